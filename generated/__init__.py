@@ -1,0 +1,1 @@
+"""Kernels of the built-in models. Written by scripts/generate.py: do not edit."""

@@ -1,0 +1,1 @@
+"""From SymPy expressions to compiled kernels."""

@@ -1,0 +1,1 @@
+"""Finite-size fitters, used by simulations and on users' tables alike."""

@@ -1,0 +1,86 @@
+"""numba compilation, cached in symrep's own cache.
+
+numba's cache misses edits to a callee in another file, and fails on a damaged or unwritable folder.
+"""
+
+import functools
+import inspect
+import linecache
+import pickle
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import caching, compiler, serialize
+
+from symrep import cache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Fused multiply-add, and sums in any order so that loops vectorise. Infinities and NaN keep their meaning.
+FAST = frozenset({"contract", "reassoc"})
+
+
+def jit(function: Function | None = None, **options: Any) -> Any:
+    """`numba.njit` with NumPy's division rules, no GIL and a cache. Use as `@jit` or `@jit(fastmath=FAST)`."""
+    if function is None:
+        return functools.partial(jit, **options)
+    # Stated always, or the function would inherit the flags of whichever caller compiled it first.
+    flags = options.pop("fastmath", False)
+    compiled = numba.njit(function, error_model="numpy", nogil=True, fastmath=flags and set(flags), **options)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)
+
+
+def callback(function: Callable[..., None], signature: Any) -> Any:
+    """`function` compiled now, with a C calling convention. Its `address` is valid while it is referenced."""
+    options = {"error_model": "numpy", "fastmath": set(FAST)}
+    compiled = numba.core.ccallback.CFunc(function, (signature.args, signature.return_type), {}, options)
+    compiled._cache = _Cache(function)
+    compiled.compile()
+    return compiled
+
+
+class _Cache(caching.NullCache):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def _entry(self, signature: Any, codegen: Any) -> str:
+        name = self._function.__qualname__
+        machine = (numba.__version__, sys.version, codegen.magic_tuple())
+        sources = _sources_digest(self._function.__module__)
+        return f"{self._function.__name__}-{cache.digest(name, str(signature), machine, sources)}.numba"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        stored = cache.read(self._entry(signature, context.codegen()))
+        return stored and compiler.CompileResult._rebuild(context, *pickle.loads(stored))
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not result.library.has_dynamic_globals:
+            cache.write(self._entry(signature, result.codegen), serialize.dumps(result._reduce()))
+
+
+@functools.cache
+def _sources_digest(name: str) -> str:
+    """A hash of a module and of all compiled code and constants that it can reach."""
+    parts: dict[str, object] = {}
+    pending = [name]
+    while pending:
+        module = sys.modules[pending.pop()]
+        if module.__name__ in parts:
+            continue
+        names = vars(module).items()
+        constants = [(key, value) for key, value in names if isinstance(value, int | float)]
+        parts[module.__name__] = (linecache.getlines(str(module.__file__)), constants)
+        pending += [owner for _, value in names if (owner := _owner(value)).startswith("symrep.")]
+    return cache.digest(sorted(parts.items()))
+
+
+def _owner(value: object) -> str:
+    if isinstance(value, ModuleType):
+        return value.__name__
+    is_compiled = type(value).__module__.startswith("numba.") and hasattr(value, "__wrapped__")
+    return inspect.unwrap(cast(Callable[..., Any], value)).__module__ if is_compiled else ""

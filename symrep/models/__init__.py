@@ -1,0 +1,1 @@
+"""The built-in models: each a free energy and a simulator."""

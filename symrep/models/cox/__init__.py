@@ -1,0 +1,1 @@
+"""The regularised Cox model."""

@@ -1,0 +1,1 @@
+"""l1-regularised Ising model selection."""

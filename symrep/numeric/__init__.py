@@ -1,0 +1,1 @@
+"""Quadrature, special functions and the solver. No SymPy."""

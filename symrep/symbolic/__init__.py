@@ -1,0 +1,1 @@
+"""The language of free energies and its calculus. No numba."""
