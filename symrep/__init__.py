@@ -1,3 +1,72 @@
 """Replica theory of high-dimensional estimators, derived from the free energy."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from symrep.errors import InputError, SymrepError, UnsolvedError
+    from symrep.model import Model
+    from symrep.models.cox.fit import fit_cox
+    from symrep.models.cox.model import Cox
+    from symrep.models.glm.model import GLM
+    from symrep.models.ising.fit import fit_ising
+    from symrep.models.ising.model import Ising
+    from symrep.parameters import Parameter
+    from symrep.plots import plot
+    from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Poisson, Table
+    from symrep.symbolic.nodes import Argmin, Average, Minimum, Root
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "GLM",
+    "Argmin",
+    "Average",
+    "Binomial",
+    "Cox",
+    "Density",
+    "Finite",
+    "Gaussian",
+    "InputError",
+    "Ising",
+    "Minimum",
+    "Model",
+    "Parameter",
+    "Poisson",
+    "Root",
+    "SymrepError",
+    "Table",
+    "UnsolvedError",
+    "fit_cox",
+    "fit_ising",
+    "plot",
+]
+
+# Each name is imported on first use: SymPy, pandas and numba take half a second each.
+_HOMES = {
+    "errors": ("InputError", "SymrepError", "UnsolvedError"),
+    "model": ("Model",),
+    "models.cox.fit": ("fit_cox",),
+    "models.cox.model": ("Cox",),
+    "models.glm.model": ("GLM",),
+    "models.ising.fit": ("fit_ising",),
+    "models.ising.model": ("Ising",),
+    "parameters": ("Parameter",),
+    "plots": ("plot",),
+    "symbolic.laws": ("Binomial", "Density", "Finite", "Gaussian", "Poisson", "Table"),
+    "symbolic.nodes": ("Argmin", "Average", "Minimum", "Root"),
+}
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(importlib.import_module(f"symrep.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'symrep' has no attribute {name!r}")

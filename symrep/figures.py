@@ -1,0 +1,51 @@
+"""The look that all figures share. It is applied to each figure, never to matplotlib's global state."""
+
+import contextlib
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from symrep import output
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+
+_STYLE: dict[Any, Any] = {
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.formatter.useoffset": False,
+    "axes.titlesize": 10,
+    "figure.titlesize": 10,
+    "font.size": 9,
+    "legend.frameon": False,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4,
+}
+
+
+class _Figure(Figure):
+    def _repr_png_(self) -> bytes:
+        return _rendered(self, "png", dpi=110)
+
+
+@contextlib.contextmanager
+def styled(width: float, height: float) -> Iterator[Figure]:
+    """A figure of this size in inches, to be drawn on inside the `with` block."""
+    with matplotlib.rc_context(_STYLE):
+        yield _Figure(figsize=(width, height), layout="constrained")
+
+
+def save(figure: Figure, path: Path) -> None:
+    output.write(path, _rendered(figure, path.suffix[1:].lower(), dpi=200))
+
+
+def _rendered(figure: Figure, extension: str, dpi: int) -> bytes:
+    content = io.BytesIO()
+    with matplotlib.rc_context({"pdf.fonttype": 42}):  # journals refuse Type 3 fonts
+        figure.savefig(content, format=extension, dpi=dpi)
+    return content.getvalue()

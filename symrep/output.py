@@ -1,0 +1,123 @@
+"""Results as text and as files. A file is replaced whole or not at all."""
+
+import csv
+import io
+import json
+import math
+import os
+import shutil
+import uuid
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from symrep.errors import InputError
+
+Records = Sequence[Mapping[str, Any]]
+
+TABLE_EXTENSIONS = (".csv", ".json")
+FIGURE_EXTENSIONS = (".png", ".pdf", ".svg")
+_FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def destination(path: str | os.PathLike[str], extensions: Collection[str] = ()) -> Path:
+    """`path`, checked before the work that is to fill it."""
+    path = Path(path)
+    if extensions and path.suffix.lower() not in extensions:
+        raise InputError(f"cannot write {path}: its extension must be one of {', '.join(extensions)}")
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {path}: the folder {path.parent} does not exist")
+    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+        raise InputError(f"cannot write {path}: permission denied")
+    return path
+
+
+def write(path: Path, content: str | bytes) -> None:
+    data = content.encode() if isinstance(content, str) else content
+    target = path.resolve()
+    draft = target.with_name(f".symrep-{uuid.uuid4().hex}")
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+            path.write_bytes(data)
+            return
+        draft.write_bytes(data)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def save(path: Path, records: Records) -> None:
+    """Write CSV or JSON, by the extension."""
+    write(path, as_json(records) if path.suffix.lower() == ".json" else as_csv(records))
+
+
+def as_json(value: Any) -> str:
+    """Strict JSON: NaN and the infinities become null."""
+    return json.dumps(_plain(value), indent=1, ensure_ascii=False) + "\n"
+
+
+def as_csv(records: Records, columns: Sequence[str] = ()) -> str:
+    """`columns` gives the header where there may be no records."""
+    names = columns or _names(records)
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(csv_cell, names))
+    writer.writerows([csv_cell(record.get(name)) for name in names] for record in records)
+    return text.getvalue()
+
+
+def csv_cell(value: Any) -> str:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    value = _plain(value)
+    if isinstance(value, str):
+        return "'" + value if value.startswith(_FORMULA_MARKS) else value
+    return "" if value is None else str(value)
+
+
+def as_table(records: Records, width: int | None = None) -> str:
+    """Aligned columns. Those that do not fit the terminal continue below, beside the first column again."""
+    width = width or shutil.get_terminal_size((120, 24)).columns
+    columns = []
+    for name in _names(records):
+        values = [record.get(name) for record in records]
+        cells = [name, *map(shown, values)]
+        align = str.ljust if any(isinstance(value, str) for value in values) else str.rjust
+        longest = max(map(len, cells))
+        columns.append([align(cell, longest) for cell in cells])
+    blocks = [columns[:1]]
+    for column in columns[1:]:
+        if len(blocks[-1]) > 1 and sum(len(other[0]) + 2 for other in blocks[-1]) + len(column[0]) > width:
+            blocks.append(columns[:1])
+        blocks[-1].append(column)
+    return "\n\n".join("\n".join("  ".join(row).rstrip() for row in zip(*b, strict=True)) for b in blocks)
+
+
+def shown(value: Any) -> str:
+    """One value for people to read."""
+    value = _plain(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "-" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def _names(records: Records) -> list[str]:
+    return list({name: None for record in records for name in record})
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {name: _plain(entry) for name, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(entry) for entry in value]
+    return _plain(value.tolist()) if isinstance(value, np.generic | np.ndarray) else value

@@ -1,0 +1,194 @@
+"""What a model takes, and how a user's values become a checked grid of points."""
+
+import difflib
+import math
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symrep.errors import InputError
+
+Column = NDArray[np.float64]
+Columns = dict[str, Column]  # name -> one value for each point
+Record = dict[str, Any]  # one point: name -> number, text or None
+
+MOST_POINTS = 2_000_000
+_BYTES_PER_POINT = 1000  # some 25 numbers, as columns and then as a table
+_LARGEST_WHOLE = 2.0**63 - 1024
+
+
+@dataclass(frozen=True)
+class Option:
+    """A constructor argument of a model, which the command line offers as `--name`.
+
+    The constructor gets the text as typed, or True for a `switch`. An option left out is not passed.
+    """
+
+    name: str
+    help: str
+    choices: tuple[str, ...] | None = None
+    switch: bool = False
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A number that a model takes. Bounds `above` and `below` are strict, `at_least` and `at_most` are not."""
+
+    name: str
+    meaning: str = ""
+    above: float = -math.inf
+    at_least: float = -math.inf
+    below: float = math.inf
+    at_most: float = math.inf
+    whole: bool = False
+    default: float | None = None  # filled in when no value is given
+    optional: bool = False  # may be left out, and is then absent from the points
+    simulation: bool = False  # needed only to simulate
+    in_formula: bool = False  # exists only if one of the model's formulas uses the name
+    typical: float | None = None  # where a search for this parameter starts
+
+    def allows(self, value: float) -> bool:
+        return self.above < value < self.below and self.at_least <= value <= self.at_most
+
+    @property
+    def domain(self) -> str:
+        """The allowed values in words, such as "a whole number >= 2"."""
+        bounds = {">": self.above, ">=": self.at_least, "<": self.below, "<=": self.at_most}
+        limits = " and ".join(f"{sign} {bound:g}" for sign, bound in bounds.items() if math.isfinite(bound))
+        return f"{'a whole number' if self.whole else 'a finite number'} {limits}".strip()
+
+    def read(self, given: Any) -> float | Column:
+        """A number, a sequence, or text (`0.1`, `0.1,0.3`, `start:stop:count[:log]`), checked."""
+        if isinstance(given, float | int) and not isinstance(given, bool):
+            return self._checked(given)
+        values = self._parse(given) if isinstance(given, str) else self._convert(given)
+        if values.size == 0:
+            raise InputError(f"{self.name} has no values")
+        self._checked(values.min())
+        self._checked(values.max())
+        if not self.whole:
+            return values
+        self._checked(values[np.argmax(np.abs(values - np.rint(values)))])
+        return np.rint(values)
+
+    def _checked(self, value: float) -> float:
+        # Slack lets np.logspace(1, 3, 3) pass for whole numbers.
+        if not self.allows(value) or (self.whole and abs(value - round(value)) > 1e-13 * abs(value)):
+            raise InputError(f"{self.name} must be {self.domain}, not {value}")
+        if abs(value) > (_LARGEST_WHOLE if self.whole else 1.7e308):
+            raise InputError(f"{self.name} is too large{': the limit is 9e18' if self.whole else ''}")
+        return float(round(value) if self.whole else value)
+
+    def _convert(self, given: Any) -> Column:
+        if isinstance(given, range):
+            _refuse_if_large(max(0, (given.stop - given.start) // given.step))
+        try:
+            if np.iscomplexobj(given) or isinstance(given, bool):
+                raise TypeError
+            values = np.array(given, dtype=float, ndmin=1)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(f"{self.name} must be a number or a list of numbers, not {given!r}") from None
+        if values.ndim > 1:
+            raise InputError(f"{self.name} must be a number or a flat list, not of shape {values.shape}")
+        return values
+
+    def _parse(self, text: str) -> Column:
+        pieces = [
+            self._range(part) if ":" in part else [self._number(part, text)] for part in text.split(",")
+        ]
+        return np.concatenate(pieces)
+
+    def _number(self, part: str, text: str) -> float:
+        try:
+            return float(part)
+        except ValueError:
+            raise InputError(
+                f"{self.name}={text}: expected a number, a list like 0.1,0.3 or a range start:stop:count[:log]"
+            ) from None
+
+    def _range(self, text: str) -> Column:
+        parts = text.split(":")
+        if len(parts) < 3 or parts[3:] not in ([], ["log"]):
+            raise InputError(f"{self.name}={text}: a range is start:stop:count or start:stop:count:log")
+        start, stop, count = (self._number(part, text) for part in parts[:3])
+        start, stop = self._checked(start), self._checked(stop)
+        if not (count.is_integer() and (count >= 2 or (count == 1 and start == stop))):
+            raise InputError(f"{self.name}={text}: the count of a range must be a whole number >= 2")
+        _refuse_if_large(count)
+        if parts[3:] and np.sign(start) * np.sign(stop) <= 0:
+            raise InputError(f"{self.name}={text}: a log range cannot reach or cross 0")
+        values = (np.geomspace if parts[3:] else np.linspace)(start, stop, int(count))
+        if self.whole:
+            return np.array(list(dict.fromkeys(np.rint(values).tolist())))
+        # 0.1:0.5:5 should hold the 0.3 that one would type, not 0.30000000000000004.
+        typed = np.array([float(f"{value:.15g}") for value in values[1:-1].tolist()])
+        values[1:-1] = np.where(np.abs(typed) < 1e-15 * min(abs(start), abs(stop)), 0, typed)
+        return values
+
+
+def grid(parameters: Mapping[str, Parameter], values: Mapping[str, Any], simulating: bool = False) -> Columns:
+    """Every combination of the values, in the model's order of parameters. The list given last varies fastest."""
+    read: dict[str, Any] = {}
+    for name, given in values.items():
+        if name not in parameters:
+            raise InputError(unknown("parameter", name, parameters))
+        if given is not None:
+            read[name] = parameters[name].read(given)
+    names, missing = [], []
+    for name, parameter in parameters.items():
+        if name in read or parameter.default is not None:
+            read.setdefault(name, parameter.default)
+            names.append(name)
+        elif not parameter.optional and (simulating or not parameter.simulation):
+            missing.append(f"{name} ({parameter.meaning})" if parameter.meaning else name)
+    if missing:
+        raise InputError(f"missing parameter{'s' * (len(missing) > 1)}: {', '.join(missing)}")
+
+    lists = {name: value for name, value in read.items() if isinstance(value, np.ndarray)}
+    shape = [len(value) for value in lists.values()]
+    _refuse_if_large(math.prod(shape))
+    block = np.empty((len(names), math.prod(shape)))
+    block.T[:] = [0.0 if name in lists else read[name] for name in names]
+    points = dict(zip(names, block, strict=True))
+    for axis, (name, value) in enumerate(lists.items()):
+        points[name].reshape(math.prod(shape[:axis]), shape[axis], -1)[:] = value[:, None]
+    return points
+
+
+def size(points: Columns) -> int:
+    return len(next(iter(points.values()))) if points else 1
+
+
+def whole_number(name: str, value: Any, at_least: int) -> int:
+    """A verb's own count, such as `trials` or `seed`, checked."""
+    if isinstance(value, int | np.integer) and not isinstance(value, bool) and value >= at_least:
+        return int(value)
+    read = np.ravel(Parameter(name, at_least=at_least, whole=True).read(value))
+    if len(read) != 1:
+        raise InputError(f"{name} must be one number, not a list")
+    return int(read[0])
+
+
+def unknown(kind: str, name: str, known: Collection[str]) -> str:
+    """The message for a name that is not among the `known` ones."""
+    same_letters = [other for other in known if other.lower() == name.lower()]
+    close = same_letters or difflib.get_close_matches(name, known, n=1)
+    hint = f" (did you mean {close[0]}?)" if close else ""
+    return f"unknown {kind} {name}{hint}; the {kind}s here are: {', '.join(known) or 'none'}"
+
+
+def refuse_collisions(names: Iterable[str], taken: Collection[str], owner: str) -> None:
+    for name in names:
+        if name in taken:
+            raise InputError(f"{owner} uses the name {name}, which already has a meaning here: rename it")
+
+
+def _refuse_if_large(count: float) -> None:
+    if count > MOST_POINTS:
+        raise InputError(
+            f"a grid of {count:.3g} points would need about {count * _BYTES_PER_POINT / 1e9:.3g} GB of memory; "
+            f"the limit is {MOST_POINTS:,} points"
+        )
