@@ -1,0 +1,120 @@
+"""Interaction graphs as plain arrays: the built-in families, their couplings and their phase."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from symrep.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """`edges` has one row of two indices into `nodes` for each edge. A weight is NaN where K0 applies."""
+
+    nodes: tuple[Hashable, ...]
+    edges: np.ndarray
+    weights: np.ndarray
+
+    @property
+    def size(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def degrees(self) -> np.ndarray:
+        return np.bincount(self.edges.ravel(), minlength=self.size)
+
+    @property
+    def needs_K0(self) -> bool:
+        return bool(np.isnan(self.weights).any())
+
+    def with_couplings(self, K0: float, signs: str, rng: np.random.Generator) -> "Graph":
+        """Edges without a weight get K0, with a random sign if `signs` is "random"."""
+        drawn = rng.choice([-K0, K0], len(self.edges)) if signs == "random" else K0
+        return replace(self, weights=np.where(np.isnan(self.weights), drawn, self.weights))
+
+    def adjacency(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """(starts, neighbours, weights), in which node i owns the entries starts[i]:starts[i + 1]."""
+        order = np.argsort(self.edges.ravel(), kind="stable")
+        starts = np.concatenate([[0], np.cumsum(self.degrees)])
+        return starts, self.edges[:, ::-1].ravel()[order], self.weights[order // 2]
+
+    def matrix(self) -> np.ndarray:
+        dense = np.zeros((self.size, self.size))
+        first, second = self.edges.T
+        dense[first, second] = dense[second, first] = self.weights
+        return dense
+
+
+def regular_graph(N: int, d: int, rng: np.random.Generator) -> Graph:
+    import networkx as nx
+
+    check_regular(N, d)
+    # Pairing stubs at random stalls on a dense graph, whose complement is sparse.
+    drawn = nx.random_regular_graph(min(d, N - 1 - d), N, seed=int(rng.integers(2**63)))
+    return _unweighted(N, np.array((drawn if 2 * d < N else nx.complement(drawn)).edges))
+
+
+def check_regular(N: int, d: int) -> None:
+    if d >= N:
+        raise InputError(f"d={d} must be less than N={N}: a spin has at most N - 1 neighbours")
+    if N * d % 2:
+        raise InputError(f"no graph has N={N} nodes of degree d={d}: N*d must be even")
+
+
+def grid_graph(N: int) -> Graph:
+    """The square lattice with periodic boundaries."""
+    side = math.isqrt(N)
+    if side * side != N or side < 3:
+        raise InputError(f"on a grid N must be a square of at least 9, such as {max(side, 3) ** 2}, not {N}")
+    sites = np.arange(N).reshape(side, side)
+    return _unweighted(N, np.array([np.stack([sites, np.roll(sites, -1, axis)], -1) for axis in (0, 1)]))
+
+
+def _unweighted(N: int, pairs: np.ndarray) -> Graph:
+    edges = pairs.astype(np.int64).reshape(-1, 2)
+    return Graph(tuple(range(N)), edges, np.full(len(edges), np.nan))
+
+
+def check_paramagnetic(graph: Graph | int, K0: float, signs: str) -> None:
+    """Refuse couplings at which the Bethe paramagnet is unstable. A number d stands for a d-regular graph.
+
+    A magnetisation spreads along an edge by the factor tanh J. Under random signs that averages to zero, and
+    only spin-glass order can spread, by tanh(J)^2.
+    """
+    if not isinstance(graph, Graph):
+        growth = (graph - 1) ** (0.5 if signs == "random" else 1.0) if graph > 2 else 1.0
+        if growth > 1 and growth * math.tanh(abs(K0)) >= 1:
+            raise InputError(
+                f"K0={K0:g} is beyond the paramagnetic phase: with d={graph:g} and {signs} signs, "
+                f"order sets in at K0={math.atanh(1 / growth):.4f}"
+            )
+        return
+    given = ~np.isnan(graph.weights)
+    t = np.tanh(np.where(given, graph.weights, K0 if graph.needs_K0 else 0.0))
+    if not (_dies_out(graph, t * t) and _dies_out(graph, t * (given | (signs != "random")))):
+        couplings = "its weights" if given.any() else f"K0={K0:g} and {signs} signs"
+        raise InputError(
+            f"with {couplings} the graph is beyond the paramagnetic phase (by the Bethe criterion): "
+            "the theory needs weaker couplings" + (", and takes each weight as one" if given.any() else "")
+        )
+
+
+def _dies_out(graph: Graph, factors: np.ndarray) -> bool:
+    """Whether the Bethe Hessian with these factors on the edges is positive definite."""
+    if np.abs(factors).max(initial=0.0) >= 1:
+        return False
+    carried = np.bincount(graph.edges.ravel(), np.repeat(np.abs(factors), 2), graph.size)
+    if (carried[graph.edges] - np.abs(factors)[:, None]).max(initial=0.0) < 1:
+        return True  # every step of a walk loses weight
+    from scipy import sparse
+    from scipy.sparse.linalg import eigsh
+
+    gains = factors / (1 - factors**2)
+    diagonal = 1 + np.bincount(graph.edges.ravel(), np.repeat(gains * factors, 2), graph.size)
+    # Scaled to a unit diagonal, the Hessian is the identity less this matrix.
+    scaled = gains / np.sqrt(diagonal[graph.edges].prod(axis=1))
+    half = sparse.csr_array((scaled, graph.edges.T), shape=(graph.size, graph.size))
+    start = np.random.default_rng(0).uniform(0.5, 1.5, graph.size)
+    return bool(eigsh(half + half.T, k=1, which="LA", v0=start, tol=1e-8, return_eigenvectors=False)[0] < 1)
