@@ -1,0 +1,269 @@
+"""A table as one matrix of numbers, and the choice of its rows and columns."""
+
+import difflib
+import functools
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from symrep.errors import InputError
+from symrep.tables.cells import interpret, tidy
+from symrep.tables.files import Sheet, check_size, read_file
+
+Names = str | Iterable[str]
+
+_ID_NAME = re.compile(
+    r"(?i:(.*[\W_])?(id|uid|uuid|identifier)|id[\W_].*|(pat(ient)?|subj(ect)?|sample|case|p)id)|.*[a-z](ID|Id)"
+)
+_SERIAL_NAME = re.compile(
+    r"(.*[\W_])?(patient|subject|participant|person|respondent|sample|case|record|row|obs|index|key|code|mrn"
+    r"|serial|name|no|nr|num|number)\.?|#|unnamed.*",
+    re.IGNORECASE,
+)
+# With fewer rows, a measurement may well happen to count upwards.
+_FEWEST_SERIAL_ROWS = 12
+
+
+@dataclass(frozen=True)
+class Table:
+    """`values` has a column for each name: numbers, or for text its positions in `labels`; NaN where empty.
+
+    `rows` are the numbers of the rows in the file, or a DataFrame's index. `faults` says why a column cannot
+    be used, and `notes` what was left out.
+    """
+
+    names: tuple[str, ...]
+    values: np.ndarray
+    rows: np.ndarray
+    labels: dict[str, tuple[str, ...]]
+    faults: dict[str, str]
+    notes: tuple[str, ...] = ()
+    has_header: bool = True
+
+    @functools.cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: k for k, name in enumerate(self.names)}
+
+    @functools.cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for name in self.names:
+            spellings.setdefault(tidy(name).casefold(), []).append(name)
+        return spellings
+
+    def has(self, name: str) -> bool:
+        return name in self._positions or tidy(name).casefold() in self._spellings
+
+    def find(self, name: str) -> str:
+        """The table's own spelling of a column's name."""
+        if name in self._positions:
+            return name
+        key = tidy(name).casefold()
+        found = self._spellings.get(key, [])
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise InputError(f"{name!r} could be any of the columns {listed(found)}")
+        close = difflib.get_close_matches(key, self._spellings, n=1)
+        hint = f"did you mean {self._spellings[close[0]][0]!r}?" if close else f"it has {listed(self.names)}"
+        raise InputError(f"the table has no column {name!r}; {hint}")
+
+    def find_all(self, names: Names) -> list[str]:
+        """Likewise for a list of names, or for one text with commas between them."""
+        if isinstance(names, str):
+            names = [names] if self.has(names) else [name for name in names.split(",") if name.strip()]
+        return list(dict.fromkeys(self.find(str(name)) for name in names))
+
+    def column(self, name: str) -> np.ndarray:
+        return self.values[:, self._positions[self.find(name)]]
+
+    def numbers(self, name: str) -> np.ndarray:
+        """A column that must not be text."""
+        name, values = self.find(name), self.column(name)
+        if name in self.labels:
+            labels = [self.labels[name][int(code)] for code in values]
+            words = np.isnan(values := pd.to_numeric(np.array(labels, object), errors="coerce"))
+            if words.any():
+                row = np.argmax(words)
+                raise InputError(f"row {self.rows[row]}, column {name!r}: {labels[row]!r} is not a number")
+        return values
+
+    def spell(self, name: str, value: float) -> str:
+        """One of a column's values, as the user would write it."""
+        return self.labels[name][int(value)] if name in self.labels else f"{value:.15g}"
+
+    def select(
+        self, columns: Names | None = None, exclude: Names = (), drop_missing: bool = False, keep: Names = ()
+    ) -> "Table":
+        """The columns to fit, with no empty cell: `keep`, then `columns` (all but identifiers by default)."""
+        kept = self.find_all(keep)
+        others = {*kept, *self.find_all(exclude)}
+        names = [
+            name for name in (self.names if columns is None else self.find_all(columns)) if name not in others
+        ]
+        notes = list(self.notes)
+        if columns is None and self.has_header:
+            for reason, unfit in self._unfit(set(names)).items():
+                if unfit:
+                    notes.append(f"Left out {listed(unfit)}: {reason}.")
+                    names = sorted(set(names) - set(unfit), key=self._positions.__getitem__)
+        names = kept + names
+        for name in names:
+            if name in self.faults:
+                raise InputError(
+                    self.faults[name] + ("" if name in kept else "; fix it, or --exclude the column")
+                )
+        positions = [self._positions[name] for name in names]
+        values = self.values if tuple(names) == self.names else self.values.take(positions, axis=1)
+        labels = {name: self.labels[name] for name in names if name in self.labels}
+        chosen = Table(tuple(names), values, self.rows, labels, {}, tuple(notes), self.has_header)
+        return chosen._complete(drop_missing)
+
+    def spins(self) -> np.ndarray:
+        """Two-valued columns as -1 and +1 (int8). The greater number or the later label is +1."""
+        low, high = self.values.min(axis=0), self.values.max(axis=0)
+        is_high = self.values == high
+        is_either = is_high | (self.values == low)
+        if not is_either.all():
+            name = self.names[np.argmin(is_either.all(axis=0))]
+            raise InputError(f"{self.count_values(name)}, but must have two; fix it, or --exclude the column")
+        return 2 * is_high.astype(np.int8) - 1
+
+    def count_values(self, name: str) -> str:
+        """Says which values a column has and where the rarest is, for a message."""
+        values, first, counts = np.unique(self.column(name), return_index=True, return_counts=True)
+        spelt, rarest = [self.spell(name, value) for value in values], np.argmin(counts)
+        where = f"{spelt[rarest]!r} is in row {self.rows[first[rarest]]}"
+        return f"column {name!r} has {len(values)} values ({listed(spelt)}; {where})"
+
+    def _unfit(self, candidates: set[str]) -> dict[str, list[str]]:
+        empty = np.isnan(self.values).all(axis=0)
+        # Only whole numbers identify, and the first rows of an identifier differ: this spares most columns.
+        start = self.values[:_FEWEST_SERIAL_ROWS]
+        is_varied = (np.diff(np.sort(start, axis=0), axis=0) != 0).sum(axis=0) >= min(2, len(start) - 1)
+        suspect = is_varied & ~(start > np.floor(start)).any(axis=0)
+        columns = [(k, name) for k, name in enumerate(self.names) if name in candidates]
+        return {
+            "no values": [name for k, name in columns if empty[k]],
+            "an identifier, it seems (to fit it, name it in --columns)": [
+                name
+                for k, name in columns
+                if not empty[k] and (suspect[k] or _ID_NAME.fullmatch(name)) and self._identifies(name)
+            ],
+        }
+
+    def _identifies(self, name: str) -> bool:
+        values = self.column(name)
+        values = values[~np.isnan(values)]
+        distinct, count = np.unique(values), len(values)
+        if len(distinct) <= 2 or (distinct > np.floor(distinct)).any():
+            return False
+        if _ID_NAME.fullmatch(name) or (len(distinct) == count and _SERIAL_NAME.fullmatch(name)):
+            return True
+        if name in self.faults:
+            return False
+        if name in self.labels:
+            return len(distinct) == count or len(distinct) > max(count / 2, _FEWEST_SERIAL_ROWS)
+        is_serial = distinct[-1] - distinct[0] < count or bool((np.diff(values) > 0).all())
+        return len(distinct) == count >= _FEWEST_SERIAL_ROWS and is_serial
+
+    def _complete(self, drop_missing: bool) -> "Table":
+        is_finite = np.isfinite(self.values)
+        if is_finite.all():
+            return self
+
+        def first(cells: np.ndarray) -> str:
+            row, column = np.unravel_index(np.argmax(cells), cells.shape)
+            return f"row {self.rows[row]}, column {self.names[column]!r}"
+
+        if (is_infinite := np.isinf(self.values)).any():
+            raise InputError(f"{first(is_infinite)} is infinite")
+        complete = is_finite.all(axis=1)
+        counted = f"{np.count_nonzero(~complete)} of {len(complete)} rows"
+        if not complete.any():
+            raise InputError(f"every row has an empty cell, the first at {first(~is_finite)}")
+        if not drop_missing:
+            raise InputError(f"{first(~is_finite)} is empty; --drop-missing leaves out such rows ({counted})")
+        notes = (*self.notes, f"Left out {counted} for their empty cells.")
+        return replace(self, values=self.values[complete], rows=self.rows[complete], notes=notes)
+
+
+def read_table(source: Any, expected: Sequence[str] = (), sheet: str | None = None) -> Table:
+    """A table from a file's path, a DataFrame or an array. Without a header, columns are x1, x2, ...
+
+    `expected` names columns that the header is known to have, which helps to find it in a file.
+    """
+    if isinstance(source, Table):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return _from_sheet(read_file(Path(source), expected, sheet))
+    frame = _frame(source)
+    is_numbered = isinstance(frame.columns, pd.RangeIndex) and not isinstance(source, pd.DataFrame)
+    return _from_sheet(Sheet(None if is_numbered else [str(name) for name in frame.columns], frame, ""))
+
+
+def read_matrix(source: Any) -> Table:
+    """A full block of numbers, with or without a header; a first column of row names is dropped."""
+    table = read_table(source)
+    first = table.names[0]
+    has_row_names = len(table.names) > 1 and (first in table.labels or first.casefold().startswith("unnamed"))
+    table = table.select(table.names[has_row_names:])
+    for name in table.labels:
+        table.numbers(name)
+    return table
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    names = list(names)
+    return ", ".join(map(repr, names[:most])) + (
+        f" and {len(names) - most} more" if len(names) > most else ""
+    )
+
+
+def _frame(source: Any) -> pd.DataFrame:
+    try:
+        frame = pd.DataFrame(source, copy=False)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"expected a path, a DataFrame or a matrix ({error})") from None
+    check_size(*frame.shape)
+    return frame
+
+
+def _from_sheet(sheet: Sheet) -> Table:
+    cells = sheet.cells
+    if cells.empty:
+        raise InputError("the table has no rows of data")
+    has_header = sheet.names is not None
+    given = [unicodedata.normalize("NFC", name).strip() for name in sheet.names or [""] * cells.shape[1]]
+    names = [name or f"{'unnamed ' if has_header else 'x'}{k + 1}" for k, name in enumerate(given)]
+    repeated = [name for name, count in Counter(names).items() if count > 1]
+    if repeated:
+        raise InputError(f"more than one column is named {listed(repeated)}")
+
+    is_plain = np.array([dtype.kind in "fiub" for dtype in cells.dtypes.to_numpy()])
+    labels, faults = {}, {}
+    if is_plain.all():
+        values = cells.to_numpy(float)
+    else:
+        values = np.empty(cells.shape, order="F")
+        values[:, is_plain] = cells.iloc[:, is_plain].to_numpy(float)
+        for k in np.flatnonzero(~is_plain):
+            column = interpret(cells.iloc[:, k], names[k], sheet.decimal_mark)
+            values[:, k] = column.values
+            if column.labels:
+                labels[names[k]] = column.labels
+            if column.fault:
+                faults[names[k]] = column.fault
+    blank = np.isnan(values).all(axis=0)
+    used = [k for k, name in enumerate(given) if name or not blank[k]]
+    if len(used) < len(names):
+        names, values = [names[k] for k in used], values[:, used]
+    return Table(tuple(names), values, cells.index.to_numpy(), labels, faults, sheet.notes, has_header)
