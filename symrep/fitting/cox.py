@@ -1,0 +1,182 @@
+"""The ridge Cox fit. It stops on its optimality condition, or raises."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from symrep.errors import UnsolvedError
+from symrep.fitting.partial_likelihood import PartialLikelihood, Terms
+
+_NEWTON_STEPS = 200
+# Near a minimum Newton's steps shrink fast. Towards one at infinity, each moves some predictor by about 1.
+_SETTLED_STEP = 0.05
+_RANK_TOLERANCE = 1e-12
+
+
+class NoEstimateError(UnsolvedError):
+    """The objective has no single minimum, because of the unpenalised `columns`."""
+
+    def __init__(self, message: str, columns: np.ndarray | None = None) -> None:
+        super().__init__(message)
+        self.columns = columns
+
+
+class Curvature(NamedTuple):
+    """With H the Hessian of -logPL in the predictor: H X, X' H X, and L with L L' = X' H X + ridge."""
+
+    curved: np.ndarray
+    information: np.ndarray
+    factor: np.ndarray
+
+
+def curvature(X: np.ndarray, likelihood: PartialLikelihood, terms: Terms, ridge: np.ndarray) -> Curvature:
+    curved = likelihood.curve(terms, X)
+    information = X.T @ curved
+    hessian = information.copy()
+    hessian.flat[:: len(hessian) + 1] += ridge
+    factor, failed = lapack.dpotrf(hessian.T, lower=True, overwrite_a=True)
+    if failed:
+        raise UnsolvedError("the penalty is too weak for the estimate to be resolved")
+    return Curvature(curved, information, factor)
+
+
+def independent_columns(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From X' X: a largest set of independent columns, and all the columns that others can stand in for."""
+    norms = np.sqrt(np.diag(gram))
+    norms[norms == 0] = 1
+    factor, pivots, rank, _ = lapack.dpstrf(gram / norms / norms[:, None], tol=_RANK_TOLERANCE)
+    basis, spare = pivots[:rank] - 1, pivots[rank:] - 1
+    if rank in (0, len(gram)):
+        return np.sort(basis), np.sort(spare)
+    weights = blas.dtrsm(1.0, factor[:rank, :rank], factor[:rank, rank:])
+    return np.sort(basis), np.union1d(spare, basis[np.abs(weights).max(axis=1) > 1e-5])
+
+
+def compress(X: np.ndarray, free: np.ndarray) -> tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]:
+    """For more columns than rows: a narrow design with the same ridge fits, and the way back to X's
+    coefficients. The columns marked `free`, which are not penalised, come first and stay as they are."""
+    penalised = X[:, ~free] if free.any() else X
+    factor, pivots, rank, _ = lapack.dpstrf((penalised @ penalised.T).T, lower=True)
+    factor, rows, count = np.tril(factor[:, :rank]), pivots - 1, np.count_nonzero(free)
+    design = np.empty((len(X), count + rank))
+    design[:, :count], design[rows, count:] = X[:, free], factor
+
+    def expand(narrow: np.ndarray) -> np.ndarray:
+        dual, b = np.zeros(len(X)), np.empty(X.shape[1])
+        dual[rows[:rank]] = blas.dtrsv(factor[:rank], narrow[count:], lower=True, trans=1)
+        b[free], b[~free] = narrow[:count], dual @ penalised
+        return b
+
+    return design, expand
+
+
+def fit_ridge(
+    X: np.ndarray,
+    likelihood: PartialLikelihood,
+    ridge: float | np.ndarray,
+    start: np.ndarray | None = None,
+    tolerance: float = 1e-10,
+) -> np.ndarray:
+    """The b that minimises -logPL(X b) + sum_j ridge_j b_j^2 / 2, by Newton's method.
+
+    It stops when each entry of the gradient is below `tolerance` times the length of its column.
+    """
+    ridge = np.broadcast_to(np.asarray(ridge, float), X.shape[1])
+    free = ridge == 0
+    if free.any():
+        _check_identified(X, likelihood, free)
+    if start is None and X.shape[1] > 2 * len(X) and np.ptp(ridge[~free]) == 0:
+        design, expand = compress(X, free)
+        narrow = np.where(np.arange(design.shape[1]) < np.count_nonzero(free), 0.0, ridge.max())
+        try:
+            return expand(fit_ridge(design, likelihood, narrow, tolerance=tolerance))
+        except NoEstimateError as error:
+            raise NoEstimateError(str(error), np.flatnonzero(free)[error.columns]) from None
+
+    squares = np.maximum(np.einsum("ij,ij->j", X, X), np.finfo(float).tiny)
+    lengths = np.sqrt(squares)
+    newton = _NewtonSystem(X, likelihood, ridge, squares * likelihood.event.mean() + ridge)
+    b = np.zeros(X.shape[1]) if start is None else start
+    y = X @ b
+    terms = likelihood.at(y)
+    step, stride, stalls = b, 0.0, 0
+    for _ in range(_NEWTON_STEPS):
+        gradient = (terms.expected - likelihood.event) @ X + ridge * b
+        residual = np.abs(gradient / lengths).max()
+        if residual <= tolerance:
+            if stride < _SETTLED_STEP:
+                return b
+            stalls += 1
+            if stalls > 1 and free.any():
+                break
+        try:
+            step, move = newton.solve(terms, gradient, min(0.1, max(residual, 0.3 * tolerance / residual)))
+        except UnsolvedError:
+            break
+        stride, length = np.ptp(move), 1.0
+        objective = terms.value + ridge @ b**2 / 2
+        while True:
+            terms = likelihood.at(y + length * move)
+            gain = objective - terms.value - ridge @ (b + length * step) ** 2 / 2
+            # So short a step always descends, though rounding may hide it.
+            if not length * stride > _SETTLED_STEP or gain >= -1e-4 * length * (gradient @ step):
+                break
+            length /= 2
+        b, y = b + length * step, y + length * move
+    if not free.any():
+        raise UnsolvedError("the penalty is too weak for the estimate to be resolved")
+    running = np.abs(step) * lengths * free
+    raise NoEstimateError(
+        "the estimate does not exist: the partial likelihood keeps rising as coefficients grow without bound",
+        np.flatnonzero(running >= 0.05 * running.max()),
+    )
+
+
+def _check_identified(X: np.ndarray, likelihood: PartialLikelihood, free: np.ndarray) -> None:
+    at_risk = likelihood.sets.order[likelihood.sets.starts[0] :]
+    if np.count_nonzero(free) >= len(at_risk):
+        counts = f"{np.count_nonzero(free)} unpenalised columns and {len(at_risk)} rows at risk"
+        raise NoEstimateError(f"the estimate does not exist: there are {counts}")
+    block = X[at_risk] if free.all() else X[:, free][at_risk]
+    block = block - block[0]
+    _, dependent = independent_columns(block.T @ block)
+    if len(dependent):
+        raise NoEstimateError(
+            "the estimate is not unique: unpenalised columns are collinear or constant over the rows at risk",
+            np.flatnonzero(free)[dependent],
+        )
+
+
+class _NewtonSystem:
+    """Conjugate gradients, until they have cost as much as a factorisation; that then preconditions them."""
+
+    def __init__(self, X: np.ndarray, likelihood: PartialLikelihood, ridge: np.ndarray, diagonal: np.ndarray):
+        self.X, self.likelihood, self.ridge = X, likelihood, ridge
+        self.precondition = lambda residual: residual / diagonal
+        self.budget = 2 + X.shape[1] // 8
+
+    def solve(self, terms: Terms, gradient: np.ndarray, accuracy: float) -> tuple[np.ndarray, np.ndarray]:
+        """The step in the coefficients and in the predictor."""
+        X = self.X
+        step, move, residual = np.zeros(X.shape[1]), np.zeros(len(X)), -gradient
+        direction = self.precondition(residual)
+        size = residual @ direction
+        goal = accuracy**2 * size
+        for _ in range(self.budget):
+            along = X @ direction
+            image = self.likelihood.curve(terms, along) @ X + self.ridge * direction
+            if not (bend := direction @ image) > 0:
+                break
+            length = size / bend
+            step, move, residual = step + length * direction, move + length * along, residual - length * image
+            scaled = self.precondition(residual)
+            last, size = size, residual @ scaled
+            if size <= goal:
+                return step, move
+            direction = scaled + size / last * direction
+        factor = curvature(X, self.likelihood, terms, self.ridge).factor
+        self.precondition = lambda residual: lapack.dpotrs(factor, residual, lower=True)[0]
+        step = self.precondition(-gradient)
+        return step, X @ step
