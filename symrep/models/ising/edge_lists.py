@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
+from string import digits
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -74,13 +75,13 @@ def _from_text(text: str) -> Graph:
     header = _header(lines)
     if header is not None:
         columns = _columns(lines[header])
-        lines = [_Line(n, [c[k] for k in columns if k < len(c) and c[k]]) for n, c in lines[header + 1 :]]
+        lines = [_line(n, [c[k] for k in columns if k < len(c)]) for n, c in lines[header + 1 :]]
     for number, cells in lines:
         if len(cells) > 3 or "" in cells:
             raise InputError(f"line {number} should hold two nodes and at most a weight, not {cells}")
-    nodes = [name for _, cells in lines for name in cells[:2]]
+    nodes = dict.fromkeys(name for _, cells in lines for name in cells[:2])
     edges = [(c[0], c[1], c[2] if c[2:] else None, f"line {n}") for n, c in lines if len(c) > 1]
-    return _assemble(nodes, edges)
+    return _assemble(sorted(nodes, key=int) if all(map(str.isdecimal, nodes)) else nodes, edges)
 
 
 def _split(text: str) -> Iterator[_Line]:
@@ -97,11 +98,15 @@ def _split(text: str) -> Iterator[_Line]:
             row = next(csv.reader([" ".join(line.split())], delimiter=" "))
         else:
             row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-        cells = [cell.strip() for cell in row]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield _Line(number, cells)
+        if any(map(str.strip, row)):
+            yield _line(number, row)
+
+
+def _line(number: int, cells: list[str]) -> _Line:
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return _Line(number, cells)
 
 
 def _header(lines: list[_Line]) -> int | None:
@@ -111,8 +116,10 @@ def _header(lines: list[_Line]) -> int | None:
         below = {cell for line in lines[position + 1 :] for cell in line.cells[:2]}
         if len(cells) < 2 or below & set(cells[:2]):
             continue
+        # "node1 node2" is an edge if the other nodes are named alike.
+        is_like_nodes = cells[0].rstrip(digits) in {cell.rstrip(digits) for cell in below}
         if (
-            sum(bool(_END_HEADINGS.fullmatch(name)) for name in names) == 2
+            (sum(bool(_END_HEADINGS.fullmatch(name)) for name in names) == 2 and not is_like_nodes)
             or _WEIGHT_HEADINGS & set(names[2:])
             or (below and all(map(str.isdigit, below)) and not any(map(str.isdigit, cells[:2])))
         ):
@@ -133,7 +140,7 @@ def _columns(header: _Line) -> list[int]:
             f"line {header.number}: which of {[header.cells[k] for k in others]} is the coupling? "
             "Name that column 'weight', or remove the others"
         )
-    return [*ends, *(weights or [len(names)])]
+    return [*ends, *(weights or [len(names)])]  # a header may leave the weights unnamed
 
 
 def _number(written: Any) -> float:

@@ -29,6 +29,15 @@ def sample(graph: Graph, M: int, rng: np.random.Generator) -> np.ndarray:
     return _unpack(chains.run(-(-M // CHAINS), gap), M)
 
 
+def sample_in_fields(graph: Graph, fields: np.ndarray, M: int, rng: np.random.Generator) -> np.ndarray:
+    """Likewise with the terms h s added. A field is a coupling to one more spin, which is then turned up."""
+    N = graph.size
+    spokes = np.column_stack([np.arange(N), np.full(N, N)])
+    larger = Graph((*graph.nodes, None), np.vstack([graph.edges, spokes]), np.append(graph.weights, fields))
+    spins = sample(larger, M, rng)
+    return spins[:N] * spins[N]
+
+
 class Chains:
     def __init__(self, graph: Graph, rng: np.random.Generator) -> None:
         self._graph, self._adjacency, self._rng = graph, graph.adjacency(), rng

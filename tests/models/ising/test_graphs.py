@@ -1,0 +1,148 @@
+import networkx as nx
+import numpy as np
+import pytest
+
+from symrep.errors import InputError
+from symrep.models.ising.edge_lists import read_graph
+from symrep.models.ising.graphs import check_paramagnetic, grid_graph, regular_graph
+
+rng = np.random.default_rng(0)
+
+
+@pytest.mark.parametrize(("N", "d"), [(200, 3), (10, 1), (40, 37), (6, 5)])
+def test_regular_graphs_are_simple_and_regular(N, d):
+    graph = regular_graph(N, d, rng).with_couplings(1.0, "uniform", rng)
+    assert (graph.matrix().sum(axis=0) == d).all()
+    assert (graph.degrees == d).all()
+
+
+def test_the_grid_is_the_periodic_lattice():
+    graph = grid_graph(25).with_couplings(1.0, "uniform", rng)
+    assert (graph.matrix() == nx.to_numpy_array(nx.grid_2d_graph(5, 5, periodic=True))).all()
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: regular_graph(5, 5, rng), "less than N"),
+        (lambda: regular_graph(5, 3, rng), "even"),
+        (lambda: grid_graph(200), "square"),
+        (lambda: grid_graph(4), "at least 9"),
+    ],
+)
+def test_impossible_graphs_are_refused(make, cause):
+    with pytest.raises(InputError, match=cause):
+        make()
+
+
+def test_own_weights_are_kept_and_the_others_get_K0():
+    given = nx.path_graph(400)
+    given.edges[0, 1]["weight"] = 0.7
+    uniform, random = (read_graph(given).with_couplings(0.2, s, rng).weights for s in ("uniform", "random"))
+    assert uniform[0] == random[0] == 0.7
+    assert set(uniform[1:]) == {0.2}
+    assert set(random[1:]) == {-0.2, 0.2}
+
+
+@pytest.mark.parametrize("graph", [3, regular_graph(50, 3, rng)])
+@pytest.mark.parametrize(
+    ("signs", "limit"), [("uniform", np.arctanh(1 / 2)), ("random", np.arctanh(2**-0.5))]
+)
+def test_the_phase_ends_where_the_bethe_lattice_orders(graph, signs, limit):
+    check_paramagnetic(graph, 0.999 * limit, signs)
+    with pytest.raises(InputError, match="paramagnetic"):
+        check_paramagnetic(graph, 1.001 * limit, signs)
+
+
+def test_an_irregular_graph_orders_at_its_non_backtracking_radius():
+    given = nx.karate_club_graph()
+    arcs = list(given.to_directed().edges)
+    walks = np.array([[b == c and a != d for c, d in arcs] for a, b in arcs], float)
+    limit = np.arctanh(1 / np.linalg.eigvals(walks).real.max())
+    graph = read_graph(nx.Graph(list(given.edges)))
+    check_paramagnetic(graph, 0.999 * limit, "uniform")
+    with pytest.raises(InputError, match="paramagnetic"):
+        check_paramagnetic(graph, 1.001 * limit, "uniform")
+    with pytest.raises(InputError, match="its weights"):
+        check_paramagnetic(read_graph(given), np.nan, "random")
+
+
+def test_a_tree_never_orders():
+    check_paramagnetic(read_graph(nx.balanced_tree(3, 4)), 2.0, "uniform")
+    with pytest.raises(InputError):
+        check_paramagnetic(4, 2.0, "uniform")
+
+
+def edges_of(graph):
+    ends = [frozenset(graph.nodes[i] for i in edge) for edge in graph.edges]
+    return {pair: None if np.isnan(w) else w for pair, w in zip(ends, graph.weights, strict=True)}
+
+
+def read_text(tmp_path, text):
+    (tmp_path / "graph.txt").write_bytes(text.encode())
+    return read_graph(tmp_path / "graph.txt")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2 0.4\n2 3 -0.25\n",
+        "# a comment\n\n  1   2\t0.4  # another\r\n2 3 -0.25\r\n2 1 0.4",
+        "\ufeffsource,target,weight\n1,2,0.4\n2, 3, -0.25\n,,\n",
+        "My network;;\n\nFrom;To;Weight\n1;2;0,4\n2;3;-0,25\n",
+        "1\t2\t0,4\n2\t3\t-0,25\n",
+        "1 2 0,4\n2 3 -0,25\n",
+        "a,b,J\n1,2,0.4\n2,3,-0.25\n1,3,0\n",
+        ",source,target,weight\n0,1,2,0.4\n1,2,3,-0.25\n",
+        "Source,Target,Type,Weight\n1,2,Undirected,0.4\n2,3,Undirected,-0.25\n",
+        "1 2 {'weight': 0.4, 'colour': 'red'}\n2 3 {'weight': np.float64(-0.25)}\n",
+        '"1","2",0.4\n"2","3",-0.25\n',
+    ],
+)
+def test_edge_lists_as_people_write_them(tmp_path, text):
+    assert edges_of(read_text(tmp_path, text)) == {frozenset("12"): 0.4, frozenset("23"): -0.25}
+
+
+@pytest.mark.parametrize(
+    ("text", "nodes"),
+    [
+        ("a b\nc d\n", ("a", "b", "c", "d")),
+        ("node1 node2\nnode2 node3\n", ("node1", "node2", "node3")),
+        ("node1 node2\nnode3 node4\n", ("node1", "node2", "node3", "node4")),
+        ("node1 node2\nx y\nz w\n", ("x", "y", "z", "w")),
+        ("u v\n0 1\n2 3\n", ("0", "1", "2", "3")),
+        ("0 1 {}\n1 2 {}\n7\n", ("0", "1", "2", "7")),
+        ("New York,Los Angeles\nNew York,Reno\n", ("New York", "Los Angeles", "Reno")),
+        ('"St Paul, MN" Reno\nReno Elko\n', ("St Paul, MN", "Reno", "Elko")),
+    ],
+)
+def test_headers_are_told_from_edges(tmp_path, text, nodes):
+    graph = read_text(tmp_path, text)
+    assert graph.nodes == nodes
+    assert list(edges_of(graph).values()) == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1 2\n2 2\n", "line 2: 2 is joined to itself"),
+        ("1 2 0.1\n2 1 0.2\n", "line 2: .* different weights"),
+        ("1 2 0.1\n2 3 strong\n", "line 2: the weight 'strong'"),
+        ("0 1 1 0\n1 0 0 1\n", "line 1 should hold two nodes"),
+        ("from,to,p,q\n1,2,0.1,0.2\n", "which of"),
+        ("from,to,weight\n1,2,0.1\n,3,0.2\n", "line 3"),
+        ("# nothing\n", "no edges"),
+    ],
+)
+def test_bad_edge_lists_name_the_cause(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_text(tmp_path, text)
+
+
+def test_graphml_and_unreadable_sources(tmp_path):
+    nx.write_graphml(nx.Graph([("a", "b", {"weight": 0.3})]), tmp_path / "graph.graphml")
+    assert edges_of(read_graph(str(tmp_path / "graph.graphml"))) == {frozenset("ab"): 0.3}
+    (tmp_path / "broken.graphml").write_text("<graph")
+    for source in (tmp_path / "broken.graphml", tmp_path / "absent.txt", 3):
+        with pytest.raises(InputError):
+            read_graph(source)
