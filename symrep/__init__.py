@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from symrep.models.ising.fit import fit_ising
     from symrep.models.ising.model import Ising
     from symrep.parameters import Parameter
-    from symrep.plots import plot
     from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Poisson, Table
     from symrep.symbolic.nodes import Argmin, Average, Minimum, Root
 
@@ -39,7 +38,6 @@ __all__ = [
     "UnsolvedError",
     "fit_cox",
     "fit_ising",
-    "plot",
 ]
 
 # Each name is imported on first use: SymPy, pandas and numba take half a second each.
@@ -52,7 +50,6 @@ _HOMES = {
     "models.ising.fit": ("fit_ising",),
     "models.ising.model": ("Ising",),
     "parameters": ("Parameter",),
-    "plots": ("plot",),
     "symbolic.laws": ("Binomial", "Density", "Finite", "Gaussian", "Poisson", "Table"),
     "symbolic.nodes": ("Argmin", "Average", "Minimum", "Root"),
 }

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import functools
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from symrep.errors import InputError, UnsolvedError
-from symrep.parameters import Columns, Option, Parameter, Record, grid, refuse_collisions, size
+from symrep.errors import InputError, SymrepError, UnsolvedError
+from symrep.parameters import Columns, Option, Parameter, Record, grid, refuse_collisions
 from symrep.verbs import records
+from symrep.verbs.find import Goal, findings
 from symrep.verbs.solve import Settings, predictions
 
 if TYPE_CHECKING:
@@ -26,9 +28,24 @@ Simulator = Callable[[Record, np.random.Generator], Mapping[str, float]]
 
 # The verbs' own keywords and columns, which no parameter or result can share.
 _RESERVED = frozenset(
-    {"start", "draws", "seed", "trials", "jobs", "scheduler", "output", "where", "minimize", "maximize"}
+    {
+        "start",
+        "draws",
+        "seed",
+        "trials",
+        "jobs",
+        "scheduler",
+        "output",
+        "where",
+        "minimize",
+        "maximize",
+        "find",
+    }
     | {"free_energy", "status", "residual", "error", "agrees", "model", "version"}
 )
+_SUFFIXES = ("_se", "_sim", "_theory_se", "_tolerance", "_trials")
+
+TRIALS = 100
 
 
 class Model:
@@ -55,6 +72,7 @@ class Model:
 
     name: ClassVar[str] = "model"
     command_options: ClassVar[Sequence[Option]] = ()
+    headline: ClassVar[Sequence[str]] = ()  # the results that a figure shows unless told; all if empty
 
     def __init__(
         self,
@@ -91,7 +109,7 @@ class Model:
         self._allowance = dict(allowance or {})
 
     def _all_parameters(self, stated: list[Parameter], reserved: set[str]) -> dict[str, Parameter]:
-        derived = {name + suffix for name in self.results for suffix in ("_se", "_sim", "_theory_se")}
+        derived = {name + suffix for name in self.results for suffix in _SUFFIXES}
         own = {parameter.name: parameter for parameter in stated if not parameter.in_formula}
         described = {parameter.name: parameter for parameter in stated if parameter.in_formula}
         refuse_collisions([*own, *self.results], _RESERVED | derived, "the model")
@@ -115,45 +133,121 @@ class Model:
         """The grid of a user's values, checked."""
         points = grid(self.parameters, values, simulating)
         self.check_points(points)
-        return points
+        return self.expand(points)
 
-    def solve(
-        self,
-        /,
-        *,
-        start: Mapping[str, float] | None = None,
-        draws: int | None = None,
-        seed: int = 0,
-        **values: Any,
-    ) -> Record:
-        """The theory at one point. Raises UnsolvedError if it has no answer."""
-        points = self.points(values)
-        if size(points) > 1:
-            raise InputError("solve takes one value for each parameter; use sweep for lists")
-        [record] = records.rows(predictions(self, points, Settings.checked(start, draws, seed)))
+    def solve(self, /, **arguments: Any) -> Record:
+        """The theory at one point. Takes what `tabulate` does. Raises UnsolvedError if it has no answer."""
+        table = self.tabulate(**arguments)
+        if len(table["status"]) > 1:
+            raise InputError("solve answers for one point; use sweep for several")
+        [record] = records.rows(table)
         if record["status"] != "ok":
             raise UnsolvedError(record["status"])
         return record
 
-    def sweep(
+    def sweep(self, /, **arguments: Any) -> DataFrame:
+        """The theory on a grid. Takes what `tabulate` does. An unsolved row holds its cause in `status`."""
+        frame = records.frame(self.tabulate(**arguments))
+        if arguments.get("find"):
+            frame.attrs["find"] = str(arguments["find"])
+        return frame
+
+    def find(self, parameter: str, /, **arguments: Any) -> Record:
+        """The point where `parameter` meets a goal: `find("eta", where={"slope": 1}, zeta=0.5, S=1)`."""
+        return self.solve(find=parameter, **arguments)
+
+    def tabulate(
         self,
         /,
         *,
-        start: Mapping[str, float] | None = None,
+        start: Mapping[Any, float] | None = None,
         draws: int | None = None,
         seed: int = 0,
+        find: str | None = None,
+        where: Mapping[str, float] | str | None = None,
+        minimize: str | None = None,
+        maximize: str | None = None,
+        **values: Any,
+    ) -> records.Table:
+        """The theory as a dict of columns, with an entry for each point.
+
+        Args:
+            values: each parameter's number, list, or range such as "80:1000:6:log". Lists make a grid.
+            start: unknown -> starting value, to choose among several solutions.
+            draws, seed: the size and the seed of a theory's Monte Carlo sample, if it has one.
+            find: a parameter to search for, with one of `where={result: value}`, `minimize=result` and
+                `maximize=result`. Values given to that parameter confine the search to their span.
+        """
+        settings = Settings.checked(start, draws, seed)
+        if find is where is minimize is maximize is None:
+            return predictions(self, self.points(values), settings)
+        return findings(self, Goal.checked(self, find, where, minimize, maximize), values, settings)
+
+    def simulate(
+        self,
+        /,
+        *,
+        trials: int = TRIALS,
+        seed: int = 0,
+        jobs: int | None = None,
+        scheduler: Any = None,
+        output: str | os.PathLike[str] | None = None,
         **values: Any,
     ) -> DataFrame:
-        """The theory on a grid, a row for each point. An unsolved row holds its cause in `status`."""
-        return records.frame(predictions(self, self.points(values), Settings.checked(start, draws, seed)))
+        """The mean and standard error of each result over `trials` simulated data sets at each point.
+
+        Args:
+            jobs: how many processes to use. By default, every core if the job is long enough to gain by it.
+            scheduler: a Dask client or a scheduler's address, to run there instead.
+            output: a CSV or JSON file that keeps each finished point, and from which a rerun resumes.
+        """
+        from symrep.verbs.simulate import Plan, simulations
+
+        plan = Plan(trials, seed, jobs, scheduler, output)
+        return records.described(*simulations(self, self.points(values, simulating=True), plan))
+
+    def validate(
+        self,
+        /,
+        *,
+        trials: int = TRIALS,
+        seed: int = 0,
+        jobs: int | None = None,
+        scheduler: Any = None,
+        output: str | os.PathLike[str] | None = None,
+        start: Mapping[Any, float] | None = None,
+        draws: int | None = None,
+        **values: Any,
+    ) -> DataFrame:
+        """As `simulate`, with the theory beside the simulation and a verdict in `agrees`."""
+        from symrep.verbs.simulate import Plan, validations
+
+        plan, settings = Plan(trials, seed, jobs, scheduler, output), Settings.checked(start, draws, seed)
+        return records.described(*validations(self, self.points(values, simulating=True), plan, settings))
+
+    def plot(self, table: DataFrame, results: Sequence[str] = ()) -> Figure:
+        """A figure of what `sweep`, `simulate` or `validate` returned, with a panel for each result."""
+        from symrep.plots import plot
+
+        rows = records.rows({name: table[name].tolist() for name in table})
+        return plot(self, rows, results, found=table.attrs.get("find"))
+
+    @property
+    def simulator(self) -> Simulator:
+        """What measures one data set, in a form that can be sent to a worker."""
+        return self.measure if self._simulator is None else _Guarded(self._simulator)
 
     # Hooks. `points` holds a float array for each parameter; `point` holds one value, an int if it is whole.
 
     def check_points(self, points: Columns) -> None:
         """Raise InputError for combinations that mean nothing. Each parameter is already within its range."""
 
+    def expand(self, points: Columns) -> Columns:
+        """The points to report on. An optional parameter that was left out may be given all its values."""
+        return points
+
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
-        """A float array for each result and for free_energy, residual and error, and a list under "status".
+        """A float array for each result and for free_energy, residual and error, and a list of "status".
 
         NaN marks what is unsolved or undefined. A sampled result adds `NAME_theory_se`, and must depend on
         `settings.seed` and its own point alone. Names that are not in `results` are not reported.
@@ -163,18 +257,18 @@ class Model:
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         """The results on one data set drawn from `rng` alone, NaN where undefined.
 
-        Raises UnsolvedError if this data set has no estimate, and InputError if the point cannot be simulated.
+        Raises UnsolvedError if this data set has no estimate, and InputError if the point is at fault.
         """
         if self._simulator is None:
             raise InputError("this model has no simulator: pass simulator=function(point, rng) to Model")
         return self._simulator(point, rng)
 
     def memory(self, point: Record) -> float:
-        """About how many bytes `measure` needs. Called before a campaign starts, so it may raise InputError."""
+        """About how many bytes `measure` needs. Asked before any trial runs; may raise InputError."""
         return 0.0
 
     def allowance(self, record: Record) -> Mapping[str, float]:
-        """The finite-size bias to tolerate in each result, given a point and its theory (None where undefined).
+        """The finite-size bias to tolerate in each result, given a point and its solved theory.
 
         A result left out gets none, and one given `math.inf` is shown but not judged.
         """
@@ -192,3 +286,21 @@ class Model:
         if self.options is None:
             return super().__reduce_ex__(protocol)
         return functools.partial(type(self), **self.options), ()
+
+
+class _Guarded(NamedTuple):
+    """A user's simulator, whose faults are reported as bad input."""
+
+    function: Simulator
+
+    def __call__(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
+        try:
+            measured = self.function(point, rng)
+            if not isinstance(measured, Mapping):
+                raise InputError("the simulator must return a mapping from each result's name to its value")
+            refuse_collisions(measured, {*point, *_RESERVED} - {"free_energy"}, "the simulator")
+            return {name: float(value) for name, value in measured.items()}
+        except (SymrepError, MemoryError):
+            raise
+        except Exception as error:
+            raise InputError(f"the simulator failed: {type(error).__name__}: {error}") from error

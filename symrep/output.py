@@ -62,16 +62,18 @@ def save(path: Path, records: Records) -> None:
 
 def as_json(value: Any) -> str:
     """Strict JSON: NaN and the infinities become null."""
-    return json.dumps(_plain(value), indent=1, ensure_ascii=False) + "\n"
+    if isinstance(value, list) and value:  # a line for each record
+        return "[\n" + ",\n".join(json.dumps(_plain(entry)) for entry in value) + "\n]\n"
+    return json.dumps(_plain(value), indent=1) + "\n"
 
 
 def as_csv(records: Records, columns: Sequence[str] = ()) -> str:
     """`columns` gives the header where there may be no records."""
-    names = columns or _names(records)
+    header = columns or names(records)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(csv_cell, names))
-    writer.writerows([csv_cell(record.get(name)) for name in names] for record in records)
+    writer.writerow(map(csv_cell, header))
+    writer.writerows([csv_cell(record.get(name)) for name in header] for record in records)
     return text.getvalue()
 
 
@@ -87,7 +89,7 @@ def as_table(records: Records, width: int | None = None) -> str:
     """Aligned columns. Those that do not fit the terminal continue below, beside the first column again."""
     width = width or shutil.get_terminal_size((120, 24)).columns
     columns = []
-    for name in _names(records):
+    for name in names(records):
         values = [record.get(name) for record in records]
         cells = [name, *map(shown, values)]
         align = str.ljust if any(isinstance(value, str) for value in values) else str.rjust
@@ -109,7 +111,7 @@ def shown(value: Any) -> str:
     return "-" if value is None else f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
-def _names(records: Records) -> list[str]:
+def names(records: Records) -> list[str]:
     return list({name: None for record in records for name in record})
 
 

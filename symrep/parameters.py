@@ -15,8 +15,8 @@ Column = NDArray[np.float64]
 Columns = dict[str, Column]  # name -> one value for each point
 Record = dict[str, Any]  # one point: name -> number, text or None
 
-MOST_POINTS = 2_000_000
-_BYTES_PER_POINT = 1000  # some 25 numbers, as columns and then as a table
+MOST_POINTS = 1_000_000
+_BYTES_PER_POINT = 4000  # some 25 numbers, as columns, as records and as text
 _LARGEST_WHOLE = 2.0**63 - 1024
 
 
@@ -35,7 +35,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Parameter:
-    """A number that a model takes. Bounds `above` and `below` are strict, `at_least` and `at_most` are not."""
+    """A number that a model takes. `above` and `below` are strict bounds, `at_least` and `at_most` not."""
 
     name: str
     meaning: str = ""
@@ -49,6 +49,7 @@ class Parameter:
     simulation: bool = False  # needed only to simulate
     in_formula: bool = False  # exists only if one of the model's formulas uses the name
     typical: float | None = None  # where a search for this parameter starts
+    labels: tuple[str, ...] = ()  # what users read and write for the values 0, 1, 2, ...
 
     def allows(self, value: float) -> bool:
         return self.above < value < self.below and self.at_least <= value <= self.at_most
@@ -62,6 +63,8 @@ class Parameter:
 
     def read(self, given: Any) -> float | Column:
         """A number, a sequence, or text (`0.1`, `0.1,0.3`, `start:stop:count[:log]`), checked."""
+        if self.labels:
+            return self._indices(given.split(",") if isinstance(given, str) else np.ravel(given).tolist())
         if isinstance(given, float | int) and not isinstance(given, bool):
             return self._checked(given)
         values = self._parse(given) if isinstance(given, str) else self._convert(given)
@@ -73,6 +76,13 @@ class Parameter:
             return values
         self._checked(values[np.argmax(np.abs(values - np.rint(values)))])
         return np.rint(values)
+
+    def _indices(self, labels: Iterable[Any]) -> Column:
+        indices = {label: index for index, label in enumerate(self.labels)}
+        try:
+            return np.array([indices[str(label)] for label in labels], dtype=float)
+        except KeyError as missing:
+            raise InputError(f"there is no {self.name} {missing}") from None
 
     def _checked(self, value: float) -> float:
         # Slack lets np.logspace(1, 3, 3) pass for whole numbers.
@@ -106,7 +116,7 @@ class Parameter:
             return float(part)
         except ValueError:
             raise InputError(
-                f"{self.name}={text}: expected a number, a list like 0.1,0.3 or a range start:stop:count[:log]"
+                f"{self.name}={text}: expected a number, a list 0.1,0.3 or a range start:stop:count[:log]"
             ) from None
 
     def _range(self, text: str) -> Column:
@@ -130,7 +140,7 @@ class Parameter:
 
 
 def grid(parameters: Mapping[str, Parameter], values: Mapping[str, Any], simulating: bool = False) -> Columns:
-    """Every combination of the values, in the model's order of parameters. The list given last varies fastest."""
+    """Every combination of the values, in the model's order of names. The last list varies fastest."""
     read: dict[str, Any] = {}
     for name, given in values.items():
         if name not in parameters:
@@ -166,10 +176,14 @@ def whole_number(name: str, value: Any, at_least: int) -> int:
     """A verb's own count, such as `trials` or `seed`, checked."""
     if isinstance(value, int | np.integer) and not isinstance(value, bool) and value >= at_least:
         return int(value)
-    read = np.ravel(Parameter(name, at_least=at_least, whole=True).read(value))
+    return int(one_number(Parameter(name, at_least=at_least, whole=True), value))
+
+
+def one_number(parameter: Parameter, value: Any) -> float:
+    read = np.ravel(parameter.read(value))
     if len(read) != 1:
-        raise InputError(f"{name} must be one number, not a list")
-    return int(read[0])
+        raise InputError(f"{parameter.name} must be one number, not a list")
+    return float(read[0])
 
 
 def unknown(kind: str, name: str, known: Collection[str]) -> str:
@@ -189,6 +203,6 @@ def refuse_collisions(names: Iterable[str], taken: Collection[str], owner: str) 
 def _refuse_if_large(count: float) -> None:
     if count > MOST_POINTS:
         raise InputError(
-            f"a grid of {count:.3g} points would need about {count * _BYTES_PER_POINT / 1e9:.3g} GB of memory; "
-            f"the limit is {MOST_POINTS:,} points"
+            f"a grid of {count:.3g} points would need about {count * _BYTES_PER_POINT / 1e9:.3g} GB "
+            f"of memory; the limit is {MOST_POINTS:,} points"
         )

@@ -1,1 +1,44 @@
-"""The command line."""
+"""The `symrep` command. Exit status: 0 success; 1 unsolved, or a verdict or check failed; 2 bad input."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+
+from symrep.cli import interruption
+from symrep.errors import InputError, UnsolvedError
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    """Run a command. With no `words`, this is the process's own entry point, and takes over its signals."""
+    if words is not None:
+        return _reported(words)
+    interruption.watch()
+    # Start-up makes some 200,000 objects that live to the end: do not search them for garbage meanwhile.
+    gc.set_threshold(500_000)
+    try:
+        status = _reported(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 141
+    except BaseException:
+        # Whatever was running may have turned the interruption into an error of its own.
+        if not interruption.received:
+            raise
+        status = interruption.announce()
+    gc.freeze()
+    return status
+
+
+def _reported(words: Sequence[str]) -> int:
+    from symrep.cli.commands import run
+
+    try:
+        return run(list(words))
+    except (InputError, UnsolvedError, MemoryError) as error:
+        if interruption.received:
+            raise
+        cause = f"out of memory. {error}".strip() if isinstance(error, MemoryError) else error
+        print(f"symrep: {cause}", file=sys.stderr)
+        return 1 if isinstance(error, UnsolvedError) else 2

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 
 class Step(NamedTuple):
-    """One stage of a derivation: a heading, a sentence or two of plain text, and SymPy expressions or equations."""
+    """One stage: a heading, a sentence or two of plain text, and SymPy expressions or equations."""
 
     title: str
     note: str

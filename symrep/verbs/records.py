@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from types import NoneType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,7 +29,26 @@ def rows(table: Table) -> list[Record]:
     ]
 
 
+def table(records: Sequence[Record]) -> Table:
+    """The inverse of `rows`."""
+    columns: Table = {}
+    for name in max(records, key=len):
+        values = [record.get(name) for record in records]
+        kinds = set(map(type, values))
+        columns[name] = (
+            values if str in kinds else np.array(values, dtype=float if NoneType in kinds else None)
+        )
+    return columns
+
+
 def frame(table: Table) -> DataFrame:
     import pandas as pd
 
     return pd.DataFrame(table)
+
+
+def described(records: Sequence[Record], origin: Record) -> DataFrame:
+    """A DataFrame whose `attrs` say how it was made."""
+    result = frame(table(records))
+    result.attrs = origin
+    return result

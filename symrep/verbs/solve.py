@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from symrep.parameters import Columns, Parameter, whole_number
+from symrep.errors import InputError
+from symrep.parameters import Columns, Parameter, one_number, whole_number
 from symrep.verbs.records import Table
 
 if TYPE_CHECKING:
@@ -23,9 +24,13 @@ class Settings(NamedTuple):
 
     @classmethod
     def checked(cls, start: Mapping[Any, Any] | None = None, draws: Any = None, seed: Any = 0) -> Settings:
-        starts = {str(name): Parameter(f"the start of {name}").read(x) for name, x in (start or {}).items()}
+        if not isinstance(start, Mapping | None):
+            raise InputError("start must map each unknown's name to a value")
         return cls(
-            {name: float(np.ravel(value)[0]) for name, value in starts.items()},
+            {
+                str(name): one_number(Parameter(f"the start of {name}"), x)
+                for name, x in (start or {}).items()
+            },
             None if draws is None else whole_number("draws", draws, 2),
             whole_number("seed", seed, 0),
         )
@@ -45,5 +50,12 @@ def predictions(model: Model, points: Columns, settings: Settings) -> Table:
     return table
 
 
-def parameter_columns(model: Model, points: Columns) -> Table:
-    return {name: x.astype(np.int64) if model.parameters[name].whole else x for name, x in points.items()}
+def parameter_columns(model: Model, points: Columns, labelled: bool = True) -> Table:
+    table: Table = dict(points)
+    for name, column in points.items():
+        parameter = model.parameters[name]
+        if parameter.whole:
+            table[name] = column.astype(np.int64)
+        if parameter.labels and labelled:
+            table[name] = [parameter.labels[int(index)] for index in column]
+    return table

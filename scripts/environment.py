@@ -1,0 +1,56 @@
+"""Sets up .venv in the checkout on first use, and again when the dependencies change.
+
+This runs on whichever Python the machine has, so it keeps to the standard library and to old syntax.
+"""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / "bin" / "python"
+
+
+def launch(module, arguments, develop=False):
+    """Replace this process with `python -m module`, run in the environment."""
+    try:
+        prepare(develop)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (subprocess.CalledProcessError, OSError) as error:
+        sys.exit(f"symrep: could not set up {VENV}: {error}")
+    os.execv(PYTHON, [str(PYTHON), "-P", "-m", module, *arguments])
+
+
+def prepare(develop):
+    stamp = VENV / ("installed-dev" if develop else "installed")
+    wanted = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+
+    def is_ready():
+        return PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted
+
+    if is_ready():
+        return
+    with open(__file__) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # another run may be installing
+        if is_ready():
+            return
+        print(f"symrep: setting up {VENV}; this happens once, and takes a minute or two", file=sys.stderr)
+        if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
+            subprocess.run([_interpreter(), "-m", "venv", "--clear", VENV], stdout=sys.stderr, check=True)
+        install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable"]
+        subprocess.run([*install, ".[dev]" if develop else "."], cwd=ROOT, stdout=sys.stderr, check=True)
+        for done in {stamp, VENV / "installed"}:
+            done.write_text(wanted)
+
+
+def _interpreter():
+    if sys.version_info >= (3, 11):  # noqa: UP036
+        return sys.executable
+    newer = (shutil.which(f"python3.{minor}") for minor in range(11, 20))
+    return next(filter(None, newer), None) or sys.exit("symrep needs Python 3.11 or later")

@@ -1,0 +1,3 @@
+from symrep.cli import main
+
+raise SystemExit(main())

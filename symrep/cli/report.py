@@ -1,0 +1,163 @@
+"""What the terminal shows of a verb's results."""
+
+import collections
+import contextlib
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from symrep import output
+from symrep.errors import InputError
+from symrep.model import Model
+from symrep.parameters import Record, unknown
+from symrep.verbs import records
+from symrep.verbs.solve import Settings, predictions
+
+_MOST_CAUSES = 10
+
+
+def chosen(model: Model, text: str | None) -> list[str]:
+    """The results that --show names."""
+    names, known = [name.strip() for name in text.split(",")] if text else [], [*model.results, "free_energy"]
+    for name in names:
+        if name not in known:
+            raise InputError(unknown("result", name, known))
+    return names
+
+
+def results(
+    model: Model,
+    rows: list[Record],
+    origin: Record,
+    arguments: Namespace,
+    shown: list[str],
+    settings: Settings | None = None,
+    found: str | None = None,
+) -> int:
+    """Print, plot, and give the exit status. `settings` marks a validation."""
+    parameters = [name for name in model.parameters if name in rows[0]]
+    varied = [name for name in parameters if name == found or len({row[name] for row in rows}) > 1]
+    if arguments.json:
+        print(output.as_json([row | origin for row in rows]), end="")
+    else:
+        fixed = [f"{name}={output.shown(rows[0][name])}" for name in parameters if name not in varied]
+        heading = [f"{name}={origin[name]}" for name in ("trials", "seed") if name in origin]
+        print(" ".join(fixed + heading), end="\n\n" if fixed + heading else "")
+        if settings:
+            print(output.as_table(list(_comparisons(rows, varied, shown))), _verdict(rows), sep="\n\n")
+        elif text := _listing(rows, parameters, varied, shown):
+            print(text)
+    _explain(rows, varied)
+    failed = any(row["status"] != "ok" or not row.get("agrees", True) for row in rows)
+    if arguments.plot:
+        try:
+            _draw(model, rows, shown, settings, found, Path(arguments.plot))
+        except InputError as cause:
+            if not failed:
+                raise
+            print(f"symrep: no figure: {cause}", file=sys.stderr)
+    return int(failed)
+
+
+def _listing(rows: list[Record], parameters: list[str], varied: list[str], shown: list[str]) -> str:
+    """A line for each point, or for each result if there is only one point."""
+    errors = {name + suffix for name in rows[0] for suffix in ("_se", "_theory_se", "_trials")}
+    names = [name for name in rows[0] if name not in {*parameters, *errors, "status"}]
+    names = [name for name in shown or names if any(row.get(name) is not None for row in rows)]
+    cells = [
+        {name: row[name] for name in varied} | {name: _cell(row, name) for name in names} for row in rows
+    ]
+    if len(rows) > 1:
+        return output.as_table(cells)
+    width = max(map(len, cells[0]), default=0)
+    return "\n".join(
+        f"{name:<{width}}  {output.shown(cell)}" for name, cell in cells[0].items() if cell is not None
+    )
+
+
+def _cell(row: Record, name: str, suffix: str = "") -> float | str | None:
+    """A value, with its standard error if it has one."""
+    value = row.get(name + suffix)
+    error = row.get(name + "_se") if suffix or "residual" not in row else row.get(name + "_theory_se")
+    if value is None or error is None:
+        return f"{value:.1e}" if value and name in ("residual", "error") else value
+    return f"{value:.4g} +- {error:.2g}"
+
+
+def _comparisons(rows: list[Record], varied: list[str], shown: list[str]) -> Iterator[Record]:
+    from symrep.verbs.verdict import misses
+
+    for row in rows:
+        for name in [name.removesuffix("_sim") for name in row if name.endswith("_sim")]:
+            if name in shown or misses(row, name) or (not shown and name in row):
+                tolerance = row.get(name + "_tolerance")
+                yield {other: row[other] for other in varied} | {
+                    "result": name,
+                    "theory": _cell(row, name) if row.get(name + "_theory_se") else _rounded(row.get(name)),
+                    "simulation": _cell(row, name, "_sim"),
+                    "tolerance": tolerance and float(f"{tolerance:.2g}"),
+                    "agrees": None if tolerance is None else "NO" if misses(row, name) else "yes",
+                }
+
+
+def _rounded(value: float | None) -> str | None:
+    return None if value is None else f"{value:.4g}"
+
+
+def _verdict(rows: list[Record]) -> str:
+    unjudged = sum(row["status"] != "ok" for row in rows)
+    failed = sum(not row["agrees"] for row in rows) - unjudged
+    if not (failed or unjudged):
+        return "Theory and simulation agree" + (f" at all {len(rows)} points." if len(rows) > 1 else ".")
+    outcomes = {"DISAGREE": failed, "could not be compared": unjudged}
+    counts = (f"{outcome} at {count} of {len(rows)} points" for outcome, count in outcomes.items() if count)
+    return f"Theory and simulation {' and '.join(counts)}."
+
+
+def _explain(rows: list[Record], varied: list[str]) -> None:
+    """Each cause of failure once, with the first point that it struck."""
+    struck = collections.defaultdict(list)
+    for row in rows:
+        if row["status"] != "ok":
+            struck[row["status"]].append(row)
+    for cause, [first, *others] in list(struck.items())[:_MOST_CAUSES]:
+        point = " ".join(f"{name}={output.shown(first[name])}" for name in varied if first[name] is not None)
+        place = f"at {point}{f' and {len(others)} more' if others else ''}: " if point else ""
+        print(f"symrep: {place}{cause}", file=sys.stderr)
+    if len(struck) > _MOST_CAUSES:
+        print(f"symrep: {len(struck) - _MOST_CAUSES} more causes; --json gives each status", file=sys.stderr)
+
+
+def _draw(
+    model: Model,
+    rows: list[Record],
+    shown: list[str],
+    settings: Settings | None,
+    found: str | None,
+    path: Path,
+) -> None:
+    from symrep import figures, plots
+
+    figure = None
+    if len(rows) == 1 and not (shown or settings) and "residual" in rows[0] and rows[0]["status"] == "ok":
+        figure = model.portrait({name: rows[0][name] for name in model.parameters if name in rows[0]})
+    curve = _finer(model, rows, settings) if settings else []
+    figures.save(figure or plots.plot(model, rows, shown, curve, found), path)
+
+
+def _finer(model: Model, rows: list[Record], settings: Settings) -> list[Record]:
+    """The theory between the simulated points, unless the model has no meaning there."""
+    from symrep.plots import is_logarithmic, layout
+
+    across, others, fixed = layout(model, rows)
+    values = {name: list(dict.fromkeys(row[name] for row in rows)) for name in [*fixed, *others, across]}
+    count = 20 if any(name.endswith("_theory_se") for name in rows[0]) else 60
+    if not model.parameters[across].labels and 1 < len(values[across]) < count:
+        given = np.array(values[across], dtype=float)
+        span = f"{given.min()}:{given.max()}:{count}" + ":log" * is_logarithmic(given)
+        with contextlib.suppress(InputError):
+            return records.rows(predictions(model, model.points(values | {across: span}), settings))
+    return []

@@ -1,0 +1,161 @@
+"""Each verb's options, and what it does with them."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from symrep import output
+from symrep.cli import report
+from symrep.errors import InputError
+from symrep.model import TRIALS, Model
+from symrep.parameters import unknown
+from symrep.verbs import records
+from symrep.verbs.provenance import provenance
+from symrep.verbs.solve import Settings
+
+Values = dict[str, str]
+
+
+class Verb(NamedTuple):
+    summary: str
+    usage: str
+    add_arguments: Callable[[ArgumentParser], None]
+    run: Callable[[Model, Namespace, Values], int]
+    examples: tuple[str, ...]
+
+
+def assignments(words: Iterable[str]) -> Values:
+    values = {}
+    for word in words:
+        name, sign, value = word.partition("=")
+        if not (name and sign):
+            raise InputError(f"expected name=value, with no spaces, not {word!r}")
+        if name in values:
+            raise InputError(
+                f"{name} is given twice; for several values, write {name}={values[name]},{value}"
+            )
+        values[name] = value
+    return values
+
+
+def add_outputs(parser: ArgumentParser, saving: str) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    parser.add_argument("--output", metavar="FILE", help=saving)
+    parser.add_argument("--plot", metavar="FILE", help="draw a figure: .png, .pdf or .svg")
+
+
+def _add_theory(parser: ArgumentParser) -> None:
+    start = "start an unknown here, to choose among several solutions; may be repeated"
+    parser.add_argument("--start", metavar="NAME=VALUE", action="append", default=[], help=start)
+    parser.add_argument("--draws", metavar="D", help="Monte Carlo draws, where the theory is sampled")
+
+
+def _add_results(parser: ArgumentParser, saving: str) -> None:
+    parser.add_argument("--seed", metavar="K", default=0, help="seed of all random numbers (default 0)")
+    parser.add_argument("--show", metavar="RESULTS", help="the results to print and plot, such as mse,slope")
+    add_outputs(parser, saving)
+
+
+def _add_solve(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--find", metavar="NAME", help="search for this parameter, with one of the next three"
+    )
+    parser.add_argument("--where", metavar="RESULT=VALUE", help="its smallest value that reaches this target")
+    parser.add_argument("--minimize", metavar="RESULT", help="its value with the least result")
+    parser.add_argument("--maximize", metavar="RESULT", help="its value with the greatest result")
+    _add_theory(parser)
+    _add_results(parser, "save the results: .csv or .json")
+
+
+def _add_simulate(parser: ArgumentParser) -> None:
+    parser.add_argument("--trials", metavar="T", default=TRIALS, help=f"data sets a point (default {TRIALS})")
+    parser.add_argument("--jobs", metavar="J", help="processes (default: every core, if the job is long)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
+    _add_results(parser, "save each finished point, .csv or .json; a rerun completes the file")
+
+
+def _add_validate(parser: ArgumentParser) -> None:
+    _add_theory(parser)
+    _add_simulate(parser)
+
+
+def _settings(arguments: Namespace) -> Settings:
+    starts = assignments(word for words in arguments.start for word in words.split(","))
+    return Settings.checked(starts, arguments.draws, arguments.seed)
+
+
+def _own(model: Model, values: Values) -> Values:
+    """`values`, checked not to pass for one of the verb's own keywords."""
+    for name in values:
+        if name not in model.parameters:
+            is_option = name in {"trials", "seed", "draws", "jobs", *(model.options or ())}
+            raise InputError(
+                f"{name} is an option: write --{name} {values[name]}"
+                if is_option
+                else unknown("parameter", name, model.parameters)
+            )
+    return values
+
+
+def _solve(model: Model, arguments: Namespace, values: Values) -> int:
+    path = arguments.output and output.destination(arguments.output, output.TABLE_EXTENSIONS)
+    settings, shown = _settings(arguments), report.chosen(model, arguments.show)
+    goal = {name: getattr(arguments, name) for name in ("find", "where", "minimize", "maximize")}
+    table = model.tabulate(**settings._asdict(), **goal, **_own(model, values))
+    sampled = any(name.endswith("_theory_se") for name in table)
+    origin = provenance(model, **({"seed": settings.seed, "draws": settings.draws} if sampled else {}))
+    rows = records.rows(table)
+    if path:
+        output.save(path, [row | origin for row in rows])
+    return report.results(model, rows, origin, arguments, shown, found=arguments.find)
+
+
+def _simulate(model: Model, arguments: Namespace, values: Values) -> int:
+    from symrep.verbs.simulate import Plan, simulations, validations
+
+    shown = report.chosen(model, arguments.show)
+    points = model.points(_own(model, values), simulating=True)
+    plan = Plan(arguments.trials, arguments.seed, arguments.jobs, arguments.scheduler, arguments.output)
+    if "draws" not in arguments:
+        return report.results(model, *simulations(model, points, plan), arguments, shown)
+    settings = _settings(arguments)
+    return report.results(model, *validations(model, points, plan, settings), arguments, shown, settings)
+
+
+VERBS = {
+    "solve": Verb(
+        "the theory's predictions, or the parameter that gives a wanted result",
+        "[options] name=value ...",
+        _add_solve,
+        _solve,
+        (
+            "ising N=200 M=100,200,400 d=3 K0=0.4 lam=0.1",
+            "ising N=200 d=3 K0=0.4 lam=0.3 --find M --where recall=0.9",
+            "cox zeta=0.5 S=1 eta=0.01:10:30:log --plot cox.png",
+            "cox zeta=0.5 S=1 --find eta --minimize mse",
+            "glm --loss logistic --teacher logistic alpha=1:10:10 S=1.5 lam=0.1 --output curve.csv",
+        ),
+    ),
+    "simulate": Verb(
+        "the same results, measured on simulated data",
+        "[options] name=value ...",
+        _add_simulate,
+        _simulate,
+        (
+            "ising N=100 M=200 d=3 K0=0.4 lam=0.2 --trials 20",
+            "cox zeta=0.5 S=1 eta=0.1,0.5 p=100 --output campaign.csv",
+            "glm alpha=2 S=1 sigma=0.5 lam=0.1 p=200 --jobs 1",
+        ),
+    ),
+    "validate": Verb(
+        "theory beside simulation, with a verdict",
+        "[options] name=value ...",
+        _add_validate,
+        _simulate,
+        (
+            'ising --loss "log(cosh(y - 1))" N=200 M=80:1000:6:log d=3 K0=0.4 lam=0.15 --plot figure.png',
+            "cox zeta=0.3 S=0.5 eta=0.1 p=150",
+            "glm --loss huber alpha=1:8:4:log S=1 sigma=0.5 delta=1 lam=0.1 p=200 --plot huber.png",
+        ),
+    ),
+}

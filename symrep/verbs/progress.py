@@ -1,0 +1,33 @@
+"""Progress on standard error, for work that turns out to be long."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+_PATIENCE = 2.0  # seconds
+
+
+@contextlib.contextmanager
+def progress(total: int, unit: str) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with each number of units finished."""
+    started, done = time.monotonic(), 0
+    bar = None
+
+    def advance(count: int) -> None:
+        nonlocal bar, done
+        done += count
+        if bar is not None:
+            bar.update(count)
+        elif done < total and time.monotonic() - started > _PATIENCE:
+            from tqdm import tqdm
+
+            # A log file gets an update every few seconds, not several a second.
+            interval = 0.2 if sys.stderr.isatty() else 5.0
+            bar = tqdm(total=total, initial=done, unit=f" {unit}s", mininterval=interval, leave=False)
+
+    try:
+        yield advance
+    finally:
+        if bar is not None:
+            bar.close()

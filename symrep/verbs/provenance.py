@@ -1,0 +1,66 @@
+"""How results were made, as a few flat fields that are saved with every record."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import inspect
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from symrep import __version__
+from symrep.parameters import Record
+
+if TYPE_CHECKING:
+    from symrep.model import Model
+
+_LISTED = 12  # a longer list of numbers is recorded by its hash
+
+
+def provenance(model: Model, **settings: int | None) -> Record:
+    origin: Record = {"model": model.name}
+    if model.options is None:
+        origin["model"] = str(model.free_energy)
+        origin |= {f"{name}_table": _described(table) for name, table in model.tables.items()}
+        if "trials" in settings:
+            origin["simulator"] = _fingerprint(model.simulator)
+    for name, value in (model.options or {}).items():
+        origin[f"{name}_option" if name in model.results else name] = _described(value)
+    return origin | settings | {"version": __version__}
+
+
+def _described(value: Any) -> Any:
+    if value is None or isinstance(value, str | bool | int | float):
+        return value
+    if hasattr(value, "free_symbols"):
+        return str(value)
+    if isinstance(value, np.ndarray | list) and (numbers := np.asarray(value)).dtype.kind in "iuf":
+        if numbers.size <= _LISTED:
+            return ",".join(map(repr, numbers.ravel().tolist()))
+        return f"{numbers.size} values, sha256 {_hash(numbers.astype(float).tobytes())}"
+    if hasattr(value, "adj"):  # a networkx graph, whose pickle changes as it caches views
+        return f"Graph, sha256 {_hash(repr((list(value), list(value.edges(data=True)))).encode())}"
+    import cloudpickle
+
+    return f"{type(value).__name__}, sha256 {_hash(cloudpickle.dumps(value))}"
+
+
+def _fingerprint(simulator: Any) -> str:
+    """Changes when the simulator is edited, so that a rerun does not keep the old one's results."""
+    import cloudpickle
+
+    function = getattr(simulator, "function", simulator)
+    try:
+        content = cloudpickle.dumps(function)
+    except Exception:  # pickling runs the user's code; what cannot be identified is never taken as the same
+        content = np.random.default_rng().bytes(16)
+    # An importable function is pickled by name alone.
+    with contextlib.suppress(OSError, TypeError):
+        module = inspect.getmodule(function)
+        content += inspect.getsource(module).encode() if module and module.__name__ != "__main__" else b""
+    return f"{getattr(function, '__name__', type(function).__name__)}, sha256 {_hash(content)}"
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
