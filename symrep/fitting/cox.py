@@ -16,30 +16,20 @@ _RANK_TOLERANCE = 1e-12
 
 
 class NoEstimateError(UnsolvedError):
-    """The objective has no single minimum, because of the unpenalised `columns`."""
+    """The objective has no single minimum, because of these `columns`, counted among the unpenalised."""
 
-    def __init__(self, message: str, columns: np.ndarray | None = None) -> None:
+    def __init__(self, message: str, columns: np.ndarray) -> None:
         super().__init__(message)
         self.columns = columns
 
 
-class Curvature(NamedTuple):
-    """With H the Hessian of -logPL in the predictor: H X, X' H X, and L with L L' = X' H X + ridge."""
-
-    curved: np.ndarray
-    information: np.ndarray
-    factor: np.ndarray
-
-
-def curvature(X: np.ndarray, likelihood: PartialLikelihood, terms: Terms, ridge: np.ndarray) -> Curvature:
-    curved = likelihood.curve(terms, X)
-    information = X.T @ curved
-    hessian = information.copy()
-    hessian.flat[:: len(hessian) + 1] += ridge
-    factor, failed = lapack.dpotrf(hessian.T, lower=True, overwrite_a=True)
+def factorize(matrix: np.ndarray, ridge: np.ndarray) -> np.ndarray:
+    """The lower triangular L with L L' = matrix + diag(ridge). It may take the matrix's place."""
+    matrix.flat[:: len(matrix) + 1] += ridge
+    factor, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
     if failed:
         raise UnsolvedError("the penalty is too weak for the estimate to be resolved")
-    return Curvature(curved, information, factor)
+    return factor
 
 
 def independent_columns(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -54,22 +44,35 @@ def independent_columns(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.sort(basis), np.union1d(spare, basis[np.abs(weights).max(axis=1) > 1e-5])
 
 
-def compress(X: np.ndarray, free: np.ndarray) -> tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]:
-    """For more columns than rows: a narrow design with the same ridge fits, and the way back to X's
-    coefficients. The columns marked `free`, which are not penalised, come first and stay as they are."""
-    penalised = X[:, ~free] if free.any() else X
-    factor, pivots, rank, _ = lapack.dpstrf((penalised @ penalised.T).T, lower=True)
-    factor, rows, count = np.tril(factor[:, :rank]), pivots - 1, np.count_nonzero(free)
+class Narrow(NamedTuple):
+    """A problem with the same fitted predictors, at any multiple of the ridge, and the way back from it."""
+
+    X: np.ndarray
+    ridge: np.ndarray
+    expand: Callable[[np.ndarray], np.ndarray]
+
+
+def compress(X: np.ndarray, ridge: np.ndarray) -> Narrow:
+    """Replace penalised columns that outnumber the rows by a triangular factor of their Gram matrix."""
+    free = ridge == 0
+    count = np.count_nonzero(free)
+    if len(ridge) - count <= len(X):
+        return Narrow(X, ridge, lambda b: b)
+    scales = np.where(free, 0.0, np.sqrt(ridge.max() / np.where(free, 1.0, ridge)))
+    scaled = X if (scales == 1).all() else X * scales
+    factor, pivots, rank, _ = lapack.dpstrf((scaled @ scaled.T).T, lower=True)
+    factor, rows = np.tril(factor[:, :rank]), pivots - 1
     design = np.empty((len(X), count + rank))
     design[:, :count], design[rows, count:] = X[:, free], factor
 
     def expand(narrow: np.ndarray) -> np.ndarray:
-        dual, b = np.zeros(len(X)), np.empty(X.shape[1])
+        dual = np.zeros(len(X))
         dual[rows[:rank]] = blas.dtrsv(factor[:rank], narrow[count:], lower=True, trans=1)
-        b[free], b[~free] = narrow[:count], dual @ penalised
+        b = (dual @ scaled) * scales
+        b[free] = narrow[:count]
         return b
 
-    return design, expand
+    return Narrow(design, np.repeat([0.0, ridge.max()], [count, rank]), expand)
 
 
 def fit_ridge(
@@ -77,7 +80,7 @@ def fit_ridge(
     likelihood: PartialLikelihood,
     ridge: float | np.ndarray,
     start: np.ndarray | None = None,
-    tolerance: float = 1e-10,
+    tolerance: float = 1e-9,
 ) -> np.ndarray:
     """The b that minimises -logPL(X b) + sum_j ridge_j b_j^2 / 2, by Newton's method.
 
@@ -87,13 +90,9 @@ def fit_ridge(
     free = ridge == 0
     if free.any():
         _check_identified(X, likelihood, free)
-    if start is None and X.shape[1] > 2 * len(X) and np.ptp(ridge[~free]) == 0:
-        design, expand = compress(X, free)
-        narrow = np.where(np.arange(design.shape[1]) < np.count_nonzero(free), 0.0, ridge.max())
-        try:
-            return expand(fit_ridge(design, likelihood, narrow, tolerance=tolerance))
-        except NoEstimateError as error:
-            raise NoEstimateError(str(error), np.flatnonzero(free)[error.columns]) from None
+    if start is None and np.count_nonzero(ridge) > 2 * len(X):
+        narrow = compress(X, ridge)
+        return narrow.expand(fit_ridge(narrow.X, likelihood, narrow.ridge, tolerance=tolerance))
 
     squares = np.maximum(np.einsum("ij,ij->j", X, X), np.finfo(float).tiny)
     lengths = np.sqrt(squares)
@@ -127,7 +126,7 @@ def fit_ridge(
         b, y = b + length * step, y + length * move
     if not free.any():
         raise UnsolvedError("the penalty is too weak for the estimate to be resolved")
-    running = np.abs(step) * lengths * free
+    running = (np.abs(step) * lengths)[free]
     raise NoEstimateError(
         "the estimate does not exist: the partial likelihood keeps rising as coefficients grow without bound",
         np.flatnonzero(running >= 0.05 * running.max()),
@@ -138,14 +137,14 @@ def _check_identified(X: np.ndarray, likelihood: PartialLikelihood, free: np.nda
     at_risk = likelihood.sets.order[likelihood.sets.starts[0] :]
     if np.count_nonzero(free) >= len(at_risk):
         counts = f"{np.count_nonzero(free)} unpenalised columns and {len(at_risk)} rows at risk"
-        raise NoEstimateError(f"the estimate does not exist: there are {counts}")
+        raise NoEstimateError(f"the estimate does not exist: there are {counts}", np.arange(0))
     block = X[at_risk] if free.all() else X[:, free][at_risk]
     block = block - block[0]
     _, dependent = independent_columns(block.T @ block)
     if len(dependent):
         raise NoEstimateError(
             "the estimate is not unique: unpenalised columns are collinear or constant over the rows at risk",
-            np.flatnonzero(free)[dependent],
+            dependent,
         )
 
 
@@ -176,7 +175,7 @@ class _NewtonSystem:
             if size <= goal:
                 return step, move
             direction = scaled + size / last * direction
-        factor = curvature(X, self.likelihood, terms, self.ridge).factor
+        factor = factorize(self.likelihood.information(terms, X), self.ridge)
         self.precondition = lambda residual: lapack.dpotrs(factor, residual, lower=True)[0]
         step = self.precondition(-gradient)
         return step, X @ step

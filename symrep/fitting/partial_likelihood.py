@@ -27,13 +27,17 @@ class RiskSets(NamedTuple):
 
 
 class Terms(NamedTuple):
-    """-logPL at one y. Its gradient is `expected` minus the event indicator; the rest serves `curve`."""
+    """-logPL at one y. Its gradient is `expected` minus the event indicator; the rest serves the Hessian."""
 
     value: float
     expected: np.ndarray  # each row's cumulative hazard at its own time
     weights: np.ndarray  # exp(y), on the scale of the row's group
-    groups: np.ndarray  # the next group's scale over this one's, then the sums of f^k/(S - f T)^2, k = 0, 1, 2
-    log_hazard: np.ndarray  # the baseline's cumulative hazard is the second column times exp(-first)
+    groups: (
+        np.ndarray
+    )  # the next group's scale over this one's, then the sums of f^k/(S - f T)^2, k = 0, 1, 2
+    hazard: (
+        np.ndarray
+    )  # the log of the group's scale; on it, the cumulative hazard and the sum of f/(S - f T)
 
 
 class PartialLikelihood:
@@ -47,16 +51,21 @@ class PartialLikelihood:
         self.sets = RiskSets(order, starts, deaths, ties == "efron")
 
     def at(self, y: np.ndarray) -> Terms:
-        return terms_at(self.sets, y)
+        return _terms(self.sets, y)
 
-    def curve(self, terms: Terms, directions: np.ndarray) -> np.ndarray:
-        """The Hessian in y times a vector, or times the columns of a matrix."""
-        columns = np.ascontiguousarray(directions).reshape(len(directions), -1)
-        return curve(self.sets, terms, columns).reshape(directions.shape)
+    def curve(self, terms: Terms, direction: np.ndarray) -> np.ndarray:
+        """The Hessian in y times a vector."""
+        return _curve(self.sets, terms, direction)
+
+    def information(self, terms: Terms, X: np.ndarray) -> np.ndarray:
+        """The Hessian in b, where y = X b."""
+        root = np.zeros(X.shape, X.dtype)
+        _fill_root(self.sets, terms, np.ascontiguousarray(X), root)
+        return root.T @ root
 
     def log_hazard(self, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The event times, and at each the log of the cumulative hazard of a row with y = 0."""
-        shift, hazard = self.at(y).log_hazard.T
+        shift, hazard, _ = self.at(y).hazard.T
         return self.event_times, np.log(hazard) - shift
 
     def concordance(self, risk: np.ndarray) -> float:
@@ -65,11 +74,11 @@ class PartialLikelihood:
 
 
 @jit
-def terms_at(sets: RiskSets, y: np.ndarray) -> Terms:
+def _terms(sets: RiskSets, y: np.ndarray) -> Terms:
     order, starts, deaths, is_efron = sets
     count = len(deaths)
     expected, weights = np.zeros(len(y)), np.zeros(len(y))
-    groups, hazard, withheld = np.zeros((count, 4)), np.zeros((count, 2)), np.zeros(count)
+    groups, hazard = np.zeros((count, 4)), np.zeros((count, 3))
     value, at_risk, shift = 0.0, 0.0, -np.inf
     for g in range(count - 1, -1, -1):
         later_shift = shift
@@ -91,7 +100,7 @@ def terms_at(sets: RiskSets, y: np.ndarray) -> Terms:
             inverse = 1 / (at_risk - f * dying)
             value -= np.log(inverse)
             hazard[g, 1] += inverse
-            withheld[g] += f * inverse
+            hazard[g, 2] += f * inverse
             groups[g, 1] += inverse * inverse
             groups[g, 2] += f * inverse * inverse
             groups[g, 3] += f * f * inverse * inverse
@@ -99,47 +108,72 @@ def terms_at(sets: RiskSets, y: np.ndarray) -> Terms:
         if g:
             hazard[g, 1] += groups[g - 1, 0] * hazard[g - 1, 1]
         for k in range(starts[g], starts[g + 1]):
-            exposure = hazard[g, 1] - (withheld[g] if k < starts[g] + deaths[g] else 0.0)
+            exposure = hazard[g, 1] - (hazard[g, 2] if k < starts[g] + deaths[g] else 0.0)
             expected[order[k]] = weights[order[k]] * exposure
     return Terms(value, expected, weights, groups, hazard)
 
 
-@jit(fastmath=FAST)
-def curve(sets: RiskSets, terms: Terms, columns: np.ndarray) -> np.ndarray:
+@jit
+def _curve(sets: RiskSets, terms: Terms, direction: np.ndarray) -> np.ndarray:
     order, starts, deaths, _ = sets
-    count, width = len(deaths), columns.shape[1]
-    weights, groups = terms.weights, terms.groups
-    curved, at_risk = np.zeros(columns.shape), np.zeros((count + 1, width))
+    count, weights, groups = len(deaths), terms.weights, terms.groups
+    curved, at_risk, dying = np.zeros(len(direction)), np.zeros(count + 1), np.zeros(count)
     for g in range(count - 1, -1, -1):
-        carry = groups[g, 0]
-        for j in range(width):
-            at_risk[g, j] = carry * at_risk[g + 1, j]
+        total = 0.0
         for k in range(starts[g], starts[g + 1]):
-            i, weight = order[k], weights[order[k]]
-            for j in range(width):
-                at_risk[g, j] += weight * columns[i, j]
-    means, dying = np.zeros(width), np.zeros(width)
+            total += weights[order[k]] * direction[order[k]]
+            if k < starts[g] + deaths[g]:
+                dying[g] = total
+        at_risk[g] = total + groups[g, 0] * at_risk[g + 1]
+    mean = 0.0
     for g in range(count):
-        carry, q0, q1, q2 = groups[g - 1, 0], groups[g, 1], groups[g, 2], groups[g, 3]
-        for j in range(width):
-            means[j] = carry * means[j] + q0 * at_risk[g, j]
-        tied = starts[g] + deaths[g] if q1 else starts[g]
-        if q1:
-            for j in range(width):
-                dying[j] = 0.0
-            for k in range(starts[g], tied):
-                i, weight = order[k], weights[order[k]]
-                for j in range(width):
-                    dying[j] += weight * columns[i, j]
-            for j in range(width):
-                means[j] -= q1 * dying[j]
-                dying[j] = q1 * at_risk[g, j] - q2 * dying[j]
+        mean = groups[g - 1, 0] * mean + groups[g, 1] * at_risk[g] - groups[g, 2] * dying[g]
+        withheld = groups[g, 2] * at_risk[g] - groups[g, 3] * dying[g]
         for k in range(starts[g], starts[g + 1]):
-            i, weight, expected = order[k], weights[order[k]], terms.expected[order[k]]
-            spared = weight if k < tied else 0.0
-            for j in range(width):
-                curved[i, j] = expected * columns[i, j] - weight * means[j] + spared * dying[j]
+            i, own = order[k], mean - withheld if k < starts[g] + deaths[g] else mean
+            curved[i] = terms.expected[i] * direction[i] - weights[i] * own
     return curved
+
+
+@jit(fastmath=FAST)
+def _fill_root(sets: RiskSets, terms: Terms, X: np.ndarray, root: np.ndarray) -> None:
+    """Rows with root' root = the Hessian in b, which is a sum of covariances over nested risk sets.
+
+    Going back in time, each row adds one term to the sum of squares of every earlier set (Welford's update).
+    The events of one time are pooled among themselves first, since Efron's rule weighs them less.
+    """
+    order, starts, deaths, _ = sets
+    mean, tied_mean, total = np.zeros(X.shape[1]), np.zeros(X.shape[1]), 0.0
+    for g in range(len(deaths) - 1, -1, -1):
+        first, hazard = order[starts[g]], terms.hazard[g, 1]
+        total *= terms.groups[g, 0]
+        for k in range(starts[g] + deaths[g], starts[g + 1]):
+            total = _pool(mean, total, X[order[k]], terms.weights[order[k]], hazard, root[order[k]])
+        dying = terms.weights[first]
+        if deaths[g] == 1:
+            total = _pool(mean, total, X[first], dying, hazard, root[first])
+            continue
+        for j in range(len(mean)):
+            tied_mean[j] = X[first, j]
+        withheld = terms.hazard[g, 2]
+        for k in range(starts[g] + 1, starts[g] + deaths[g]):
+            i = order[k]
+            dying = _pool(tied_mean, dying, X[i], terms.weights[i], hazard - withheld, root[i])
+        total = _pool(mean, total, tied_mean, dying, hazard - total * terms.groups[g, 2], root[first])
+
+
+@jit(fastmath=FAST)
+def _pool(
+    mean: np.ndarray, total: float, x: np.ndarray, weight: float, times: float, row: np.ndarray
+) -> float:
+    """Take x into a weighted mean. `row` squared is `times` what that adds to the sum of squares."""
+    share = weight / (total + weight) if weight else 0.0
+    scale = np.sqrt(max(times, 0.0) * total * share)
+    for j in range(len(mean)):
+        gap = x[j] - mean[j]
+        row[j] = scale * gap
+        mean[j] += share * gap
+    return total + weight
 
 
 @jit

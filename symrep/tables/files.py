@@ -68,6 +68,8 @@ def _read_text(path: Path, expected: Sequence[str]) -> Sheet:
         width = max(map(len, head), default=0)
         check_size(1, width)
         names, first = _header(head, expected, path)
+        if names and _has_bare_row_names(names, head[first:], separator):
+            names = ["", *names]
         mark = _mark(head[first:])
         file.seek(0)
         cells = pd.read_csv(
@@ -90,6 +92,13 @@ def _read_text(path: Path, expected: Sequence[str]) -> Sheet:
     if overflowing.any():
         raise InputError(f"row {overflowing.idxmax()} of {path} has more cells than the header has names")
     return Sheet(names, cells.iloc[:, :width], mark)
+
+
+def _has_bare_row_names(names: list[str], rows: Head, separator: str) -> bool:
+    """R's write.table leaves them without a cell in the header. With commas, decimal commas look the same."""
+    rows = [row for row in rows if row]
+    is_one_longer = all(len(row) == len(names) + 1 and row[-1] for row in rows)
+    return separator != "," and is_one_longer and len({row[0] for row in rows}) == len(rows)
 
 
 def _split(lines: list[str], separator: str) -> Head:
@@ -156,7 +165,7 @@ def _header(head: Head, expected: Sequence[str], path: Path) -> tuple[list[str] 
         raise InputError(f"{path} is empty")
     usual = sorted(filter(None, filled))[sum(map(bool, filled)) // 2]
     # A header leaves its first cell blank above row names.
-    counts = (count + (count > 1 and not row[0].strip()) for row, count in zip(head, filled, strict=True))
+    counts = (count + (count > 0 and not row[0].strip()) for row, count in zip(head, filled, strict=True))
     top = next(k for k, count in enumerate(counts) if count >= 0.8 * usual)
     if _is_data(head[top], head[top + 1 :]):
         return None, top
@@ -166,7 +175,8 @@ def _header(head: Head, expected: Sequence[str], path: Path) -> tuple[list[str] 
 def _is_data(row: list[str], below: Head) -> bool:
     cells = [tidy(cell) for cell in row[:_HEAD_COLUMNS]]
     numbered = [int(cell) for cell in cells if cell.isascii() and cell.isdigit() and len(cell) < 19]
-    if below and len(numbered) == len(list(filter(None, cells))) > 2 and numbered == sorted(set(numbered)):
+    is_counting = len(numbered) == len(list(filter(None, cells))) and numbered == sorted(set(numbered))
+    if below and is_counting and (len(numbered) > 2 or not cells[0]):
         return False
     return all(
         cell in MISSING or readings(cell) or any(other[k : k + 1] == [row[k]] for other in below)

@@ -18,7 +18,7 @@ from symrep.errors import InputError
 from symrep.tables.cells import interpret, tidy
 from symrep.tables.files import Sheet, check_size, read_file
 
-Names = str | Iterable[str]
+Names = str | int | Iterable[str | int]
 
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uid|uuid|identifier)|id[\W_].*|(pat(ient)?|subj(ect)?|sample|case|p)id)|.*[a-z](ID|Id)"
@@ -77,10 +77,18 @@ class Table:
         raise InputError(f"the table has no column {name!r}; {hint}")
 
     def find_all(self, names: Names) -> list[str]:
-        """Likewise for a list of names, or for one text with commas between them."""
+        """Likewise for a list of names or positions, or for one text with commas between the names."""
         if isinstance(names, str):
             names = [names] if self.has(names) else [name for name in names.split(",") if name.strip()]
-        return list(dict.fromkeys(self.find(str(name)) for name in names))
+        found = []
+        for name in names if isinstance(names, Iterable) else [names]:
+            is_position = isinstance(name, int | np.integer) and not self.has(str(name))
+            found.append(
+                self.names[int(name)]
+                if is_position and 0 <= int(name) < len(self.names)
+                else self.find(str(name))
+            )
+        return list(dict.fromkeys(found))
 
     def column(self, name: str) -> np.ndarray:
         return self.values[:, self._positions[self.find(name)]]
@@ -115,17 +123,44 @@ class Table:
                 if unfit:
                     notes.append(f"Left out {listed(unfit)}: {reason}.")
                     names = sorted(set(names) - set(unfit), key=self._positions.__getitem__)
-        names = kept + names
-        for name in names:
-            if name in self.faults:
-                raise InputError(
-                    self.faults[name] + ("" if name in kept else "; fix it, or --exclude the column")
-                )
+        return replace(self.take(kept + names, kept), notes=tuple(notes)).complete(
+            drop_missing, "--drop-missing"
+        )
+
+    def take(self, names: Sequence[str], needed: Sequence[str] = ()) -> "Table":
+        """These columns, spelt as the table spells them. Any but the `needed` could be excluded instead."""
+        for name in filter(self.faults.__contains__, names):
+            raise InputError(
+                self.faults[name] + ("" if name in needed else "; fix it, or --exclude the column")
+            )
         positions = [self._positions[name] for name in names]
-        values = self.values if tuple(names) == self.names else self.values.take(positions, axis=1)
+        first = positions[0] if positions else 0
+        is_run = positions == list(range(first, first + len(positions)))
+        values = self.values[:, first : first + len(positions)] if is_run else self.values[:, positions]
         labels = {name: self.labels[name] for name in names if name in self.labels}
-        chosen = Table(tuple(names), values, self.rows, labels, {}, tuple(notes), self.has_header)
-        return chosen._complete(drop_missing)
+        return replace(self, names=tuple(names), values=values, labels=labels, faults={})
+
+    def with_column(self, name: str, values: Any) -> tuple["Table", str]:
+        """The table with these values in a column, and its name. The table's own Series is found in it."""
+        if np.ndim(values) == 0 or np.size(values) != len(self.rows):
+            raise InputError(f"{name} must be a column's name or {len(self.rows)} values, one for each row")
+        new = read_table(values.reshape(-1, 1) if isinstance(values, np.ndarray) else pd.DataFrame(values))
+        name = str(getattr(values, "name", None) or name)
+        if (
+            self.has_header
+            and self.has(name)
+            and np.array_equal(self.column(name), new.values[:, 0], equal_nan=True)
+        ):
+            return self, name
+        while self.has(name):
+            name += "'"
+        return replace(
+            self,
+            names=(*self.names, name),
+            values=np.column_stack([self.values, new.values]),
+            labels=self.labels | dict(zip([name], new.labels.values(), strict=False)),
+            faults=self.faults | dict(zip([name], new.faults.values(), strict=False)),
+        ), name
 
     def spins(self) -> np.ndarray:
         """Two-valued columns as -1 and +1 (int8). The greater number or the later label is +1."""
@@ -175,7 +210,7 @@ class Table:
         is_serial = distinct[-1] - distinct[0] < count or bool((np.diff(values) > 0).all())
         return len(distinct) == count >= _FEWEST_SERIAL_ROWS and is_serial
 
-    def _complete(self, drop_missing: bool) -> "Table":
+    def complete(self, drop_missing: bool = False, option: str = "") -> "Table":
         is_finite = np.isfinite(self.values)
         if is_finite.all():
             return self
@@ -191,7 +226,8 @@ class Table:
         if not complete.any():
             raise InputError(f"every row has an empty cell, the first at {first(~is_finite)}")
         if not drop_missing:
-            raise InputError(f"{first(~is_finite)} is empty; --drop-missing leaves out such rows ({counted})")
+            remedy = f"; {option} leaves out such rows ({counted})" if option else ""
+            raise InputError(f"{first(~is_finite)} is empty{remedy}")
         notes = (*self.notes, f"Left out {counted} for their empty cells.")
         return replace(self, values=self.values[complete], rows=self.rows[complete], notes=notes)
 
@@ -205,6 +241,10 @@ def read_table(source: Any, expected: Sequence[str] = (), sheet: str | None = No
         return source
     if isinstance(source, str | os.PathLike):
         return _from_sheet(read_file(Path(source), expected, sheet))
+    if isinstance(source, np.ndarray) and source.ndim == 2 and source.dtype.kind in "fiub" and source.size:
+        check_size(*source.shape)
+        names = tuple(f"x{k + 1}" for k in range(source.shape[1]))
+        return Table(names, np.asarray(source, float), np.arange(len(source)), {}, {}, has_header=False)
     frame = _frame(source)
     is_numbered = isinstance(frame.columns, pd.RangeIndex) and not isinstance(source, pd.DataFrame)
     return _from_sheet(Sheet(None if is_numbered else [str(name) for name in frame.columns], frame, ""))

@@ -1,0 +1,147 @@
+"""A ridge Cox fit of a user's table."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from symrep.errors import InputError, UnsolvedError
+from symrep.fitting.cox import Narrow, NoEstimateError, compress, fit_ridge
+from symrep.fitting.cox_loo import best_strength, left_out_predictor
+from symrep.fitting.partial_likelihood import PartialLikelihood
+from symrep.models.cox.fit_columns import Encoding, encode, read_events, read_times, with_outcome
+from symrep.models.cox.fit_covariance import read_covariance
+from symrep.models.cox.fit_intervals import intervals
+from symrep.models.cox.fit_result import CoxFit, Objective, Predictor, tabulate
+from symrep.parameters import Parameter
+from symrep.tables import Table
+from symrep.tables.table import Names, listed
+
+_ETA = Parameter("eta", at_least=0, at_most=1e100)
+_ETA_START, _ETA_LOWEST, _ETA_HIGHEST = 0.5, 1e-4, 1e4  # for columns of unit variance
+
+
+def fit_cox(
+    X: Any,
+    time: Any,
+    event: Any,
+    eta: float | None = None,
+    *,
+    ties: str = "efron",
+    standardize: bool = True,
+    unpenalized: Names = (),
+    covariance: Any = None,
+    event_value: Any = None,
+    columns: Names | None = None,
+    exclude: Names = (),
+    drop_missing: bool = False,
+    sheet: str | None = None,
+) -> CoxFit:
+    """Fit a ridge Cox model, with de-biased coefficients, intervals and p-values.
+
+    With p columns, each divided by its standard deviation (ddof = 1), the coefficients b minimise
+
+        -log(partial likelihood) + p eta |b|^2.
+
+    They are reported on the columns' own scale.
+
+    Args:
+        X: a DataFrame, an array or a file, with a row for each subject. Text becomes indicator columns.
+        time, event: each the name of a column of X, or a value for each row.
+        eta: the penalty. By default it is chosen by approximate leave-one-out.
+        ties: "efron" or "breslow".
+        standardize: False penalises the coefficients on the columns' own scale.
+        unpenalized: columns to leave out of the penalty, by name or by position in X.
+        covariance: that of the population, on the columns' own scale. Intervals at p >= N need it.
+        event_value: the value that marks an event, where the coding does not tell.
+        columns, exclude: the columns to fit, and columns to leave out.
+        drop_missing: leave out the rows that have an empty cell.
+        sheet: the sheet of a workbook.
+    """
+    if eta is not None:
+        eta, *others = np.ravel(_ETA.read(eta)).tolist()
+        if others:
+            raise InputError("a fit takes one value of eta, not a list")
+    whole, time, event = with_outcome(X, time, event, sheet)
+    unpenalized = whole.find_all(unpenalized)
+    if outcome := {time, event} & set(unpenalized):
+        raise InputError(f"{listed(outcome)} is part of the outcome, so it cannot be a covariate")
+    columns = None if columns is None else [*whole.find_all(columns), *unpenalized]
+    table = whole.select(columns, exclude, drop_missing, keep=[time, event])
+    times, (events, coding) = read_times(table, time), read_events(table, event, event_value)
+    likelihood = PartialLikelihood(times, events, ties)
+    if len(table.names) == 2:
+        raise InputError(
+            " ".join(["there is no column to fit besides the time and the event.", *table.notes])
+        )
+    offered = tuple(name for name in whole.names if name not in (time, event))
+    encoding, matrix, notes = encode(table.take(table.names[2:]), offered)
+    names, free = encoding.names, _free(encoding, unpenalized, table)
+
+    # The work is done on standardised columns either way: only the penalty's weights differ.
+    means = matrix.mean(axis=0)
+    design = np.subtract(matrix, means, order="C")
+    with np.errstate(over="ignore"):
+        deviations = np.sqrt(np.einsum("ij,ij->j", design, design) / (len(design) - 1))
+    if (extreme := ~((deviations > 1e-100) & (deviations < 1e100))).any():
+        raise InputError(
+            f"rescale column {names[np.argmax(extreme)]!r}: its spread is not within 1e-100 to 1e100"
+        )
+    if covariance is not None:
+        covariance = read_covariance(covariance, names, design) / deviations / deviations[:, None]
+    design *= 1 / deviations
+    weights = 2 * len(names) * ~free * (1.0 if standardize else deviations**-2.0)
+    unpenalised = tuple(np.array(names)[free].tolist()) if unpenalized else ()
+
+    is_chosen = eta is None and not free.all()
+    if not is_chosen and not eta:
+        eta, free = 0.0, np.ones(len(names), bool)
+    narrow = compress(design, weights * ~free)
+    try:
+        if eta is None:
+            eta = _choose_eta(narrow, likelihood, np.ones(1) if standardize else deviations[~free] ** 2)
+        solution = fit_ridge(narrow.X, likelihood, eta * narrow.ridge)
+    except NoEstimateError as error:
+        culprits = f" ({listed(np.array(names)[free][error.columns].tolist())})" if len(error.columns) else ""
+        remedy = (
+            "penalise them, or leave them out" if unpenalized and eta != 0 else "it needs a penalty, eta > 0"
+        )
+        raise UnsolvedError(f"{error}{culprits}; {remedy}") from None
+    b = narrow.expand(solution)
+    inferred = intervals(design, names, likelihood, eta * weights, b, covariance)
+
+    baseline = PartialLikelihood(times, events, "breslow").log_hazard(design @ b)
+    return CoxFit(
+        coefficients=tabulate(names, b, inferred, deviations),
+        n=len(times),
+        events=int(events.sum()),
+        coding=coding,
+        objective=Objective(eta, is_chosen, ties, standardize, unpenalised, len(times), len(names)),
+        notes=(*table.notes, *notes),
+        missing=inferred.missing,
+        _predictor=Predictor(encoding, means, b / deviations, *baseline, times.max()),
+        _deviations=deviations,
+        _concordance=functools.partial(_concordance, narrow.X, likelihood, eta * narrow.ridge, solution),
+    )
+
+
+def _free(encoding: Encoding, unpenalized: list[str], table: Table) -> np.ndarray:
+    if absent := [name for name in unpenalized if name not in table.names]:
+        raise InputError(
+            f"{listed(absent)} is left out of the fit; to have it unpenalised, name it in --columns"
+        )
+    chosen = set(unpenalized)
+    return np.array([column in chosen for column in encoding.columns for _ in encoding.names_of(column)])
+
+
+def _choose_eta(narrow: Narrow, likelihood: PartialLikelihood, variances: np.ndarray) -> float:
+    """Three digits, so that the printed value gives the same fit."""
+    bounds = (_ETA_LOWEST * variances.min(), _ETA_HIGHEST * variances.max())
+    best = best_strength(
+        narrow.X, likelihood, narrow.ridge, _ETA_START * float(np.median(variances)), *bounds
+    )
+    return float(f"{best:.3g}")
+
+
+def _concordance(X: np.ndarray, likelihood: PartialLikelihood, ridge: np.ndarray, b: np.ndarray) -> float:
+    return likelihood.concordance(left_out_predictor(X, likelihood, ridge, b))

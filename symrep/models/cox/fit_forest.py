@@ -1,0 +1,53 @@
+"""The forest plot of a Cox fit."""
+
+import numpy as np
+import pandas as pd
+from matplotlib import ticker
+from matplotlib.figure import Figure
+
+from symrep import figures
+
+_LONGEST_NAME = 32
+_LARGEST_LOG = 12
+
+
+def forest(table: pd.DataFrame, deviations: np.ndarray, columns: int, eta: float) -> Figure:
+    """`table` holds the rows to draw, out of `columns`."""
+    logs = table[["coef", "debiased", "lower", "upper"]].to_numpy().T * deviations
+    ridge, debiased, lower, upper = np.exp(np.clip(logs, -_LARGEST_LOG, _LARGEST_LOG))
+    rows, has_intervals = np.arange(len(table)), np.isfinite(lower).any()
+    names = [
+        name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "..." for name in table["name"]
+    ]
+    with figures.styled(6.4, 1.5 + 0.19 * len(table)) as figure:
+        axes = figure.subplots()
+        axes.axvline(1, color="0.6", linewidth=0.8)
+        axes.plot(ridge, rows, "x", color=figures.COLOURS[1], label=f"ridge fit, $\\eta$ = {eta:g}", zorder=3)
+        if has_intervals:
+            errors = (debiased - lower, upper - debiased)
+            label = "de-biased, with 95% interval"
+            axes.errorbar(debiased, rows, xerr=errors, fmt="s", color=figures.COLOURS[0], label=label)
+            texts = [
+                f"{row.hr:.3g}  ({row.hr_lower:.3g} to {row.hr_upper:.3g})" if np.isfinite(row.lower) else "-"
+                for row in table.itertuples()
+            ]
+            side = axes.secondary_yaxis("right")
+            side.set_yticks(rows, texts, fontsize=8)
+            side.set_ylabel("hazard ratio per unit of the column")
+            side.tick_params(length=0)
+            side.spines["right"].set_visible(False)
+        axes.set_xscale("log")
+        decades = np.ptp(np.log10(axes.get_xlim()))
+        steps = (1, 1.5, 2, 3, 5, 7) if decades < 1.5 else (1, 2, 5) if decades < 3 else (1,)
+        axes.xaxis.set_major_locator(
+            ticker.MaxNLocator(6) if decades < 0.6 else ticker.LogLocator(subs=steps)
+        )
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_locator(ticker.NullLocator())
+        axes.set_xlabel("hazard ratio per standard deviation")
+        axes.set_yticks(rows, names, parse_math=False)
+        axes.set_ylim(len(table) - 0.4, -0.6)
+        if len(table) < columns:
+            axes.set_title(f"The {len(table)} clearest of {columns} columns")
+        figure.legend(loc="outside upper center", ncols=2)
+    return figure
