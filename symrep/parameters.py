@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import sys
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -85,11 +86,11 @@ class Parameter:
             raise InputError(f"there is no {self.name} {missing}") from None
 
     def _checked(self, value: float) -> float:
+        if self.allows(value) and abs(value) > (_LARGEST_WHOLE if self.whole else sys.float_info.max):
+            raise InputError(f"{self.name} is too large{': the limit is 9e18' if self.whole else ''}")
         # Slack lets np.logspace(1, 3, 3) pass for whole numbers.
         if not self.allows(value) or (self.whole and abs(value - round(value)) > 1e-13 * abs(value)):
             raise InputError(f"{self.name} must be {self.domain}, not {value}")
-        if abs(value) > (_LARGEST_WHOLE if self.whole else 1.7e308):
-            raise InputError(f"{self.name} is too large{': the limit is 9e18' if self.whole else ''}")
         return float(round(value) if self.whole else value)
 
     def _convert(self, given: Any) -> Column:

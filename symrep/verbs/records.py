@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Sequence
 from types import NoneType
@@ -12,7 +13,7 @@ import numpy as np
 from symrep.parameters import Record
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Index
 
 Table = dict[str, Any]  # name -> an array of numbers, or a list of texts, with an entry for each point
 
@@ -44,7 +45,20 @@ def table(records: Sequence[Record]) -> Table:
 def frame(table: Table) -> DataFrame:
     import pandas as pd
 
-    return pd.DataFrame(table)
+    # One block of floats, with the few other columns swapped in, takes a third of the time of DataFrame(table).
+    others = [name for name, x in table.items() if not (isinstance(x, np.ndarray) and x.dtype == float)]
+    block = np.array(list((table | dict.fromkeys(others, np.zeros(len(table["status"])))).values()))
+    result = pd.DataFrame(block.T, columns=_header(tuple(table)).view(), copy=False)
+    for name in others:
+        result.isetitem(list(table).index(name), table[name])
+    return result
+
+
+@functools.lru_cache(maxsize=32)
+def _header(names: tuple[str, ...]) -> Index:
+    import pandas as pd
+
+    return pd.Index(names)
 
 
 def described(records: Sequence[Record], origin: Record) -> DataFrame:
