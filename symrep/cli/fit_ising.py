@@ -1,0 +1,64 @@
+"""`symrep fit ising`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from symrep import output
+from symrep.cli.fit_tables import add_table_arguments
+from symrep.errors import InputError
+
+_DESCRIPTION = """\
+The graph behind a table of binary samples, with a row for each sample and a column for each spin.
+
+With the spins coded -1 and +1, each is regressed on the others by minimising
+    mean over samples of loss(s0 (h + J.s)) + lam |J|_1.
+Without lam=VALUE, the theory chooses lam and says what precision and recall to expect."""
+
+_EXAMPLES = """\
+examples:
+  symrep fit ising symptoms.csv --plot graph.png
+  symrep fit ising symptoms.csv lam=0.1 --rule or --output graph.graphml
+  symrep fit ising spins.csv lam=0.2 --loss quadratic --no-fields --output edges.csv
+
+--output writes the edges (.csv), all results (.json) or the graph (.graphml)."""
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "symrep fit ising TABLE [lam=VALUE] [options]"
+    parser.description, parser.epilog = _DESCRIPTION, _EXAMPLES
+    add = parser.add_argument
+    add(
+        "--loss",
+        default="logistic",
+        help="logistic (default), quadratic, screening, or a convex formula in y",
+    )
+    kept = "keep an edge that both of its ends select (and, the default), or either (or)"
+    add("--rule", choices=("and", "or"), type=str.lower, default="and", help=kept)
+    add("--no-fields", action="store_true", help="hold h at 0, for spins that are as often up as down")
+    add_table_arguments(parser)
+
+
+def run(arguments: Namespace, values: dict[str, str]) -> int:
+    from symrep.models.ising.fit import fit_ising, read_parameters
+    from symrep.models.ising.fit_result import EXTENSIONS
+    from symrep.models.ising.losses import margin_loss
+
+    target = None if arguments.output is None else output.destination(arguments.output, EXTENSIONS)
+    if target and target.resolve() == Path(arguments.table).resolve():
+        raise InputError(f"cannot write {target}: this command already uses that file")
+    lam, parameters = read_parameters(margin_loss(arguments.loss), values)
+    options = ("rule", "columns", "exclude", "drop_missing", "sheet")
+    settings: dict[str, Any] = {name: getattr(arguments, name) for name in options} | parameters
+    fit = fit_ising(arguments.table, arguments.loss, lam, fields=not arguments.no_fields, **settings)
+    if target:
+        fit.save(target)
+    if arguments.plot:
+        from symrep import figures
+
+        figures.save(fit.plot(), Path(arguments.plot))
+    if arguments.json:
+        sys.stderr.writelines(f"{note}\n" for note in fit.notes)
+    print(output.as_json(fit.to_dict()) if arguments.json else f"{fit}\n", end="")
+    return 0

@@ -1,0 +1,190 @@
+"""One small fit, which minimises sum_r weights[r] loss(x . design[:, r]) + sum_a penalties[a] |x[a]|."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from symrep.fitting.small_lasso import minimise_quadratic, violation
+from symrep.jit import FAST, jit
+from symrep.numeric.rows import Rows, evaluate
+
+_MOST_STEPS = 300
+_MOST_MULTIPLIER_UPDATES = 200
+
+
+class MarginLoss(NamedTuple):
+    """A convex loss, as the compiled fitter takes it."""
+
+    rows: Rows  # its proximal kernel if it has corners, else its jet
+    has_corners: bool
+    slope: float  # at a margin of zero: the unit of gradients
+    reach: float  # the margin over which the slope dies away: the unit of couplings
+
+
+@jit(fastmath=FAST)
+def fit_margins(
+    loss: MarginLoss,
+    design: np.ndarray,
+    weights: np.ndarray,
+    penalties: np.ndarray,
+    x: np.ndarray,
+    slopes: np.ndarray,
+    tolerance: float,
+) -> bool:
+    """Improve `x` in place, and say whether it became optimal. `slopes` gets the loss's slope in each row.
+
+    At a corner the slope is a Lagrange multiplier. The method of multipliers finds it by a series of smooth
+    fits, each to the loss's Moreau envelope with the margins shifted by the last slopes.
+    """
+    count = len(weights)
+    inputs, outputs = np.zeros((2, count)), np.empty((5, count))
+    for a in range(len(x)):
+        _add_multiple(inputs[0], x[a], design[a])
+    if not loss.has_corners:
+        is_optimal = _newton(loss, design, weights, penalties, x, inputs, outputs, tolerance)
+        for r in range(count):
+            slopes[r] = outputs[1, r]
+        return is_optimal
+    smoothing = 0.3 * loss.reach / abs(loss.slope)
+    sharpest = 1e-4 * smoothing
+    for r in range(count):
+        slopes[r], inputs[1, r] = 0.0, smoothing
+    gap = loss.reach
+    for _ in range(_MOST_MULTIPLIER_UPDATES):
+        accuracy = max(tolerance, 0.003 * gap / loss.reach)
+        if not _newton(loss, design, weights, penalties, x, inputs, outputs, accuracy):
+            return False
+        sharper, gap = max(smoothing / 4, sharpest), 0.0
+        for r in range(count):
+            margin = inputs[0, r] - smoothing * slopes[r]
+            gap = max(gap, abs(margin - outputs[0, r]))
+            slopes[r] = outputs[2, r]
+            inputs[0, r], inputs[1, r] = margin + sharper * slopes[r], sharper
+        if gap <= tolerance * loss.reach and accuracy <= tolerance:
+            return True
+        smoothing = sharper
+    return False
+
+
+@jit(fastmath=FAST)
+def _newton(
+    loss: MarginLoss,
+    design: np.ndarray,
+    weights: np.ndarray,
+    penalties: np.ndarray,
+    x: np.ndarray,
+    inputs: np.ndarray,
+    outputs: np.ndarray,
+    tolerance: float,
+) -> bool:
+    """Proximal Newton. The margins in inputs[0], and the kernel's outputs, move along with `x`."""
+    size, count = design.shape
+    first = np.int64(loss.has_corners)
+    margins, values, slopes, curvatures = inputs[0], outputs[first], outputs[first + 1], outputs[first + 2]
+    hessian, gradient, target = np.empty((size, size)), np.empty(size), np.empty(size)
+    shift, start = np.empty(count), np.empty(count)
+    evaluate(loss.rows, inputs, outputs, count)
+    cost = _weighted_sum(weights, values)
+    last_error = damping = 0.0
+    caution = 0.1
+    for _ in range(_MOST_STEPS):
+        for r in range(count):
+            shift[r] = weights[r] * slopes[r]
+        for a in range(size):
+            gradient[a] = _weighted_sum(shift, design[a])
+        error = violation(gradient, x, penalties)
+        if not error > tolerance * abs(loss.slope):
+            return error >= 0
+        if error > 0.05 * last_error:  # otherwise the old Hessian is still doing well
+            _fill_hessian(design, weights, curvatures, hessian)
+            damping = 0.0
+        last_error = error
+        # Damping in proportion to the error bounds the step where the loss is flat, and fades in the end.
+        wanted = caution * error / loss.reach + 1e-13 * hessian[0, 0]
+        for a in range(size):
+            hessian[a, a] += wanted - damping
+            target[a] = x[a]
+        damping = wanted
+        minimise_quadratic(hessian, gradient, target, penalties, 0.01 * error)
+
+        penalty_change = 0.0
+        for r in range(count):
+            shift[r], start[r] = 0.0, margins[r]
+        for a in range(size):
+            penalty_change += penalties[a] * (abs(target[a]) - abs(x[a]))
+            if target[a] != x[a]:
+                _add_multiple(shift, target[a] - x[a], design[a])
+        promised = penalty_change
+        for r in range(count):
+            promised += weights[r] * slopes[r] * shift[r]
+        rounding = 1e-13 * (abs(cost) + abs(loss.slope) * loss.reach)
+        length = 1.0
+        while True:
+            for r in range(count):
+                margins[r] = start[r] + length * shift[r]
+            evaluate(loss.rows, inputs, outputs, count)
+            new_cost = _weighted_sum(weights, values)
+            if new_cost - cost + length * penalty_change <= 0.1 * length * promised + rounding:
+                break
+            length /= 3
+            if length < 1e-14:
+                return False
+        caution = caution / 3 if length == 1 else caution / length
+        cost = new_cost
+        for a in range(size):
+            x[a] = (1 - length) * x[a] + length * target[a]
+    return False
+
+
+@jit(fastmath=FAST)
+def _fill_hessian(
+    design: np.ndarray, weights: np.ndarray, curvatures: np.ndarray, hessian: np.ndarray
+) -> None:
+    size = len(design)
+    curved, shares = np.empty(len(weights), np.uint32), np.empty(len(weights))
+    count = 0
+    for r in range(len(weights)):
+        curved[count], shares[count] = r, weights[r] * curvatures[r]
+        count += curvatures[r] != 0
+    if 2 * count < len(weights):
+        whole, design = design, np.empty((size, count), np.int8)
+        for a in range(size):
+            for r in range(count):
+                design[a, r] = whole[a, curved[r]]
+    else:
+        count = len(weights)
+        for r in range(count):
+            shares[r] = weights[r] * curvatures[r]
+    weighted = np.empty((2, count))
+    # In blocks of two by two, which halves the reading. An odd size repeats its last row.
+    for a in range(0, size, 2):
+        A = min(a + 1, size - 1)
+        for r in range(count):
+            weighted[0, r] = shares[r] * design[a, r]
+            weighted[1, r] = shares[r] * design[A, r]
+        for b in range(0, a + 1, 2):
+            B = min(b + 1, size - 1)
+            ab = aB = Ab = AB = 0.0
+            for r in range(count):
+                ab += weighted[0, r] * design[b, r]
+                aB += weighted[0, r] * design[B, r]
+                Ab += weighted[1, r] * design[b, r]
+                AB += weighted[1, r] * design[B, r]
+            hessian[a, b] = hessian[b, a] = ab
+            hessian[a, B] = hessian[B, a] = aB
+            hessian[A, b] = hessian[b, A] = Ab
+            hessian[A, B] = hessian[B, A] = AB
+
+
+@jit(fastmath=FAST)
+def _weighted_sum(weights: np.ndarray, terms: np.ndarray) -> float:
+    total = 0.0
+    for r in range(len(weights)):
+        total += weights[r] * terms[r]
+    return total
+
+
+@jit(fastmath=FAST)
+def _add_multiple(total: np.ndarray, factor: float, terms: np.ndarray) -> None:
+    for r in range(len(total)):
+        total[r] += factor * terms[r]

@@ -1,0 +1,298 @@
+"""l1-penalised regressions of each spin on all the others.
+
+Row i of the couplings minimises   mean over samples of loss(s_i (h + sum_j J_j s_j)) + lam sum_j |J_j|,
+with h = 0 unless fields are fitted. A field is the free coupling to one more spin, which is always +1.
+
+A quadratic loss needs only the spins' Gram matrix, which all nodes share. Any other loss starts from a
+quadratic likeness of itself, whose solution tells which few spins can matter to each node. The loss is
+minimised on that working set, and one matrix product then checks all the spins left out.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from symrep.errors import UnsolvedError
+from symrep.fitting.margin_fit import MarginLoss, fit_margins
+from symrep.fitting.small_lasso import minimise_quadratic, violation
+from symrep.jit import FAST, jit
+from symrep.numeric.rows import Rows, evaluate
+
+if TYPE_CHECKING:
+    from symrep.formula import Formula
+
+TOLERANCE = 1e-9  # on the optimality conditions, relative to the loss's slope at zero
+_NEAR = 0.93  # a spin whose slope is this share of lam or more may yet enter, so it joins the working set
+_CHUNK = 2048  # samples in one single-precision product, whose rounding is then below _CHUNK * 2^-24
+_BLOCK_ENTRIES = 2**23
+_MOST_ROUNDS = 200
+
+
+class Estimate(NamedTuple):
+    couplings: np.ndarray  # (N, N): row i is node i's regression
+    fields: np.ndarray  # (N,)
+
+
+class Neighbourhoods:
+    """The regressions on one data set. `spins` is an array of +-1 with a row for each node."""
+
+    def __init__(
+        self, spins: np.ndarray, loss: "Formula", values: Mapping[str, float], fields: bool = False
+    ) -> None:
+        self.size, self.samples = spins.shape
+        self.has_fields = bool(fields)
+        self._spins = np.ones((self.size + self.has_fields, self.samples), np.int8)
+        self._spins[: self.size] = spins
+        self._is_quadratic, self._jet = loss.is_quadratic, loss.jet(values)
+        self.loss = _margin_loss(loss, values)
+        self.gram = np.zeros((len(self._spins),) * 2)
+        for _, chunk in self._chunks():
+            self.gram += chunk @ chunk.T
+        self.gram /= self.samples
+
+    @property
+    def means(self) -> np.ndarray:
+        return self.gram[-1, :-1] if self.has_fields else self._spins.mean(axis=1)
+
+    def gains(self) -> np.ndarray:
+        """With no couplings, a node's gradient is its covariances times this and the loss's slope at zero."""
+        if not self.has_fields:
+            return np.ones(self.size)
+        # The fitted field balances the slopes on a spin's two values, so that on the rarer one tells both.
+        fields = self.fit(1e100).fields
+        return _slopes(self._jet, -np.abs(fields)) / (self.loss.slope * (1 + np.abs(self.means)))
+
+    def fit(self, lam: float, tolerance: float = TOLERANCE) -> Estimate:
+        size, (columns, samples) = self.size, self._spins.shape
+        penalties = np.where(np.arange(columns) < size, float(lam), 0.0)
+        couplings = np.zeros((size, columns))
+        block = max(1, _BLOCK_ENTRIES // max(samples, columns))
+        for start in range(0, size, block):
+            self._fit_block(start, penalties, couplings[start : start + block], tolerance)
+        return Estimate(couplings[:, :size], couplings[:, size:].sum(axis=1))
+
+    def _fit_block(self, start: int, penalties: np.ndarray, couplings: np.ndarray, tolerance: float) -> None:
+        loss = self.loss
+        gradients = np.empty_like(couplings)
+        accuracy = tolerance if self._is_quadratic else 1e-3
+        is_optimal = _least_squares(
+            self.gram, start, penalties / abs(loss.slope), accuracy, couplings, gradients
+        )
+        couplings *= -np.sign(loss.slope) * loss.reach
+        if self._is_quadratic:
+            _require(is_optimal)
+        else:
+            members = np.abs(gradients * loss.slope) >= _NEAR * penalties
+            self._refine(start, members | (couplings != 0), penalties, couplings, tolerance)
+        couplings[np.abs(couplings) < 100 * TOLERANCE * loss.reach] = (
+            0.0  # an exact tie leaves rounding behind
+        )
+
+    def _refine(
+        self, start: int, members: np.ndarray, penalties: np.ndarray, couplings: np.ndarray, tolerance: float
+    ) -> None:
+        """Fit the true loss on the working sets, and widen them until no spin outside wants to enter."""
+        samples = self.samples
+        rows = np.arange(len(couplings))
+        members[rows, start + rows] = True  # never fitted, and so never missed
+        while len(rows):
+            residuals = np.empty((len(rows), samples), np.float32)
+            _require(
+                _fit_nodes(
+                    self.loss, self._spins, start, rows, members, penalties, tolerance, couplings, residuals
+                )
+            )
+            gradients = np.zeros((len(rows), len(penalties)))
+            for part, chunk in self._chunks():
+                gradients += residuals[:, part] @ chunk.T
+            rounding = (_CHUNK + 2) * 2.0**-24 * np.abs(residuals).mean(axis=1, keepdims=True)
+            pull = np.where(members[rows], -1.0, np.abs(gradients) / samples + rounding)
+            is_open = (pull > penalties).any(axis=1)
+            rows = rows[is_open]
+            members[rows] |= pull[is_open] > _NEAR * penalties
+
+    def _chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
+        for start in range(0, self.samples, _CHUNK):
+            part = slice(start, start + _CHUNK)
+            yield part, self._spins[:, part].astype(np.float32)
+
+
+def lasso_on_gram(gram: np.ndarray, lam: float) -> np.ndarray:
+    """The quadratic loss's couplings, for any variables with this matrix of mean products."""
+    couplings, gradients = np.zeros_like(gram), np.empty_like(gram)
+    _require(_least_squares(gram, 0, np.full(len(gram), lam), 1e-6, couplings, gradients))
+    return couplings
+
+
+def _require(is_optimal: bool) -> None:
+    if not is_optimal:
+        raise UnsolvedError(
+            "a neighbourhood's fit did not reach its optimality condition: the loss may have no minimum on "
+            "these samples, which a larger lam can cure"
+        )
+
+
+def _slopes(jet: Rows, margins: np.ndarray) -> np.ndarray:
+    outputs = np.empty((3, len(margins)))
+    evaluate(jet, margins[None, :], outputs, len(margins))
+    return outputs[1]
+
+
+def _margin_loss(loss: "Formula", values: Mapping[str, float]) -> MarginLoss:
+    jet = loss.jet(values)
+    slope = float(_slopes(jet, np.zeros(1))[0]) or -1.0
+    margins = -np.sign(slope) * 2 ** np.arange(-20, 20, 0.125)
+    halved = _slopes(jet, margins) / slope <= 0.5
+    reach = 2 * abs(margins[np.argmax(halved)]) if halved[1:].any() and not halved[0] else 1.0
+    if loss.is_quadratic:
+        reach = abs(slope / (_slopes(jet, np.ones(1))[0] - slope))
+    kinks = loss.kinks(values) if loss.is_kinked else np.empty(0)
+    nudge = 1e-11 * (reach + np.abs(kinks))
+    has_corners = bool((_slopes(jet, kinks + nudge) - _slopes(jet, kinks - nudge) > 1e-8 * abs(slope)).any())
+    return MarginLoss(loss.prox(values) if has_corners else jet, has_corners, slope, float(reach))
+
+
+@jit(fastmath=FAST)
+def _least_squares(
+    gram: np.ndarray,
+    start: int,
+    penalties: np.ndarray,
+    tolerance: float,
+    couplings: np.ndarray,
+    gradients: np.ndarray,
+) -> bool:
+    """The lasso of each spin from `start` on, with its gradient. Says whether all became optimal."""
+    columns = len(gram)
+    chosen = np.empty(columns, np.int64)
+    all_optimal = True
+    for row in range(len(couplings)):
+        node, x, gradient = start + row, couplings[row], gradients[row]
+        size, is_optimal = 0, False
+        for _ in range(_MOST_ROUNDS):
+            for j in range(columns):
+                gradient[j] = -gram[node, j]
+            for a in range(size):
+                coupling, products = x[chosen[a]], gram[chosen[a]]
+                for j in range(columns):
+                    gradient[j] += coupling * products[j]
+            gradient[node] = 0.0
+            error = violation(gradient, x, penalties)
+            is_optimal = error <= tolerance
+            if is_optimal:
+                break
+            size = _choose(gradient, x, penalties, error, size, chosen)
+            hessian, part = np.empty((size, size)), np.empty((3, size))
+            for a in range(size):
+                j = chosen[a]
+                part[0, a], part[1, a], part[2, a] = gradient[j], x[j], penalties[j]
+                for b in range(size):
+                    hessian[a, b] = gram[j, chosen[b]]
+            # While large slopes remain, more spins are likely to enter: an exact solution would be wasted.
+            accuracy = error / 100 if error > 0.03 else tolerance / 2
+            minimise_quadratic(hessian, part[0], part[1], part[2], accuracy)
+            for a in range(size):
+                x[chosen[a]] = part[1, a]
+        all_optimal &= is_optimal
+    return all_optimal
+
+
+@jit(fastmath=FAST)
+def _choose(
+    gradient: np.ndarray, x: np.ndarray, penalties: np.ndarray, error: float, size: int, chosen: np.ndarray
+) -> int:
+    """List the support and the steepest spins outside it, enough of them to double `size`."""
+    least = error / 2
+    for _ in range(4):
+        steeper = 0
+        for j in range(len(x)):
+            steeper += (abs(gradient[j]) - penalties[j] > least) & (x[j] == 0)
+        if steeper > size:
+            break
+        least /= 3
+    else:
+        least = 0.0
+    count = 0
+    for j in range(len(x)):
+        if x[j] != 0 or abs(gradient[j]) - penalties[j] > least:
+            chosen[count] = j
+            count += 1
+    return count
+
+
+@jit
+def _fit_nodes(
+    loss: MarginLoss,
+    spins: np.ndarray,
+    start: int,
+    rows: np.ndarray,
+    members: np.ndarray,
+    penalties: np.ndarray,
+    tolerance: float,
+    couplings: np.ndarray,
+    residuals: np.ndarray,
+) -> bool:
+    """Fit the listed rows on their working sets. A residual is a sample's slope times the node's own spin."""
+    columns, samples = spins.shape
+    chosen, pattern = np.empty(columns, np.int64), np.empty(samples, np.uint32)
+    for position in range(len(rows)):
+        row = rows[position]
+        size, own = 0, spins[start + row]
+        for j in range(columns):
+            if members[row, j] and j != start + row:
+                chosen[size] = j
+                size += 1
+        design, weights = _collapse(spins, own, chosen[:size], pattern)
+        part, slopes = np.empty((2, size)), np.empty(len(weights))
+        for a in range(size):
+            part[0, a], part[1, a] = penalties[chosen[a]], couplings[row, chosen[a]]
+        if not fit_margins(loss, design, weights, part[0], part[1], slopes, tolerance):
+            return False
+        for a in range(size):
+            couplings[row, chosen[a]] = part[1, a]
+        for m in range(samples):
+            residuals[position, m] = slopes[pattern[m]] * own[m]
+    return True
+
+
+@jit
+def _collapse(
+    spins: np.ndarray, own: np.ndarray, chosen: np.ndarray, pattern: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The products s_i s_j with a column for each distinct pattern, and the patterns' shares of the samples.
+
+    `pattern` gets each sample's column. Where patterns would seldom repeat, each sample keeps its own.
+    """
+    size, samples = len(chosen), len(own)
+    if size > 24 or 1 << size > 4 * samples:
+        design, weights = np.empty((size, samples), np.int8), np.empty(samples)
+        for a in range(size):
+            other = spins[chosen[a]]
+            for m in range(samples):
+                design[a, m] = own[m] * other[m]
+        for m in range(samples):
+            pattern[m], weights[m] = m, 1 / samples
+        return design, weights
+    for m in range(samples):
+        pattern[m] = 0
+    for a in range(size):
+        other, bit = spins[chosen[a]], np.uint32(1 << a)
+        for m in range(samples):
+            pattern[m] |= bit if own[m] != other[m] else np.uint32(0)
+    tally, codes = np.zeros(1 << size, np.uint32), np.empty(1 << size, np.uint32)
+    for m in range(samples):
+        tally[pattern[m]] += 1
+    count = 0
+    for code in range(1 << size):
+        codes[count] = code
+        count += tally[code] > 0
+    design, weights = np.empty((size, count), np.int8), np.empty(count)
+    for r in range(count):
+        weights[r] = tally[codes[r]] / samples
+        tally[codes[r]] = r
+    for a in range(size):
+        for r in range(count):
+            design[a, r] = -1 if codes[r] >> a & 1 else 1
+    for m in range(samples):
+        pattern[m] = tally[pattern[m]]
+    return design, weights
