@@ -111,9 +111,12 @@ def fit_ridge(
             if stalls > 1 and free.any():
                 break
         try:
-            step, move = newton.solve(terms, gradient, min(0.1, max(residual, 0.3 * tolerance / residual)))
+            step = newton.solve(
+                terms, gradient, min(0.1, max(residual, 0.3 * tolerance / max(residual, 1e-300)))
+            )
         except UnsolvedError:
             break
+        move = X @ step
         stride, length = np.ptp(move), 1.0
         objective = terms.value + ridge @ b**2 / 2
         while True:
@@ -154,28 +157,27 @@ class _NewtonSystem:
     def __init__(self, X: np.ndarray, likelihood: PartialLikelihood, ridge: np.ndarray, diagonal: np.ndarray):
         self.X, self.likelihood, self.ridge = X, likelihood, ridge
         self.precondition = lambda residual: residual / diagonal
+        # Products with the Hessian only steer the search, and single precision halves their traffic.
+        self.rough = X.astype(np.float32)
         self.budget = 2 + X.shape[1] // 8
 
-    def solve(self, terms: Terms, gradient: np.ndarray, accuracy: float) -> tuple[np.ndarray, np.ndarray]:
-        """The step in the coefficients and in the predictor."""
-        X = self.X
-        step, move, residual = np.zeros(X.shape[1]), np.zeros(len(X)), -gradient
+    def solve(self, terms: Terms, gradient: np.ndarray, accuracy: float) -> np.ndarray:
+        step, residual = np.zeros(len(gradient)), -gradient
         direction = self.precondition(residual)
         size = residual @ direction
         goal = accuracy**2 * size
         for _ in range(self.budget):
-            along = X @ direction
-            image = self.likelihood.curve(terms, along) @ X + self.ridge * direction
+            curved = self.likelihood.curve(terms, self.rough @ direction.astype(np.float32))
+            image = curved @ self.rough + self.ridge * direction
             if not (bend := direction @ image) > 0:
                 break
             length = size / bend
-            step, move, residual = step + length * direction, move + length * along, residual - length * image
+            step, residual = step + length * direction, residual - length * image
             scaled = self.precondition(residual)
             last, size = size, residual @ scaled
             if size <= goal:
-                return step, move
+                return step
             direction = scaled + size / last * direction
-        factor = factorize(self.likelihood.information(terms, X), self.ridge)
+        factor = factorize(self.likelihood.information(terms, self.X), self.ridge)
         self.precondition = lambda residual: lapack.dpotrs(factor, residual, lower=True)[0]
-        step = self.precondition(-gradient)
-        return step, X @ step
+        return self.precondition(-gradient)

@@ -21,13 +21,13 @@ _TOLERANCE = 2e-3
 def frailty_fits(
     likelihood: PartialLikelihood, h: np.ndarray, slope: float, sigmas: Iterable[float]
 ) -> Iterator[tuple[np.ndarray, float]]:
-    """For each sigma, fit a (from `slope`) and the hazard by EM. Yields the posterior mean of each row's
+    """For each sigma, fit a >= 0 (from `slope`) and the hazard by EM. Yields the posterior mean of each row's
     residual, exposure exp(sigma z) - event, and the observed information about a shift of the predictor."""
     event, frailty, lived = likelihood.event, np.ones(len(h)), np.ones(len(h))
     for sigma in sigmas:
         for _ in range(_STEPS):
             exposure, seen, bend = _maximise(likelihood.sets, h, slope, frailty, lived)
-            step = min(max(h @ (event - exposure) / bend, -1.0), 1.0) if bend > 0 else 0.0
+            step = min(max(h @ (event - exposure) / bend, -slope, -1.0), 1.0) if bend > 0 else 0.0
             change, shares = _expect(_posterior(sigma), sigma, event, exposure, step * h, frailty)
             slope += step
             if change + abs(step) < _TOLERANCE:

@@ -59,7 +59,7 @@ class PartialLikelihood:
 
     def information(self, terms: Terms, X: np.ndarray) -> np.ndarray:
         """The Hessian in b, where y = X b."""
-        root = np.zeros(X.shape, X.dtype)
+        root = np.zeros(X.shape)
         _fill_root(self.sets, terms, np.ascontiguousarray(X), root)
         return root.T @ root
 
@@ -67,10 +67,6 @@ class PartialLikelihood:
         """The event times, and at each the log of the cumulative hazard of a row with y = 0."""
         shift, hazard, _ = self.at(y).hazard.T
         return self.event_times, np.log(hazard) - shift
-
-    def concordance(self, risk: np.ndarray) -> float:
-        """Harrell's C: of the pairs whose order of failure is known, the share that `risk` orders rightly."""
-        return float(_concordance(self.sets, np.unique(risk, return_inverse=True)[1]))
 
 
 @jit
@@ -117,7 +113,7 @@ def _terms(sets: RiskSets, y: np.ndarray) -> Terms:
 def _curve(sets: RiskSets, terms: Terms, direction: np.ndarray) -> np.ndarray:
     order, starts, deaths, _ = sets
     count, weights, groups = len(deaths), terms.weights, terms.groups
-    curved, at_risk, dying = np.zeros(len(direction)), np.zeros(count + 1), np.zeros(count)
+    curved, at_risk, dying = np.zeros_like(direction), np.zeros(count + 1), np.zeros(count)
     for g in range(count - 1, -1, -1):
         total = 0.0
         for k in range(starts[g], starts[g + 1]):
@@ -174,25 +170,3 @@ def _pool(
         row[j] = scale * gap
         mean[j] += share * gap
     return total + weight
-
-
-@jit
-def _concordance(sets: RiskSets, ranks: np.ndarray) -> float:
-    """Walks back in time, with the ranks of those who outlive the present in a Fenwick tree."""
-    order, starts, deaths, _ = sets
-    tree = np.zeros(len(ranks) + 1, np.int64)
-    doubled, pairs, entered = 0, 0, len(order)
-    for g in range(len(deaths) - 1, -1, -1):
-        while entered > starts[g] + deaths[g]:
-            entered -= 1
-            node = ranks[order[entered]] + 1
-            while node < len(tree):
-                tree[node] += 1
-                node += node & -node
-        for k in range(starts[g], entered):
-            pairs += len(order) - entered
-            for node in (ranks[order[k]], ranks[order[k]] + 1):  # below, then not above: a tie counts half
-                while node:
-                    doubled += tree[node]
-                    node -= node & -node
-    return doubled / (2 * pairs) if pairs else np.nan

@@ -109,58 +109,35 @@ class Table:
         return self.labels[name][int(value)] if name in self.labels else f"{value:.15g}"
 
     def select(
-        self, columns: Names | None = None, exclude: Names = (), drop_missing: bool = False, keep: Names = ()
+        self, columns: Names | None = None, exclude: Names = (), drop_missing: bool = False
     ) -> "Table":
-        """The columns to fit, with no empty cell: `keep`, then `columns` (all but identifiers by default)."""
-        kept = self.find_all(keep)
-        others = {*kept, *self.find_all(exclude)}
-        names = [
-            name for name in (self.names if columns is None else self.find_all(columns)) if name not in others
-        ]
-        notes = list(self.notes)
+        """The columns to fit, with no empty cell."""
+        return self.choose(columns, exclude).complete(drop_missing, "--drop-missing")
+
+    def choose(self, columns: Names | None = None, exclude: Names = ()) -> "Table":
+        """`columns`, by default all but identifiers and empty ones, less those to `exclude`."""
+        excluded, notes = set(self.find_all(exclude)), list(self.notes)
         if columns is None and self.has_header:
-            for reason, unfit in self._unfit(set(names)).items():
+            for reason, unfit in self._unfit(excluded).items():
                 if unfit:
                     notes.append(f"Left out {listed(unfit)}: {reason}.")
-                    names = sorted(set(names) - set(unfit), key=self._positions.__getitem__)
-        return replace(self.take(kept + names, kept), notes=tuple(notes)).complete(
-            drop_missing, "--drop-missing"
+                    excluded.update(unfit)
+        names = self.names if columns is None else self.find_all(columns)
+        chosen = self.take(
+            [name for name in names if name not in excluded], "; fix it, or --exclude the column"
         )
+        return replace(chosen, notes=tuple(notes))
 
-    def take(self, names: Sequence[str], needed: Sequence[str] = ()) -> "Table":
-        """These columns, spelt as the table spells them. Any but the `needed` could be excluded instead."""
+    def take(self, names: Sequence[str], advice: str = "") -> "Table":
+        """These columns, spelt as the table spells them."""
         for name in filter(self.faults.__contains__, names):
-            raise InputError(
-                self.faults[name] + ("" if name in needed else "; fix it, or --exclude the column")
-            )
+            raise InputError(self.faults[name] + advice)
         positions = [self._positions[name] for name in names]
         first = positions[0] if positions else 0
         is_run = positions == list(range(first, first + len(positions)))
         values = self.values[:, first : first + len(positions)] if is_run else self.values[:, positions]
         labels = {name: self.labels[name] for name in names if name in self.labels}
         return replace(self, names=tuple(names), values=values, labels=labels, faults={})
-
-    def with_column(self, name: str, values: Any) -> tuple["Table", str]:
-        """The table with these values in a column, and its name. The table's own Series is found in it."""
-        if np.ndim(values) == 0 or np.size(values) != len(self.rows):
-            raise InputError(f"{name} must be a column's name or {len(self.rows)} values, one for each row")
-        new = read_table(values.reshape(-1, 1) if isinstance(values, np.ndarray) else pd.DataFrame(values))
-        name = str(getattr(values, "name", None) or name)
-        if (
-            self.has_header
-            and self.has(name)
-            and np.array_equal(self.column(name), new.values[:, 0], equal_nan=True)
-        ):
-            return self, name
-        while self.has(name):
-            name += "'"
-        return replace(
-            self,
-            names=(*self.names, name),
-            values=np.column_stack([self.values, new.values]),
-            labels=self.labels | dict(zip([name], new.labels.values(), strict=False)),
-            faults=self.faults | dict(zip([name], new.faults.values(), strict=False)),
-        ), name
 
     def spins(self) -> np.ndarray:
         """Two-valued columns as -1 and +1 (int8). The greater number or the later label is +1."""
@@ -179,13 +156,13 @@ class Table:
         where = f"{spelt[rarest]!r} is in row {self.rows[first[rarest]]}"
         return f"column {name!r} has {len(values)} values ({listed(spelt)}; {where})"
 
-    def _unfit(self, candidates: set[str]) -> dict[str, list[str]]:
+    def _unfit(self, excluded: set[str]) -> dict[str, list[str]]:
         empty = np.isnan(self.values).all(axis=0)
         # Only whole numbers identify, and the first rows of an identifier differ: this spares most columns.
         start = self.values[:_FEWEST_SERIAL_ROWS]
         is_varied = (np.diff(np.sort(start, axis=0), axis=0) != 0).sum(axis=0) >= min(2, len(start) - 1)
         suspect = is_varied & ~(start > np.floor(start)).any(axis=0)
-        columns = [(k, name) for k, name in enumerate(self.names) if name in candidates]
+        columns = [(k, name) for k, name in enumerate(self.names) if name not in excluded]
         return {
             "no values": [name for k, name in columns if empty[k]],
             "an identifier, it seems (to fit it, name it in --columns)": [
@@ -250,12 +227,35 @@ def read_table(source: Any, expected: Sequence[str] = (), sheet: str | None = No
     return _from_sheet(Sheet(None if is_numbered else [str(name) for name in frame.columns], frame, ""))
 
 
+def read_column(values: Any, name: str, rows: np.ndarray) -> Table:
+    """A table of one column, from one value for each of the `rows`."""
+    if np.ndim(values) == 0 or np.size(values) != len(rows):
+        raise InputError(f"{name} must be a column's name or {len(rows)} values, one for each row")
+    if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
+        return Table((name,), values.astype(float).reshape(-1, 1), rows, {}, {})
+    return _from_sheet(Sheet([name], _frame(values).set_axis(rows), "")).take([name])
+
+
+def complete_together(tables: Sequence[Table], drop_missing: bool) -> list[Table]:
+    """Tables of the same rows, less those rows that have an empty cell in any of them."""
+    if all(np.isfinite(table.values).all() for table in tables):
+        return list(tables)
+    names = tuple(name for table in tables for name in table.names)
+    joined = Table(names, np.hstack([table.values for table in tables]), tables[0].rows, {}, {})
+    joined = joined.complete(drop_missing, "--drop-missing")
+    parts = np.split(joined.values, np.cumsum([len(table.names) for table in tables[:-1]]), axis=1)
+    return [
+        replace(table, values=values, rows=joined.rows, notes=table.notes + joined.notes)
+        for table, values in zip(tables, parts, strict=True)
+    ]
+
+
 def read_matrix(source: Any) -> Table:
     """A full block of numbers, with or without a header; a first column of row names is dropped."""
     table = read_table(source)
     first = table.names[0]
     has_row_names = len(table.names) > 1 and (first in table.labels or first.casefold().startswith("unnamed"))
-    table = table.select(table.names[has_row_names:])
+    table = table.take(table.names[has_row_names:]).complete()
     for name in table.labels:
         table.numbers(name)
     return table

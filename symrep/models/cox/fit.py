@@ -7,15 +7,15 @@ import numpy as np
 
 from symrep.errors import InputError, UnsolvedError
 from symrep.fitting.cox import Narrow, NoEstimateError, compress, fit_ridge
-from symrep.fitting.cox_loo import best_strength, left_out_predictor
+from symrep.fitting.cox_loo import best_strength, concordance
 from symrep.fitting.partial_likelihood import PartialLikelihood
-from symrep.models.cox.fit_columns import Encoding, encode, read_events, read_times, with_outcome
+from symrep.models.cox.fit_columns import Encoding, encode, read_events, read_times, split_outcome
 from symrep.models.cox.fit_covariance import read_covariance
 from symrep.models.cox.fit_intervals import intervals
 from symrep.models.cox.fit_result import CoxFit, Objective, Predictor, tabulate
 from symrep.parameters import Parameter
-from symrep.tables import Table
-from symrep.tables.table import Names, listed
+from symrep.tables import Table, read_table
+from symrep.tables.table import Names, complete_together, listed
 
 _ETA = Parameter("eta", at_least=0, at_most=1e100)
 _ETA_START, _ETA_LOWEST, _ETA_HIGHEST = 0.5, 1e-4, 1e4  # for columns of unit variance
@@ -62,20 +62,19 @@ def fit_cox(
         eta, *others = np.ravel(_ETA.read(eta)).tolist()
         if others:
             raise InputError("a fit takes one value of eta, not a list")
-    whole, time, event = with_outcome(X, time, event, sheet)
+    whole = read_table(X, [given for given in (time, event) if isinstance(given, str)], sheet)
+    outcome, own = split_outcome(whole, time, event)
     unpenalized = whole.find_all(unpenalized)
-    if outcome := {time, event} & set(unpenalized):
-        raise InputError(f"{listed(outcome)} is part of the outcome, so it cannot be a covariate")
     columns = None if columns is None else [*whole.find_all(columns), *unpenalized]
-    table = whole.select(columns, exclude, drop_missing, keep=[time, event])
-    times, (events, coding) = read_times(table, time), read_events(table, event, event_value)
+    covariates = whole.choose(columns, [*whole.find_all(exclude), *own])
+    time, event, table = complete_together([*outcome, covariates], drop_missing)
+    times, (events, coding) = read_times(time), read_events(event, event_value)
     likelihood = PartialLikelihood(times, events, ties)
-    if len(table.names) == 2:
+    if not table.names:
         raise InputError(
             " ".join(["there is no column to fit besides the time and the event.", *table.notes])
         )
-    offered = tuple(name for name in whole.names if name not in (time, event))
-    encoding, matrix, notes = encode(table.take(table.names[2:]), offered)
+    encoding, matrix, notes = encode(table, tuple(name for name in whole.names if name not in own))
     names, free = encoding.names, _free(encoding, unpenalized, table)
 
     # The work is done on standardised columns either way: only the penalty's weights differ.
@@ -108,6 +107,8 @@ def fit_cox(
         )
         raise UnsolvedError(f"{error}{culprits}; {remedy}") from None
     b = narrow.expand(solution)
+    if is_chosen and (eta * weights[~free]).min() > 100 * len(times):
+        notes.append("No weaker penalty predicts better: the penalised columns show no sign of predicting.")
     inferred = intervals(design, names, likelihood, eta * weights, b, covariance)
 
     baseline = PartialLikelihood(times, events, "breslow").log_hazard(design @ b)
@@ -120,18 +121,18 @@ def fit_cox(
         notes=(*table.notes, *notes),
         missing=inferred.missing,
         _predictor=Predictor(encoding, means, b / deviations, *baseline, times.max()),
-        _deviations=deviations,
-        _concordance=functools.partial(_concordance, narrow.X, likelihood, eta * narrow.ridge, solution),
+        _units=_units(matrix, deviations),
+        _concordance=functools.partial(concordance, narrow.X, likelihood, eta * narrow.ridge, solution),
     )
 
 
 def _free(encoding: Encoding, unpenalized: list[str], table: Table) -> np.ndarray:
     if absent := [name for name in unpenalized if name not in table.names]:
         raise InputError(
-            f"{listed(absent)} is left out of the fit; to have it unpenalised, name it in --columns"
+            f"{listed(absent)} cannot be unpenalised: it is not among the columns that are fitted"
         )
-    chosen = set(unpenalized)
-    return np.array([column in chosen for column in encoding.columns for _ in encoding.names_of(column)])
+    chosen = {name for column in unpenalized for name in encoding.names_of(column)}
+    return np.array([name in chosen for name in encoding.names])
 
 
 def _choose_eta(narrow: Narrow, likelihood: PartialLikelihood, variances: np.ndarray) -> float:
@@ -143,5 +144,12 @@ def _choose_eta(narrow: Narrow, likelihood: PartialLikelihood, variances: np.nda
     return float(f"{best:.3g}")
 
 
-def _concordance(X: np.ndarray, likelihood: PartialLikelihood, ridge: np.ndarray, b: np.ndarray) -> float:
-    return likelihood.concordance(left_out_predictor(X, likelihood, ridge, b))
+def _units(matrix: np.ndarray, deviations: np.ndarray) -> np.ndarray:
+    """The change in each column by which effects are compared: between its two values, or else one sd."""
+    top = matrix[:3]
+    suspects = np.flatnonzero((top == np.roll(top, 1, axis=0)).any(axis=0))
+    columns, units = matrix[:, suspects], deviations.copy()
+    low, high = columns.min(axis=0), columns.max(axis=0)
+    is_binary = ((columns == low) | (columns == high)).all(axis=0)
+    units[suspects[is_binary]] = (high - low)[is_binary]
+    return units

@@ -10,7 +10,7 @@ from symrep.errors import InputError
 from symrep.tables import Table, read_table
 from symrep.tables.cells import NEGATIVE, label_key, readings, tidy
 from symrep.tables.files import check_size
-from symrep.tables.table import listed
+from symrep.tables.table import listed, read_column
 
 _EVENT_WORDS = frozenset(
     {
@@ -45,20 +45,26 @@ _CENSORED_WORDS = NEGATIVE | {
 _NAMES_OF_NO_EVENT = re.compile(r"(is[\W_]?)?(censor(ed|ing)?|cnsr|alive|survived)", re.IGNORECASE)
 
 
-def with_outcome(source: Any, time: Any, event: Any, sheet: str | None) -> tuple[Table, str, str]:
-    """One table that holds the outcome too, given as columns' names or as values, and the outcome's names."""
-    table = read_table(source, [given for given in (time, event) if isinstance(given, str)], sheet)
-    names = []
+def split_outcome(table: Table, time: Any, event: Any) -> tuple[list[Table], list[str]]:
+    """The time and the event, given by name or as values, and the table's columns that hold them."""
+    outcome, own = [], []
     for role, given in (("time", time), ("event", event)):
-        if not isinstance(given, str):
-            table, given = table.with_column(role, given)
-        names.append(table.find(given))
-    if names[0] == names[1]:
-        raise InputError(f"column {names[0]!r} cannot be both the time and the event")
-    return table, names[0], names[1]
+        if isinstance(given, str):
+            own.append(table.find(given))
+            outcome.append(table.take(own[-1:]))
+            continue
+        name = str(getattr(given, "name", None) or role)
+        outcome.append(read_column(given, name, table.rows))
+        is_own = table.has_header and table.has(name)
+        if is_own and np.array_equal(table.column(name), outcome[-1].values[:, 0], equal_nan=True):
+            own.append(table.find(name))
+    if len(set(own)) < len(own):
+        raise InputError(f"column {own[0]!r} cannot be both the time and the event")
+    return outcome, own
 
 
-def read_times(table: Table, name: str) -> np.ndarray:
+def read_times(table: Table) -> np.ndarray:
+    (name,) = table.names
     times = table.numbers(name)
     if times.min() < 0:
         row = np.argmax(times < 0)
@@ -66,8 +72,9 @@ def read_times(table: Table, name: str) -> np.ndarray:
     return times
 
 
-def read_events(table: Table, name: str, event_value: Any) -> tuple[np.ndarray, str]:
+def read_events(table: Table, event_value: Any) -> tuple[np.ndarray, str]:
     """Which rows are events, and the coding in words."""
+    (name,) = table.names
     values, codes, counts = np.unique(table.column(name), return_inverse=True, return_counts=True)
     spelt = [table.spell(name, value) for value in values]
     keys = [label_key(text).casefold() for text in spelt]

@@ -83,7 +83,9 @@ def settled_estimate(
         ridge, b = penalty, fit_ridge(design.X, likelihood, penalty)
         return _estimate(design, likelihood, ridge, b)
 
-    if (ridge > (heaviest := 1e3 * n * design.variance)).any():
+    # With ten events to a column a penalty gains nothing, and without one the classical results return.
+    heaviest = design.variance * (1.0 if 10 * p <= likelihood.event.sum() else 1e3 * n)
+    if (ridge > heaviest).any():
         estimate = refit(np.minimum(ridge, heaviest))
     else:
         estimate = _estimate(design, likelihood, ridge, b)
@@ -134,6 +136,7 @@ def _estimate(design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, 
         theta, noise = b + reach * pull, reach**2 * (r @ r) / n
         explained = theta @ covariance @ theta - noise * rank / n
         overlap, spread = theta @ covariance @ b - noise * response * u2, b @ covariance @ b
+    overlap = max(overlap, 0.0)  # a fit never points away from the truth, though its left-out rows can
     # What the columns explain of psi and h does not, with the sampling error of such a sum of squares.
     missed = max(explained - overlap**2 / spread, 0.0) if spread else 0.0
     missed_se = np.sqrt(2 * noise**2 * rank / (n * spare) + 4 * noise * missed / n)

@@ -8,13 +8,15 @@ from matplotlib.figure import Figure
 from symrep import figures
 
 _LONGEST_NAME = 32
-_LARGEST_LOG = 12
+_LARGEST_RATIO = 1e5
 
 
-def forest(table: pd.DataFrame, deviations: np.ndarray, columns: int, eta: float) -> Figure:
+def forest(table: pd.DataFrame, units: np.ndarray, columns: int, eta: float) -> Figure:
     """`table` holds the rows to draw, out of `columns`."""
-    logs = table[["coef", "debiased", "lower", "upper"]].to_numpy().T * deviations
-    ridge, debiased, lower, upper = np.exp(np.clip(logs, -_LARGEST_LOG, _LARGEST_LOG))
+    logs = table[["coef", "debiased", "lower", "upper"]].to_numpy().T * units
+    with np.errstate(over="ignore"):
+        ratios = np.exp(logs)
+    ridge, debiased, lower, upper = np.clip(ratios, 1 / _LARGEST_RATIO, _LARGEST_RATIO)
     rows, has_intervals = np.arange(len(table)), np.isfinite(lower).any()
     names = [
         name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "..." for name in table["name"]
@@ -28,12 +30,11 @@ def forest(table: pd.DataFrame, deviations: np.ndarray, columns: int, eta: float
             label = "de-biased, with 95% interval"
             axes.errorbar(debiased, rows, xerr=errors, fmt="s", color=figures.COLOURS[0], label=label)
             texts = [
-                f"{row.hr:.3g}  ({row.hr_lower:.3g} to {row.hr_upper:.3g})" if np.isfinite(row.lower) else "-"
-                for row in table.itertuples()
+                f"{ratio:.3g}  ({low:.3g} to {high:.3g})" if np.isfinite(low) else "-"
+                for ratio, low, high in ratios[1:].T
             ]
             side = axes.secondary_yaxis("right")
             side.set_yticks(rows, texts, fontsize=8)
-            side.set_ylabel("hazard ratio per unit of the column")
             side.tick_params(length=0)
             side.spines["right"].set_visible(False)
         axes.set_xscale("log")
@@ -44,7 +45,7 @@ def forest(table: pd.DataFrame, deviations: np.ndarray, columns: int, eta: float
         )
         axes.xaxis.set_major_formatter("{x:g}")
         axes.xaxis.set_minor_locator(ticker.NullLocator())
-        axes.set_xlabel("hazard ratio per standard deviation")
+        axes.set_xlabel("hazard ratio, per standard deviation or between two values")
         axes.set_yticks(rows, names, parse_math=False)
         axes.set_ylim(len(table) - 0.4, -0.6)
         if len(table) < columns:

@@ -87,8 +87,8 @@ class CoxFit:
     """A fitted ridge Cox model. Print it for the report.
 
     `coefficients` has a row for each column: `coef` is the ridge fit, the one to predict with.
-    `debiased` estimates the true coefficient, with `se`, the 95% interval from `lower` to `upper`, and `p` for
-    its being 0. `hr`, `hr_lower` and `hr_upper` are their exponentials. Where these are NaN, `missing` says
+    `debiased` estimates the true coefficient, with `se`, a 95% interval from `lower` to `upper`, and `p` for
+    its being 0. `hr`, `hr_lower` and `hr_upper` are the exponentials. Where these are NaN, `missing` says
     why. `notes` says what became of the table's rows and columns.
     """
 
@@ -100,7 +100,7 @@ class CoxFit:
     notes: tuple[str, ...]
     missing: tuple[str, ...]
     _predictor: Predictor
-    _deviations: np.ndarray
+    _units: np.ndarray
     _concordance: Callable[[], float]
 
     @property
@@ -109,7 +109,7 @@ class CoxFit:
 
     @functools.cached_property
     def concordance(self) -> float:
-        """Harrell's C of the approximate leave-one-out predictions."""
+        """Harrell's C by approximate leave-one-out: no pair is ranked by a fit that saw either row."""
         return self._concordance()
 
     def predict_risk(self, rows: Any) -> pd.Series:
@@ -180,17 +180,17 @@ class CoxFit:
         return "\n\n".join(filter(None, blocks))
 
     def plot(self) -> "Figure":
-        """A forest plot of the hazard ratios, per standard deviation so that the columns can be compared."""
+        """A forest plot of the hazard ratios: between a column's two values, or per standard deviation."""
         from symrep.models.cox.fit_forest import forest
 
         shown = self._strongest(_MOST_DRAWN)
-        return forest(shown, self._deviations[shown.index], self.objective.p, self.eta)
+        return forest(shown, self._units[shown.index], self.objective.p, self.eta)
 
     def _strongest(self, most: int) -> pd.DataFrame:
         """The columns of least p, or failing that of greatest standardised effect, in the table's order."""
         table = self.coefficients
         order: Sequence[int] = np.lexsort(
-            (-np.abs(table["coef"] * self._deviations), table["p"].fillna(2))
+            (-np.abs(table["coef"] * self._units), table["p"].fillna(2))
         ).tolist()
         return table.iloc[sorted(order[:most])].copy()
 
