@@ -14,6 +14,13 @@ if TYPE_CHECKING:
     from symrep.parameters import Parameter
     from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Poisson, Table
     from symrep.symbolic.nodes import Argmin, Average, Minimum, Root
+    from symrep.symbolic.replica import BorderedMatrix, ReplicaMatrix
+    from symrep.symbolic.replica_limits import (
+        replica_limit,
+        replicated_average,
+        replicated_integral,
+        zero_temperature,
+    )
 
 __version__ = "0.1.0"
 
@@ -22,6 +29,7 @@ __all__ = [
     "Argmin",
     "Average",
     "Binomial",
+    "BorderedMatrix",
     "Cox",
     "Density",
     "Finite",
@@ -32,6 +40,7 @@ __all__ = [
     "Model",
     "Parameter",
     "Poisson",
+    "ReplicaMatrix",
     "Root",
     "SymrepError",
     "Table",
@@ -52,6 +61,13 @@ _HOMES = {
     "parameters": ("Parameter",),
     "symbolic.laws": ("Binomial", "Density", "Finite", "Gaussian", "Poisson", "Table"),
     "symbolic.nodes": ("Argmin", "Average", "Minimum", "Root"),
+    "symbolic.replica": ("BorderedMatrix", "ReplicaMatrix"),
+    "symbolic.replica_limits": (
+        "replica_limit",
+        "replicated_average",
+        "replicated_integral",
+        "zero_temperature",
+    ),
 }
 
 
