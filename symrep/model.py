@@ -5,7 +5,8 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -288,7 +289,8 @@ class Model:
         return functools.partial(type(self), **self.options), ()
 
 
-class _Guarded(NamedTuple):
+@dataclass(frozen=True)
+class _Guarded:
     """A user's simulator, whose faults are reported as bad input."""
 
     function: Simulator

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from symrep import output
 from symrep.cli import report
@@ -13,7 +13,7 @@ from symrep.verbs import records
 from symrep.verbs.provenance import provenance
 from symrep.verbs.solve import Settings
 
-Values = dict[str, str]
+Values = dict[str, Any]
 
 
 class Verb(NamedTuple):
@@ -25,7 +25,7 @@ class Verb(NamedTuple):
 
 
 def assignments(words: Iterable[str]) -> Values:
-    values = {}
+    values: Values = {}
     for word in words:
         name, sign, value = word.partition("=")
         if not (name and sign):

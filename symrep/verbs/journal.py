@@ -39,7 +39,7 @@ class Journal:
             return tuple(record.get(name, "") for name in (*names, *self._origin))
 
         wanted = {key(_cells(point | self._origin)): index for index, point in enumerate(points)}
-        found = {}
+        found: dict[int, dict[str, str]] = {}
         for path in (self._path, _partial(self._path)):
             saved = _read(path)
             ours = [row for row in saved if key(row) in wanted and ("agrees" in row) == validated]
