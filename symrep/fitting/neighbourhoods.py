@@ -59,9 +59,13 @@ class Neighbourhoods:
         """With no couplings, a node's gradient is its covariances times this and the loss's slope at zero."""
         if not self.has_fields:
             return np.ones(self.size)
-        # The fitted field balances the slopes on a spin's two values, so that on the rarer one tells both.
-        fields = self.fit(1e100).fields
-        return _slopes(self._jet, -np.abs(fields)) / (self.loss.slope * (1 + np.abs(self.means)))
+        # Bisect for the field that balances the slopes on a spin's two values. Then the rarer tells both.
+        lean, field, step = np.abs(self.means), np.zeros(self.size), 32 * self.loss.reach
+        for _ in range(40):
+            step /= 2
+            common, rare = _slopes(self._jet, field + step), _slopes(self._jet, -field - step)
+            field += step * ((1 + lean) * common < (1 - lean) * rare)
+        return _slopes(self._jet, -field) / (self.loss.slope * (1 + lean))
 
     def fit(self, lam: float, tolerance: float = TOLERANCE) -> Estimate:
         size, (columns, samples) = self.size, self._spins.shape

@@ -19,7 +19,7 @@ _END_HEADINGS = re.compile(r"source|target|from|to|src|dst|(node|vertex|spin|id|
 _WEIGHT_HEADINGS = {"weight", "weights", "w", "j", "k", "coupling", "strength", "value"}
 _ATTRIBUTES = re.compile(r"\{.*\}")  # as networkx.write_edgelist appends them
 _WEIGHT_ATTRIBUTE = re.compile(r"""['"]weight['"]: *(?:np\.\w+\()?([^,})]+)""")
-_COMMENT = re.compile(r"^\s*(#|%|//).*|\s#\s.*")
+_COMMENT = re.compile(r"^\s*(#|%|//|```).*|\s#\s.*")
 
 
 class _Line(NamedTuple):
@@ -76,6 +76,10 @@ def _from_text(text: str) -> Graph:
     if header is not None:
         columns = _columns(lines[header])
         lines = [_line(n, [c[k] for k in columns if k < len(c)]) for n, c in lines[header + 1 :]]
+    elif len(lines) > 1 and _may_be_a_caption(lines[0].cells, lines[1:]):
+        raise InputError(
+            f"line {lines[0].number} may be a title or a count: if so, start it with #; if not, move it down"
+        )
     for number, cells in lines:
         if len(cells) > 3 or "" in cells:
             raise InputError(f"line {number} should hold two nodes and at most a weight, not {cells}")
@@ -121,10 +125,17 @@ def _header(lines: list[_Line]) -> int | None:
         if (
             (sum(bool(_END_HEADINGS.fullmatch(name)) for name in names) == 2 and not is_like_nodes)
             or _WEIGHT_HEADINGS & set(names[2:])
+            or "weight" in names
             or (below and all(map(str.isdigit, below)) and not any(map(str.isdigit, cells[:2])))
         ):
             return position
     return None
+
+
+def _may_be_a_caption(cells: list[str], below: list[_Line]) -> bool:
+    nodes = {name for line in below for name in line.cells[:2]}
+    counts = [str(len(nodes)), str(len(below))]
+    return len(cells) == 1 or (cells == counts and not nodes.issuperset(counts))
 
 
 def _columns(header: _Line) -> list[int]:
@@ -132,7 +143,9 @@ def _columns(header: _Line) -> list[int]:
     names = [cell.lower() for cell in header.cells]
     ends = [k for k, name in enumerate(names) if _END_HEADINGS.fullmatch(name)]
     if len(ends) != 2:
-        ends = [k for k, name in enumerate(names) if name][:2]
+        ends = [k for k, name in enumerate(names) if name and name != "weight"][:2]
+    if len(ends) != 2:
+        raise InputError(f"line {header.number}: an edge needs two columns of nodes, not {header.cells}")
     others = [k for k, name in enumerate(names) if name and k not in ends]
     weights = [k for k in others if names[k] in _WEIGHT_HEADINGS]
     if len(weights) > 1 or (others and not weights):

@@ -111,7 +111,7 @@ def _warnings(regressions: Neighbourhoods, names: np.ndarray) -> list[str]:
     lopsided = np.zeros(N, bool) if regressions.has_fields else np.abs(regressions.means) > 5 / np.sqrt(M)
     if lopsided.any():
         notes.append(
-            f"Without fields, lopsided columns get false edges; these are lopsided: {listed(names[lopsided])}."
+            f"Without fields, these lopsided columns may get false edges: {listed(names[lopsided])}."
         )
     return notes
 

@@ -131,6 +131,9 @@ def test_headers_are_told_from_edges(tmp_path, text, nodes):
         ("0 1 1 0\n1 0 0 1\n", "line 1 should hold two nodes"),
         ("from,to,p,q\n1,2,0.1,0.2\n", "which of"),
         ("from,to,weight\n1,2,0.1\n,3,0.2\n", "line 3"),
+        ("target,weight\n2,0.1\n", "two columns of nodes"),
+        ("4 3\n0 1\n1 2\n2 3\n", "line 1 may be a title or a count"),
+        ("My network\na,b\nb,c\n", "line 1 may be a title"),
         ("# nothing\n", "no edges"),
     ],
 )
