@@ -1,12 +1,16 @@
 """One small fit, which minimises sum_r weights[r] loss(x . design[:, r]) + sum_a penalties[a] |x[a]|."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from symrep.fitting.small_lasso import minimise_quadratic, violation
 from symrep.jit import FAST, jit
-from symrep.numeric.rows import Rows, evaluate
+from symrep.numeric.rows import Rows, apply, evaluate
+
+if TYPE_CHECKING:
+    from symrep.formula import Formula
 
 _MOST_STEPS = 300
 _MOST_MULTIPLIER_UPDATES = 200
@@ -19,6 +23,21 @@ class MarginLoss(NamedTuple):
     has_corners: bool
     slope: float  # at a margin of zero: the unit of gradients
     reach: float  # the margin over which the slope dies away: the unit of couplings
+
+
+def prepare(loss: "Formula", values: Mapping[str, float]) -> MarginLoss:
+    jet = loss.jet(values)
+    _, slope, curvature = apply(jet, 0.0)
+    if loss.is_quadratic and curvature > 0:
+        return MarginLoss(jet, False, float(slope), float(abs(slope) / curvature))
+    margins = -np.sign(slope) * 2 ** np.arange(-20, 20, 0.125)
+    halved = apply(jet, margins)[1] * slope <= slope**2 / 2
+    reach = 2 * abs(margins[np.argmax(halved)]) if halved.any() and not halved[0] else 1.0
+    kinks = loss.kinks(values)
+    nudge = 1e-11 * (reach + np.abs(kinks))
+    before, after = apply(jet, np.array([kinks - nudge, kinks + nudge]))[1]
+    has_corners = bool((after - before > 1e-8 * abs(slope)).any())
+    return MarginLoss(loss.prox(values) if has_corners else jet, has_corners, float(slope), float(reach))
 
 
 @jit(fastmath=FAST)

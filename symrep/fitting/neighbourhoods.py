@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from symrep.errors import UnsolvedError
-from symrep.fitting.margin_fit import MarginLoss, fit_margins
+from symrep.fitting.margin_fit import MarginLoss, fit_margins, prepare
 from symrep.fitting.small_lasso import minimise_quadratic, violation
 from symrep.jit import FAST, jit
-from symrep.numeric.rows import Rows, evaluate
+from symrep.numeric.rows import apply
 
 if TYPE_CHECKING:
     from symrep.formula import Formula
@@ -44,8 +44,8 @@ class Neighbourhoods:
         self.has_fields = bool(fields)
         self._spins = np.ones((self.size + self.has_fields, self.samples), np.int8)
         self._spins[: self.size] = spins
-        self._is_quadratic, self._jet = loss.is_quadratic, loss.jet(values)
-        self.loss = _margin_loss(loss, values)
+        self._jet, self.loss = loss.jet(values), prepare(loss, values)
+        self._is_quadratic = loss.is_quadratic and apply(self._jet, 0.0)[2] > 0
         self.gram = np.zeros((len(self._spins),) * 2)
         for _, chunk in self._chunks():
             self.gram += chunk @ chunk.T
@@ -63,16 +63,17 @@ class Neighbourhoods:
         lean, field, step = np.abs(self.means), np.zeros(self.size), 32 * self.loss.reach
         for _ in range(40):
             step /= 2
-            common, rare = _slopes(self._jet, field + step), _slopes(self._jet, -field - step)
+            common, rare = apply(self._jet, np.array([field + step, -field - step]))[1]
             field += step * ((1 + lean) * common < (1 - lean) * rare)
-        return _slopes(self._jet, -field) / (self.loss.slope * (1 + lean))
+        return apply(self._jet, -field)[1] / (self.loss.slope * (1 + lean))
 
     def fit(self, lam: float, tolerance: float = TOLERANCE) -> Estimate:
         size, (columns, samples) = self.size, self._spins.shape
         penalties = np.where(np.arange(columns) < size, float(lam), 0.0)
         couplings = np.zeros((size, columns))
         block = max(1, _BLOCK_ENTRIES // max(samples, columns))
-        for start in range(0, size, block):
+        # A loss that is level at zero is least there.
+        for start in range(0, size if self.loss.slope else 0, block):
             self._fit_block(start, penalties, couplings[start : start + block], tolerance)
         return Estimate(couplings[:, :size], couplings[:, size:].sum(axis=1))
 
@@ -135,26 +136,6 @@ def _require(is_optimal: bool) -> None:
             "a neighbourhood's fit did not reach its optimality condition: the loss may have no minimum on "
             "these samples, which a larger lam can cure"
         )
-
-
-def _slopes(jet: Rows, margins: np.ndarray) -> np.ndarray:
-    outputs = np.empty((3, len(margins)))
-    evaluate(jet, margins[None, :], outputs, len(margins))
-    return outputs[1]
-
-
-def _margin_loss(loss: "Formula", values: Mapping[str, float]) -> MarginLoss:
-    jet = loss.jet(values)
-    slope = float(_slopes(jet, np.zeros(1))[0]) or -1.0
-    margins = -np.sign(slope) * 2 ** np.arange(-20, 20, 0.125)
-    halved = _slopes(jet, margins) / slope <= 0.5
-    reach = 2 * abs(margins[np.argmax(halved)]) if halved[1:].any() and not halved[0] else 1.0
-    if loss.is_quadratic:
-        reach = abs(slope / (_slopes(jet, np.ones(1))[0] - slope))
-    kinks = loss.kinks(values) if loss.is_kinked else np.empty(0)
-    nudge = 1e-11 * (reach + np.abs(kinks))
-    has_corners = bool((_slopes(jet, kinks + nudge) - _slopes(jet, kinks - nudge) > 1e-8 * abs(slope)).any())
-    return MarginLoss(loss.prox(values) if has_corners else jet, has_corners, slope, float(reach))
 
 
 @jit(fastmath=FAST)

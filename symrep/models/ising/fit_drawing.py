@@ -29,11 +29,12 @@ def draw(graph: nx.Graph, title: str) -> Figure:
             linewidths=(0.4 + 3 * strength) * min(1, (_MOST_LABELS / len(graph)) ** 0.5),
         )
         axes.add_collection(lines)
-        axes.scatter(*points.T, s=min(12, 2000 / len(graph)), c="0.2", zorder=2)
+        axes.scatter(points[:, 0], points[:, 1], s=min(12, 2000 / len(graph)), c="0.2", zorder=2)
         box = {"boxstyle": "round,pad=0.25", "facecolor": "white", "edgecolor": "0.6", "linewidth": 0.6}
         for name in graph if is_labelled else ():
             label = name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
-            axes.text(*places[name], label, ha="center", va="center", size=8, bbox=box, parse_math=False)
+            x, y = places[name]
+            axes.text(x, y, label, ha="center", va="center", size=8, bbox=box, parse_math=False)
         keys = [Line2D([], [], color=colour, linewidth=2) for colour in (positive, negative)]
         figure.legend(keys, ["J > 0", "J < 0"], loc="outside lower center", ncols=2)
         axes.set(title=title, aspect="equal")

@@ -70,8 +70,9 @@ def best_forecast(
     shortfall = (typical - evidence.strengths) / np.sqrt(1 + (d - 1) * t * t)
     recalls = kept(edge_score(level + shortfall), level)
     ranked = np.argsort(moments.means)[np.linspace(0, N - 1, min(N, 16)).round().astype(int)]
-    pairs = [ranked[ends] for ends in np.triu_indices(len(ranked), 1)]
-    rates = sum(kept(null_score(level), level) for level in (balanced(*pairs, sign) for sign in (1.0, -1.0)))
+    i, j = ranked[np.array(np.triu_indices(len(ranked), 1))]
+    above, below = balanced(i, j, 1.0), balanced(i, j, -1.0)
+    rates = kept(null_score(above), above) + kept(null_score(below), below)
 
     found = evidence.degree * recalls
     selected = found + (N - 1 - evidence.degree) * rates

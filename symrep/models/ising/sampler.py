@@ -12,6 +12,7 @@ import numpy as np
 from symrep.errors import UnsolvedError
 from symrep.jit import FAST, jit
 from symrep.models.ising.graphs import Graph
+from symrep.numeric.elementary import exp
 
 CHAINS = 64
 MEMORY = 0.01  # the autocorrelation allowed between a chain's successive samples
@@ -133,7 +134,7 @@ def _heat_bath(
         word = _NONE
         for lane in range(len(field)):
             uniform = np.int64(_random(clock + np.uint64(lane)) >> np.uint64(11)) * 2.0**-53
-            word |= np.uint64(uniform * (1 + math.exp(2 * field[lane])) < 1) << np.uint64(lane)
+            word |= np.uint64(uniform * (1 + exp(2 * field[lane])) < 1) << np.uint64(lane)
             field[lane] = 0.0
         spins[i] = word
         clock += np.uint64(CHAINS)
