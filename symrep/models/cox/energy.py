@@ -1,0 +1,122 @@
+"""The free energy of the penalised Cox model, for the whole fitted hazard and for the variational one.
+
+Time enters as x = log Lambda0(t), so that the true baseline drops out. The fitted cumulative hazard is exp(L(x)).
+A row's true predictor is S~ y0, and its fitted one with that row left out is w y0 + v z.
+"""
+
+import functools
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symrep.formula import Formula
+from symrep.models.coefficients import CoefficientSide
+from symrep.symbolic.laws import Density, Finite
+from symrep.symbolic.nodes import Average, Minimum, substitute
+from symrep.symbolic.system import System
+
+zeta, S_tilde, w, v, u2, g, m, rho = sp.symbols("zeta S_tilde w v u2 g m rho", positive=True)
+f, log_k, x, y0, z, xi, Delta, l = sp.symbols("f log_k x y0 z xi Delta l", real=True)  # noqa: E741
+L = sp.Function("L", real=True)(x)
+SLOPE = L.diff(x)
+G = sp.Function("G", positive=True)(x)  # the chance of not being censored by x
+
+
+def log_density(log_hazard: sp.Expr, slope: sp.Expr, event: sp.Expr = Delta) -> sp.Expr:
+    """Of a row's x and Delta, given the log of its own cumulative hazard and that log's slope in x."""
+    return event * (log_hazard + sp.log(slope)) - sp.exp(log_hazard)
+
+
+def row_energy(field: sp.Expr, slope: sp.Expr, event: sp.Expr = Delta) -> sp.Expr:
+    """A row's cost to the fit, if its log cumulative hazard would be `field` without it."""
+    return Minimum((xi - field) ** 2 / (2 * u2) - log_density(xi, 1, event), xi) - event * sp.log(slope)
+
+
+def outcome_densities(signal: sp.Expr) -> dict[int, sp.Expr]:
+    """Given y0, the densities of an event (1) and of a censoring (0) at x."""
+    hazard = sp.exp(x + signal * y0)
+    return {1: G * hazard * sp.exp(-hazard), 0: -G.diff(x) * sp.exp(-hazard)}
+
+
+def over_data(body: sp.Expr, signal: sp.Expr) -> sp.Expr:
+    """The mean over a row's true predictor and its outcome."""
+    densities = outcome_densities(signal)
+    outcome = Average(body, Delta, Finite(list(densities), list(densities.values())))
+    return Average(Average(outcome, x, Density(sum(densities.values()), x)), y0)
+
+
+def coefficient_side(penalty: Formula, correlated: bool) -> CoefficientSide:
+    return CoefficientSide(penalty, gain=m, stiffness=g, noise=-f, correlated=correlated)
+
+
+def coupling(signal: sp.Expr) -> sp.Expr:
+    """The overlaps times their conjugates."""
+    return m * w * signal - g * (v**2 + w**2) / 2 - f * u2 / 2
+
+
+def coefficient_energy(side: CoefficientSide) -> sp.Expr:
+    return zeta * (coupling(side.signal) + side.free_energy - side.true_penalty)
+
+
+def lagrangian(signal: sp.Expr, value: sp.Expr = L, slope: sp.Expr = SLOPE) -> sp.Expr:
+    """The energy of a row with a given outcome, above that of the truth."""
+    return Average(row_energy(w * y0 + v * z + value, slope), z) + log_density(x + signal * y0, 1)
+
+
+def observables(side: CoefficientSide) -> dict[str, sp.Expr]:
+    shown = side.observables | (side.selection if side.penalty.is_kinked else {})
+    names = [name for name in ("slope", "scatter", "mse", "tpr", "fpr") if name in shown]
+    return {"S_tilde": side.signal, "kappa": w / side.signal} | {name: shown[name] for name in names}
+
+
+def variational(side: CoefficientSide) -> System:
+    """L = log k + rho x, without censoring. Then l = x + S~ y0 is the log of a unit exponential, whatever y0."""
+    field = log_k + rho * l + sp.sqrt((w - rho * side.signal) ** 2 + v**2) * z
+    row = Average(row_energy(field, rho, 1), z) + log_density(l, 1, 1)
+    return System(
+        coefficient_energy(side) + Average(row, l, Density(sp.exp(log_density(l, 1, 1)), l)),
+        unknowns={
+            w: side.signal / 2,
+            v: 0.5,
+            u2: zeta / (1 + zeta),
+            g: None,
+            f: None,
+            m: None,
+            log_k: 0,
+            rho: 0.7,
+        },
+        observables=observables(side) | {"k": sp.exp(log_k)},
+        easy={"zeta": 0.1, "S": 1.0},
+    )
+
+
+@dataclass(frozen=True)
+class HazardSystem(System):
+    """A `System` that is stationary in the function L as well."""
+
+    signal: sp.Expr = sp.S.One
+
+    @functools.cached_property
+    def euler_lagrange(self) -> sp.Equality:
+        value, slope = sp.symbols("value slope", cls=sp.Dummy, real=True)
+        row = lagrangian(self.signal, value, slope)
+
+        def rate(symbol: sp.Symbol) -> sp.Expr:
+            derivative = row.diff(symbol).xreplace({value: L, slope: SLOPE})
+            densities = outcome_densities(self.signal).items()
+            return Average(sum(p * substitute(derivative, {Delta: d}) for d, p in densities), y0)
+
+        return sp.Eq(sp.Derivative(rate(slope), x), rate(value), evaluate=False)
+
+    @property
+    def equations(self) -> list[sp.Equality]:
+        return [*super().equations, self.euler_lagrange]
+
+
+def exact(side: CoefficientSide) -> HazardSystem:
+    return HazardSystem(
+        coefficient_energy(side) + over_data(lagrangian(side.signal), side.signal),
+        unknowns={m: 1, g: 1, f: -1, w: 1, v: 1, u2: 1},
+        observables=observables(side) | {"censored": 1 - over_data(Delta, side.signal)},
+        signal=side.signal,
+    )

@@ -1,0 +1,85 @@
+"""One simulated survival data set, fitted and measured."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from symrep.errors import InputError, UnsolvedError
+from symrep.fitting.cox import fit_ridge
+from symrep.fitting.cox_proximal import fit_penalized
+from symrep.fitting.partial_likelihood import PartialLikelihood
+from symrep.formula import Formula
+from symrep.models.cox.timeline import FollowUp
+from symrep.models.signal import sparse_signal
+from symrep.models.spectrum import spread
+from symrep.numeric.rows import apply
+from symrep.parameters import Record
+
+Point = Mapping[str, float]
+_PROBES = np.outer([-1, 1], np.logspace(-6, 6, 25)).ravel()
+
+
+def sample_size(point: Point) -> int:
+    rows = round(point["p"] / point["zeta"])
+    if rows < 2:
+        raise InputError(f"p={point['p']} at zeta={point['zeta']:g} leaves fewer than 2 rows: raise p")
+    return rows
+
+
+def survival_data(
+    predictor: np.ndarray, follow_up: FollowUp, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's x = log Lambda0(t), which orders the rows as t does and cannot overflow, and its event."""
+    rows = len(predictor)
+    failure = np.log(rng.standard_exponential(rows)) - predictor
+    exit_time = np.minimum(follow_up.t_max * (1 - rng.random(rows)), follow_up.t_end)
+    censoring = follow_up.shape * np.log(exit_time)
+    return np.minimum(failure, censoring), failure <= censoring
+
+
+def trial(point: Point, penalty: Formula, spectrum: np.ndarray, rng: np.random.Generator) -> dict[str, float]:
+    p, follow_up = int(point["p"]), FollowUp.at(point)
+    variances = spread(spectrum, p) / p  # a ridge fit is blind to the eigenvectors
+    truth = sparse_signal(p, point["S"], point["sparsity"], rng)
+    design = rng.standard_normal((sample_size(point), p))
+    design *= np.sqrt(variances)
+    x, event = survival_data(design @ truth, follow_up, rng)
+    if not event.any():
+        raise UnsolvedError("the data set has no events")
+    likelihood = PartialLikelihood(x, event)
+    b = _fit(design, likelihood, penalty, point)
+
+    signal = math.sqrt(variances @ truth**2)
+    kappa, slope = variances @ (b * truth) / signal**2, b @ truth / (truth @ truth)
+    measured = {
+        "w": kappa * signal,
+        "v": math.sqrt(variances @ (b - kappa * truth) ** 2),
+        "kappa": kappa,
+        "slope": slope,
+        "scatter": math.sqrt(np.mean((b - slope * truth) ** 2)),
+        "mse": np.mean((b - truth) ** 2),
+        "censored": 1 - event.mean(),
+    }
+    if penalty.is_kinked:
+        for name, group in {"tpr": b[truth != 0], "fpr": b[truth == 0]}.items():
+            measured[name] = np.mean(group != 0) if len(group) else math.nan
+    if "t" in point:
+        places, log_hazard = likelihood.log_hazard(design @ b)
+        when = follow_up.shape * math.log(point["t"])
+        passed = np.searchsorted(places, when, "right")
+        hazard = np.exp(log_hazard[passed - 1]) if passed else 0.0
+        measured["Lambda"] = hazard if when <= x.max() else math.nan
+    return measured
+
+
+def _fit(design: np.ndarray, likelihood: PartialLikelihood, penalty: Formula, point: Point) -> np.ndarray:
+    """A penalty that is a ridge at these values, such as a lasso of strength 0, has a faster and surer fit."""
+    _, slopes, curvatures = apply(penalty.jet(point), _PROBES)
+    if np.allclose(slopes, curvatures[0] * _PROBES, rtol=1e-12, atol=0):
+        return fit_ridge(design, likelihood, curvatures[0])
+    return fit_penalized(design, likelihood, penalty.prox(point))
+
+
+def allowance(record: Record) -> dict[str, float]:
+    return {}
