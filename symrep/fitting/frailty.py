@@ -33,7 +33,9 @@ def frailty_fits(
             if change + abs(step) < _TOLERANCE:
                 break
         else:
-            raise UnsolvedError("the frailty model did not converge")
+            raise UnsolvedError(
+                "the fit orders the events almost perfectly, so the hazard cannot be resolved"
+            )
         yield exposure - event, seen @ shares
 
 

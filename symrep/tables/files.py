@@ -167,9 +167,10 @@ def _header(head: Head, expected: Sequence[str], path: Path) -> tuple[list[str] 
     # A header leaves its first cell blank above row names.
     counts = (count + (count > 0 and not row[0].strip()) for row, count in zip(head, filled, strict=True))
     top = next(k for k, count in enumerate(counts) if count >= 0.8 * usual)
-    if _is_data(head[top], head[top + 1 :]):
-        return None, top
-    return head[top], top + 1
+    if not _is_data(head[top], head[top + 1 :]):
+        return head[top], top + 1
+    has_gappy_header = top > 0 and filled[top - 1] > max(1, usual / 2)
+    return head[top - 1] if has_gappy_header else None, top
 
 
 def _is_data(row: list[str], below: Head) -> bool:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
+from symrep.errors import UnsolvedError
 from symrep.fitting.cox import factorize, fit_ridge, independent_columns
 from symrep.fitting.frailty import frailty_fits
 from symrep.fitting.partial_likelihood import PartialLikelihood
@@ -20,6 +21,7 @@ from symrep.jit import FAST, jit
 _FRAILTIES = (0.0, 0.6, 1.2, 2.0, 3.0)
 _LARGEST_U2 = 2.0  # beyond it the fit all but interpolates, and its residuals say too little
 _REFITS = 3
+_NO_INFORMATION = "the order of the events says nothing about how uncertain the fit is"
 
 
 class Design(NamedTuple):
@@ -100,14 +102,14 @@ def settled_estimate(
 
 
 def _heaviest_ridge(design: Design, b: np.ndarray, estimate: Estimate) -> np.ndarray:
-    """No column should be shrunk more than its share of the signal warrants. One with a clear effect, whose
-    step is so long that its terms of second and third order rival the standard error, is hardly penalised."""
+    """No column should be shrunk more than its share of the signal warrants. The step is exact for a normal
+    column; one with a clear effect whose skewness and kurtosis would bias it is hardly penalised at all."""
     if not estimate.gain_se < estimate.gain:
         return np.full(len(b), np.inf)
     deviation = np.sqrt(design.variance)
     se = estimate.se / estimate.gain * deviation
     step = np.abs(estimate.theta / estimate.gain - b) * deviation + se
-    error = step**2 * (np.abs(design.skewness) + step * (1 + np.abs(design.kurtosis - 3) / 3)) / 2
+    error = step**2 * (np.abs(design.skewness) + step * np.abs(design.kurtosis - 3) / 3) / 2
     is_curved = (np.abs(estimate.theta) > 2 * estimate.se) & (error > 0.4 * se)
     warranted = len(b) / max(estimate.signal, 1e-12)
     return design.variance * np.where(is_curved, min(warranted, 1.0), warranted)
@@ -120,6 +122,8 @@ def _estimate(design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, 
     r = terms.expected - likelihood.event
     inverse = _inverse(factorize(likelihood.information(terms, X), ridge))
     freedom = len(b) - ridge @ np.diag(inverse)
+    if not (freedom > 1e-12 and r @ r > 1e-9):
+        raise UnsolvedError(_NO_INFORMATION)
     u2 = _susceptibility(terms.expected, freedom)
     if u2 > 10 * _LARGEST_U2:
         return Estimate(b * np.nan, b * np.nan, np.nan, np.nan, np.nan, u2)
@@ -136,6 +140,8 @@ def _estimate(design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, 
         theta, noise = b + reach * pull, reach**2 * (r @ r) / n
         explained = theta @ covariance @ theta - noise * rank / n
         overlap, spread = theta @ covariance @ b - noise * response * u2, b @ covariance @ b
+    if not noise > 1e-12:
+        raise UnsolvedError(_NO_INFORMATION)
     overlap = max(overlap, 0.0)  # a fit never points away from the truth, though its left-out rows can
     # What the columns explain of psi and h does not, with the sampling error of such a sum of squares.
     missed = max(explained - overlap**2 / spread, 0.0) if spread else 0.0
@@ -172,7 +178,7 @@ def _gain(
         if rungs[-1][0] > missed + missed_se:
             break
     missable, squares, steadyings = np.array(rungs).T
-    if missed > missable[-1] or (np.diff(missable) <= 0).any():
+    if missed >= missable[-1] or (np.diff(missable) <= 0).any():
         return gain, np.inf, steadying
     # The square of the gain is very nearly linear in what is missed.
     last = min(missed + missed_se, missable[-1])

@@ -77,8 +77,8 @@ def intervals(
 
 
 def _no_scale(likelihood: PartialLikelihood, freedom: float, gain: float, gain_se: float) -> str:
-    if likelihood.sets.deaths.max() > max(likelihood.event.sum() / 2, _FEWEST_EVENTS):
-        return "most events share one time, which is too coarse to scale the coefficients"
+    if likelihood.sets.deaths.max() > max(likelihood.event.sum() * 2 / 3, _FEWEST_EVENTS):
+        return "over two thirds of the events share one time, which is too coarse to scale the coefficients"
     if freedom < _FEWEST_FREEDOM:
         return "too few rows are left over by the columns to scale the coefficients"
     if not gain_se < _LARGEST_GAIN_ERROR * gain:

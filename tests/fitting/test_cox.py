@@ -1,0 +1,125 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import logsumexp
+
+from symrep.errors import UnsolvedError
+from symrep.fitting.cox import fit_ridge
+from symrep.fitting.cox_loo import best_strength, concordance, left_out_predictor
+from symrep.fitting.cox_proximal import fit_penalized
+from symrep.fitting.partial_likelihood import TIES, PartialLikelihood
+from symrep.formula import Formula
+
+
+def simulated(n, p, seed=0):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, p))
+    failure = rng.exponential(size=n) / np.exp(X @ rng.normal(size=p) / np.sqrt(p))
+    time = np.minimum(failure, rng.uniform(0, 3, n))
+    return X - X.mean(axis=0), time, time == failure
+
+
+def by_definition(y, time, event, ties):
+    total = -y[event].sum()
+    for t in np.unique(time[event]):
+        dying = event & (time == t)
+        for share in np.arange(dying.sum()) / dying.sum() * (ties == "efron"):
+            total += logsumexp(y[time >= t], b=(1 - share * dying)[time >= t])
+    return total
+
+
+@given(st.integers(0, 10**6), st.sampled_from(TIES), st.sampled_from([1, 30, 2000]))
+def test_likelihood_and_derivatives_follow_the_definition(seed, ties, spread):
+    rng = np.random.default_rng(seed)
+    time, event = rng.integers(0, 6, 14), (rng.random(14) < 0.7) | (np.arange(14) == 0)
+    X, y = rng.normal(size=(14, 2)), spread * rng.normal(size=14)
+    likelihood = PartialLikelihood(time, event, ties)
+    terms, v, step = likelihood.at(y), X[:, 0].copy(), 1e-4
+    up, down = likelihood.at(y + step * v), likelihood.at(y - step * v)
+    assert terms.value == pytest.approx(by_definition(y, time, event, ties), rel=1e-12)
+    assert (terms.expected - event) @ v == pytest.approx((up.value - down.value) / (2 * step), abs=1e-6)
+    curved = (up.expected - down.expected) / (2 * step)
+    np.testing.assert_allclose(likelihood.curve(terms, v), curved, atol=1e-6)
+    np.testing.assert_allclose(likelihood.information(terms, X)[0], curved @ X, atol=1e-6)
+
+
+@pytest.mark.parametrize(("n", "p", "ridge"), [(200, 40, 0), (60, 50, 1e-4), (40, 300, 1e-3), (40, 300, 1e6)])
+def test_ridge_fit_is_stationary(n, p, ridge):
+    X, time, event = simulated(n, p)
+    likelihood, penalty = PartialLikelihood(time, event), ridge * np.linspace(0, 2, p)
+    b = fit_ridge(X, likelihood, penalty)
+    assert np.abs((likelihood.at(X @ b).expected - event) @ X + penalty * b).max() < 1e-7
+
+
+@pytest.mark.parametrize(("n", "p"), [(100, 90), (50, 80)])
+def test_no_estimate_past_the_boundary(n, p):
+    X, time, event = simulated(n, p)
+    with pytest.raises(UnsolvedError, match="does not exist"):
+        fit_ridge(X, PartialLikelihood(time, event), 0)
+
+
+def test_one_column_without_events_is_found_among_many():
+    X, time, event = simulated(300, 40)
+    X[:, 7] = ~event & (np.arange(300) < 20)
+    with pytest.raises(UnsolvedError, match="does not exist") as caught:
+        fit_ridge(X, PartialLikelihood(time, event), 0)
+    assert caught.value.columns.tolist() == [7]
+
+
+@pytest.mark.parametrize(("p", "eta"), [(30, 0.0), (200, 1.0)])
+def test_elastic_net_matches_scikit_survival(p, eta):
+    from sksurv.linear_model import CoxnetSurvivalAnalysis
+    from sksurv.util import Surv
+
+    X, time, event = simulated(100, p)
+    prox = Formula("eta*b**2 + lam*Abs(b)", variable="b").prox({"eta": eta, "lam": 6.0})
+    total = 2 * eta + 6
+    theirs = CoxnetSurvivalAnalysis(alphas=[total / 100], l1_ratio=6 / total, tol=1e-16)
+    expected = theirs.fit(X, Surv.from_arrays(event, time)).coef_[:, 0]
+    b = fit_penalized(X, PartialLikelihood(time, event), prox)
+    np.testing.assert_allclose(b, expected, atol=1e-6)
+    assert 0 < np.count_nonzero(b) == np.count_nonzero(expected) < p
+
+
+def refit_without(rows, X, time, event, ridge):
+    kept = np.delete(np.arange(len(X)), rows)
+    return fit_ridge(X[kept], PartialLikelihood(time[kept], event[kept]), ridge)
+
+
+def test_left_out_predictors_are_close_to_refits():
+    X, time, event = simulated(120, 40)
+    likelihood, ridge = PartialLikelihood(time, event), np.full(40, 20.0)
+    b = fit_ridge(X, likelihood, ridge)
+    exact = np.array([X[i] @ refit_without([i], X, time, event, ridge) for i in range(120)])
+    error = left_out_predictor(X, likelihood, ridge, b) - exact
+    assert error.std() < 0.15 * (X @ b - exact).std()
+
+
+def test_concordance_is_close_to_refits_without_each_pair():
+    X, time, event = simulated(40, 12)
+    likelihood, ridge = PartialLikelihood(time, event), np.full(12, 10.0)
+    pairs = [(i, k) for i in np.flatnonzero(event) for k in np.flatnonzero(time > time[i])]
+    exact = np.mean([(X[i] - X[k]) @ refit_without([i, k], X, time, event, ridge) > 0 for i, k in pairs])
+    assert concordance(X, likelihood, ridge, fit_ridge(X, likelihood, ridge)) == pytest.approx(
+        exact, abs=0.015
+    )
+
+
+@pytest.mark.parametrize("n", [60, 6000])
+def test_concordance_of_one_strong_binary_column_is_the_plain_one(n):
+    from lifelines.utils import concordance_index
+
+    rng = np.random.default_rng(0)
+    x, event = rng.integers(0, 2, n) - 0.5, rng.random(n) < 0.7
+    time = np.ceil(20 * rng.exponential(size=n) / np.exp(2 * x))
+    X, likelihood = x[:, None], PartialLikelihood(time, event)
+    ours = concordance(X, likelihood, np.ones(1), fit_ridge(X, likelihood, 1))
+    assert ours == pytest.approx(concordance_index(time, -x, event), abs=1e-12 if n == 60 else 0.002)
+
+
+@pytest.mark.parametrize("start", [1e-3, 1e3])
+def test_chosen_penalty_is_near_the_bayesian_one(start):
+    """Coefficients drawn with variance 1/p are best estimated with the ridge p."""
+    X, time, event = simulated(600, 150)
+    assert 0.6 < best_strength(X, PartialLikelihood(time, event), np.full(150, 150.0), start, 1e-4, 1e4) < 1.6
