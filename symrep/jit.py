@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, compiler, serialize
+from numba.core import caching, ccallback, compiler, serialize
 
 from symrep import cache
 
@@ -34,10 +34,20 @@ def jit(function: Function | None = None, **options: Any) -> Any:
     return cast(Function, compiled)
 
 
+def inline(function: Function) -> Function:
+    """`jit` for a small scalar function that must not keep its caller's loop from vectorising."""
+    return cast(Function, jit(function, forceinline=True, fastmath={"contract"}))
+
+
+def lean(function: Function) -> Function:
+    """`jit` for a function that allocates nothing, and so need not count references to its arrays."""
+    return cast(Function, jit(function, _nrt=False, no_cfunc_wrapper=True))
+
+
 def callback(function: Callable[..., None], signature: Any) -> Any:
     """`function` compiled now, with a C calling convention. Its `address` is valid while it is referenced."""
     options = {"error_model": "numpy", "fastmath": set(FAST)}
-    compiled = numba.core.ccallback.CFunc(function, (signature.args, signature.return_type), {}, options)
+    compiled = ccallback.CFunc(function, (signature.args, signature.return_type), {}, options)
     compiled._cache = _Cache(function)
     compiled.compile()
     return compiled

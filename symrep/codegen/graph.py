@@ -1,0 +1,176 @@
+"""The intermediate form: a graph of scalar operations in which equal subexpressions are one node.
+
+A node lists the loops and iterations that it varies with, which is all that placing it in the code needs.
+"""
+
+import itertools
+import math
+import weakref
+from collections.abc import Hashable, Iterable, Iterator
+from fractions import Fraction
+from typing import Any
+
+Operand = Any  # a Node or a number
+
+
+class Node:
+    """An operation on other nodes. Build one with the functions below: they never make the same node twice.
+
+    | op | meaning |
+    |---|---|
+    | constant, load | a number; an entry of the kernel's arrays |
+    | + - * > == or, neg, where, call | arithmetic; `detail` names a called function |
+    | rule, entry | a loop over the nodes of a quadrature rule; an entry of the current node |
+    | sum | the total of a term over a rule's nodes |
+    | trial, newton | the variable of an iteration; the root that it converges to |
+    | held | a value with a stated derivative: by the `equation` it solves, or by its other arguments |
+    """
+
+    __slots__ = ("__weakref__", "args", "detail", "equation", "loops", "op", "serial")
+    op: str
+    args: tuple["Node", ...]
+    detail: Any
+    loops: frozenset["Node"]
+    serial: int
+    equation: "Node | None"
+
+    @property
+    def operands(self) -> tuple["Node", ...]:
+        """What its value needs. A held value's other arguments only serve its derivative."""
+        return self.args[:1] if self.op == "held" else self.args
+
+    def __add__(self, other: Operand) -> "Node":
+        return _add(self, constant(other))
+
+    def __sub__(self, other: Operand) -> "Node":
+        return _add(self, -constant(other))
+
+    def __mul__(self, other: Operand) -> "Node":
+        return _multiply(self, constant(other))
+
+    def __truediv__(self, other: Operand) -> "Node":
+        return self * reciprocal(constant(other))
+
+    def __neg__(self) -> "Node":
+        if self.op == "constant":
+            return constant(-self.detail)
+        return self.args[0] if self.op == "neg" else node("neg", self)
+
+
+_known: weakref.WeakValueDictionary[Hashable, Node] = weakref.WeakValueDictionary()
+_serials = itertools.count()
+
+
+def node(op: str, *args: Node, detail: Hashable = None) -> Node:
+    key = (op, detail, *(argument.serial for argument in args))
+    if (found := _known.get(key)) is None:
+        found = _known[key] = Node()
+        found.op, found.args, found.detail, found.serial, found.equation = op, args, detail, next(_serials), None
+        found.loops = frozenset().union(*(argument.loops for argument in args))
+        if op in ("rule", "trial"):
+            found.loops |= {found}
+        elif op in ("sum", "newton"):
+            found.loops -= {args[0]}
+    return found
+
+
+def constant(value: Operand) -> Node:
+    if isinstance(value, Node):
+        return value
+    return node("constant", detail=value if isinstance(value, float) else Fraction(value))
+
+
+ZERO, ONE, INFINITY = constant(0), constant(1), constant(math.inf)
+
+
+def call(name: str, *arguments: Node) -> Node:
+    return node("call", *arguments, detail=name)
+
+
+def reciprocal(x: Node) -> Node:
+    if _is_exact(x) and x.detail:
+        return constant(1 / x.detail)
+    return -reciprocal(-x) if x.op == "neg" else call("reciprocal", x)
+
+
+def size(x: Node) -> Node:
+    return constant(abs(x.detail)) if x.op == "constant" else call("abs", x)
+
+
+def where(condition: Node, then: Node, otherwise: Node) -> Node:
+    if condition.op == "constant":
+        return then if condition.detail else otherwise
+    return then if then is otherwise else node("where", condition, then, otherwise)
+
+
+def greater(a: Node, b: Node) -> Node:
+    return constant(a.detail > b.detail) if a.op == b.op == "constant" else node(">", a, b)
+
+
+def is_among(x: Node, candidates: Iterable[Node]) -> Node:
+    first, *others = (node("==", x, candidate) for candidate in candidates)
+    for other in others:
+        first = node("or", first, other)
+    return first
+
+
+def total(rule: Node, term: Node) -> Node:
+    """The sum of `term` over the nodes of `rule`, with constant factors outside."""
+    if term is ZERO:
+        return ZERO
+    if term.op == "neg":
+        return -total(rule, -term)
+    if term.op == "*":
+        for factor, rest in (term.args, term.args[::-1]):
+            if rule not in factor.loops:
+                return factor * total(rule, rest)
+    return node("sum", rule, term)
+
+
+def walk(roots: Iterable[Node]) -> Iterator[Node]:
+    """Every node that `roots` need, each once, operands first."""
+    seen: set[Node] = set()
+    stack = [(root, False) for root in reversed(list(roots))]
+    while stack:
+        current, is_ready = stack.pop()
+        if is_ready:
+            yield current
+        elif current not in seen:
+            seen.add(current)
+            stack += [(current, True), *((operand, False) for operand in reversed(current.operands))]
+
+
+def _is_exact(x: Node) -> bool:
+    return x.op == "constant" and isinstance(x.detail, Fraction)
+
+
+def _is_negative(x: Node) -> bool:
+    return x.op == "neg" or (x.op == "constant" and x.detail < 0)
+
+
+def _add(a: Node, b: Node) -> Node:
+    if a is ZERO or b is ZERO:
+        return b if a is ZERO else a
+    if _is_exact(a) and _is_exact(b):
+        return constant(a.detail + b.detail)
+    if _is_negative(a):
+        return -_add(-a, -b)
+    if _is_negative(b):
+        return ZERO if a is -b else node("-", a, -b)
+    return node("+", a, b)
+
+
+def _multiply(a: Node, b: Node) -> Node:
+    if a is ZERO or b is ZERO:
+        return ZERO
+    if _is_exact(a) and _is_exact(b):
+        return constant(a.detail * b.detail)
+    if _is_negative(a) or _is_negative(b):
+        return -_multiply(-a, b) if _is_negative(a) else -_multiply(a, -b)
+    if a is ONE or b is ONE:
+        return b if a is ONE else a
+    if _is_exact(b):
+        a, b = b, a
+    if _is_exact(a) and b.op == "*" and _is_exact(b.args[0]):
+        return _multiply(a * b.args[0], b.args[1])
+    return node("*", a, b)

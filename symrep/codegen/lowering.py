@@ -1,0 +1,237 @@
+"""The one gate from SymPy to the graph. What has no entry here is refused."""
+
+import functools
+import itertools
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+
+import sympy as sp
+
+from symrep.codegen import graph
+from symrep.codegen.graph import INFINITY, ONE, ZERO, Node, call, constant, greater, node, where
+from symrep.errors import InputError
+from symrep.numeric.layout import FARTHEST_KINK
+from symrep.symbolic import functions
+from symrep.symbolic.functions import Sigmoid, Where, branched
+from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
+from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Law, Poisson, Table
+from symrep.symbolic.named import differentiate
+from symrep.symbolic.nodes import Argmin, Average, Mass, Pinned, Root
+from symrep.symbolic.reduction import exponential_zero
+
+FUNCTIONS: dict[type[sp.Function], str] = {
+    **{
+        getattr(sp, name): name
+        for name in "exp log sin cos tan atan sinh cosh tanh asinh acosh atanh erf erfc".split()  # noqa: SIM905
+    },
+    sp.loggamma: "lgamma",
+    sp.LambertW: "lambert_w",
+    functions.Expm1: "expm1",
+    functions.Log1p: "log1p",
+    functions.LogCosh: "log_cosh",
+    functions.LogErfc: "log_erfc",
+    functions.Sigmoid: "sigmoid",
+    functions.Softplus: "softplus",
+    functions.UpperTail: "upper_tail",
+    functions.WrightOmega: "wright_omega",
+}
+POINT, WEIGHT, FLUX, KINK = range(4)
+
+
+class Scope:
+    """Lowers expressions whose symbols stand for the given nodes."""
+
+    def __init__(self, values: Mapping[sp.Symbol, Node]) -> None:
+        self.values = values
+        self._lowered: dict[sp.Basic, Node] = {}
+
+    def __call__(self, expression: sp.Basic) -> Node:
+        if expression not in self._lowered:
+            self._lowered[expression] = self._lower(expression)
+        return self._lowered[expression]
+
+    def binding(self, symbol: sp.Symbol, value: Node) -> "Scope":
+        return Scope({**self.values, symbol: value})
+
+    def _lower(self, expression: sp.Basic) -> Node:
+        match expression:
+            case sp.Symbol():
+                return self.values[expression]
+            case sp.Add():
+                return self._sum(expression)
+            case sp.Mul():
+                return functools.reduce(Node.__mul__, self._by_depth(expression))
+            case sp.Pow(args=(base, exponent)):
+                return _power(self(base), self(exponent))
+            case Where(args=(gap, above, below)):
+                return where(greater(self(gap), ZERO), self(above), self(below))
+            case Pinned(args=(minimiser, corners, resting, free)):
+                return where(graph.is_among(self(minimiser), map(self, corners)), self(resting), self(free))
+            case functions.CommonScale():
+                largest = functools.reduce(lambda a, b: where(greater(a, b), a, b), map(self, expression.args))
+                return held(largest)
+            case Average(args=(body, variable, law)):
+                return self._average(body, variable, law)
+            case Mass(args=(law,)):
+                return self._average(sp.S.One, law.args[1], law, normalise=False)
+            case Argmin() | Root():
+                return self._solution(expression)
+            case sp.gamma(args=(x,)):
+                return call("exp", call("lgamma", self(x)))
+            case sp.Function(args=(x,)) if expression.func in FUNCTIONS:
+                return call(FUNCTIONS[expression.func], self(x))
+            case sp.Atom():
+                return _number(expression)
+        raise InputError(f"{type(expression).__name__} cannot be compiled, in {expression}")
+
+    def _by_depth(self, expression: sp.Expr) -> list[Node]:
+        """The operands, those that vary least first, so that their part is done outside the loops."""
+        return sorted(map(self, expression.args), key=lambda operand: len(operand.loops))
+
+    def _sum(self, total: sp.Expr) -> Node:
+        first, *others = total.args
+        base, power = (others[0] / -first).as_base_exp() if first.is_Number else (None, 0)
+        if len(others) == 1 and power == 2 and isinstance(base, sp.tanh):
+            return self(4 * first * Sigmoid(2 * base.args[0]) * Sigmoid(-2 * base.args[0]))
+        if total.could_extract_minus_sign():
+            return -self(-total)
+        return functools.reduce(Node.__add__, self._by_depth(total))
+
+    def _identity(self, binder: sp.Basic, variable: sp.Symbol) -> tuple[str, int]:
+        """A name for a loop, the same for all averages that can share it but not that of a loop around it."""
+        around = {loop.detail[-2:] for symbol in binder.free_symbols - {variable} for loop in self(symbol).loops}
+        return next(name for copy in itertools.count() if (name := (variable.name, copy)) not in around)
+
+    def _average(self, body: sp.Expr, variable: sp.Symbol, law: Law, normalise: bool = True) -> Node:
+        identity = self._identity(sp.Tuple(body, law), variable)
+
+        def loop(kind: str, *arguments: Node, extra: object = 0) -> tuple[Node, Node, Node]:
+            rule = node("rule", *arguments, detail=(kind, extra, *identity))
+            return rule, node("entry", rule, detail=POINT), node("entry", rule, detail=WEIGHT)
+
+        match law:
+            case Gaussian():
+                cuts = [_clipped(self(kink)) for kink in _ordered(kinks(body, variable))]
+                rule, point, weight = loop("split_gaussian" if cuts else "gaussian", *cuts, extra=len(cuts))
+                weight = _moving_with(weight, rule, cuts)
+            case Density():
+                density = branched(law.density(variable))
+                cuts = [self(kink) for kink in _ordered({*kinks(body, variable), *kinks(density, variable)})]
+                rule, point, weight = loop("interval", *cuts, self(law.lower), self(law.upper), extra=len(cuts))
+                height = self.binding(variable, point)(density)
+                weight = _moving_with(weight, rule, cuts) * height
+                term = where(greater(height, ZERO), weight * self.binding(variable, point)(body), ZERO)
+                mass = graph.total(rule, where(greater(height, ZERO), weight, ZERO)) if normalise else ONE
+                return graph.total(rule, term) / mass
+            case Finite():
+                rule, index, _ = loop("counting", constant(len(law.points)))
+                point, weight = (_chosen(index, list(map(self, values))) for values in (law.points, law.probabilities))
+            case Binomial(args=(trials, _)):
+                rule, point, _ = loop("counting", self(trials + 1))
+                weight = self.binding(variable, point)(law.density(variable))
+            case Poisson(args=(mean,)):
+                rule, point, weight = loop("poisson", self(mean))
+                weight = held(weight, (self(mean), weight * (point / self(mean) - 1)))
+            case Table(name=name):
+                rule, point, weight = loop("table", extra=name)
+        return graph.total(rule, weight * self.binding(variable, point)(body))
+
+    def _solution(self, problem: Argmin | Root) -> Node:
+        variable, condition = problem.variable, problem.condition
+        lower, upper = self(problem.lower), self(problem.upper)
+        if isinstance(problem, Argmin):
+            lower, upper = self._piece(problem)
+        guess = self(problem.guess)
+        if (closed := exponential_zero(problem)) is not None:
+            value = self(closed)
+        elif isinstance(problem, Argmin) and polynomial_degree(condition, variable, across_branches=True) <= 1:
+            selector = sp.Dummy(real=True)
+            there = self.binding(selector, call("inside", ZERO, lower, upper))
+            intercept, slope = (
+                there(on_branch(part, variable, sp.S.Zero, selector)) for part in (condition, condition.diff(variable))
+            )
+            value = -intercept / slope
+        else:
+            trial = node("trial", detail=self._identity(problem, variable))
+            there = self.binding(variable, trial)
+            slope = there(differentiate(condition, variable))
+            value = node("newton", trial, there(condition), slope, guess, lower, upper, detail=isinstance(problem, Argmin))
+        solution = node("held", value, detail="solution")
+        solution.equation = self.binding(variable, solution)(condition)
+        if isinstance(problem, Root) or not stops(problem):
+            return solution
+        return where(node("==", lower, upper), lower, solution)
+
+    def _piece(self, problem: Argmin) -> tuple[Node, Node]:
+        """The ends of the smooth piece that holds the minimiser. They are equal if it rests on a corner."""
+        lower, upper = -INFINITY, INFINITY
+        for stop in stops(problem):
+            position = self(stop.position)
+            # Each test fails on NaN, which marks a kink that is not real at these parameters.
+            below = where(greater(self(stop.left), ZERO), -INFINITY, position)
+            above = where(greater(ZERO, self(stop.right)), INFINITY, position)
+            is_finite = greater(INFINITY, graph.size(position))
+            lower = where(is_finite, where(greater(below, lower), below, lower), lower)
+            upper = where(is_finite, where(greater(upper, above), above, upper), upper)
+        return lower, upper
+
+
+def held(value: Node, *slopes: tuple[Node, Node]) -> Node:
+    """`value`, with the derivative sum(slope * d source) over the given (source, slope)."""
+    return node("held", value, *itertools.chain(*slopes))
+
+
+def _ordered(positions: object) -> list[sp.Expr]:
+    return sorted(positions, key=sp.default_sort_key)
+
+
+def _clipped(position: Node) -> Node:
+    """A kink so far out is irrelevant, and its derivative may overflow."""
+    return where(greater(constant(FARTHEST_KINK), graph.size(position)), position, INFINITY)
+
+
+def _moving_with(weight: Node, rule: Node, cuts: list[Node]) -> Node:
+    """Leibniz's rule: the nodes that flank a kink gain weight as it moves."""
+    flux, kink = node("entry", rule, detail=FLUX), node("entry", rule, detail=KINK)
+    slopes = [(cut, where(node("==", kink, constant(index)), flux, ZERO)) for index, cut in enumerate(cuts)]
+    return held(weight, *slopes) if cuts else weight
+
+
+def _chosen(index: Node, values: list[Node], first: int = 0) -> Node:
+    if len(values) == 1:
+        return values[0]
+    half = len(values) // 2
+    is_low = greater(constant(first + half), index)
+    return where(is_low, _chosen(index, values[:half], first), _chosen(index, values[half:], first + half))
+
+
+def _number(atom: sp.Atom) -> Node:
+    if atom.is_Rational or atom.is_Float:
+        return constant(Fraction(str(atom)) if atom.is_Rational else Fraction(repr(float(atom))))
+    named = {
+        sp.pi: call("pi"),
+        sp.EulerGamma: call("euler_gamma"),
+        sp.E: call("exp", ONE),
+        sp.oo: INFINITY,
+        sp.zoo: INFINITY,
+        -sp.oo: -INFINITY,
+        sp.nan: call("nan"),
+    }
+    if atom not in named:
+        raise InputError(f"{atom} cannot be compiled: only real numbers can")
+    return named[atom]
+
+
+def _power(base: Node, exponent: Node) -> Node:
+    power = exponent.detail if exponent.op == "constant" else math.nan
+    if not isinstance(power, Fraction) or power.denominator > 2:
+        return call("power", base, exponent)
+    if power < 0:
+        return _power(graph.reciprocal(base), -exponent) if power.denominator == 1 else ONE / _power(base, -exponent)
+    if power.denominator == 2:
+        return call("sqrt", base) * _power(base, constant(power - Fraction(1, 2)))
+    if power <= 1:
+        return base if power else ONE
+    half = _power(base, constant(power // 2))
+    return half * half * (base if power % 2 else ONE)

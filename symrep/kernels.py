@@ -1,0 +1,94 @@
+"""Finding a kernel's module: shipped in `generated/`, in the cache, or derived now."""
+
+import functools
+import linecache
+import re
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from symrep import cache, generated
+from symrep.errors import InputError
+from symrep.numeric.layout import ROW
+
+Tables = Mapping[str, Any]
+
+
+class Kernel:
+    """A generated module. `key` is text that identifies it, so that it is found again without SymPy."""
+
+    def __init__(self, key: str | None, write: Callable[[], str]) -> None:
+        self.key, self.write = key, write
+
+    @property
+    def file_name(self) -> str:
+        """Its name in `generated/`."""
+        return f"{re.sub('[^A-Za-z0-9]+', '_', str(self.key))[:48].strip('_').lower()}_{cache.digest(self.key)[:10]}.py"
+
+    @functools.cached_property
+    def source(self) -> str:
+        if self.key is None:
+            return self.write()
+        if (shipped := Path(generated.__file__).with_name(self.file_name)).exists():
+            return shipped.read_text(encoding="utf-8")
+        entry = f"kernel-{cache.digest(self.key, _package_digest())}.source"
+        if (stored := cache.read(entry)) is None:
+            cache.write(entry, stored := self.write().encode())
+        return stored.decode()
+
+    @functools.cached_property
+    def spec(self) -> dict[str, Any]:
+        return _module(self.source).SPEC
+
+    @functools.cached_property
+    def address(self) -> int:
+        return int(_compiled(self.source).address)
+
+    def settings(self, parameters: list[float], tables: Tables, level: int = 0) -> np.ndarray:
+        """The kernel's first argument. A table is an array of points, or a tuple of points and weights."""
+        head, data = parameters + [level] * len(self.spec["axes"]), []
+        offset = len(head) + 2 * len(self.spec["tables"])
+        for name in self.spec["tables"]:
+            if name not in tables:
+                raise InputError(f"the table {name} is missing")
+            table = tables[name]
+            points, weights = table if isinstance(table, tuple) else (table, np.ones(len(table)))
+            head += [offset, len(points)]
+            data += [points, np.divide(weights, np.sum(weights))]
+            offset += 2 * len(points)
+        return np.concatenate([head, *data], dtype=float)
+
+    def work(self) -> np.ndarray:
+        return np.empty(self.spec["rows"] * ROW)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"key": self.key, "write": self.write}
+
+
+@functools.cache
+def _module(source: str) -> ModuleType:
+    module = ModuleType(f"symrep_kernel_{cache.digest(source)}")
+    module.__file__ = name = f"{module.__name__}.py"
+    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+    sys.modules[module.__name__] = module
+    exec(compile(source, name, "exec"), vars(module))
+    return module
+
+
+@functools.cache
+def _compiled(source: str) -> Any:
+    from symrep.jit import callback
+    from symrep.numeric.calling import SIGNATURE
+
+    return callback(_module(source).kernel, SIGNATURE)
+
+
+@functools.cache
+def _package_digest() -> str:
+    """A derivation may depend on any of symrep's source."""
+    files = sorted(Path(__file__).parent.rglob("*.py"))
+    return cache.digest([file.read_bytes() for file in files])

@@ -1,0 +1,216 @@
+"""Newton's method on the equations of state, at a fixed quadrature.
+
+A positive unknown moves in its logarithm and its equation is judged relatively, so hundreds of decades do no harm.
+Unknowns that are computed from the others are eliminated by the chain rule.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from symrep.jit import lean
+from symrep.numeric.calling import call
+from symrep.numeric.layout import NONNEGATIVE, POSITIVE, RESULTS
+
+LONGEST_STEP = 3.0
+# Changes are relative, except in a quantity that is not known to be positive and is smaller than this.
+SMALL = 1e-3
+UNDERFLOW = 1e-305
+
+
+class State(NamedTuple):
+    """A system's kernel and the solver's scratch. It has n unknowns, of which the first m are iterated on."""
+
+    address: int
+    n: int
+    m: int
+    results: int
+    parameters: int
+    axes: int
+    settings: np.ndarray
+    work: np.ndarray
+    domains: np.ndarray  # n
+    explicit: np.ndarray  # m
+    scratch: np.ndarray  # VECTORS rows, as long as there are unknowns, results, parameters or axes
+    matrix: np.ndarray  # m x m: minus the Jacobian of the residual
+    chain: np.ndarray  # n + 1 x m: how each unknown, and one equation, moves with the iterated ones
+
+
+X, RESIDUAL, STEP, SCALE, ORIGIN, FIRST_FREE_VECTOR = range(6)
+
+
+@lean
+def evaluate(s: State, mode: int, rescale: bool) -> float:
+    """Run the kernel at the row X and set up Newton's equations. Returns the residual's norm, or inf."""
+    for i in range(s.m):
+        s.work[i] = s.scratch[X, i]
+    call(s.address, s.settings, s.work, mode)
+    return _assemble(s, rescale)
+
+
+@lean
+def _assemble(s: State, rescale: bool) -> float:
+    n, m = s.n, s.m
+    for i in range(n):
+        if i < m:
+            for j in range(m):
+                s.chain[i, j] = unit(s, i) if i == j else 0.0
+        else:
+            _total_derivative(s, i, i, i)
+    norm = 0.0
+    for i in range(m):
+        _total_derivative(s, i, n, n)
+        x, side, domain = s.scratch[X, i], s.work[n + i], s.domains[i]
+        own, factor = 1.0, 0.0
+        if not s.explicit[i]:
+            if rescale:
+                s.scratch[SCALE, i] = _row_scale(s, i)
+            own, factor = 0.0, -1.0 / s.scratch[SCALE, i]
+            residual = side * factor
+        elif domain != POSITIVE:
+            factor = 1.0 / unit(s, i)
+            residual = (side - x) * factor
+        elif x == 0.0:
+            residual = 0.0 if abs(side) < UNDERFLOW else math.inf
+        elif side > 0.0:
+            residual, factor = math.log(side / x), 1.0 / side
+        else:
+            residual = -100.0 if side <= 0.0 else math.nan
+        # Complementarity: where the equation would take it below zero, the unknown is zero.
+        if domain == NONNEGATIVE and residual < -x / unit(s, i):
+            residual, own, factor = -x / unit(s, i), 1.0, 0.0
+        for j in range(m):
+            s.matrix[i, j] = (own if i == j else 0.0) - (factor * s.chain[n, j] if factor != 0.0 else 0.0)
+            norm += 0.0 * s.matrix[i, j]
+        s.scratch[RESIDUAL, i] = residual
+        norm += residual * residual
+    return math.sqrt(norm) if norm < math.inf else math.inf
+
+
+@lean
+def _total_derivative(s: State, equation: int, sources: int, row: int) -> None:
+    for j in range(s.m):
+        total = 0.0
+        for k in range(sources):
+            if s.chain[k, j] != 0.0:
+                total += s.work[(2 + equation) * s.n + k] * s.chain[k, j]
+        s.chain[row, j] = total
+
+
+@lean
+def _row_scale(s: State, i: int) -> float:
+    """What turns an implicit equation's value into a distance, signed so that it rises with its own unknown."""
+    largest = UNDERFLOW
+    for j in range(s.m):
+        largest = max(largest, abs(s.chain[s.n, j]))
+    return -largest if s.chain[s.n, i] < 0.0 else largest
+
+
+@lean
+def unit(s: State, i: int) -> float:
+    """The change in an iterated unknown for a unit step."""
+    return s.scratch[X, i] if s.domains[i] == POSITIVE else 1.0 + abs(s.scratch[X, i])
+
+
+@lean
+def copy(s: State, source: int, target: int) -> None:
+    for i in range(s.m):
+        s.scratch[target, i] = s.scratch[source, i]
+
+
+@lean
+def move(s: State, origin: int, length: float) -> None:
+    """Put X at `length` times the row STEP from the row `origin`."""
+    for i in range(s.m):
+        x, step = s.scratch[origin, i], length * s.scratch[STEP, i]
+        x = x * math.exp(step) if s.domains[i] == POSITIVE else x + step * (1.0 + abs(x))
+        is_zero = s.domains[i] == NONNEGATIVE and x <= 1e-15 * s.scratch[origin, i]
+        s.scratch[X, i] = 0.0 if is_zero else x
+
+
+@lean
+def solve_step(s: State, damping: float) -> bool:
+    """STEP = (matrix + damping)^-1 RESIDUAL, by elimination in place. True if the determinant is positive."""
+    m, a, is_positive = s.m, s.matrix, True
+    for i in range(m):
+        a[i, i] += damping
+        s.scratch[STEP, i] = s.scratch[RESIDUAL, i]
+    for k in range(m):
+        pivot = k
+        for i in range(k + 1, m):
+            if abs(a[i, k]) > abs(a[pivot, k]):
+                pivot = i
+        for j in range(m):
+            a[k, j], a[pivot, j] = a[pivot, j], a[k, j]
+        s.scratch[STEP, k], s.scratch[STEP, pivot] = s.scratch[STEP, pivot], s.scratch[STEP, k]
+        if (pivot != k) != (a[k, k] < 0.0):
+            is_positive = not is_positive
+        for i in range(m):
+            if i != k and a[i, k] != 0.0:
+                ratio = a[i, k] / a[k, k]
+                for j in range(k, m):
+                    a[i, j] -= ratio * a[k, j]
+                s.scratch[STEP, i] -= ratio * s.scratch[STEP, k]
+    for i in range(m):
+        s.scratch[STEP, i] /= a[i, i]
+    return is_positive
+
+
+@lean
+def largest(s: State, row: int) -> float:
+    size = 0.0
+    for i in range(s.m):
+        size = max(size, abs(s.scratch[row, i])) if s.scratch[row, i] == s.scratch[row, i] else math.inf
+    return size
+
+
+@lean
+def newton(s: State, tolerance: float, must_attract: bool) -> bool:
+    """Converge from X, with a line search. On success the kernel's last run, results included, was at X.
+
+    The test is the full Newton step, since a residual also shrinks as an unknown runs away.
+    With `must_attract`, it gives up where iterating the equations would move away from the solution.
+    """
+    norm, previous = evaluate(s, RESULTS, True), math.inf
+    for _ in range(40):
+        if norm == math.inf:
+            return False
+        attracts = solve_step(s, 0.0)
+        size = largest(s, STEP)
+        if size <= tolerance or previous / 2.0 < size < 1e-9:
+            return True
+        if size == math.inf or (must_attract and not attracts):
+            return False
+        copy(s, X, ORIGIN)
+        length, previous, tries = min(1.0, LONGEST_STEP / size), size, 0
+        move(s, ORIGIN, length)
+        while not evaluate(s, RESULTS, False) < (norm if size > 1e-7 else math.inf):
+            length, tries = length / 3.0, tries + 1
+            if tries > 6:
+                return False
+            move(s, ORIGIN, length)
+        norm = _assemble(s, True)
+    return False
+
+
+@lean
+def relax(s: State, steps: int) -> bool:
+    """Follow the flow of the equations from X in implicit steps, which lengthen as it settles. True once it has."""
+    norm, damping = evaluate(s, RESULTS, True), 2.0
+    for _ in range(steps):
+        if norm < 1e-7 or norm == math.inf or damping > 1e4:
+            break
+        copy(s, X, ORIGIN)
+        attracts = solve_step(s, damping)
+        size = largest(s, STEP)
+        move(s, ORIGIN, min(1.0, 1.0 / size))
+        reached = evaluate(s, RESULTS, True) if attracts and size < math.inf else math.inf
+        if reached < 2.0 * norm + 0.1:
+            damping *= 0.6 if reached < norm else 1.2
+            norm = reached
+        else:
+            damping = 4.0 * damping + 0.01
+            copy(s, ORIGIN, X)
+            evaluate(s, RESULTS, True)
+    return norm < 1e-7

@@ -1,0 +1,181 @@
+"""Quadrature rules. Each level has about 1.4 times the nodes of the last, and reaches further into the tails.
+
+A rule fills rows of `work`, from the entry `at`, and returns the number of nodes. The first two rows take nodes
+and weights. An integrand with kinks gives their positions in the fifth, and is integrated piece by piece. Two nodes
+of no weight then flank each kink, with +-density in the third row and the kink's index in the fourth: they turn the
+kink's motion into the boundary term of a derivative.
+"""
+
+import math
+
+import numpy as np
+
+from symrep.jit import inline, jit
+from symrep.numeric.elementary import exp, log, log1p, where
+from symrep.numeric.layout import ROW
+
+# The standard normal density is negligible beyond REACH.
+REACH = 7.0
+# The double-exponential substitution is negligible beyond this.
+DEPTH = 2.95
+FLANK = 1e-9
+
+
+@jit
+def gaussian_rule(work: np.ndarray, at: int, level: float) -> int:
+    """The trapezoid rule, which converges geometrically for a smooth integrand."""
+    count = 8 * int(4.0 * 2.0 ** (level / 2.0) + 0.5)
+    if count > ROW:
+        return _overflow(work, at)
+    spacing = 2.0 * _reach(level) / count
+    # Alternate levels are offset, so that two of them cannot both step over a narrow peak at 0.
+    first = -spacing * (count // 2 - 0.5 * ((int(level) + 1) % 2))
+    for i in range(count):
+        z = first + spacing * i
+        work[np.uint64(at + i)] = z
+        work[np.uint64(at + ROW + i)] = spacing * _normal_density(z)
+    return count
+
+
+@jit
+def split_gaussian_rule(work: np.ndarray, at: int, level: float, kinks: int) -> int:
+    """The tanh-sinh rule on each piece, cut off relative to the piece's own peak, so that tails keep their digits."""
+    count, start, start_kink = 0, -math.inf, -1
+    while start < math.inf and count >= 0:
+        end_kink = _next_kink(work, at, kinks, start, math.inf)
+        end = work[at + 4 * ROW + end_kink] if end_kink >= 0 else math.inf
+        peak = max(start, -end, 0.0)
+        reach = math.sqrt(peak * peak + _reach(level) ** 2)
+        lower, upper = max(start, -reach), min(end, reach)
+        span = (upper - lower) * (1.0 + min(peak, 8.0) / 2.0)
+        size = 8 * int((2.6 + 0.55 * span) * 2.0 ** (level / 2.0) + 0.5)
+        count = _piece(work, at, count, size, level, lower, upper)
+        count = _flank(work, at, count, start, end, start_kink, end_kink)
+        start, start_kink = end, end_kink
+    for i in range(count):
+        density = _normal_density(work[np.uint64(at + i)])
+        work[np.uint64(at + ROW + i)] *= density
+        work[np.uint64(at + 2 * ROW + i)] *= density
+    return count if count >= 0 else _overflow(work, at)
+
+
+@jit
+def interval_rule(work: np.ndarray, at: int, level: float, kinks: int, lower: float, upper: float) -> int:
+    """Double-exponential rules for the plain integral over an interval, which may be endless."""
+    count, start, start_kink = 0, lower, -1
+    size = 8 * int(6.0 * 2.0 ** (level / 2.0) + 0.5)
+    while start < upper and count >= 0:
+        end_kink = _next_kink(work, at, kinks, start, upper)
+        end = work[at + 4 * ROW + end_kink] if end_kink >= 0 else upper
+        if start == -math.inf and end == math.inf:
+            end = 0.0
+        count = _piece(work, at, count, size, level, start, end)
+        count = _flank(work, at, count, start, end, start_kink, end_kink)
+        start, start_kink = end, end_kink
+    return count if count > 0 else _overflow(work, at)
+
+
+@jit
+def counting_rule(work: np.ndarray, at: int, count: float) -> int:
+    """The whole numbers below `count`."""
+    if not 0.0 < count <= ROW:
+        return _overflow(work, at)
+    for i in range(int(count)):
+        work[at + i] = i
+        work[at + ROW + i] = 1.0
+    return int(count)
+
+
+@jit
+def poisson_rule(work: np.ndarray, at: int, level: float, mean: float) -> int:
+    """The counts that matter. For a large mean, every so many of them: the trapezoid rule again."""
+    spread, reach = math.sqrt(mean), _reach(level)
+    lowest = max(0.0, np.floor(mean - reach * spread))
+    stride = max(1.0, np.floor(0.6 * spread * 2.0 ** (-level / 2.0))) if lowest > 0.0 else 1.0
+    size = (mean + reach * spread + reach * reach / 4.0 - lowest) / stride + 1.0
+    if not size <= ROW:
+        return _overflow(work, at)
+    for i in range(int(size)):
+        y = lowest + stride * i
+        work[at + i] = y
+        work[at + ROW + i] = stride * exp(_log_poisson(y, mean))
+    return int(size)
+
+
+@jit
+def _log_poisson(y: float, mean: float) -> float:
+    if y < 1000.0:
+        return y * log(mean) - mean - math.lgamma(y + 1.0) if y > 0.0 else -mean
+    # Stirling's series, with the large terms cancelled beforehand.
+    remainder = 1.0 / (12.0 * y) - 1.0 / (360.0 * y * y * y)
+    return y - mean - y * log1p((y - mean) / mean) - log(2.0 * math.pi * y) / 2.0 - remainder
+
+
+@inline
+def _reach(level: float) -> float:
+    return REACH + 0.5 * level
+
+
+@inline
+def _normal_density(z: float) -> float:
+    return exp(-z * z / 2.0) * (1.0 / math.sqrt(2.0 * math.pi))
+
+
+@jit
+def _next_kink(work: np.ndarray, at: int, kinks: int, after: float, before: float) -> int:
+    """The index of the first kink strictly between two points, or -1."""
+    found = -1
+    for k in range(kinks):
+        if after < work[at + 4 * ROW + k] < before:
+            found, before = k, work[at + 4 * ROW + k]
+    return found
+
+
+@jit(fastmath={"contract"})
+def _piece(work: np.ndarray, at: int, count: int, size: int, level: float, lower: float, upper: float) -> int:
+    """Append `size` nodes, and return the new count, or -1 if they do not fit."""
+    if count + size + 2 > ROW:
+        return -1
+    width = upper - lower
+    is_endless = width == math.inf
+    depth = DEPTH + min(0.1 * level, 1.0) + where(is_endless, 0.6, 0.0)
+    spacing = 2.0 * depth / size
+    for i in range(size):
+        growth = exp(spacing * (i + 0.5) - depth)
+        sinh, cosh = (growth - 1.0 / growth) / 2.0, (growth + 1.0 / growth) / 2.0
+        decay = exp(where(is_endless, math.pi / 2.0 * sinh, -math.pi * abs(sinh)))
+        share = 1.0 / (1.0 + decay)
+        distance = where(is_endless, decay, width * decay * share)
+        is_from_lower = (lower > -math.inf) & (is_endless | (sinh < 0.0))
+        x = where(is_from_lower, lower + distance, upper - distance)
+        weight = spacing * math.pi * cosh * distance * where(is_endless, 0.5, share)
+        # A node that has been rounded onto an end would be evaluated on the wrong branch, or at a singularity.
+        is_usable = (x > lower) & (x < upper)
+        middle = where(is_endless, where(is_from_lower, lower + 1.0, upper - 1.0), lower + width / 2.0)
+        work[np.uint64(at + count + i)] = where(is_usable, x, middle)
+        work[np.uint64(at + ROW + count + i)] = where(is_usable, weight, 0.0)
+        work[np.uint64(at + 2 * ROW + count + i)] = 0.0
+        work[np.uint64(at + 3 * ROW + count + i)] = -1.0
+    return count + size
+
+
+@jit
+def _flank(work: np.ndarray, at: int, count: int, start: float, end: float, start_kink: int, end_kink: int) -> int:
+    inset = min(FLANK, (end - start) / 4.0)
+    for side in range(2):
+        kink = end_kink if side else start_kink
+        if kink >= 0 and count >= 0:
+            work[at + count] = end - inset if side else start + inset
+            work[at + ROW + count] = 0.0
+            work[at + 2 * ROW + count] = 1.0 if side else -1.0
+            work[at + 3 * ROW + count] = kink
+            count += 1
+    return count
+
+
+@jit
+def _overflow(work: np.ndarray, at: int) -> int:
+    """A rule that cannot be built makes its average NaN."""
+    for row in range(4):
+        work[at + row * ROW] = math.nan
+    return 1

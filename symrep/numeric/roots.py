@@ -1,0 +1,69 @@
+"""Safeguarded Newton iteration on a monotone function, one step at a time and without branches.
+
+A kernel runs it on all the nodes of an average side by side. A root's state is the entry `at` of four successive
+rows of `work`: the iterate, the two ends of its bracket, and its last step, which is 0 once it has converged.
+"""
+
+import math
+
+import numpy as np
+
+from symrep.jit import inline
+from symrep.numeric.elementary import where
+from symrep.numeric.layout import ROW
+
+MAX_STEPS = 400
+# Newton's method squares the error, so a step this small leaves only rounding.
+LAST_STEP = 1e-9
+ROUNDING = 1e-15
+
+
+@inline
+def inside(guess: float, lower: float, upper: float) -> float:
+    """`guess` if it lies between the ends, else a point that does."""
+    reach = where(upper - lower > 2.0, 1.0, (upper - lower) / 2.0)
+    fallback = where(guess < upper, lower + reach, upper - reach)
+    return where((guess > lower) & (guess < upper), guess, fallback)
+
+
+@inline
+def begin_root(work: np.ndarray, at: int, guess: float, lower: float, upper: float) -> None:
+    work[at] = inside(guess, lower, upper)
+    work[at + ROW] = lower
+    work[at + 2 * ROW] = upper
+    work[at + 3 * ROW] = where(lower == upper, 0.0, math.inf)
+
+
+@inline
+def advance_root(work: np.ndarray, at: int, value: float, slope: float, is_rising: bool) -> int:
+    """One step from the function's `value` and `slope` at the iterate. Returns 1 while more are needed.
+
+    A function that is known to rise may jump across zero. For any other, a bracket that closes is a failure.
+    """
+    x, last = work[at], work[at + 3 * ROW]
+    excess = where(is_rising | (slope > 0.0), value, -value)
+    lower = where(excess < 0.0, x, work[at + ROW])
+    upper = where(excess > 0.0, x, work[at + 2 * ROW])
+    newton = where(value == 0.0, 0.0, -value / slope)
+    size, scale = abs(newton), abs(x) + ROUNDING * ROUNDING
+    is_within = (x + newton > lower) & (x + newton < upper)
+    is_final = (size <= LAST_STEP * scale) & (size <= 1e-3 * abs(last)) & is_within
+    has_arrived = (is_final | (size <= ROUNDING * scale)) & ((abs(slope) < math.inf) | (value == 0.0))
+    is_closed = upper - lower <= ROUNDING * scale + ROUNDING * LAST_STEP
+    is_trusted = is_within & (size <= 0.7 * abs(last))
+    # Otherwise bisect, but in steps that at most double, since the bracket may be endless.
+    stride = 2.0 * where(abs(last) < math.inf, abs(last) + where(size < math.inf, size, 1.0), 1.0)
+    stride = where(upper - lower < 2.0 * stride, (upper - lower) / 2.0, stride)
+    step = where(is_trusted | (has_arrived & is_within), newton, where(excess > 0.0, -stride, stride))
+    has_failed = (value != value) | (is_closed & (size > LAST_STEP * LAST_STEP + LAST_STEP * scale) & (not is_rising))
+    is_done = (last == 0.0) | has_arrived | is_closed | has_failed
+    work[at] = where((last == 0.0) | (has_arrived & (not is_within)), x, where(has_failed, math.nan, x + step))
+    work[at + ROW] = lower
+    work[at + 2 * ROW] = upper
+    work[at + 3 * ROW] = where(is_done, 0.0, step)
+    return int(not is_done)
+
+
+@inline
+def found_root(work: np.ndarray, at: int) -> float:
+    return where(work[at + 3 * ROW] == 0.0, work[at], math.nan)

@@ -1,0 +1,26 @@
+"""Every name that a generated kernel may use."""
+
+from math import acosh, asinh, atan, atanh, cos, cosh, erf, erfc, inf, lgamma, nan, pi, sin, sinh, sqrt, tan
+from math import pow as power
+
+from numpy import euler_gamma
+
+from symrep.numeric.elementary import exp, expm1, log, log1p, where
+from symrep.numeric.quadrature import (
+    counting_rule,
+    gaussian_rule,
+    interval_rule,
+    poisson_rule,
+    split_gaussian_rule,
+)
+from symrep.numeric.roots import MAX_STEPS, advance_root, begin_root, found_root, inside
+from symrep.numeric.special import (
+    lambert_w,
+    log_cosh,
+    log_erfc,
+    sigmoid,
+    softplus,
+    tanh,
+    upper_tail,
+    wright_omega,
+)

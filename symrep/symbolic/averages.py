@@ -1,0 +1,121 @@
+"""Differentiation under an average: Stein's lemma, moving jumps, and laws that themselves move."""
+
+import functools
+
+import sympy as sp
+
+from symrep.errors import InputError
+from symrep.symbolic.functions import Where, absolute, branched, rebuilt
+from symrep.symbolic.kinks import NUDGE, is_continuous, jump, kinks
+from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Law
+from symrep.symbolic.named import differentiate
+from symrep.symbolic.nodes import Average, Binder, Mass, substitute
+
+
+def mean(body: sp.Expr, variable: sp.Symbol, law: Law) -> sp.Expr:
+    """`Average`, with sums split and constant factors taken out."""
+    terms = []
+    for term in sp.Add.make_args(body):
+        constant, varying = split_factors(term, variable)
+        terms.append(constant * (mean if varying.is_Add else Average)(varying, variable, law))
+    return sp.Add(*terms)
+
+
+def split_factors(product: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:
+    """The factors that are free of `variable`, and the others."""
+    varying, constant = sp.sift(sp.Mul.make_args(product), lambda f: variable in f.free_symbols, binary=True)
+    return sp.Mul(*constant), sp.Mul(*varying)
+
+
+@functools.cache
+def derivative(average: Average, symbol: sp.Symbol) -> sp.Expr:
+    body, variable, law = branched(average.body), average.variable, average.law
+    if symbol not in law.free_symbols:
+        return _derivative_of_body(body, variable, law, symbol)
+    if isinstance(law, Finite):
+        pairs = zip(law.points, law.probabilities, strict=True)
+        return sp.Add(*(chance * substitute(body, {variable: point}) for point, chance in pairs)).diff(symbol)
+    ends = law.args[2:] if isinstance(law, Density) else law.args[:1] if isinstance(law, Binomial) else ()
+    if any(symbol in end.free_symbols for end in ends):
+        raise InputError(f"the range of {variable} depends on {symbol}: rescale {variable} so that it does not")
+    density = branched(law.density(variable))
+    score = sp.expand_mul(density.diff(symbol) / density)
+    moved = mean(body * score, variable, law)
+    if isinstance(law, Density):
+        moved -= average * mean(score, variable, law)
+    return moved + _derivative_of_body(body, variable, law, symbol)
+
+
+def _derivative_of_body(body: sp.Expr, variable: sp.Symbol, law: Law, symbol: sp.Symbol) -> sp.Expr:
+    if law.is_continuous and not is_continuous(body, variable):
+        return mean(differentiate(body, symbol), variable, law) + _flux(body, variable, law, symbol)
+    by_parts = _by_parts(body, variable, symbol) if isinstance(law, Gaussian) else None
+    return mean(differentiate(body, symbol) if by_parts is None else by_parts, variable, law)
+
+
+def _flux(body: sp.Expr, variable: sp.Symbol, law: Law, symbol: sp.Symbol) -> sp.Expr:
+    """What the jumps of `body` add as they move with `symbol`."""
+    positions = kinks(body, variable)
+    total = sp.S.Zero
+    for position in positions:
+        if symbol in position.free_symbols:
+            copies = sp.Add(*(Where(absolute(position - other) - NUDGE, 0, 1) for other in positions))
+            weight = density_at(law, position) / copies
+            total -= weight * jump(body, variable, position) * position.diff(symbol)
+    return total
+
+
+def density_at(law: Law, position: sp.Expr) -> sp.Expr:
+    if not isinstance(law, Density):
+        return law.density(position)
+    inside = branched(law.density(position)) / Mass(law)
+    return Where(position - law.lower, Where(law.upper - position, inside, 0), 0)
+
+
+def _by_parts(body: sp.Expr, z: sp.Symbol, symbol: sp.Symbol) -> sp.Expr | None:
+    """The derivative's integrand by Stein's lemma, if z enters only as c z: d<f(c z)> = c dc <f''(c z)>.
+
+    This removes the 1/sqrt(Q) that would otherwise cost every digit as Q vanishes.
+    """
+    field, widths = sp.Dummy("field", real=True), set()
+
+    @functools.cache
+    def visit(node: sp.Basic, bound: frozenset[sp.Symbol]) -> sp.Basic:
+        if z not in node.free_symbols:
+            return node
+        if node.is_Mul and z in node.args:
+            moving = [f for f in node.args if symbol in f.free_symbols and not f.free_symbols & bound]
+            widths.add(sp.Mul(*moving))
+            return sp.Mul(field, *(visit(f, bound) for f in node.args if f != z and f not in moving))
+        inner = bound | {node.variable} if isinstance(node, Binder) else bound
+        return rebuilt(node, [visit(argument, inner) for argument in node.args])
+
+    shifted = visit(body, frozenset([z]))
+    if len(widths) != 1 or widths == {1} or z in shifted.free_symbols:
+        return None
+    slope = differentiate(shifted, field)
+    if not is_continuous(slope, field):
+        return None
+    [width] = widths
+    integrand = differentiate(shifted, symbol) + width * width.diff(symbol) * differentiate(slope, field)
+    return substitute(integrand, {field: width * z})
+
+
+@functools.cache
+def without_deltas(expression: sp.Basic) -> sp.Basic:
+    """`expression` with each DiracDelta under a continuous average integrated out."""
+    expression = rebuilt(expression, [without_deltas(argument) for argument in expression.args])
+    if not (isinstance(expression, Average) and expression.law.is_continuous):
+        return expression
+    body, variable, law = expression.args
+    for delta in body.atoms(sp.DiracDelta):
+        gap, *order = delta.args
+        strength = body.xreplace({delta: (marker := sp.Dummy())}).diff(marker)
+        if variable in gap.free_symbols and not order and not strength.has(marker):
+            spikes = strength / absolute(gap.diff(variable))
+            sifted = [
+                density_at(law, position) * substitute(spikes, {variable: position})
+                for position in kinks(Where(gap, 1, 0), variable)
+            ]
+            return sp.Add(*sifted, without_deltas(Average(body.xreplace({delta: sp.S.Zero}), variable, law)))
+    return expression

@@ -1,0 +1,83 @@
+"""Averages in closed form, for reading: those of piecewise polynomials, whose kinks come in a known order."""
+
+import functools
+import itertools
+from collections.abc import Callable
+
+import sympy as sp
+
+from symrep.symbolic.functions import Abbreviation, UpperTail, Where, branched, rebuilt
+from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
+from symrep.symbolic.laws import Binomial, Finite, Gaussian
+from symrep.symbolic.named import inlined
+from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Pinned, substitute
+from symrep.symbolic.reduction import MAX_DEGREE, linear_zero, polynomial_mean
+
+
+@functools.cache
+def closed_form(expression: sp.Basic) -> sp.Basic:
+    """`expression` with each average done that can be, and the others left as they are."""
+    expression = rebuilt(expression, [closed_form(argument) for argument in expression.args])
+    if not isinstance(expression, Average):
+        return expression
+    body, variable, law = expression.args
+    found = None
+    if isinstance(law, Gaussian):
+        found = _gaussian(branched(body), variable)
+    elif isinstance(law, Finite) and not body.has(Binder):
+        found = sp.Add(*(p * substitute(body, {variable: x}) for x, p in zip(law.points, law.probabilities, strict=True)))
+    elif isinstance(law, Binomial) and polynomial_degree(body, variable) <= 2:
+        n, p = law.args
+        found = substitute(body + n * p * (1 - p) * body.diff(variable, 2) / 2, {variable: n * p})
+    return expression if found is None else found
+
+
+def _gaussian(body: sp.Expr, z: sp.Symbol) -> sp.Expr | None:
+    body = inlined(body.replace(Minimum, lambda *arguments: Minimum(*arguments).attained()))
+    positions = sorted(kinks(body, z), key=functools.cmp_to_key(lambda a, b: 1 if (a - b).is_positive else -1))
+    if not all((b - a).is_positive for a, b in itertools.pairwise(positions)):
+        return None
+    total = sp.S.Zero
+    for lower, upper in itertools.pairwise([-sp.oo, *positions, sp.oo]):
+        within = 0 if not positions else upper - 1 if lower == -sp.oo else lower + 1 if upper == sp.oo else (lower + upper) / 2
+        piece = _piece(body, z, sp.sympify(within))
+        if polynomial_degree(piece, z) > MAX_DEGREE or piece.has(Argmin):
+            return None
+        total += polynomial_mean(piece, z, lower, upper)
+    tails = total.atoms(UpperTail)
+    total = total.xreplace({tail: Abbreviation.doit(tail) for tail in tails})
+    return sp.collect(sp.expand_mul(total), total.atoms(sp.erfc, sp.exp), sp.factor) if tails else total
+
+
+def _piece(expression: sp.Basic, z: sp.Symbol, within: sp.Expr) -> sp.Basic:
+    """`expression` on the smooth piece around z = `within`, where that can be told."""
+
+    def is_positive(gap: sp.Expr) -> bool | None:
+        there = sp.expand(substitute(gap, {z: within}))
+        return True if there.is_extended_positive else False if there.is_extended_nonpositive else None
+
+    @functools.cache
+    def visit(node: sp.Basic) -> sp.Basic:
+        if isinstance(node, Argmin):
+            return _minimiser(node, is_positive)
+        node = rebuilt(node, [visit(argument) for argument in node.args])
+        if isinstance(node, Pinned) and not node.args[0].has(Argmin):
+            return node.args[2] if node.args[0] in node.args[1] else node.args[3]
+        if isinstance(node, Where) and not node.has(Argmin) and (sign := is_positive(node.args[0])) is not None:
+            return node.args[1] if sign else node.args[2]
+        return node
+
+    return visit(expression)
+
+
+def _minimiser(problem: Argmin, is_positive: Callable[[sp.Expr], bool | None]) -> sp.Expr:
+    u, places = problem.variable, stops(problem)
+    if polynomial_degree(problem.condition, u, across_branches=True) > 1 or len(places) > 1:
+        return problem
+    selector = sp.S.Zero
+    for place in places:
+        is_left, is_right = is_positive(place.left), is_positive(-place.right)
+        if not (is_left or is_right):
+            return problem if None in (is_left, is_right) else place.position
+        selector = place.position + (-1 if is_left else 1)
+    return linear_zero(on_branch(problem.condition, u, u, selector), u)

@@ -1,0 +1,184 @@
+"""Expressions as mpmath functions, at mpmath's working precision.
+
+This takes the nodes at their word, with mpmath's quadrature and a plain bracketed search, and none of the compiled
+path's rules or iterations. It is slow, and serves to check that path and equations typed from elsewhere.
+"""
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import mpmath as mp
+import sympy as sp
+
+from symrep.errors import InputError, UnsolvedError
+from symrep.symbolic.averages import without_deltas
+from symrep.symbolic.functions import Abbreviation, Where, branched
+from symrep.symbolic.kinks import kinks, stops
+from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Poisson, Table
+from symrep.symbolic.named import inlined
+from symrep.symbolic.nodes import Argmin, Average, Mass, Minimum, Pinned, Root
+from symrep.symbolic.reduction import reduced
+
+Values = dict[Any, Any]
+Evaluator = Callable[[Values], Any]
+
+_MPMATH_NAMES = {sp.LambertW: "lambertw", sp.Pow: "power", sp.Add: "fsum", sp.Mul: "fprod"}
+
+
+def to_mpmath(
+    expression: sp.Expr, symbols: Sequence[sp.Symbol], tables: Mapping[str, Any] | None = None, reduce: bool = False
+) -> Callable[..., Any]:
+    """A function of the values of `symbols`.
+
+    Each nested average costs some hundred times more. `reduce` first removes those that algebra can, as the
+    compiled path does.
+    """
+    plain = without_deltas(branched(sp.sympify(expression)))
+    evaluate = _evaluator(reduced(plain) if reduce else inlined(plain))
+    return lambda *values: evaluate({**(tables or {}), **dict(zip(symbols, map(mp.mpmathify, values), strict=True))})
+
+
+@functools.cache
+def _evaluator(expression: sp.Basic) -> Evaluator:
+    match expression:
+        case sp.Symbol():
+            return lambda values: values[expression]
+        case sp.Rational(p=p, q=q):
+            return lambda values: mp.mpf(p) / q
+        case sp.Atom():
+            return lambda values: mp.inf if expression is sp.zoo else expression._to_mpmath(mp.mp.prec)
+        case Where():
+            gap, above, below = map(_evaluator, expression.args)
+            return lambda values: above(values) if gap(values) > 0 else below(values)
+        case Pinned(args=(minimiser, corners, *branches)):
+            at, places = _evaluator(minimiser), [_evaluator(corner) for corner in corners]
+            resting, free = map(_evaluator, branches)
+            return lambda values: resting(values) if at(values) in [place(values) for place in places] else free(values)
+        case Abbreviation():
+            return _evaluator(branched(expression.spelled_out()))
+        case Minimum(args=(body, variable, *_)):
+            at, height = _evaluator(expression.minimiser), _evaluator(body)
+            return lambda values: height({**values, variable: at(values)})
+        case Mass(args=(law,)):
+            return functools.partial(_integral, sp.S.One, law.args[1], law)
+        case Average():
+            return _remembered(expression, functools.partial(_average, expression))
+        case Argmin() | Root():
+            return _remembered(expression, functools.partial(_solution, expression))
+    function = getattr(mp, _MPMATH_NAMES.get(expression.func, expression.func.__name__), None)
+    if function is None:
+        raise InputError(f"{expression.func.__name__} cannot be evaluated, in {expression}")
+    parts = [_evaluator(argument) for argument in expression.args]
+    if expression.is_Add or expression.is_Mul:
+        return lambda values: function([part(values) for part in parts])
+    return lambda values: _real(function, *(part(values) for part in parts))
+
+
+def _real(function: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        value = function(*arguments)
+    except ZeroDivisionError:
+        return mp.inf
+    return value.real if value.imag == 0 else mp.nan
+
+
+def _remembered(node: sp.Expr, evaluate: Evaluator) -> Evaluator:
+    """A node appears many times in a derivative, and is costly: keep its last value."""
+    needs = [*node.free_symbols, *(table.name for table in node.atoms(Table))]
+    last: list[Any] = [None, None]
+
+    def remembered(values: Values) -> Any:
+        key = (mp.mp.prec, [id(values[name]) for name in needs])
+        if last[0] is None or last[0][0] != key:
+            last[:] = (key, [values[name] for name in needs]), evaluate(values)
+        return last[1]
+
+    return remembered
+
+
+def _average(average: Average, values: Values) -> Any:
+    body, variable, law = average.args
+    if law.is_continuous:
+        total = _integral(body, variable, law, values)
+        return total / _integral(sp.S.One, variable, law, values) if isinstance(law, Density) else total
+    match law:
+        case Finite():
+            points, weights = ([_evaluator(x)(values) for x in part] for part in (law.points, law.probabilities))
+        case Table(name=name):
+            table = values[name]
+            points, weights = table if isinstance(table, tuple) else (table, [1] * len(table))
+        case Binomial() | Poisson():
+            size = _evaluator(law.args[0])(values)
+            last = size if isinstance(law, Binomial) else size + mp.sqrt(size * mp.mp.prec * 2) + mp.mp.prec / 2
+            points = range(int(last) + 1)
+            weights = [_evaluator(law.density(variable))({**values, variable: mp.mpf(k)}) for k in points]
+    terms = [_evaluator(body)({**values, variable: mp.mpf(point)}) for point in points]
+    return mp.fdot(terms, map(mp.mpf, weights)) / mp.fsum(weights)
+
+
+def _integral(body: sp.Expr, variable: sp.Symbol, law: Density | Gaussian, values: Values) -> Any:
+    density = branched(law.density(variable))
+    lower, upper = _evaluator(law.lower)(values), _evaluator(law.upper)(values)
+    cuts = [_evaluator(kink)(values) for kink in (*kinks(body, variable), *kinks(density, variable))]
+    if isinstance(law, Gaussian):
+        reach = mp.sqrt(1.6 * mp.mp.prec) + 2
+        cuts = [cut for cut in cuts if abs(cut) < 40]
+        upper = mp.hypot(reach, max(map(abs, cuts), default=0))
+        lower, cuts = -upper, [*cuts, -reach / 3, 0, reach / 3]
+    elif (lower, upper) == (-mp.inf, mp.inf):
+        cuts.append(0)
+    ends = sorted({lower, upper, *(cut for cut in cuts if lower < cut < upper)})
+    integrand, weight = _evaluator(body), _evaluator(density)
+
+    def term(x: Any) -> Any:
+        there = {**values, variable: x}
+        return integrand(there) * weight(there)
+
+    # mpmath's tolerance is absolute, so each piece is scaled to its own size.
+    total = mp.mpf(0)
+    for a, b in zip(ends, ends[1:], strict=False):
+        size = abs(mp.quad(term, [a, b], maxdegree=2)) or 1
+        total += size * mp.quad(lambda x, size=size: term(x) / size, [a, b])
+    return total
+
+
+def _solution(problem: Argmin | Root, values: Values) -> Any:
+    condition, variable = _evaluator(problem.condition), problem.variable
+    lower, upper = _evaluator(problem.lower)(values), _evaluator(problem.upper)(values)
+    for stop in stops(problem) if isinstance(problem, Argmin) else ():
+        position, left, right = (_evaluator(part)(values) for part in stop[:3])
+        if mp.isfinite(position):
+            lower, upper = (max(lower, position) if left <= 0 else lower), (min(upper, position) if right >= 0 else upper)
+    if lower == upper:
+        return lower
+    return _zero(lambda x: condition({**values, variable: x}), _evaluator(problem.guess)(values), lower, upper)
+
+
+def _zero(function: Callable[[Any], Any], guess: Any, lower: Any, upper: Any) -> Any:
+    """Step out from `guess` until the sign changes, then close in by the Illinois method."""
+    if not lower < guess < upper:
+        reach = min(1, (upper - lower) / 2)
+        guess = lower + reach if guess <= lower else upper - reach
+    a, at_a = guess, function(guess)
+    for k in range(2 * mp.mp.prec):
+        share = mp.ldexp(1, -(k // 2) - 1)
+        end = (upper, lower)[k % 2]
+        reach = min(1 / share, abs(end - a) * (1 - share))
+        b = a + reach * mp.sign(end - a)
+        if (at_b := function(b)) * at_a <= 0:
+            break
+    else:
+        if mp.isfinite(lower) != mp.isfinite(upper) and abs(function(b := min(lower, upper, key=abs))) < mp.sqrt(mp.eps):
+            return b
+        raise UnsolvedError("a Root or Minimum has no solution in its interval")
+    for k in range(20 * mp.mp.prec):
+        if at_b == 0 or abs(b - a) <= 4 * mp.eps * abs(b):
+            break
+        c = (a + b) / 2 if k % 6 == 5 else (a * at_b - b * at_a) / (at_b - at_a)
+        if abs(c - b) <= 4 * mp.eps * abs(b) and abs(at_b) < mp.sqrt(mp.eps):
+            return c
+        at_c = function(c)
+        a, at_a = (b, at_b) if at_c * at_b < 0 else (a, at_a / 2)
+        b, at_b = c, at_c
+    return b

@@ -1,0 +1,207 @@
+"""Scalar functions that SymPy lacks: one primitive for every branch, and forms that do not overflow."""
+
+import functools
+from typing import Any
+
+import sympy as sp
+from sympy.printing.precedence import PRECEDENCE, precedence
+
+from symrep.errors import InputError
+
+
+class Abbreviation(sp.Function):
+    """A function that prints and evaluates as its plain definition, but has a kernel of its own."""
+
+    is_extended_real = True
+
+    def spelled_out(self) -> sp.Expr:
+        raise NotImplementedError
+
+    def doit(self, **hints: Any) -> sp.Expr:
+        return self.spelled_out().doit(**hints)
+
+    def _eval_evalf(self, prec: int) -> sp.Expr:
+        return self.spelled_out()._eval_evalf(prec)
+
+    def _sympystr(self, printer: Any) -> str:
+        return printer.parenthesize(self.spelled_out(), PRECEDENCE["Pow"])
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        plain = self.spelled_out()
+        text = printer._print(plain)
+        if exp or precedence(plain) < PRECEDENCE["Mul"]:
+            text = rf"\left({text}\right)"
+        return f"{text}^{{{exp}}}" if exp else text
+
+
+class Where(Abbreviation):
+    """`Where(gap, a, b)` is a if gap > 0, else b. Its derivative is taken branch by branch."""
+
+    @classmethod
+    def eval(cls, gap: sp.Expr, above: sp.Expr, below: sp.Expr) -> sp.Expr | None:
+        if above == below:
+            return above
+        if gap.is_number and gap.is_comparable:
+            return above if gap > 0 else below
+        return None
+
+    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
+        gap, above, below = self.args
+        return Where(gap, above.diff(symbol), below.diff(symbol))
+
+    def spelled_out(self) -> sp.Expr:
+        gap, above, below = self.args
+        if above == gap and below == -gap:
+            return sp.Abs(gap, evaluate=False)
+        return sp.Piecewise((above, sp.Gt(gap, 0, evaluate=False)), (below, True), evaluate=False)
+
+
+class Sigmoid(Abbreviation):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return self * Sigmoid(-self.args[0])
+
+    def spelled_out(self) -> sp.Expr:
+        return 1 / (1 + sp.exp(-self.args[0]))
+
+
+class Softplus(Abbreviation):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return Sigmoid(self.args[0])
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.log(1 + sp.exp(self.args[0]))
+
+
+class LogCosh(Abbreviation):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.tanh(self.args[0])
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.log(sp.cosh(self.args[0]))
+
+
+class Log1p(Abbreviation):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return 1 / (1 + self.args[0])
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.log(1 + self.args[0])
+
+
+class Expm1(Abbreviation):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.exp(self.args[0])
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.exp(self.args[0]) - 1
+
+
+class WrightOmega(Abbreviation):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return self / (1 + self)
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.LambertW(sp.exp(self.args[0]))
+
+
+class LogErfc(Abbreviation):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return -2 * sp.exp(-(self.args[0] ** 2) - self) / sp.sqrt(sp.pi)
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.log(sp.erfc(self.args[0]))
+
+
+class UpperTail(Abbreviation):
+    """The chance that a standard normal variable exceeds x. SymPy would turn erfc(-x) into 2 - erfc(x)."""
+
+    @classmethod
+    def eval(cls, x: sp.Expr) -> sp.Expr | None:
+        return sp.erfc(x) / 2 if x in (0, sp.oo, -sp.oo) else None
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return -sp.exp(-(self.args[0] ** 2) / 2) / sp.sqrt(2 * sp.pi)
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.erfc(self.args[0] / sp.sqrt(2)) / 2
+
+
+class CommonScale(Abbreviation):
+    """The largest of some exponents, taken out of a sum. It cancels exactly, so it counts as a constant."""
+
+    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
+        return sp.S.Zero
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.Max(*self.args, evaluate=False)
+
+
+def absolute(x: sp.Expr) -> sp.Expr:
+    return Where(x, x, -x)
+
+
+def larger(a: sp.Expr, b: sp.Expr) -> sp.Expr:
+    return Where(a - b, a, b)
+
+
+def smaller(a: sp.Expr, b: sp.Expr) -> sp.Expr:
+    return Where(b - a, a, b)
+
+
+@functools.cache
+def branched(expression: sp.Basic) -> sp.Basic:
+    """`expression` with Abs, Max, Min, sign, Heaviside and Piecewise written through `Where`."""
+    if isinstance(expression, sp.Piecewise):
+        *cases, (result, otherwise) = expression.args
+        if otherwise != sp.true:
+            raise InputError(f"{expression} needs a last branch for all other cases, (value, True)")
+        result = branched(result)
+        for value, condition in reversed(cases):
+            result = _select(condition, branched(value), result)
+        return result
+    arguments = [branched(argument) for argument in expression.args]
+    match expression:
+        case sp.Abs():
+            return absolute(*arguments)
+        case sp.Pow() if isinstance(arguments[0], Where) and 0 in arguments[0].args[1:]:
+            # Else the chain rule would multiply a negative power of 0 by 0.
+            gap, above, below = arguments[0].args
+            return Where(gap, above ** arguments[1], below ** arguments[1])
+        case sp.Max():
+            return functools.reduce(larger, arguments)
+        case sp.Min():
+            return functools.reduce(smaller, arguments)
+        case sp.sign():
+            return Where(arguments[0], 1, Where(-arguments[0], -1, 0))
+        case sp.Heaviside():
+            return Where(arguments[0], 1, Where(-arguments[0], 0, arguments[1]))
+    return rebuilt(expression, arguments)
+
+
+def rebuilt(expression: sp.Basic, arguments: list[sp.Basic]) -> sp.Basic:
+    """`expression` with new arguments, untouched if they are the old ones."""
+    return expression if tuple(arguments) == expression.args else expression.func(*arguments)
+
+
+def _select(condition: sp.Basic, then: sp.Expr, otherwise: sp.Expr) -> sp.Expr:
+    match condition:
+        case sp.And():
+            return functools.reduce(lambda rest, part: _select(part, rest, otherwise), condition.args, then)
+        case sp.Or():
+            return functools.reduce(lambda rest, part: _select(part, then, rest), condition.args, otherwise)
+        case sp.Not():
+            return _select(condition.args[0], otherwise, then)
+        case sp.Gt() | sp.Lt():
+            return Where(branched(condition.gts - condition.lts), then, otherwise)
+        case sp.Ge() | sp.Le():
+            return Where(branched(condition.lts - condition.gts), otherwise, then)
+        case sp.Ne():
+            return Where(absolute(branched(condition.lhs - condition.rhs)), then, otherwise)
+        case sp.Eq():
+            return Where(absolute(branched(condition.lhs - condition.rhs)), otherwise, then)
+        case sp.ITE():
+            test, yes, no = condition.args
+            return _select(test, _select(yes, then, otherwise), _select(no, then, otherwise))
+    if condition in (sp.true, sp.false):
+        return then if condition else otherwise
+    raise InputError(f"the condition {condition} is not a comparison")

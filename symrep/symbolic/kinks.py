@@ -1,0 +1,257 @@
+"""Where an expression is not smooth, found symbolically.
+
+The lists may hold places that turn out smooth, or not real, at the parameters given later. That is harmless.
+"""
+
+import functools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import sympy as sp
+
+from symrep.errors import InputError
+from symrep.symbolic.functions import CommonScale, Expm1, Log1p, LogCosh, Sigmoid, Softplus, Where, rebuilt
+from symrep.symbolic.laws import Finite
+from symrep.symbolic.named import differentiate, inlined
+from symrep.symbolic.nodes import (
+    Argmin,
+    Average,
+    Binder,
+    Minimum,
+    Pinned,
+    PinnedContinuously,
+    Root,
+    substitute,
+)
+
+MAX_KINKS = 32
+# Only ever picks a branch, so its size does not enter any value.
+NUDGE = sp.Rational(1, 10**12)
+
+_INVERSES = {
+    sp.exp: lambda value: [sp.log(value)],
+    sp.log: lambda value: [sp.exp(value)],
+    sp.tanh: lambda value: [sp.atanh(value)],
+    sp.atanh: lambda value: [sp.tanh(value)],
+    sp.sinh: lambda value: [sp.asinh(value)],
+    sp.asinh: lambda value: [sp.sinh(value)],
+    sp.atan: lambda value: [sp.tan(value)],
+    sp.cosh: lambda value: [sp.acosh(value), -sp.acosh(value)],
+    LogCosh: lambda value: [sp.acosh(sp.exp(value)), -sp.acosh(sp.exp(value))],
+    Expm1: lambda value: [sp.log(1 + value)],
+    Log1p: lambda value: [sp.exp(value) - 1],
+    Softplus: lambda value: [sp.log(sp.exp(value) - 1)],
+    Sigmoid: lambda value: [sp.log(value) - sp.log(1 - value)],
+}
+
+
+class Stop(NamedTuple):
+    """A kink or end of a `Root` or `Argmin`'s interval, with its condition just left and right of it.
+
+    It `holds` if the minimiser can rest there while the problem changes.
+    """
+
+    position: sp.Expr
+    left: sp.Expr
+    right: sp.Expr
+    holds: bool = True
+
+
+@functools.cache
+def stops(node: Argmin | Root) -> tuple[Stop, ...]:
+    condition, variable = inlined(node.condition), node.variable
+    found = []
+    for position in kinks(inlined(node.body) + condition, variable):
+        left, right = (beside(condition, variable, position, side) for side in (-1, 1))
+        is_level = _is_zero(left - right)
+        # Where the curvature is infinite, a minimiser rests to within rounding.
+        curvatures = sp.Tuple(*(beside(differentiate(condition, variable), variable, position, s) for s in (-1, 1)))
+        is_sharp = curvatures.has(sp.zoo, sp.nan) or any(power.base == 0 for power in curvatures.atoms(sp.Pow))
+        found.append(Stop(position, left, left if is_level else right, is_sharp or not is_level))
+    if isinstance(node, Argmin) and node.lower != -sp.oo:
+        found.append(Stop(node.lower, -sp.oo, beside(condition, variable, node.lower, 1)))
+    if isinstance(node, Argmin) and node.upper != sp.oo:
+        found.append(Stop(node.upper, beside(condition, variable, node.upper, -1), sp.oo))
+    return tuple(found)
+
+
+@functools.cache
+def kinks(expression: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
+    """The values of `variable` at which `expression` may have a kink or a jump."""
+    found: dict[sp.Expr, None] = {}
+    for gap in _gaps(inlined(expression), variable):
+        for position in _zeros(gap, variable):
+            if not position.has(sp.I, sp.zoo, sp.nan) and not position.is_infinite:
+                found[position] = None
+        if len(found) > MAX_KINKS:
+            raise InputError(f"a formula may have at most {MAX_KINKS} kinks in {variable}")
+    return tuple(found)
+
+
+def beside(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr, side: int) -> sp.Expr:
+    """The limit of `expression` as `variable` comes to `position` from the left (-1) or the right (1)."""
+    return on_branch(expression, variable, position, position + side * NUDGE)
+
+
+def on_branch(expression: sp.Expr, variable: sp.Symbol, value: sp.Expr, selector: sp.Expr) -> sp.Expr:
+    """`expression` at `value`, on the branch that holds at `selector`."""
+
+    @functools.cache
+    def visit(node: sp.Basic) -> sp.Basic:
+        if isinstance(node, Where | Pinned):
+            *tests, first, second = node.args
+            tests = [_expand_small(substitute(test, {variable: selector})) for test in tests]
+            return node.func(*tests, visit(first), visit(second))
+        if node.is_Symbol or (isinstance(node, Binder) and not isinstance(node, Average)):
+            return substitute(node, {variable: value})
+        if isinstance(node, Average) and node.variable == variable:
+            return node
+        return rebuilt(node, [visit(argument) for argument in node.args])
+
+    return visit(inlined(expression))
+
+
+@functools.cache
+def is_continuous(expression: sp.Basic, variable: sp.Symbol) -> bool:
+    """True if `expression` is seen to have no jump in `variable`."""
+    expression = inlined(expression)
+    if variable not in expression.free_symbols:
+        return True
+    match expression:
+        case PinnedContinuously() | Minimum() | Argmin() | Root() | CommonScale():
+            return True
+        case Pinned():
+            return False
+        case Where(args=(gap, *_)) if variable in gap.free_symbols:
+            # A minimiser moves continuously, so the branches need only meet as functions of it.
+            inner = [node for node in gap.atoms(Argmin, Root) if variable in node.free_symbols]
+            if len(inner) == 1:
+                dummy = sp.Dummy(real=True)
+                expression = expression.xreplace({inner[0]: dummy})
+                return is_continuous(expression, dummy) and is_continuous(expression, variable)
+            return all(_is_zero(jump(expression, variable, at)) for at in kinks(expression, variable))
+    return all(is_continuous(argument, variable) for argument in expression.args)
+
+
+def jump(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr) -> sp.Expr:
+    return beside(expression, variable, position, 1) - beside(expression, variable, position, -1)
+
+
+@functools.cache
+def _gaps(expression: sp.Basic, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
+    """Expressions in `variable` whose change of sign switches a branch."""
+    if variable not in expression.free_symbols:
+        return ()
+    gaps = [gap for argument in expression.args for gap in _gaps(argument, variable)]
+    match expression:
+        case Where():
+            gaps.append(expression.args[0])
+        case Average(law=Finite(points=points)):
+            gaps = [substitute(gap, {expression.variable: point}) for gap in gaps for point in points]
+        case Minimum() | Argmin() | Root():
+            located = expression.minimiser if isinstance(expression, Minimum) else expression
+            gaps += [side for stop in stops(located) for side in (stop.left, stop.right)]
+    if isinstance(expression, Binder):
+        gaps = [gap for gap in gaps if expression.variable not in gap.free_symbols]
+    return tuple(dict.fromkeys(gap for gap in gaps if variable in gap.free_symbols))
+
+
+@functools.cache
+def _zeros(gap: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
+    found = tuple(dict.fromkeys(_solve(gap, variable)))
+    if len(found) > MAX_KINKS:
+        raise InputError(f"a formula may have at most {MAX_KINKS} kinks in {variable}")
+    return found
+
+
+def _solve(gap: sp.Expr, variable: sp.Symbol) -> Iterator[sp.Expr]:
+    """Zeros by undoing one operation at a time, which always ends, unlike `sympy.solve`."""
+    if variable not in gap.free_symbols:
+        return
+    if (branch := _first_branch(gap, variable)) is not None:
+        for value in branch.args[-2:]:
+            yield from _zeros(gap.xreplace({branch: value}), variable)
+        return
+    if polynomial_degree(gap, variable) <= 2:
+        yield from _quadratic_zeros(gap, variable)
+        return
+    constant, rest = gap.as_independent(variable, as_Add=True)
+    factor, rest = rest.as_independent(variable, as_Add=False)
+    value = -constant / factor
+    match rest:
+        case sp.Mul() if constant == 0:
+            simpler = list(rest.args)
+        case sp.Add() if factor != 1:
+            simpler = [rest - value]
+        case sp.Pow(args=(base, power)) if variable not in power.free_symbols:
+            size = (-value if power.is_odd and value.could_extract_minus_sign() else value) ** (1 / power)
+            simpler = [base] if value == 0 else [base - size, base + size]
+        case sp.Pow(args=(base, power)) if variable not in base.free_symbols:
+            simpler = [power - sp.log(value) / sp.log(base)]
+        case Argmin() | Root():
+            simpler = [beside(rest.condition, rest.variable, value, side) for side in (-1, 1)]
+        case _ if rest.func in _INVERSES:
+            simpler = [rest.args[0] - inverse for inverse in _INVERSES[rest.func](value)]
+        case _:
+            raise InputError(f"cannot locate the kink at {gap} = 0: write its condition with {variable} only once")
+    for part in simpler:
+        if not part.has(sp.I, sp.zoo, sp.nan, sp.oo, -sp.oo):
+            yield from _zeros(part, variable)
+
+
+def _first_branch(expression: sp.Basic, variable: sp.Symbol) -> sp.Expr | None:
+    if isinstance(expression, Binder) or variable not in expression.free_symbols:
+        return None
+    if isinstance(expression, Where | Pinned):
+        return expression
+    return next((found for part in expression.args if (found := _first_branch(part, variable)) is not None), None)
+
+
+def _quadratic_zeros(gap: sp.Expr, variable: sp.Symbol) -> list[sp.Expr]:
+    slope = gap.diff(variable)
+    c, b, a = (substitute(part, {variable: sp.S.Zero}) for part in (gap, slope, slope.diff(variable) / 2))
+    if a == 0:
+        return [] if b == 0 else [-c / b]
+    spread = sp.sqrt(_expand_small(b**2 - 4 * a * c))
+    return [(-b - spread) / (2 * a), (-b + spread) / (2 * a)]
+
+
+@functools.cache
+def polynomial_degree(expression: sp.Expr, variable: sp.Symbol, across_branches: bool = False) -> float:
+    """A bound on the degree, without expanding. Infinite if `expression` is no polynomial."""
+    if variable not in expression.free_symbols:
+        return 0
+    match expression:
+        case sp.Symbol():
+            return 1
+        case sp.Add():
+            return max(polynomial_degree(term, variable, across_branches) for term in expression.args)
+        case sp.Mul():
+            return sum(polynomial_degree(factor, variable, across_branches) for factor in expression.args)
+        case sp.Pow(args=(base, power)) if power.is_Integer and power > 0:
+            return int(power) * polynomial_degree(base, variable, across_branches)
+        case Where(args=(gap, *values)) if across_branches or variable not in gap.free_symbols:
+            return max(polynomial_degree(value, variable, across_branches) for value in values)
+    return float("inf")
+
+
+def _expand_small(expression: sp.Basic) -> sp.Basic:
+    """Products multiplied out, if that is sure to be cheap."""
+    if not isinstance(expression, sp.Expr) or expression.has(Binder) or _terms(expression) > 64:
+        return expression
+    return sp.expand(expression, power_exp=False, power_base=False, log=False)
+
+
+@functools.cache
+def _terms(expression: sp.Basic) -> float:
+    """A bound on the number of terms that expanding makes anywhere in `expression`."""
+    counts = [_terms(argument) for argument in expression.args]
+    if expression.is_Add:
+        return sum(counts)
+    if expression.is_Pow and expression.exp.is_Rational:
+        return min(counts[0], 1e3) ** min(max(1, abs(float(expression.exp))), 20)
+    return min(functools.reduce(lambda a, b: a * b, counts, 1.0), 1e9)
+
+
+def _is_zero(expression: sp.Expr) -> bool:
+    return bool(_expand_small(expression) == 0)

@@ -1,0 +1,104 @@
+"""The laws that an `Average` can be taken over. Their arguments may hold parameters, unknowns and outer variables."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sympy as sp
+from sympy.core.symbol import Str
+
+from symrep.errors import InputError
+
+
+class Law(sp.Basic):
+    is_continuous = False
+
+    def density(self, x: sp.Expr) -> sp.Expr:
+        """The density or probability of x, up to a factor that is free of x."""
+        raise NotImplementedError
+
+
+class Gaussian(Law):
+    """The standard normal law."""
+
+    is_continuous = True
+    lower, upper = -sp.oo, sp.oo
+
+    def density(self, x: sp.Expr) -> sp.Expr:
+        return sp.exp(-(x**2) / 2) / sp.sqrt(2 * sp.pi)
+
+    def _sympystr(self, printer: Any) -> str:
+        return "N(0, 1)"
+
+
+class Density(Law):
+    """The law with density `pdf(x)` on (lower, upper). The density need not be normalised."""
+
+    is_continuous = True
+
+    def __new__(cls, pdf: sp.Expr, x: sp.Symbol, lower: Any = -sp.oo, upper: Any = sp.oo) -> "Density":
+        return super().__new__(cls, *sp.sympify([pdf, x, lower, upper], strict=False))
+
+    lower = property(lambda self: self.args[2])
+    upper = property(lambda self: self.args[3])
+
+    @property
+    def free_symbols(self) -> set[sp.Basic]:
+        pdf, x, lower, upper = self.args
+        return (pdf.free_symbols - {x}) | lower.free_symbols | upper.free_symbols
+
+    def density(self, x: sp.Expr) -> sp.Expr:
+        return self.args[0].xreplace({self.args[1]: x})
+
+
+class Finite(Law):
+    """A few `points`, with probabilities proportional to `weights` (equal by default)."""
+
+    def __new__(cls, points: Sequence[Any], weights: Sequence[Any] | None = None) -> "Finite":
+        weights = [1] * len(points) if weights is None else weights
+        if len(points) != len(weights) or not len(points):
+            raise InputError(f"a finite law needs one weight for each point, not {len(weights)} for {len(points)}")
+        return super().__new__(cls, sp.Tuple(*points), sp.Tuple(*weights))
+
+    @property
+    def points(self) -> tuple[sp.Expr, ...]:
+        return self.args[0].args
+
+    @property
+    def probabilities(self) -> list[sp.Expr]:
+        total = sp.Add(*self.args[1])
+        return [weight / total for weight in self.args[1]]
+
+
+class Binomial(Law):
+    """The number of successes in n trials."""
+
+    def __new__(cls, n: Any, p: Any) -> "Binomial":
+        return super().__new__(cls, *sp.sympify([n, p]))
+
+    def density(self, x: sp.Expr) -> sp.Expr:
+        n, p = self.args
+        ways = sp.loggamma(n + 1) - sp.loggamma(x + 1) - sp.loggamma(n - x + 1)
+        return sp.exp(ways + x * sp.log(p) + (n - x) * sp.log(1 - p))
+
+
+class Poisson(Law):
+    def __new__(cls, mean: Any) -> "Poisson":
+        return super().__new__(cls, sp.sympify(mean))
+
+    def density(self, x: sp.Expr) -> sp.Expr:
+        [mean] = self.args
+        return sp.exp(x * sp.log(mean) - mean - sp.loggamma(x + 1))
+
+
+class Table(Law):
+    """Points that are given as an array when solving, such as a spectrum or a sample."""
+
+    def __new__(cls, name: str | Str) -> "Table":
+        return super().__new__(cls, Str(str(name)))
+
+    @property
+    def name(self) -> str:
+        return self.args[0].name
+
+    def _sympystr(self, printer: Any) -> str:
+        return self.name

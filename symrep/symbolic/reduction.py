@@ -1,0 +1,118 @@
+"""Doing by algebra what need not be done by quadrature or iteration."""
+
+import functools
+
+import sympy as sp
+
+from symrep.symbolic.averages import mean, split_factors
+from symrep.symbolic.functions import UpperTail, Where, WrightOmega, rebuilt
+from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
+from symrep.symbolic.laws import Gaussian
+from symrep.symbolic.named import inlined
+from symrep.symbolic.nodes import Argmin, Average, Minimum, Root, substitute
+from symrep.symbolic.rotation import rotated
+
+MAX_DEGREE = 8
+_FAR = sp.Integer(10) ** 200
+
+
+def reduced(expression: sp.Expr) -> sp.Expr:
+    """An equal expression with the fewest nested averages and solves, and no `Minimum` or named formula."""
+    return _with_fewer_averages(with_linear_solutions(inlined(_attained(expression))))
+
+
+@functools.cache
+def _attained(expression: sp.Basic) -> sp.Basic:
+    expression = rebuilt(expression, [_attained(argument) for argument in expression.args])
+    return expression.attained() if isinstance(expression, Minimum) else expression
+
+
+@functools.cache
+def with_linear_solutions(expression: sp.Basic) -> sp.Basic:
+    """`expression` with the minimiser of each quadratic written out."""
+    if isinstance(expression, Argmin) and not stops(expression):
+        condition = inlined(expression.condition)
+        if polynomial_degree(condition, expression.variable) == 1:
+            return with_linear_solutions(linear_zero(condition, expression.variable))
+    return rebuilt(expression, [with_linear_solutions(argument) for argument in expression.args])
+
+
+def linear_zero(line: sp.Expr, variable: sp.Symbol) -> sp.Expr:
+    origin = {variable: sp.S.Zero}
+    return -substitute(line, origin) / substitute(line.diff(variable), origin)
+
+
+@functools.cache
+def exponential_zero(problem: Argmin | Root) -> sp.Expr | None:
+    """The minimiser through Wright's omega, if its condition is a u + b + c exp(k u + d) with no kinks."""
+    u, condition = problem.variable, problem.condition
+    growths = [growth for growth in condition.atoms(sp.exp) if u in growth.free_symbols]
+    if isinstance(problem, Root) or stops(problem) or len(growths) != 1:
+        return None
+    marker, exponent = sp.Dummy(), growths[0].args[0]
+    line = condition.xreplace({growths[0]: marker})
+    if max(polynomial_degree(line, u), polynomial_degree(line, marker), polynomial_degree(exponent, u)) > 1:
+        return None
+    a, c, k = line.diff(u), line.diff(marker), exponent.diff(u)
+    if a == 0 or a.has(marker):
+        return None
+    centre = linear_zero(line.xreplace({marker: sp.S.Zero}), u)
+    shift = sp.log(c * k / a)
+    omega = WrightOmega(shift + substitute(exponent, {u: centre}))
+    # Either form cancels where the other does not.
+    return Where(omega - 1, linear_zero(exponent + shift - sp.log(omega), u), centre - omega / k)
+
+
+@functools.cache
+def _with_fewer_averages(expression: sp.Basic) -> sp.Basic:
+    if not (isinstance(expression, Average) and isinstance(expression.law, Gaussian)):
+        expression = rebuilt(expression, [_with_fewer_averages(argument) for argument in expression.args])
+        return mean(*expression.args) if isinstance(expression, Average) else expression
+    body, variables = expression.body, [expression.variable]
+    while inner := _inner_gaussian(body, variables):
+        body = body / inner * inner.body
+        variables.append(inner.variable)
+    if len(variables) > 1:
+        body, variables = rotated(body, variables)
+    body = _with_fewer_averages(body)
+    for variable in reversed(variables):
+        body = sp.Add(*(_gaussian_mean(term, variable) for term in sp.Add.make_args(body)))
+    return body
+
+
+def _inner_gaussian(body: sp.Expr, variables: list[sp.Symbol]) -> Average | None:
+    """A factor of `body` that is a Gaussian average over a new variable."""
+    for factor in sp.Mul.make_args(body):
+        if isinstance(factor, Average) and isinstance(factor.law, Gaussian):
+            return factor if factor.variable not in {*variables, *body.free_symbols} else None
+    return None
+
+
+def _gaussian_mean(term: sp.Expr, z: sp.Symbol) -> sp.Expr:
+    constant, body = split_factors(term, z)
+    if polynomial_degree(body, z) <= MAX_DEGREE:
+        return constant * polynomial_mean(body, z, -sp.oo, sp.oo)
+    # Beyond the first degree, the closed form cancels in the tails.
+    if polynomial_degree(body, z, across_branches=True) <= 1 and len(positions := kinks(body, z)) == 1:
+        left, right = (on_branch(body, z, z, side * _FAR) for side in (-1, 1))
+        [kink] = positions
+        return constant * (polynomial_mean(left, z, -sp.oo, kink) + polynomial_mean(right, z, kink, sp.oo))
+    return mean(term, z, Gaussian())
+
+
+def polynomial_mean(polynomial: sp.Expr, z: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
+    """The integral of a polynomial in z against the standard normal density, from `lower` to `upper`."""
+
+    def edges(power: int) -> sp.Expr:
+        ends = ((1, lower), (-1, upper))
+        return sp.Add(*(sign * x**power * Gaussian().density(x) for sign, x in ends if x not in (sp.oo, -sp.oo)))
+
+    moments = [UpperTail(-upper) if lower == -sp.oo else UpperTail(lower) - UpperTail(upper), edges(0)]
+    total, derivative = sp.S.Zero, polynomial
+    for power in range(int(polynomial_degree(polynomial, z)) + 1):
+        if power >= 2:
+            moments.append((power - 1) * moments[power - 2] + edges(power - 1))
+        if moments[power] != 0:
+            total += substitute(derivative, {z: sp.S.Zero}) * moments[power] / sp.factorial(power)
+        derivative = derivative.diff(z)
+    return total

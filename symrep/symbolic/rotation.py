@@ -1,0 +1,97 @@
+"""Rotation of nested Gaussian averages, so that the costly part of an integrand depends on few of the variables."""
+
+from collections.abc import Sequence
+
+import sympy as sp
+
+from symrep.symbolic.functions import Where, rebuilt
+from symrep.symbolic.nodes import Binder, Solution, substitute
+
+Direction = tuple[sp.Expr, ...]
+
+# Keeps a rotation defined when every coefficient of a field has underflowed.
+TINY = sp.Rational(1, 10**150)
+_SOLVED, _KINKED, _NONLINEAR, _POLYNOMIAL = range(4)
+
+
+def rotated(body: sp.Expr, variables: Sequence[sp.Symbol]) -> tuple[sp.Expr, list[sp.Symbol]]:
+    """An integrand with the same mean, and its variables from the outermost in.
+
+    Its costliest field, such as the centre of a proximal map, depends on the first variable alone, the next
+    costliest on the first two, and so on.
+    """
+    finder = _Fields(variables)
+    body = finder.replace(body, _POLYNOMIAL, frozenset(variables))
+    ranked = sorted(finder.directions, key=finder.ranks.__getitem__)
+    rows = [dict(zip(variables, finder.directions[field], strict=True)) for field in ranked]
+    order: list[sp.Symbol] = []
+    for index, row in enumerate(rows):
+        involved = [z for z in variables if z not in order and row[z] != 0]
+        for other in involved[1:]:
+            _givens(row, rows[index + 1 :], involved[0], other)
+        order += involved[:1]
+    values = {field: sp.Add(*(c * z for z, c in row.items())) for field, row in zip(ranked, rows, strict=True)}
+    return substitute(body, values), order
+
+
+def _givens(row: dict, later: list[dict], kept: sp.Symbol, removed: sp.Symbol) -> None:
+    first, second = row[kept] + TINY, row[removed]
+    length = sp.sqrt(first**2 + second**2)
+    row[kept], row[removed] = length, sp.S.Zero
+    cos, sin = first / length, second / length
+    for other in later:
+        a, b = other[kept], other[removed]
+        other[kept], other[removed] = cos * a + sin * b, cos * b - sin * a
+
+
+class _Fields:
+    """Finds the linear combinations of the variables in an integrand, and puts a symbol for each."""
+
+    def __init__(self, variables: Sequence[sp.Symbol]) -> None:
+        self.variables = variables
+        self.directions: dict[sp.Dummy, Direction] = {}
+        self.ranks: dict[sp.Dummy, int] = {}
+
+    def replace(self, node: sp.Basic, rank: int, bound: frozenset[sp.Symbol]) -> sp.Basic:
+        if node.free_symbols.isdisjoint(self.variables):
+            return node
+        if node.is_Add or self._coefficients(node, bound):
+            linear, others = sp.sift(sp.Add.make_args(node), lambda t: bool(self._coefficients(t, bound)), binary=True)
+            field = self._field(self._coefficients(sp.Add(*linear), bound), rank) if linear else 0
+            return sp.Add(field, *(self.replace(term, rank, bound) for term in others))
+        if isinstance(node, Binder):
+            bound |= {node.variable}
+        if not (node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.exp > 0)):
+            rank = min(rank, _SOLVED if isinstance(node, Solution) else _KINKED if isinstance(node, Where) else _NONLINEAR)
+        return rebuilt(node, [self.replace(argument, rank, bound) for argument in node.args])
+
+    def _coefficients(self, node: sp.Basic, bound: frozenset[sp.Symbol]) -> Direction:
+        """The coefficients of `node` if it is a linear combination of the variables, else nothing."""
+        if node in self.variables:
+            return tuple(sp.Integer(node == z) for z in self.variables)
+        if node.is_Add:
+            terms = [self._coefficients(term, bound) for term in node.args]
+            return tuple(sp.Add(*column) for column in zip(*terms, strict=True)) if all(terms) else ()
+        varying = [factor for factor in node.args if factor.free_symbols & bound] if node.is_Mul else []
+        if len(varying) != 1:
+            return ()
+        return tuple(node / varying[0] * c for c in self._coefficients(varying[0], bound))
+
+    def _field(self, coefficients: Direction, rank: int) -> sp.Expr:
+        for field, direction in self.directions.items():
+            if (ratio := _ratio(coefficients, direction)) is not None:
+                self.ranks[field] = min(self.ranks[field], rank)
+                return ratio * field
+        # One sign for a direction wherever it is met, so that averages share their work.
+        sign = -1 if next(c for c in reversed(coefficients) if c != 0).could_extract_minus_sign() else 1
+        field = sp.Dummy("field", real=True)
+        self.directions[field], self.ranks[field] = tuple(sign * c for c in coefficients), rank
+        return sign * field
+
+
+def _ratio(first: Direction, second: Direction) -> sp.Expr | None:
+    """c with first = c second, if there is one."""
+    if any((a == 0) != (b == 0) for a, b in zip(first, second, strict=True)):
+        return None
+    ratio = min((a / b for a, b in zip(first, second, strict=True) if b != 0), key=lambda c: len(c.atoms()))
+    return ratio if all(sp.expand_mul(a - ratio * b) == 0 for a, b in zip(first, second, strict=True)) else None

@@ -1,0 +1,119 @@
+"""Rewrites of forms that overflow or cancel in floating point into equal ones that do not."""
+
+import functools
+
+import sympy as sp
+
+from symrep.symbolic.functions import (
+    CommonScale,
+    Expm1,
+    Log1p,
+    LogCosh,
+    LogErfc,
+    Sigmoid,
+    Softplus,
+    WrightOmega,
+    rebuilt,
+)
+
+
+@functools.cache
+def stabilised(expression: sp.Basic) -> sp.Basic:
+    """`expression` in named functions whose derivatives are stable too. Apply before differentiating."""
+    if isinstance(expression, sp.log) and (rewritten := _logarithm(expression.args[0])) is not None:
+        return rewritten
+    expression = rebuilt(expression, [stabilised(argument) for argument in expression.args])
+    match expression:
+        case sp.LambertW(args=(argument,)):
+            factor, exponent = _split_exponential(argument)
+            if exponent != 0 and factor.is_positive:
+                return WrightOmega(exponent + sp.log(factor))
+        case sp.Pow(args=(base, power)) if power.is_negative and (pair := _two_exponentials(base)):
+            return (Sigmoid(pair[0] - pair[1]) * sp.exp(-pair[0])) ** -power
+        case sp.Mul():
+            return functools.reduce(_absorb_exponential, expression.args, expression)
+        case sp.Add(args=(constant, term)) if constant.is_Number and isinstance(term / -constant, sp.exp):
+            return -constant * Expm1((term / -constant).args[0])
+    return expression
+
+
+def _logarithm(argument: sp.Expr) -> sp.Expr | None:
+    factor, rest = argument.as_coeff_Mul()
+    if isinstance(rest, sp.cosh) and factor.is_positive:
+        return sp.log(factor) + LogCosh(stabilised(rest.args[0]))
+    if rest.is_Pow and rest.exp.is_Number and factor.is_positive and _two_exponentials(rest.base):
+        return sp.log(factor) + rest.exp * _logarithm(rest.base)
+    if pair := _two_exponentials(argument):
+        return stabilised(pair[0]) + Softplus(stabilised(pair[1] - pair[0]))
+    if argument.is_Add and sp.S.One in argument.args and not argument.has(sp.exp):
+        return Log1p(stabilised(argument - 1))
+    return None
+
+
+def _absorb_exponential(product: sp.Expr, factor: sp.Expr) -> sp.Expr:
+    """exp(x) sigmoid(-x) is sigmoid(x)."""
+    sigmoid, power = factor.as_base_exp()
+    if not (isinstance(sigmoid, Sigmoid) and power.is_Integer):
+        return product
+    argument = sigmoid.args[0]
+    count = sp.cancel(_split_exponential(product)[1] / -argument)
+    if count.is_Integer and 0 < count <= power:
+        return sp.powsimp(product * (Sigmoid(-argument) * sp.exp(argument) / sigmoid) ** count, combine="exp")
+    return product
+
+
+def _two_exponentials(total: sp.Expr) -> tuple[sp.Expr, sp.Expr] | None:
+    """(a, b) if `total` is exp(a) + exp(b), the constant term first."""
+    terms = [_split_exponential(term) for term in total.args] if total.is_Add else []
+    if len(terms) != 2 or not all(factor.is_positive for factor, _ in terms):
+        return None
+    if all(exponent == 0 for _, exponent in terms):
+        return None
+    first, second = sorted(terms, key=lambda term: term[1] != 0)
+    return first[1] + sp.log(first[0]), second[1] + sp.log(second[0])
+
+
+def _split_exponential(term: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    factors = sp.Mul.make_args(term)
+    exponents = [factor.args[0] for factor in factors if isinstance(factor, sp.exp)]
+    return sp.Mul(*(factor for factor in factors if not isinstance(factor, sp.exp))), sp.Add(*exponents)
+
+
+@functools.cache
+def rescaled(expression: sp.Basic) -> sp.Basic:
+    """`expression` with the exponential growth taken out of the parts of its logarithms and quotients."""
+    expression = rebuilt(expression, [rescaled(argument) for argument in expression.args])
+    if isinstance(expression, sp.log):
+        mantissa, scale = _scaled(expression.args[0])
+        return expression if scale == 0 else scale + sp.log(mantissa)
+    growing = [factor for factor in expression.args if _scaled(factor)[1] != 0] if expression.is_Mul else []
+    if len(growing) > 1:
+        mantissa, scale = _scaled(expression)
+        return mantissa * sp.exp(scale)
+    return expression
+
+
+@functools.cache
+def _scaled(expression: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """(m, s) with `expression` = m exp(s) and m of moderate size."""
+    match expression:
+        case sp.exp(args=(exponent,)):
+            return sp.S.One, exponent
+        case sp.cosh(args=(x,)):
+            return sp.S.One, LogCosh(x)
+        case sp.sinh(args=(x,)):
+            return sp.tanh(x), LogCosh(x)
+        case sp.erfc(args=(x,)):
+            return sp.S.One, LogErfc(x)
+        case sp.Pow(args=(base, power)) if power.is_Number and _scaled(base)[1] != 0:
+            mantissa, scale = _scaled(base)
+            return mantissa**power, scale * power
+        case sp.Mul():
+            mantissas, scales = zip(*map(_scaled, expression.args), strict=True)
+            return sp.Mul(*mantissas), sp.Add(*scales)
+        case sp.Add():
+            terms = [_scaled(term) for term in expression.args]
+            if any(scale != 0 for _, scale in terms):
+                top = CommonScale(*dict.fromkeys(scale for _, scale in terms))
+                return sp.Add(*(mantissa * sp.exp(scale - top) for mantissa, scale in terms)), top
+    return expression, sp.S.Zero

@@ -1,0 +1,152 @@
+"""From a free energy to its equations of state, each solved for one unknown where it can be."""
+
+import functools
+import graphlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy as sp
+
+from symrep.errors import InputError
+from symrep.symbolic.averages import without_deltas
+from symrep.symbolic.functions import branched
+from symrep.symbolic.named import differentiate
+from symrep.symbolic.nodes import Binder
+from symrep.symbolic.stable import rescaled, stabilised
+
+
+def prepared(expression: Any) -> sp.Expr:
+    """An expression as a user wrote it, in the forms that the engine differentiates and compiles."""
+    return without_deltas(rescaled(stabilised(branched(sp.sympify(expression, strict=True)))))
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One equation of state: `unknown = value` if explicit, else `value = 0`."""
+
+    unknown: sp.Symbol
+    value: sp.Expr
+    is_explicit: bool
+
+    @property
+    def equation(self) -> sp.Equality:
+        sides = (self.unknown, self.value) if self.is_explicit else (self.value, 0)
+        return sp.Eq(*sides, evaluate=False)
+
+
+@dataclass(frozen=True)
+class System:
+    """A free energy, stationary in its unknowns.
+
+    An unknown's domain is its symbol's: positive, nonnegative or real. It maps to a starting value, which may be
+    an expression in the parameters and earlier unknowns, or to None if its equation gives it from the others.
+    `easy` holds parameter values from which the solver may continue to a point that it cannot start at.
+    """
+
+    free_energy: sp.Expr
+    unknowns: Mapping[sp.Symbol, Any]
+    observables: Mapping[str, sp.Expr] = field(default_factory=dict)
+    easy: Mapping[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.free_energy, sp.Expr):
+            raise InputError(f"the free energy must be a SymPy expression, not {type(self.free_energy).__name__}")
+        for unknown in self.unknowns:
+            if not isinstance(unknown, sp.Symbol) or unknown not in self.free_energy.free_symbols:
+                raise InputError(f"the unknown {unknown!r} is not a symbol of the free energy")
+        names = [str(symbol) for symbol in (*self.unknowns, *self.parameters)] + [*self.observables, "free_energy"]
+        if repeated := sorted({name for name in names if names.count(name) > 1}):
+            raise InputError(f"the name {repeated[0]} has two meanings: two symbols, or a symbol and a result")
+
+    @functools.cached_property
+    def parameters(self) -> list[sp.Symbol]:
+        starts = [start for start in self.unknowns.values() if start is not None]
+        everything = sp.Tuple(self.free_energy, *self.observables.values(), *starts)
+        return sorted(everything.free_symbols - set(self.unknowns), key=str)
+
+    @functools.cached_property
+    def gradient(self) -> dict[sp.Symbol, sp.Expr]:
+        return {x: differentiate(self._differentiable, x) for x in self.unknowns}
+
+    @property
+    def _differentiable(self) -> sp.Expr:
+        return prepared(self.free_energy)
+
+    @functools.cached_property
+    def conditions(self) -> list[Condition]:
+        """One for each unknown. Those that are iterated on come first, then the others in order of evaluation."""
+        options = {x: _explicit_forms(slope, x, list(self.unknowns)) for x, slope in self.gradient.items()}
+        source = _match(options)
+        spare = [x for x in self.unknowns if x not in source.values()]
+        found = {x: Condition(x, options[origin][x], True) for x, origin in source.items()}
+        for x in sorted((x for x in self.unknowns if x not in source), key=lambda x: x not in spare):
+            origin = x if x in spare else spare[0]
+            spare.remove(origin)
+            found[x] = Condition(x, self.gradient[origin], False)
+        iterated = [x for x, start in self.unknowns.items() if start is not None]
+        return [found[x] for x in iterated + _evaluation_order({x: found[x] for x in self.unknowns if x not in iterated})]
+
+    @property
+    def equations(self) -> list[sp.Equality]:
+        return [condition.equation for condition in self.conditions]
+
+    @functools.cached_property
+    def hessian(self) -> sp.Matrix:
+        """The Jacobian of `gradient`, boundary terms of moving kinks included."""
+        return sp.Matrix([[differentiate(slope, x) for x in self.unknowns] for slope in self.gradient.values()])
+
+
+def _explicit_forms(slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol]) -> dict[sp.Symbol, sp.Expr]:
+    """`slope = 0` solved for each unknown that it holds linearly, or squared, outside the nodes. Best first."""
+    hidden: dict[sp.Expr, sp.Dummy] = {}
+
+    def hide(node: sp.Expr) -> sp.Expr:
+        if node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.base.is_Symbol):
+            return node.func(*map(hide, node.args))
+        return node if node.is_Atom else hidden.setdefault(node, sp.Dummy(f"hidden{len(hidden)}"))
+
+    terms = sp.Add.make_args(sp.expand_mul(hide(slope)))
+    revealed = {dummy: node for node, dummy in hidden.items()}
+    ranked = []
+    for x in unknowns:
+        own, others = sp.sift(terms, lambda term, x=x: term.has(x), binary=True)
+        for power in (1, 2) if x.is_positive else (1,):
+            coefficient = sp.Add(*(term / x**power for term in own))
+            if not own or not others or coefficient.has(x):
+                continue
+            shown = coefficient.xreplace(revealed)
+            value = sp.Add(*(-term / coefficient for term in others)).xreplace(revealed)
+            if not any(node.has(*unknowns) for node in shown.atoms(Binder)) and not (shown.is_Add and shown.has(*unknowns)):
+                rank = (shown.has(*unknowns), x in value.free_symbols, power, x == origin)
+                ranked.append((rank, x, value ** sp.Rational(1, power)))
+    return {x: value for _, x, value in sorted(ranked, key=lambda option: option[0])}
+
+
+def _match(options: Mapping[sp.Symbol, Mapping[sp.Symbol, sp.Expr]]) -> dict[sp.Symbol, sp.Symbol]:
+    """For as many unknowns as possible, the unknown whose derivative is solved for it: a bipartite matching."""
+    source: dict[sp.Symbol, sp.Symbol] = {}
+
+    def place(origin: sp.Symbol, tried: set[sp.Symbol]) -> bool:
+        for x in options[origin]:
+            if x not in tried:
+                tried.add(x)
+                if x not in source or place(source[x], tried):
+                    source[x] = origin
+                    return True
+        return False
+
+    for origin in sorted(options, key=lambda origin: -len(options[origin])):
+        place(origin, set())
+    return source
+
+
+def _evaluation_order(conditions: Mapping[sp.Symbol, Condition]) -> list[sp.Symbol]:
+    needs = {
+        x: [y for y in conditions if y in condition.value.free_symbols or (y == x and not condition.is_explicit)]
+        for x, condition in conditions.items()
+    }
+    try:
+        return list(graphlib.TopologicalSorter(needs).static_order())
+    except graphlib.CycleError as cycle:
+        raise InputError(f"{cycle.args[1][0]} needs a starting value: its equation depends on itself") from None

@@ -1,0 +1,184 @@
+"""Compiled systems and row kernels. One that is shipped or cached is used without importing SymPy."""
+
+from __future__ import annotations
+
+import functools
+import threading
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from symrep.errors import InputError
+from symrep.kernels import Kernel, Tables
+from symrep.numeric import layout, newton, solver
+from symrep.numeric.rows import Rows
+
+if TYPE_CHECKING:
+    from symrep.symbolic.system import System
+
+TOLERANCE = 1e-9
+# Compiled code cannot be interrupted, so it is given this many points at a time.
+_BATCH = 256
+_DOMAINS = {"real": layout.REAL, "positive": layout.POSITIVE, "nonnegative": layout.NONNEGATIVE}
+_CAUSES = {
+    solver.SOLVED: "ok",
+    solver.UNDEFINED: "no solution found: the equations are undefined at their starting values",
+    solver.NOT_FOUND: "no solution found: the iteration does not converge, so there may be none",
+    solver.UNRESOLVED: "not resolved: finer quadrature or rounding changes the solution by more than the tolerance",
+}
+
+
+class Evaluation(NamedTuple):
+    """What a kernel computes at one point, in the order of the system's `conditions`."""
+
+    unknowns: dict[str, float]
+    sides: np.ndarray
+    partials: np.ndarray
+    results: dict[str, float]
+
+
+class Theory:
+    """A system that can be solved. `key` is text that identifies it, and `build` makes it if SymPy is needed."""
+
+    def __init__(self, key: str | None, build: Callable[[], System]) -> None:
+        self.key, self._build = key, build
+        self.kernel = Kernel(key, self._source)
+        self._local = threading.local()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Theory, (self.key, self._build)
+
+    @functools.cached_property
+    def system(self) -> System:
+        return self._build()
+
+    @property
+    def kernels(self) -> list[Kernel]:
+        return [self.kernel]
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        """Each parameter's domain: real, positive or nonnegative."""
+        return self.kernel.spec["parameters"]
+
+    @property
+    def results(self) -> list[str]:
+        """The unknowns, the observables and `free_energy`."""
+        return self.kernel.spec["order"]
+
+    def solve(
+        self,
+        points: Mapping[str, Any],
+        tables: Tables | None = None,
+        start: Mapping[str, float] | None = None,
+        tolerance: float = TOLERANCE,
+    ) -> dict[str, Any]:
+        """Columns of results, `residual`, `error` and `status`, for columns of parameters. NaN is for no value."""
+        state = self._state(tables or {}, start or {})
+        columns = [points[name] for name in self.parameters]
+        rows = np.empty((max((getattr(column, "size", 0) or np.size(column) for column in columns), default=1), len(columns)))
+        for index, column in enumerate(columns):
+            rows[:, index] = column
+        answers = np.empty((len(rows), state.n + state.results + solver.OUTCOME_COLUMNS))
+        for first in range(0, len(rows), _BATCH):
+            solver.solve_points(state, rows[first : first + _BATCH], tolerance, answers[first : first + _BATCH])
+        status = ["ok"] * len(rows)
+        for index in answers[:, -1].nonzero()[0]:
+            status[index] = self._cause(int(answers[index, -1]), answers[index, -3])
+            answers[index] = np.nan
+        values = answers.T.copy()
+        return {name: values[index] for name, index in self._columns.items()} | {"status": status}
+
+    def evaluate(self, values: Mapping[str, float], tables: Tables | None = None, level: int = 6) -> Evaluation:
+        """The kernel's output at the given parameters and iterated unknowns, whether or not they solve anything.
+
+        `sides[i]` is the value of condition i, and `partials[i, j]` its derivative in unknown j, the others fixed.
+        """
+        state, spec = self._state(tables or {}, {}, level), self.kernel.spec
+        n, names = state.n, list(spec["unknowns"])
+        state.settings[: state.parameters] = [values[name] for name in self.parameters]
+        state.scratch[newton.X, : state.m] = [values[name] for name in names[: state.m]]
+        newton.evaluate(state, layout.RESULTS, True)
+        unknowns, sides, partials, results = np.split(state.work[: n * (n + 2) + state.results].copy(), [n, 2 * n, n * (n + 2)])
+        return Evaluation(
+            dict(zip(names, unknowns.tolist(), strict=True)),
+            sides,
+            partials.reshape(n, n),
+            dict(zip(spec["results"], results.tolist(), strict=True)),
+        )
+
+    def _source(self) -> str:
+        from symrep.codegen.modules import system_source
+
+        return system_source(self.system)
+
+    @functools.cached_property
+    def _columns(self) -> dict[str, int]:
+        names = [*self.kernel.spec["unknowns"], *self.kernel.spec["results"], "residual", "error"]
+        return {name: names.index(name) for name in (*self.results, "residual", "error")}
+
+    def _cause(self, status: int, culprit: float) -> str:
+        if status == solver.RUNS_AWAY:
+            return f"no solution: {list(self.kernel.spec['unknowns'])[int(culprit)]} grows without bound"
+        return _CAUSES[status]
+
+    def _state(self, tables: Tables, start: Mapping[str, float], level: int = 0) -> newton.State:
+        if not hasattr(self._local, "state"):
+            self._local.state = self._new_state()
+        state: newton.State = self._local.state
+        state.scratch[solver.GIVEN] = np.nan
+        for name, value in start.items():
+            state.scratch[solver.GIVEN, self._start_index(name, value)] = value
+        return state._replace(settings=self.kernel.settings([0.0] * state.parameters, tables, level))
+
+    def _start_index(self, name: str, value: float) -> int:
+        domains = self.kernel.spec["unknowns"]
+        iterated = list(domains)[: len(self.kernel.spec["explicit"])]
+        if name not in iterated:
+            raise InputError(f"{name} takes no starting value; those that do are {', '.join(iterated)}")
+        is_allowed = {"real": True, "positive": value > 0, "nonnegative": value >= 0}[domains[name]]
+        if not (is_allowed and np.isfinite(value)):
+            raise InputError(f"the starting value of {name} must be {domains[name]}, not {value}")
+        return iterated.index(name)
+
+    def _new_state(self) -> newton.State:
+        spec = self.kernel.spec
+        n, m, results, parameters, axes = (len(spec[part]) for part in ("unknowns", "explicit", "results", "parameters", "axes"))
+        work, scratch = self.kernel.work(), np.zeros((solver.VECTORS, max(n + results, parameters, axes, solver.HISTORY)))
+        work[: n * (n + 2)] = 0.0
+        scratch[solver.EASY, :parameters] = [spec["easy"].get(name, np.nan) for name in self.parameters]
+        return newton.State(
+            self.kernel.address,
+            *(n, m, results, parameters, axes),
+            settings=np.empty(0),
+            work=work,
+            domains=np.array([_DOMAINS[domain] for domain in spec["unknowns"].values()], dtype=np.int64),
+            explicit=np.array(spec["explicit"], dtype=np.int64),
+            scratch=scratch,
+            matrix=np.empty((m, m)),
+            chain=np.empty((n + 1, m)),
+        )
+
+
+class RowKernel:
+    """SymPy expressions compiled to run row by row. `build` gives the input symbols and the outputs."""
+
+    def __init__(self, key: str | None, build: Callable[[], tuple[Any, ...]]) -> None:
+        self._build = build
+        self.kernel = Kernel(key, self._source)
+
+    @property
+    def kernels(self) -> list[Kernel]:
+        return [self.kernel]
+
+    def bind(self, values: Mapping[str, float], tables: Tables | None = None, level: int = 2) -> Rows:
+        """The kernel with its parameters set. `level` is the refinement of any averages in it."""
+        kernel, spec = self.kernel, self.kernel.spec
+        settings = kernel.settings([values[name] for name in spec["parameters"]], tables or {}, level)
+        return Rows(kernel.address, settings, kernel.work(), spec["inputs"], spec["outputs"])
+
+    def _source(self) -> str:
+        from symrep.codegen.modules import rows_source
+
+        return rows_source(*self._build())
