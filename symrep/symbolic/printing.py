@@ -36,7 +36,7 @@ def readable(system: System) -> Readable:
     plain = without_deltas(stabilised(branched(system.free_energy)))
     formulas = {applied.args[0] for applied in plain.atoms(Applied)}
     stand_ins = {applied: _stand_in(applied) for applied in plain.atoms(Applied)}
-    shown = _Plain(**{f.name: getattr(system, f.name) for f in dataclasses.fields(system)} | {"free_energy": plain.xreplace(stand_ins)})
+    shown = _Plain(**{f.name: getattr(system, f.name) for f in dataclasses.fields(System)} | {"free_energy": plain.xreplace(stand_ins)})
     order = list(system.unknowns)
     names: dict[sp.Expr, sp.Symbol] = {}
     conditions = sorted(shown.conditions, key=lambda condition: order.index(condition.unknown))
