@@ -1,6 +1,7 @@
 """The `symrep` command. Exit status: 0 success; 1 unsolved, or a verdict or check failed; 2 bad input."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,9 @@ def main(words: Sequence[str] | None = None) -> int:
     if words is not None:
         return _reported(words)
     interruption.watch()
+    # A column's name may be in any script, whatever the locale.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     # Start-up makes some 200,000 objects that live to the end: do not search them for garbage meanwhile.
     gc.set_threshold(500_000)
     try:
