@@ -40,6 +40,7 @@ def measure(case: Case) -> tuple[list[str], bool]:
     theirs = fastest(case.baseline) if case.baseline else None
     ratio = theirs / ours if theirs else 0.0
     is_met = ratio >= (case.speedup or 0) and ours <= (case.seconds or ours)
-    targets = [f"{case.speedup:.3g}x"] * bool(case.speedup) + [duration(case.seconds or 0)] * bool(case.seconds)
+    targets = [f"{case.speedup:.3g}x"] if case.speedup else []
+    targets += [duration(case.seconds)] if case.seconds else []
     beside = [case.baseline_name, duration(theirs), f"{ratio:.3g}x"] if theirs else ["", "", ""]
     return [case.name, duration(ours), *beside, ", ".join(targets) + ("" if is_met else " **missed**")], is_met
