@@ -178,10 +178,10 @@ def newton(s: State, tolerance: float, must_attract: bool) -> bool:
             return False
         attracts = solve_step(s, 0.0)
         size = largest(s, STEP)
-        if size <= tolerance or previous / 2.0 < size < 1e-9:
-            return True
         if size == math.inf or (must_attract and not attracts):
             return False
+        if size <= tolerance or previous / 2.0 < size < 1e-9:
+            return True
         copy(s, X, ORIGIN)
         length, previous, tries = min(1.0, LONGEST_STEP / size), size, 0
         move(s, ORIGIN, length)
