@@ -47,6 +47,10 @@ __all__ = [
     "UnsolvedError",
     "fit_cox",
     "fit_ising",
+    "replica_limit",
+    "replicated_average",
+    "replicated_integral",
+    "zero_temperature",
 ]
 
 # Each name is imported on first use: SymPy, pandas and numba take half a second each.

@@ -47,6 +47,7 @@ _RESERVED = frozenset(
 _SUFFIXES = ("_se", "_sim", "_theory_se", "_tolerance", "_trials")
 
 TRIALS = 100
+CHECK_TOLERANCE = 1e-6
 
 
 class Model:
@@ -128,7 +129,9 @@ class Model:
     @property
     def equations(self) -> Sequence[sp.Eq]:
         """The equations of state."""
-        return self.theory.system.equations
+        from symrep.verbs.derive import Equations
+
+        return Equations.of(self.theory.system)
 
     def points(self, values: Mapping[str, Any], simulating: bool = False) -> Columns:
         """The grid of a user's values, checked."""
@@ -225,6 +228,38 @@ class Model:
 
         plan, settings = Plan(trials, seed, jobs, scheduler, output), Settings.checked(start, draws, seed)
         return records.described(*validations(self, self.points(values, simulating=True), plan, settings))
+
+    def derive(self, format: str = "text", steps: bool = False) -> str:
+        """The free energy and its equations of state, as "text" or a "latex" document.
+
+        `steps` puts the calculation that leads to the free energy first.
+        """
+        from symrep.verbs.derive import derivation
+
+        return derivation(self, format, steps)
+
+    def check(
+        self,
+        equations: str | os.PathLike[str],
+        /,
+        *,
+        tolerance: float = CHECK_TOLERANCE,
+        start: Mapping[Any, float] | None = None,
+        draws: int | None = None,
+        seed: int = 0,
+        **values: Any,
+    ) -> DataFrame:
+        """Each `left = right` line of a text or a Path at each solved point, with its relative `mismatch`."""
+        from symrep.verbs.check import checks
+
+        settings = Settings.checked(start, draws, seed)
+        return records.frame(records.table(checks(self, equations, self.points(values), settings, tolerance)))
+
+    def generate(self, target: str) -> str:
+        """The source of a solver that needs no symrep, for "numba", "mpmath" or "c"."""
+        from symrep.codegen.export import export
+
+        return export(self.theory, target)
 
     def plot(self, table: DataFrame, results: Sequence[str] = ()) -> Figure:
         """A figure of what `sweep`, `simulate` or `validate` returned, with a panel for each result."""

@@ -62,6 +62,25 @@ def results(
     return int(failed)
 
 
+def mismatches(model: Model, rows: list[Record]) -> str:
+    """The report of `check`."""
+    varied = [name for name in model.parameters if len({row.get(name) for row in rows}) > 1]
+    cells = [
+        {name: row[name] for name in (*varied, "line")}
+        | {
+            "holds": "yes" if row["holds"] else "NO",
+            "left": row["left"],
+            "right": row["right"],
+            "mismatch": None if row["mismatch"] is None else f"{row['mismatch']:.1e}",
+            "equation": row["equation"] + ("" if row["status"] == "ok" else f"   ({row['status']})"),
+        }
+        for row in rows
+    ]
+    failed = sum(not row["holds"] for row in rows)
+    verdict = f"{failed} of {len(rows)} checks FAIL." if failed else "Every equation holds."
+    return f"{output.as_table(cells, width=sys.maxsize)}\n\n{verdict}\n"
+
+
 def _listing(rows: list[Record], parameters: list[str], varied: list[str], shown: list[str]) -> str:
     """A line for each point, or for each result if there is only one point."""
     errors = {name + suffix for name in rows[0] for suffix in ("_se", "_theory_se", "_trials")}

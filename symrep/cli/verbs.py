@@ -1,13 +1,15 @@
 """Each verb's options, and what it does with them."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from symrep import output
 from symrep.cli import report
 from symrep.errors import InputError
-from symrep.model import TRIALS, Model
+from symrep.model import CHECK_TOLERANCE, TRIALS, Model
 from symrep.parameters import unknown
 from symrep.verbs import records
 from symrep.verbs.provenance import provenance
@@ -48,10 +50,14 @@ def _add_theory(parser: ArgumentParser) -> None:
     start = "start an unknown here, to choose among several solutions; may be repeated"
     parser.add_argument("--start", metavar="NAME=VALUE", action="append", default=[], help=start)
     parser.add_argument("--draws", metavar="D", help="Monte Carlo draws, where the theory is sampled")
+    _add_seed(parser)
+
+
+def _add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", metavar="K", default=0, help="seed of all random numbers (default 0)")
 
 
 def _add_results(parser: ArgumentParser, saving: str) -> None:
-    parser.add_argument("--seed", metavar="K", default=0, help="seed of all random numbers (default 0)")
     parser.add_argument("--show", metavar="RESULTS", help="the results to print and plot, such as mse,slope")
     add_outputs(parser, saving)
 
@@ -67,16 +73,47 @@ def _add_solve(parser: ArgumentParser) -> None:
     _add_results(parser, "save the results: .csv or .json")
 
 
-def _add_simulate(parser: ArgumentParser) -> None:
+def _add_campaign(parser: ArgumentParser) -> None:
     parser.add_argument("--trials", metavar="T", default=TRIALS, help=f"data sets a point (default {TRIALS})")
     parser.add_argument("--jobs", metavar="J", help="processes (default: every core, if the job is long)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
     _add_results(parser, "save each finished point, .csv or .json; a rerun completes the file")
 
 
+def _add_simulate(parser: ArgumentParser) -> None:
+    _add_seed(parser)
+    _add_campaign(parser)
+
+
 def _add_validate(parser: ArgumentParser) -> None:
     _add_theory(parser)
-    _add_simulate(parser)
+    _add_campaign(parser)
+
+
+def _add_derive(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--format", choices=("text", "latex"), help="default: latex for a .tex file, else text"
+    )
+    parser.add_argument("--steps", action="store_true", help="show how the free energy is reached too")
+    parser.add_argument("--output", metavar="FILE", help="write to this file instead of the terminal")
+
+
+def _add_check(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", nargs="?", help="one `left = right` a line; # starts a comment"
+    )
+    tolerance = f"the relative mismatch that still holds (default {CHECK_TOLERANCE:g})"
+    parser.add_argument("--tolerance", metavar="T", default=CHECK_TOLERANCE, help=tolerance)
+    _add_theory(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
+    parser.add_argument("--output", metavar="FILE", help="save the results: .csv or .json")
+
+
+def _add_generate(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--target", choices=("numba", "mpmath", "c"), help="default: c for a .c file, else numba"
+    )
+    parser.add_argument("--output", metavar="FILE", help="write to this file instead of the terminal")
 
 
 def _settings(arguments: Namespace) -> Settings:
@@ -122,7 +159,54 @@ def _simulate(model: Model, arguments: Namespace, values: Values) -> int:
     return report.results(model, *validations(model, points, plan, settings), arguments, shown, settings)
 
 
+def _check(model: Model, arguments: Namespace, values: Values) -> int:
+    from symrep.verbs.check import checks
+
+    if arguments.file is None:
+        raise InputError("check needs a FILE of equations, one `left = right` a line")
+    path = arguments.output and output.destination(arguments.output, output.TABLE_EXTENSIONS)
+    points = model.points(_own(model, values))
+    rows = checks(model, Path(arguments.file), points, _settings(arguments), arguments.tolerance)
+    saved = [row | provenance(model) for row in rows]
+    if path:
+        output.save(path, saved)
+    print(output.as_json(saved) if arguments.json else report.mismatches(model, rows), end="")
+    return int(not all(row["holds"] for row in rows))
+
+
+def _derive(model: Model, arguments: Namespace, values: Values) -> int:
+    format = arguments.format or ("latex" if str(arguments.output).endswith(".tex") else "text")
+    return _emit(lambda: model.derive(format, arguments.steps), arguments, _own(model, values))
+
+
+def _generate(model: Model, arguments: Namespace, values: Values) -> int:
+    target = arguments.target or ("c" if str(arguments.output).endswith(".c") else "numba")
+    return _emit(lambda: model.generate(target), arguments, _own(model, values))
+
+
+def _emit(text: Callable[[], str], arguments: Namespace, values: Values) -> int:
+    path = arguments.output and output.destination(arguments.output)
+    if values:
+        print(f"symrep: {', '.join(values)} left as symbols: this holds for any values", file=sys.stderr)
+    if path:
+        output.write(path, text())
+    else:
+        print(text(), end="")
+    return 0
+
+
 VERBS = {
+    "derive": Verb(
+        "the free energy and its equations of state, as text or LaTeX",
+        "[options]",
+        _add_derive,
+        _derive,
+        (
+            'ising --loss "log(cosh(y - 1))"',
+            "cox --steps --output cox.tex",
+            'glm --loss huber --penalty "lam*Abs(b)" --format latex',
+        ),
+    ),
     "solve": Verb(
         "the theory's predictions, or the parameter that gives a wanted result",
         "[options] name=value ...",
@@ -156,6 +240,28 @@ VERBS = {
             'ising --loss "log(cosh(y - 1))" N=200 M=80:1000:6:log d=3 K0=0.4 lam=0.15 --plot figure.png',
             "cox zeta=0.3 S=0.5 eta=0.1 p=150",
             "glm --loss huber alpha=1:8:4:log S=1 sigma=0.5 delta=1 lam=0.1 p=200 --plot huber.png",
+        ),
+    ),
+    "check": Verb(
+        "equations from a paper or a notebook, held against the solution",
+        "FILE [options] name=value ...",
+        _add_check,
+        _check,
+        (
+            "ising equations.txt --theory asymptotic N=200 M=400 d=3 K0=0.4 lam=0.1",
+            "cox equations.txt --hazard variational zeta=0.5 S=1 eta=0.1",
+            "glm equations.txt alpha=1,2 S=1 sigma=0.5 lam=0.3",
+        ),
+    ),
+    "generate": Verb(
+        "a solver for the model that needs no symrep",
+        "[options]",
+        _add_generate,
+        _generate,
+        (
+            "ising --loss logistic --target numba --output solver.py",
+            "cox --hazard variational --target mpmath --output solver.py",
+            "glm --loss huber --target c --output solver.c",
         ),
     ),
 }

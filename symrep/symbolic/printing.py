@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 import itertools
 from collections.abc import Callable
 from typing import NamedTuple
@@ -30,12 +31,16 @@ class Readable(NamedTuple):
     definitions: list[sp.Equality]
     laws: dict[sp.Symbol, Law]
     note: str
+    results: list[sp.Equality]
 
 
 def readable(system: System) -> Readable:
     plain = without_deltas(stabilised(branched(system.free_energy)))
     formulas = {applied.args[0] for applied in plain.atoms(Applied)}
-    stand_ins = {applied: _stand_in(applied) for applied in plain.atoms(Applied)}
+    # A system with an unknown function has an equation for it too.
+    added = sp.Tuple(*system.equations[len(system.unknowns) :])
+    observed = sp.Tuple(*(without_deltas(branched(value)) for value in system.observables.values()))
+    stand_ins = {applied: _stand_in(applied) for applied in sp.Tuple(plain, observed).atoms(Applied)}
     shown = _Plain(**{f.name: getattr(system, f.name) for f in dataclasses.fields(System)} | {"free_energy": plain.xreplace(stand_ins)})
     order = list(system.unknowns)
     names: dict[sp.Expr, sp.Symbol] = {}
@@ -44,13 +49,18 @@ def readable(system: System) -> Readable:
     bulky = _bulky_averages(values)
     values = [_tidied(value.xreplace(bulky)) for value in values]
     equations = [dataclasses.replace(c, value=value).equation for c, value in zip(conditions, values, strict=True)]
+    equations += [_abbreviated(equation, names) for equation in added]
+    results = [
+        sp.Eq(sp.Symbol(name), _tidied(_abbreviated(closed_form(value), names).xreplace(bulky)), evaluate=False)
+        for name, value in zip(system.observables, observed.xreplace(stand_ins), strict=True)
+    ]
     definitions = [sp.Eq(name, node, evaluate=False) for node, name in (names | bulky).items()]
     everything = sp.Tuple(*equations, *definitions)
     for formula in sorted(formulas, key=str):
         definitions.append(sp.Eq(formula(*formula.variables), formula.expression, evaluate=False))
     averages = sorted(everything.atoms(Average) | plain.atoms(Average), key=lambda average: str(average.variable))
     has_corners = any(kinks(formula(*formula.variables), formula.variables[0]) for formula in formulas)
-    return Readable(equations, definitions, {a.variable: a.law for a in averages}, KINK_NOTE * has_corners)
+    return Readable(equations, definitions, {a.variable: a.law for a in averages}, KINK_NOTE * has_corners, results)
 
 
 class _Plain(System):
@@ -130,6 +140,9 @@ class _Text(StrPrinter):
             body = body.body
         return f"<{self._print(body)}>_{','.join(map(self._print, variables))}"
 
+    def _print_Derivative(self, derivative: sp.Derivative) -> str:
+        return _primed(derivative, self) or f"d/d{derivative.variables[0]}({self._print(derivative.expr)})"
+
     def _print_Equality(self, equation: sp.Equality) -> str:
         return f"{self._print(equation.lhs)} = {self._print(equation.rhs)}"
 
@@ -139,13 +152,24 @@ class _Text(StrPrinter):
 
 class _Latex(LatexPrinter):
     def _print_Symbol(self, symbol: sp.Symbol, style: str = "plain") -> str:
-        name = symbol.name
+        name = symbol.name.replace("_tilde", "tilde")
         if name.isascii() and name.replace("_", "", 1).isalnum() and name[0] != "_" != name[-1]:
-            return super()._print_Symbol(sp.Symbol({"lam": "lambda"}.get(name, name)), style)
+            shown = super()._print_Symbol(sp.Symbol({"lam": "lambda"}.get(name, name)), style)
+            return re.sub(r"^[A-Za-z]{3,}", r"\\mathrm{\g<0>}", shown)  # a word, not a product of letters
         spelled = "".join(c if c.isascii() and c.isalnum() else r"\_" if c == "_" else f"U{ord(c):04X}" for c in name)
         return rf"\mathit{{{spelled}}}"
 
     _print_Dummy = _print_Symbol
+
+    def _print_Derivative(self, derivative: sp.Derivative) -> str:
+        return _primed(derivative, self) or super()._print_Derivative(derivative)
+
+
+def _primed(derivative: sp.Derivative, printer: StrPrinter | LatexPrinter) -> str:
+    """G'(x), for the first derivative of an undefined function of one variable."""
+    function = derivative.expr
+    is_simple = isinstance(function, sp.core.function.AppliedUndef) and function.args == derivative.variables
+    return f"{printer._print(sp.Symbol(function.name))}'({printer._print(function.args[0])})" if is_simple else ""
 
 
 def text(expression: sp.Basic) -> str:

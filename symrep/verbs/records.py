@@ -45,7 +45,7 @@ def table(records: Sequence[Record]) -> Table:
 def frame(table: Table) -> DataFrame:
     import pandas as pd
 
-    # One block of floats, with the few other columns swapped in, takes a third of the time of DataFrame(table).
+    # One block of floats, with the few other columns swapped in, is three times as fast as DataFrame(table).
     others = [name for name, x in table.items() if not (isinstance(x, np.ndarray) and x.dtype == float)]
     block = np.array(list((table | dict.fromkeys(others, np.zeros(len(table["status"])))).values()))
     result = pd.DataFrame(block.T, columns=_header(tuple(table)).view(), copy=False)
