@@ -40,10 +40,14 @@ def entropy(tabulated: bool) -> sp.Expr:
     else:
         # The adjacency matrix has the eigenvalues edge cos(theta), which follow the Kesten-McKay law.
         edge = 2 * sp.sqrt(d - 1)
-        eigenvalue = Definition("gamma", [theta], (1 - t**2) / (1 + (d - 1) * t**2 - t * edge * sp.cos(theta)))(theta)
+        eigenvalue = Definition(
+            "gamma", [theta], (1 - t**2) / (1 + (d - 1) * t**2 - t * edge * sp.cos(theta))
+        )(theta)
         law, variable = Density(1 / (edge**2 + ((d - 2) / sp.sin(theta)) ** 2), theta, 0, sp.pi), theta
     # 2 G'(-E eta), in a form that does not cancel as eta vanishes. Physical solutions have r < 1/(E eta).
-    spectral = Root(Average((eigenvalue - r) / (1 + E * eta * (eigenvalue - r)), variable, law), r, 0, 1 / (E * eta))
+    spectral = Root(
+        Average((eigenvalue - r) / (1 + E * eta * (eigenvalue - r)), variable, law), r, 0, 1 / (E * eta)
+    )
     coupling = Minimum(K * w**2 / 2 - sp.sqrt(H) * z * w + threshold * sp.Abs(w), w)
     return (F * eta - E * R) * spectral / 2 + (E * Q - F * chi + K * R - H * eta) / 2 - Average(coupling, z)
 

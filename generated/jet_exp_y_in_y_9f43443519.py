@@ -1,0 +1,22 @@
+# Written by scripts/generate.py for 'jet exp(-y) in y '
+"""Derived by symrep. Do not edit."""
+
+from symrep.numeric.runtime import exp
+
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 4,
+ 'inputs': 1,
+ 'outputs': 3,
+ 'names': ['y'],
+ 'is_quadratic': False,
+ 'is_kinked': False}
+
+
+def kernel(settings, work, count):
+    for i1 in range(count):
+        t1 = exp(-work[0 + i1])
+        work[32776 + i1] = t1
+        work[65552 + i1] = -t1
+        work[98328 + i1] = t1

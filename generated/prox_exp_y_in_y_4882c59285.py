@@ -1,0 +1,28 @@
+# Written by scripts/generate.py for 'prox exp(-y) in y '
+"""Derived by symrep. Do not edit."""
+
+from symrep.numeric.runtime import exp, log, where, wright_omega
+
+SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 7, 'inputs': 2, 'outputs': 5}
+
+
+def kernel(settings, work, count):
+    for i1 in range(count):
+        t1 = work[32776 + i1]
+        t2 = log(t1)
+        t3 = work[0 + i1]
+        t4 = wright_omega(t2 - t3)
+        t5 = where((-(1.0 - t4)) > 0.0, -(log(t4) - t2), t3 + t4)
+        work[65552 + i1] = t5
+        t6 = exp(-t5)
+        work[98328 + i1] = ((0.5 * t1) * exp(-(2.0 * t5))) + t6
+        t7 = t5 - t3
+        t8 = -t7
+        t9 = where(t8 > 0.0, t8, t7)
+        t10 = 0.001 * where(t3 > 0.0, t3, -t3)
+        t11 = 1.0 / (1.0 + (t1 * t6))
+        t12 = (t11 * t1) * t6
+        t13 = where((((0.5 + t9) - t10) - t12) > 0.0, t9 - t10, -(0.5 - t12))
+        work[131104 + i1] = where(t13 > 0.0, -((1.0 / t1) * t7), -t6)
+        work[163880 + i1] = t11 * t6
+        work[196656 + i1] = t11

@@ -1,0 +1,47 @@
+# Written by scripts/generate.py for 'prox log(1 + exp(-2*y)) in y '
+"""Derived by symrep. Do not edit."""
+
+from symrep.numeric.runtime import MAX_STEPS, advance_root, begin_root, found_root, inf, sigmoid, softplus, where
+
+SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 11, 'inputs': 2, 'outputs': 5}
+
+
+def kernel(settings, work, count):
+    for i1 in range(count):
+        t1 = work[0 + i1]
+        begin_root(work, 229432 + i1, t1, -inf, inf)
+    for _ in range(MAX_STEPS):
+        moving9 = 0
+        for i1 in range(count):
+            t3 = work[0 + i1]
+            t4 = work[32776 + i1]
+            t5 = 2.0 * t4
+            t8 = 4.0 * t4
+            t2 = work[229432 + i1]
+            t6 = 2.0 * t2
+            t7 = sigmoid(-t6)
+            moving9 += advance_root(work, 229432 + i1, (t2 - t3) - (t5 * t7), 1.0 + ((t8 * t7) * sigmoid(t6)), True)
+        if moving9 == 0:
+            break
+    for i1 in range(count):
+        t10 = found_root(work, 229432 + i1)
+        work[65552 + i1] = t10
+        t11 = 2.0 * t10
+        t12 = -t11
+        t13 = sigmoid(t12)
+        t14 = work[32776 + i1]
+        work[98328 + i1] = ((2.0 * (t13 * t13)) * t14) + softplus(t12)
+        t15 = work[0 + i1]
+        t16 = t10 - t15
+        t17 = -t16
+        t18 = where(t17 > 0.0, t17, t16)
+        t19 = 0.001 * where(t15 > 0.0, t15, -t15)
+        t20 = 4.0 * t14
+        t21 = sigmoid(t11)
+        t22 = 1.0 / (1.0 + ((t20 * t13) * t21))
+        t23 = 4.0 * t22
+        t24 = ((t23 * t14) * t13) * t21
+        t25 = where((((0.5 + t18) - t19) - t24) > 0.0, t18 - t19, -(0.5 - t24))
+        work[131104 + i1] = where(t25 > 0.0, -((1.0 / t14) * t16), -(2.0 * t13))
+        work[163880 + i1] = (t23 * t13) * t21
+        work[196656 + i1] = t22

@@ -1,0 +1,14 @@
+# Written by scripts/generate.py for 'slopes log(1 + exp(-2*y)) in y '
+"""Derived by symrep. Do not edit."""
+
+from symrep.numeric.runtime import sigmoid
+
+SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 3, 'inputs': 1, 'outputs': 2}
+
+
+def kernel(settings, work, count):
+    for i1 in range(count):
+        t1 = 2.0 * work[0 + i1]
+        t2 = sigmoid(-t1)
+        work[32776 + i1] = -(2.0 * t2)
+        work[65552 + i1] = (4.0 * t2) * sigmoid(t1)

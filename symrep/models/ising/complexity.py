@@ -1,0 +1,55 @@
+"""The sample complexity, as a limit of the equations of state.
+
+False positives can vanish as N grows only if chi and Q do. Then H = F = alpha Delta, and their expected
+number, N erfc(lam sqrt(M / (2 Delta))), falls with N exactly when M > c log(N) / lam^2, with c = 2 Delta.
+"""
+
+import dataclasses
+
+import sympy as sp
+
+from symrep.formula import Formula
+from symrep.models.ising import energy
+from symrep.models.ising.energy import J, Q, alpha, chi, lam
+from symrep.symbolic.functions import Where
+from symrep.symbolic.nodes import Argmin, Minimum, Pinned, substitute
+from symrep.symbolic.system import System, prepared
+
+_HAIR = sp.Rational(1, 10**10)
+
+
+def without_false_positives(expression: sp.Expr) -> sp.Expr:
+    """The limit chi, Q -> 0, in which a proximal map returns its centre."""
+    free = expression.replace(Pinned, lambda *arguments: arguments[3])
+    centred = free.replace(lambda node: isinstance(node, Argmin), lambda node: node.guess)
+    return substitute(centred, {Q: sp.S.Zero, chi: sp.S.Zero})
+
+
+def _attained(loss: Formula) -> sp.Expr:
+    return (energy.energy(loss) / alpha).replace(lambda node: isinstance(node, Minimum), Minimum.attained)
+
+
+def limit_equations(loss: Formula) -> tuple[sp.Expr, sp.Expr]:
+    """The expression whose zero is J, and c as a function of J: the equations for J and F, in that limit."""
+    term = prepared(energy.energy(loss) / alpha).expand(deep=False)
+    return without_false_positives(term.diff(J)), without_false_positives(-4 * term.diff(chi))
+
+
+def constant(loss: Formula) -> sp.Expr:
+    """c. It is infinite where lam is so large that J = 0, and no number of samples finds the neighbours."""
+    slope, c = limit_equations(loss)
+    coupling = sp.Symbol("J0", real=True)
+    root = Argmin(substitute(without_false_positives(_attained(loss)), {J: coupling}), coupling, 0, sp.oo)
+    if loss.is_kinked:
+        # The margins may rest on a corner. The last trace of noise then shares them between its two sides.
+        sides = [{J: root * (1 + side * _HAIR)} for side in (-1, 1)]
+        (below, above), (low, high) = ([substitute(part, side) for side in sides] for part in (slope, c))
+        value = (low * above - high * below) / (above - below)
+    else:
+        value = substitute(c, {J: root})
+    return Where(-substitute(slope, {J: _HAIR**2}), value, sp.oo)
+
+
+def with_complexity(loss: Formula, tabulated: bool) -> System:
+    system = energy.system(loss, tabulated)
+    return dataclasses.replace(system, observables={**system.observables, "c0": constant(loss) / lam**2})

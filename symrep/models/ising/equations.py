@@ -1,0 +1,72 @@
+"""The compiled equations of state, on the tree's spectrum or on a table of eigenvalues."""
+
+import functools
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from symrep.errors import UnsolvedError
+from symrep.formula import Formula
+from symrep.theory import Theory
+
+if TYPE_CHECKING:
+    from symrep.symbolic.system import System
+
+
+def asymptotic_theory(loss: Formula, tabulated: bool) -> Theory:
+    key = f"ising {'spectrum' if tabulated else 'tree'} {loss.text}"
+    return Theory(key, functools.partial(_asymptotic_system, loss, tabulated))
+
+
+def _asymptotic_system(loss: Formula, tabulated: bool) -> "System":
+    from symrep.models.ising.complexity import with_complexity
+
+    return with_complexity(loss, tabulated)
+
+
+def _far_system(tabulated: bool) -> "System":
+    from symrep.models.ising.statements import far_spins
+
+    return far_spins(tabulated)
+
+
+FAR_THEORIES = {
+    tabulated: Theory(f"ising far spins {name}", functools.partial(_far_system, tabulated))
+    for tabulated, name in ((False, "tree"), (True, "spectrum"))
+}
+
+
+def pair_spectrum(K0: float) -> np.ndarray:
+    """At d = 1 the graph falls into pairs, and the Kesten-McKay law into two points."""
+    return np.array([1 - math.tanh(K0), 1 + math.tanh(K0)])
+
+
+@dataclass(frozen=True)
+class Equations:
+    """The equations at one point. `spectrum` is None for the tree's."""
+
+    theory: Theory
+    point: Mapping[str, float]
+    spectrum: np.ndarray | None
+    start: Mapping[str, float]
+
+    def asymptotic(self, d: np.ndarray | int, K0: np.ndarray) -> dict[str, np.ndarray]:
+        """For nodes with d couplings of size K0. One without neighbours is like one with a vanishing coupling."""
+        nodes = {"d": np.maximum(d, 1), "K0": np.maximum(K0, 1e-12)}
+        return self._solved(self.theory, nodes, self.start)
+
+    def far_spins(self, Delta: np.ndarray, curvature: np.ndarray) -> dict[str, np.ndarray]:
+        return self._solved(
+            FAR_THEORIES[self.spectrum is not None], {"Delta": Delta, "curvature": curvature}, {}
+        )
+
+    def _solved(
+        self, theory: Theory, columns: Mapping[str, Any], start: Mapping[str, float]
+    ) -> dict[str, Any]:
+        solved = theory.solve({**self.point, **columns}, {"spectrum": self.spectrum}, start)
+        if causes := set(solved.pop("status")) - {"ok"}:
+            raise UnsolvedError(min(causes))
+        return solved

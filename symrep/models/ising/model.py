@@ -1,0 +1,230 @@
+"""The Ising model as users meet it: its options, its checks, and which theory answers."""
+
+import dataclasses
+import functools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from symrep.errors import InputError, UnsolvedError
+from symrep.formula import Formula
+from symrep.model import Model
+from symrep.models.ising import graphs
+from symrep.models.ising.edge_lists import read_graph
+from symrep.models.ising.equations import FAR_THEORIES, asymptotic_theory
+from symrep.models.ising.losses import LOSSES, check_loss, margin_loss
+from symrep.parameters import Columns, Option, Parameter, Record, size
+from symrep.theory import RowKernel, Theory
+from symrep.verbs.derive import Step
+from symrep.verbs.solve import Settings
+
+THEORIES = ("finite", "paper", "asymptotic")
+SIGNS = ("random", "uniform")
+_FAMILIES = ("regular", "grid")
+
+_RECOVERY = {
+    "precision": "mean share of a node's selected spins that are its neighbours (1 if it selects none)",
+    "recall": "mean share of a node's neighbours that it selects",
+    "rss": "squared error of a node's couplings, summed",
+    "exact": "chance that one neighbourhood is recovered exactly",
+    "graph_exact": "chance that every neighbourhood is recovered exactly",
+}
+_ORDER = {
+    "J": "mean estimate of a true coupling",
+    "chi": "response of the margin to its own sample",
+    "Q": "variance that false couplings add to the margin",
+    "E": "conjugate of Q",
+    "F": "conjugate of chi",
+    "R": "sum of squares of the false couplings",
+    "eta": "response of a false coupling",
+    "K": "conjugate of R",
+    "H": "conjugate of eta",
+    "fpr": "false-positive rate",
+    "log_fpr": "its natural logarithm",
+    "c0": "sample complexity: a node's false positives vanish as N grows if M > c0 log N",
+}
+
+
+class Ising(Model):
+    """Recovering an Ising model's graph by l1-penalised regression of each spin on all the others.
+
+    A node minimises  mean over M samples of loss(y) + lam |J|_1,  where y = s0 J.s is the margin.
+
+    Args:
+        loss: quadratic, logistic, screening, or a convex formula in y.
+        theory: "asymptotic" is the equations of state of Meng, Obuchi and Kabashima, "paper" adds their
+            finite-size procedure, and "finite" corrects that to predict a simulation.
+        graph: "regular" (random, of degree d), "grid" (periodic), a networkx graph or an edge-list file. An
+            edge's weight is its coupling, and an edge without one has +-K0.
+        signs: whether the couplings +-K0 have "random" signs or are all positive ("uniform").
+        by_node: on a given graph, report on each node instead of on their average.
+    """
+
+    name = "ising"
+    headline = ("precision", "recall", "rss")
+    command_options = (
+        Option("loss", f"{', '.join(LOSSES)}, or a convex formula in the margin y (default: quadratic)"),
+        Option(
+            "theory", "corrected for finite size (default), as in the paper, or its large-N limit", THEORIES
+        ),
+        Option("graph", "regular (default), grid, or an edge-list file, which then sets N and d"),
+        Option("signs", "of the couplings +-K0 (default: random)", SIGNS),
+        Option("by_node", "with an edge-list file, give a row for each node", switch=True),
+    )
+
+    def __init__(
+        self,
+        loss: Any = "quadratic",
+        theory: str = "finite",
+        graph: Any = "regular",
+        signs: str = "random",
+        by_node: bool = False,
+    ) -> None:
+        for option, given, known in (("theory", theory, THEORIES), ("signs", signs, SIGNS)):
+            if given not in known:
+                raise InputError(f"{option} must be one of {', '.join(known)}, not {given!r}")
+        self.loss, self.level, self.signs, self.by_node = margin_loss(loss), theory, signs, by_node
+        is_family = isinstance(graph, str) and graph in _FAMILIES
+        self.graph: str | graphs.Graph = (
+            graph if is_family or isinstance(graph, graphs.Graph) else read_graph(graph)
+        )
+        if by_node and is_family:
+            raise InputError(
+                f"all nodes of the {graph} graph are alike: by-node results need a graph of your own"
+            )
+        results = _ORDER if theory == "asymptotic" else _RECOVERY | _ORDER
+        parameters = list(self._parameters())
+        if all(parameter.name != "d" for parameter in parameters):
+            results = {"d": "degree"} | results
+        self._theories = {tabulated: asymptotic_theory(self.loss, tabulated) for tabulated in (False, True)}
+        super().__init__(
+            self._theories[not is_family],
+            parameters=parameters,
+            results=results,
+            formulas={"loss": self.loss},
+            reserved=_RECOVERY,
+            options={
+                "loss": self.loss.text,
+                "theory": theory,
+                "graph": self.graph,
+                "signs": signs,
+                "by_node": by_node,
+            },
+        )
+
+    def _parameters(self) -> Iterator[Parameter]:
+        N = Parameter("N", "number of spins", at_least=2, whole=True, typical=200)
+        d = Parameter("d", "degree", at_least=1, whole=True, typical=3)
+        K0 = Parameter("K0", "size of the couplings", above=0, typical=0.2)
+        M = Parameter("M", "number of samples", at_least=1, whole=True, typical=400)
+        lam = Parameter("lam", "weight of the l1 penalty", above=0, typical=0.15)
+        if isinstance(self.graph, str):
+            yield from (N, M, d if self.graph == "regular" else dataclasses.replace(d, default=4), K0, lam)
+            return
+        yield from (dataclasses.replace(N, default=self.graph.size), M)
+        if np.ptp(degrees := self.graph.degrees) == 0:
+            yield dataclasses.replace(d, default=int(degrees[0]))
+        yield from (dataclasses.replace(K0, optional=not self.graph.needs_K0), lam)
+        labels = tuple(map(str, self.graph.nodes))
+        yield Parameter("node", "the node to report on", at_least=0, whole=True, optional=True, labels=labels)
+
+    def check_points(self, points: Columns) -> None:
+        for values in _distinct(points, self.loss.parameters):
+            check_loss(self.loss, values)
+        for point in _distinct(points, [name for name in ("N", "d", "K0") if name in points]):
+            self._check_graph(point)
+
+    def _check_graph(self, point: Mapping[str, float]) -> None:
+        N, d = int(point["N"]), int(point.get("d", 0))
+        for name in ("N", "d"):
+            fixed = self.parameters[name].default if name in point else None
+            if fixed is not None and point[name] != fixed:
+                raise InputError(f"this graph has {name}={fixed:g}, not {point[name]:g}: leave {name} out")
+        if self.graph == "grid" and (math.isqrt(N) ** 2 != N or N < 9):
+            raise InputError(
+                f"on a grid N must be a square of at least 9, such as {max(math.isqrt(N), 3) ** 2}, not {N}"
+            )
+        if d >= N:
+            raise InputError(f"d={d} must be less than N={N}: a spin has at most N - 1 neighbours")
+        graphs.check_paramagnetic(
+            d if isinstance(self.graph, str) else self.graph, point.get("K0", 0.0), self.signs
+        )
+
+    def expand(self, points: Columns) -> Columns:
+        if isinstance(self.graph, str) or not self.by_node or "node" in points:
+            return points
+        nodes = np.tile(np.arange(self.graph.size, dtype=float), size(points))
+        return {name: np.repeat(column, self.graph.size) for name, column in points.items()} | {"node": nodes}
+
+    def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
+        if self.level == "asymptotic" and isinstance(self.graph, str) and points["d"].min() > 1:
+            return super().predict(points, settings)
+        from symrep.verbs.progress import progress
+
+        rows: list[dict[str, Any]] = []
+        with progress(size(points), "point") as advance:
+            for values in zip(*(column.tolist() for column in points.values()), strict=True):
+                try:
+                    rows.append(
+                        self._predictor(dict(zip(points, values, strict=True)), settings) | {"status": "ok"}
+                    )
+                except UnsolvedError as cause:
+                    rows.append({"status": str(cause)})
+                advance(1)
+        names = {*self.results, *self._predictor.errors, "free_energy", "residual", "error"}
+        columns = {name: np.array([row.get(name, np.nan) for row in rows]) for name in names}
+        return columns | {"status": [row["status"] for row in rows]}
+
+    @functools.cached_property
+    def _predictor(self) -> Any:
+        from symrep.models.ising.prediction import Predictor
+
+        return Predictor(self.loss, self._theories, self.level, self.graph, self.signs)
+
+    def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
+        from symrep.models.ising import simulation
+
+        if isinstance(self.graph, graphs.Graph):
+            graph = self.graph
+        elif self.graph == "grid":
+            graph = graphs.grid_graph(point["N"])
+        else:
+            graph = graphs.regular_graph(point["N"], point["d"], rng)
+        coupled = graph.with_couplings(point.get("K0", 0.0), self.signs, rng)
+        arguments = (coupled, point["M"], self.loss, point, point["lam"], rng)
+        if "node" not in point:
+            return simulation.trial(*arguments)
+        return {name: column[point["node"]] for name, column in simulation.trial_by_node(*arguments).items()}
+
+    def memory(self, point: Record) -> float:
+        from symrep.models.ising.simulation import memory
+
+        if self.graph == "regular":
+            graphs.check_regular(point["N"], point["d"])
+        return memory(point["N"], point["M"])
+
+    def allowance(self, record: Record) -> Mapping[str, float]:
+        from symrep.models.ising.allowance import allowance
+
+        return allowance(self.level, record)
+
+    def steps(self) -> Sequence[Step]:
+        from symrep.models.ising.steps import steps
+
+        return steps(self.loss)
+
+
+def _distinct(points: Columns, names: Sequence[str]) -> Iterator[dict[str, float]]:
+    for values in dict.fromkeys(zip(*(points[name].tolist() for name in names), strict=True)) or [()]:
+        yield dict(zip(names, values, strict=True))
+
+
+def shipped() -> Iterator[Theory | RowKernel | Formula]:
+    from symrep.models.ising.corrections import KERNELS
+
+    for name in LOSSES:
+        loss = margin_loss(name)
+        yield from (loss, asymptotic_theory(loss, False), asymptotic_theory(loss, True))
+    yield from (*FAR_THEORIES.values(), *KERNELS.values())
