@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 TOLERANCE = 1e-9
 # Compiled code cannot be interrupted, so it is given this many points at a time.
 _BATCH = 256
-_DOMAINS = {"real": layout.REAL, "positive": layout.POSITIVE, "nonnegative": layout.NONNEGATIVE}
+_DOMAINS = {"real": layout.REAL, "positive": layout.POSITIVE, "negative": layout.POSITIVE, "nonnegative": layout.NONNEGATIVE}
 _CAUSES = {
     solver.SOLVED: "ok",
     solver.UNDEFINED: "no solution found: the equations are undefined at their starting values",
@@ -137,7 +137,7 @@ class Theory:
         iterated = list(domains)[: len(self.kernel.spec["explicit"])]
         if name not in iterated:
             raise InputError(f"{name} takes no starting value; those that do are {', '.join(iterated)}")
-        is_allowed = {"real": True, "positive": value > 0, "nonnegative": value >= 0}[domains[name]]
+        is_allowed = {"real": True, "positive": value > 0, "negative": value < 0, "nonnegative": value >= 0}[domains[name]]
         if not (is_allowed and np.isfinite(value)):
             raise InputError(f"the starting value of {name} must be {domains[name]}, not {value}")
         return iterated.index(name)

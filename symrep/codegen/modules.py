@@ -98,7 +98,8 @@ def _load(source: str, symbol: sp.Symbol) -> Node:
 
 
 def _domain(symbol: sp.Symbol) -> str:
-    return "positive" if symbol.is_positive else "nonnegative" if symbol.is_nonnegative else "real"
+    signs = ("positive", "negative", "nonnegative")
+    return next((sign for sign in signs if getattr(symbol, f"is_{sign}")), "real")
 
 
 def _module(emitter: Emitter, parameters: Sequence[sp.Symbol], spec: Mapping[str, Any]) -> str:

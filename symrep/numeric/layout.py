@@ -17,4 +17,4 @@ FARTHEST_KINK = 39
 
 START, EQUATIONS, RESULTS = 0, 1, 2
 
-REAL, POSITIVE, NONNEGATIVE = 0, 1, 2
+REAL, POSITIVE, NONNEGATIVE = 0, 1, 2  # POSITIVE serves for any unknown that keeps its sign

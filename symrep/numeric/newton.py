@@ -73,10 +73,10 @@ def _assemble(s: State, rescale: bool) -> float:
             residual = (side - x) * factor
         elif x == 0.0:
             residual = 0.0 if abs(side) < UNDERFLOW else math.inf
-        elif side > 0.0:
+        elif side / x > 0.0:
             residual, factor = math.log(side / x), 1.0 / side
         else:
-            residual = -100.0 if side <= 0.0 else math.nan
+            residual = -100.0 if side / x <= 0.0 else math.nan
         # Complementarity: where the equation would take it below zero, the unknown is zero.
         if domain == NONNEGATIVE and residual < -x / unit(s, i):
             residual, own, factor = -x / unit(s, i), 1.0, 0.0

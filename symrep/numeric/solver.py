@@ -143,7 +143,7 @@ def _from_start(s: State, tolerance: float, answer: np.ndarray) -> int:
     if status == NOT_FOUND:
         # A positive unknown that the flow drives to nothing may be zero, like the overlap of a paramagnet.
         for i in range(s.m):
-            has_vanished = s.domains[i] == POSITIVE and s.scratch[LAST, i] < 1e-6 * s.scratch[BEGUN, i]
+            has_vanished = s.domains[i] == POSITIVE and s.scratch[LAST, i] / s.scratch[BEGUN, i] < 1e-6
             s.scratch[X, i] = 0.0 if has_vanished else s.scratch[LAST, i]
         status = _settle(s, tolerance, True, answer)
     if status == NOT_FOUND:
@@ -308,7 +308,7 @@ def _change(s: State, i: int) -> float:
     new, old = _value(s, i), s.scratch[COARSE, i]
     if new != new or old != old:
         return 0.0 if i >= s.n and new != new and old != old else math.inf
-    return abs(new - old) / (abs(old) + (UNDERFLOW * 1e4 if i < s.n and s.domains[i] == POSITIVE else SMALL))
+    return abs(new - old) / (abs(old) + (UNDERFLOW / 100.0 if i < s.n and s.domains[i] == POSITIVE else SMALL))
 
 
 @lean
