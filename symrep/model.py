@@ -310,6 +310,10 @@ class Model:
         """
         return self._allowance
 
+    def may_be_binary(self, result: str) -> bool:
+        """False for a mean over many events, whose trials are all 0 or all 1 only if it is very near that."""
+        return True
+
     def steps(self) -> Sequence[Step]:
         """The derivation that leads to the free energy."""
         return ()

@@ -175,7 +175,7 @@ def _validation_keys(colour: Any, records: Sequence[Record], panels: list[str]) 
 
 def _title(model: Model, fixed: Record, columns: int) -> str:
     options = model.options or {}
-    formulas = [f"{role} {_text(options.get(role, f.text))}" for role, f in model.formulas.items()]
+    formulas = [f"{role}: {_text(options.get(role, f.text))}" for role, f in model.formulas.items()]
     return ("\n" if columns < 3 else ";  ").join(filter(None, [", ".join(formulas), _settings(fixed)]))
 
 

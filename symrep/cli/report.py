@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import math
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -103,7 +104,10 @@ def _cell(row: Record, name: str, suffix: str = "") -> float | str | None:
     error = row.get(name + "_se") if suffix or "residual" not in row else row.get(name + "_theory_se")
     if value is None or error is None:
         return f"{value:.1e}" if value and name in ("residual", "error") else value
-    return f"{value:.4g} +- {error:.2g}"
+    if not (1e-4 <= abs(value) < 1e6 and 1e-7 <= error < 1e3):
+        return f"{value:.4g} +- {error:.2g}"
+    decimals = max(0, 1 - math.floor(math.log10(error)))
+    return f"{value:.{decimals}f} +- {error:.{decimals}f}"
 
 
 def _comparisons(rows: list[Record], varied: list[str], shown: list[str]) -> Iterator[Record]:

@@ -50,7 +50,7 @@ def validations(model: Model, points: Columns, plan: Plan, settings: Settings) -
     origin = provenance(model, seed=plan.seed, trials=plan.trials, draws=settings.draws)
 
     def report(index: int, measured: Record) -> Record:
-        return judge(theory[index], measured, model.allowance, plan.trials, size(points))
+        return judge(model, theory[index], measured, plan.trials, size(points))
 
     return _run(model, points, plan, origin, report, suffix="_sim"), origin
 

@@ -1,30 +1,29 @@
 """Whether a simulation bears a theory out."""
 
+from __future__ import annotations
+
 import math
-from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from scipy import special
 
 from symrep.parameters import Record
 
+if TYPE_CHECKING:
+    from symrep.model import Model
+
 FALSE_ALARM = 0.01  # the chance that sampling error alone fails a right theory, anywhere in one campaign
 _ROUNDING = 1e-8
 
 
-def judge(
-    theory: Record,
-    measured: Record,
-    allowance: Callable[[Record], Mapping[str, float]],
-    trials: int,
-    points: int,
-) -> Record:
+def judge(model: Model, theory: Record, measured: Record, trials: int, points: int) -> Record:
     """The theory's record, with the measurements, the tolerance of each comparison, and `agrees`.
 
     A tolerance is the model's allowance for finite size, plus the sampling errors of the simulation and of
     the theory. Bonferroni's rule shares the chance of a false alarm among all results at all `points`.
     """
     names = [name for name in measured if name + "_se" in measured]
-    allowed = allowance(theory) if theory["status"] == "ok" else {}
+    allowed = model.allowance(theory) if theory["status"] == "ok" else {}
     judged = [
         name
         for name in names
@@ -39,7 +38,11 @@ def judge(
         if name in judged:
             tail = FALSE_ALARM / (2 * len(judged) * points)
             count = measured.get(name + "_trials", trials)
-            sampling = _reach(measured[name], measured[name + "_se"], count, theory[name], tail)
+            mean, error = measured[name], measured[name + "_se"]
+            if model.may_be_binary(name) and _is_binary(mean, error, count) and 0 <= theory[name] <= 1:
+                sampling = _binomial_reach(round(mean * count), count, theory[name], tail)
+            else:
+                sampling = special.stdtrit(count - 1, tail) * error
             drawn = special.ndtri(tail) * (theory.get(name + "_theory_se") or 0.0)
             tolerance = allowed.get(name, 0) + math.hypot(sampling, drawn) + _ROUNDING * abs(theory[name])
             record[name + "_tolerance"] = float(tolerance)
@@ -56,13 +59,14 @@ def misses(record: Record, name: str) -> bool:
     return tolerance is not None and abs(record[name] - record[name + "_sim"]) > tolerance
 
 
-def _reach(mean: float, error: float, count: int, theory: float, tail: float) -> float:
-    """How far the confidence interval of a mean extends on the theory's side."""
-    hits = round(mean * count)
-    is_binary = math.isclose(mean * count, hits) and math.isclose(error**2 * (count - 1), mean * (1 - mean))
-    if not (is_binary and 0 <= theory <= 1):
-        return float(-special.stdtrit(count - 1, tail) * error)
-    # Yes-or-no outcomes may all be alike, with no standard error to show: use Clopper and Pearson's interval.
-    if theory < mean:
-        return float(mean - special.betaincinv(hits, count - hits + 1, tail))
-    return float(special.betaincinv(hits + 1, count - hits, 1 - tail) - mean) if hits < count else 0.0
+def _is_binary(mean: float, error: float, count: int) -> bool:
+    """Whether outcomes of 0 and 1 have this mean and standard error."""
+    hits = mean * count
+    return math.isclose(hits, round(hits)) and math.isclose(error**2 * (count - 1), mean * (1 - mean))
+
+
+def _binomial_reach(hits: int, count: int, theory: float, tail: float) -> float:
+    """How far Clopper and Pearson's interval extends on the theory's side. Sound if all trials agree."""
+    if theory < hits / count:
+        return float(hits / count - special.betaincinv(hits, count - hits + 1, tail))
+    return float(special.betaincinv(hits + 1, count - hits, 1 - tail) - hits / count) if hits < count else 0.0

@@ -6,9 +6,15 @@ from symrep import InputError, Parameter, UnsolvedError
 from symrep.verbs.verdict import FALSE_ALARM, judge
 
 
-def verdict(theory, mean, error, trials, points=1, **others):
-    measured = {"y": mean, "y_se": error, "status": "ok"}
-    return judge({"y": theory, "status": "ok"} | others, measured, lambda record: {}, trials, points)
+@pytest.fixture
+def verdict(sample_mean):
+    model = sample_mean()
+
+    def judged(theory, mean, error, trials, points=1, **others):
+        measured = {"y": mean, "y_se": error, "status": "ok"}
+        return judge(model, {"y": theory, "status": "ok"} | others, measured, trials, points)
+
+    return judged
 
 
 def test_a_right_theory_passes_and_a_wrong_one_fails(sample_mean):
@@ -22,7 +28,7 @@ def test_the_stated_allowance_is_granted_and_no_more(sample_mean):
 
 
 @pytest.mark.parametrize(("trials", "points"), [(3, 1), (50, 8)])
-def test_false_alarms_have_the_stated_rate(trials, points):
+def test_false_alarms_have_the_stated_rate(verdict, trials, points):
     campaigns = 3000
     data = np.random.default_rng(0).normal(size=(campaigns, points, trials))
     means, errors = data.mean(axis=2), stats.sem(data, axis=2)
@@ -34,14 +40,21 @@ def test_false_alarms_have_the_stated_rate(trials, points):
 
 
 @pytest.mark.parametrize("hits", [0, 3, 19, 20])
-def test_yes_or_no_results_get_the_exact_binomial_interval(hits):
+def test_yes_or_no_results_get_the_exact_binomial_interval(verdict, hits):
     outcomes = np.arange(20) < hits
     low, high = stats.binomtest(hits, 20).proportion_ci(1 - FALSE_ALARM)
     for theory in np.linspace(0.001, 0.999, 200).tolist():
         assert verdict(theory, outcomes.mean(), stats.sem(outcomes), 20)["agrees"] == (low <= theory <= high)
 
 
-def test_a_sampled_theory_has_its_own_error():
+def test_a_mean_over_many_events_is_not_taken_for_yes_or_no(sample_mean):
+    model = sample_mean(simulator=lambda point, rng: {"y": 1})
+    assert model.validate(mu=0.97, n=1)["agrees"].all()
+    model.may_be_binary = lambda result: False
+    assert not model.validate(mu=0.97, n=1)["agrees"].any()
+
+
+def test_a_sampled_theory_has_its_own_error(verdict):
     assert not verdict(2.0, 2.01, 1e-4, 100)["agrees"]
     assert verdict(2.0, 2.01, 1e-4, 100, y_theory_se=0.005)["agrees"]
 

@@ -1,0 +1,62 @@
+import shutil
+import subprocess
+
+import pytest
+import sympy as sp
+
+import symrep
+from symrep import Average, InputError, Model
+
+q, beta, h = sp.symbols("q beta h", positive=True)
+z = sp.Symbol("z", real=True)
+
+
+def spin_glass(field=h, name="magnetisation"):
+    local = beta * (sp.sqrt(q) * z + field)
+    energy = -beta * (1 - q) ** 2 / 4 - Average(sp.log(2 * sp.cosh(local)), z) / beta
+    return Model(energy, unknowns={q: 0.5}, observables={name: Average(sp.tanh(local), z)})
+
+
+def test_the_text_reads_as_in_a_textbook():
+    lines = spin_glass().derive().splitlines()
+    assert "  q = <tanh(beta*(h + sqrt(q)*z))**2>_z" in lines
+    assert "  magnetisation = <tanh(beta*(h + sqrt(q)*z))>_z" in lines
+    assert "  z: standard normal" in lines
+
+
+def test_equations_are_sympy_objects_that_render():
+    equations = spin_glass().equations
+    [equation] = equations
+    assert equation.lhs == q and equations.subs(h, 1)[0] == equation.subs(h, 1)
+    assert r"q &= \left\langle \tanh^{2}" in equations._repr_latex_()
+
+
+def test_steps_come_first_and_only_on_request(command):
+    plain, whole = command("derive", "cox").out, command("derive", "cox", "--steps").out
+    titles = [step.title for step in symrep.Cox().steps()]
+    assert not any(title in plain for title in titles)
+    places = [whole.index(title + "\n-") for title in (*titles, "Free energy", "Equations of state")]
+    assert places == sorted(places)
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: symrep.Ising(loss="logistic"),
+        lambda: symrep.Cox(),
+        lambda: symrep.GLM(loss="huber", penalty="lam*Abs(b)", noise="mixture"),
+        lambda: spin_glass(sp.Symbol("champ_é_1", real=True), r"100% \input{a}_$#"),
+    ],
+    ids=["ising", "cox", "glm", "odd names"],
+)
+def test_the_latex_compiles_and_fits_the_page(make, tmp_path):
+    (tmp_path / "theory.tex").write_text(make().derive("latex", steps=True))
+    words = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "theory.tex"]
+    run = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert run.returncode == 0 and r"Overfull \hbox" not in run.stdout, run.stdout[-1500:]
+
+
+def test_an_unknown_format():
+    with pytest.raises(InputError, match="did you mean latex"):
+        spin_glass().derive("LaTeX")
