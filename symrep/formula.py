@@ -47,6 +47,11 @@ class Formula:
         return self._facts["is_quadratic"]
 
     @property
+    def is_linear_in_parameters(self) -> bool:
+        """If so, it is convex throughout any box of parameters at whose corners it is."""
+        return self._facts["is_linear_in_parameters"]
+
+    @property
     def is_kinked(self) -> bool:
         return self._facts["is_kinked"]
 

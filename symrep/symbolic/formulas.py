@@ -35,9 +35,12 @@ def _size(expression: sp.Basic, known: dict[sp.Basic, int]) -> int:
 
 def jet(definition: Definition) -> tuple[list[sp.Symbol], list[sp.Expr], dict[str, Any]]:
     x, value = definition.variables[0], definition(*definition.variables)
+    t = sp.Dummy("t", real=True)
+    scaled = {name: t * name for name in definition.expression.free_symbols - set(definition.variables)}
     facts = {
         "names": sorted(map(str, definition.expression.free_symbols)),
         "is_quadratic": polynomial_degree(inlined(value), x) <= 2,
+        "is_linear_in_parameters": polynomial_degree(inlined(value).xreplace(scaled), t) <= 1,
         "is_kinked": bool(kinks(value, x)),
     }
     return list(definition.variables), [value, *slopes(definition)[1]], facts
