@@ -138,7 +138,7 @@ def _piece(work: np.ndarray, at: int, count: int, size: int, level: float, lower
         return -1
     width = upper - lower
     is_endless = width == math.inf
-    depth = DEPTH + min(0.1 * level, 1.0) + where(is_endless, 0.6, 0.0)
+    depth = DEPTH + where(is_endless, 0.6 + min(0.2 * level, 2.0), min(0.1 * level, 1.0))
     spacing = 2.0 * depth / size
     for i in range(size):
         growth = exp(spacing * (i + 0.5) - depth)

@@ -63,7 +63,7 @@ def stops(node: Argmin | Root) -> tuple[Stop, ...]:
     found = []
     for position in kinks(inlined(node.body) + condition, variable):
         left, right = (beside(condition, variable, position, side) for side in (-1, 1))
-        is_level = _is_zero(left - right)
+        is_level = is_zero(left - right)
         # Where the curvature is infinite, a minimiser rests to within rounding.
         curvatures = sp.Tuple(*(beside(differentiate(condition, variable), variable, position, s) for s in (-1, 1)))
         is_sharp = curvatures.has(sp.zoo, sp.nan) or any(power.base == 0 for power in curvatures.atoms(sp.Pow))
@@ -129,7 +129,7 @@ def is_continuous(expression: sp.Basic, variable: sp.Symbol) -> bool:
                 dummy = sp.Dummy(real=True)
                 expression = expression.xreplace({inner[0]: dummy})
                 return is_continuous(expression, dummy) and is_continuous(expression, variable)
-            return all(_is_zero(jump(expression, variable, at)) for at in kinks(expression, variable))
+            return all(is_zero(jump(expression, variable, at)) for at in kinks(expression, variable))
     return all(is_continuous(argument, variable) for argument in expression.args)
 
 
@@ -253,5 +253,5 @@ def _terms(expression: sp.Basic) -> float:
     return min(functools.reduce(lambda a, b: a * b, counts, 1.0), 1e9)
 
 
-def _is_zero(expression: sp.Expr) -> bool:
+def is_zero(expression: sp.Expr) -> bool:
     return bool(_expand_small(expression) == 0)

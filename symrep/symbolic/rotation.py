@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symrep.symbolic.functions import Where, rebuilt
+from symrep.symbolic.kinks import polynomial_degree
 from symrep.symbolic.nodes import Binder, Solution, substitute
 
 Direction = tuple[sp.Expr, ...]
 
 # Keeps a rotation defined when every coefficient of a field has underflowed.
 TINY = sp.Rational(1, 10**150)
-_SOLVED, _KINKED, _NONLINEAR, _POLYNOMIAL = range(4)
+# How costly it is to integrate over a field. A single step or corner between straight lines has a closed form.
+_SOLVED, _KINKED, _NONLINEAR, _STEPPED, _POLYNOMIAL = range(5)
 
 
 def rotated(body: sp.Expr, variables: Sequence[sp.Symbol]) -> tuple[sp.Expr, list[sp.Symbol]]:
@@ -22,7 +24,7 @@ def rotated(body: sp.Expr, variables: Sequence[sp.Symbol]) -> tuple[sp.Expr, lis
     """
     finder = _Fields(variables)
     body = finder.replace(body, _POLYNOMIAL, frozenset(variables))
-    ranked = sorted(finder.directions, key=finder.ranks.__getitem__)
+    ranked = sorted(finder.directions, key=lambda f: (finder.ranks[f], finder.directions[f].count(0)))
     rows = [dict(zip(variables, finder.directions[field], strict=True)) for field in ranked]
     order: list[sp.Symbol] = []
     for index, row in enumerate(rows):
@@ -62,8 +64,14 @@ class _Fields:
         if isinstance(node, Binder):
             bound |= {node.variable}
         if not (node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.exp > 0)):
-            rank = min(rank, _SOLVED if isinstance(node, Solution) else _KINKED if isinstance(node, Where) else _NONLINEAR)
+            rank = min(rank, self._rank(node))
         return rebuilt(node, [self.replace(argument, rank, bound) for argument in node.args])
+
+    def _rank(self, node: sp.Basic) -> int:
+        if not isinstance(node, Where):
+            return _SOLVED if isinstance(node, Solution) else _NONLINEAR
+        is_straight = all(polynomial_degree(part, z) <= 1 for part in node.args for z in self.variables)
+        return _STEPPED if is_straight else _KINKED
 
     def _coefficients(self, node: sp.Basic, bound: frozenset[sp.Symbol]) -> Direction:
         """The coefficients of `node` if it is a linear combination of the variables, else nothing."""

@@ -1,0 +1,93 @@
+"""The free energy of argmin_b sum_i loss(y_i, u_i) + sum_j penalty(b_j), with u_i = x_i.b/sqrt(p).
+
+There are alpha p rows x_i ~ N(0, A), and a teacher draws y from the true field h = x.b0/sqrt(p) + h0.
+m and q are the overlaps of b with b0 and with itself, V is the step of the loss's proximal map, and
+mh, qh and Vh are their conjugates. The stationary value is the minimised objective over p.
+"""
+
+from collections.abc import Callable
+
+import sympy as sp
+
+from symrep.formula import Formula
+from symrep.models.coefficients import CoefficientSide
+from symrep.symbolic.functions import Sigmoid, Where
+from symrep.symbolic.kinks import is_zero
+from symrep.symbolic.laws import Density, Finite, Poisson
+from symrep.symbolic.named import inlined
+from symrep.symbolic.nodes import Average, Minimum
+from symrep.symbolic.system import System
+
+alpha, sigma_out, nu, V, mh, qh, Vh = sp.symbols("alpha sigma_out nu V mh qh Vh", positive=True)
+sigma, eps = sp.symbols("sigma eps", nonnegative=True)
+u, y, xi, z, e, h0, intercept = sp.symbols("u y xi z e h0 intercept", real=True)
+tau = sp.Symbol("tau", positive=True)
+
+# Each noise is a Gaussian e times a scale that depends on tau, so that e merges with the other Gaussians.
+NOISES = {
+    "gaussian": (sigma, None),
+    "mixture": (tau, Finite([sigma, sigma_out], [1 - eps, eps])),
+    "laplace": (sigma * sp.sqrt(2 * tau), Density(sp.exp(-tau), tau, 0)),
+    "student": (sigma / sp.sqrt(tau), Density(sp.exp(nu * (sp.log(tau) - tau + 1) / 2) / tau, tau, 0)),
+}
+
+# A quantity for one row, from the centre of its fitted field and its response.
+RowQuantity = Callable[[sp.Expr, sp.Expr], sp.Expr]
+
+
+def system(
+    loss: Formula, penalty: Formula, teacher: str, noise: str, has_spectrum: bool, has_intercept: bool
+) -> System:
+    side = CoefficientSide(penalty, mh, Vh, qh, correlated=has_spectrum)
+    # With a spectrum the overlaps are weighted by A, and the Euclidean ones are observables.
+    m, q = sp.symbols("m_A q_A" if has_spectrum else "m q", positive=True)
+    signal, offset, shift = side.signal, h0 * int(has_intercept), intercept * int(has_intercept)
+    field = signal * xi + offset
+    spread = sp.sqrt(q - m**2 / signal**2) * z + shift
+
+    def over_rows(quantity: RowQuantity) -> sp.Expr:
+        centre = m / signal * xi + spread
+        if teacher == "poisson":
+            return Average(Average(Average(quantity(centre, y), z), y, Poisson(sp.exp(field))), xi)
+        if teacher == "linear":
+            scale, law = NOISES[noise]
+            if _is_unchanged(loss, u + e, y + e):
+                body = quantity((m / signal - signal) * xi + spread - offset - scale * e, sp.S.Zero)
+            else:
+                body = quantity(centre, field + scale * e)
+            return Average(Average(Average(Average(body, z), xi), e), tau, law)
+        label = sp.S.One if not has_intercept and _is_unchanged(loss, -u, -y) else y
+        chance = Sigmoid(label * field) if teacher == "logistic" else Average(Where(label * (field + sigma * e), 1, 0), e)
+        return 2 * Average(Average(chance * Average(quantity(centre, label), z), xi), y, Finite([1, -1]))
+
+    def envelope(centre: sp.Expr, response: sp.Expr) -> Minimum:
+        return Minimum((u - centre) ** 2 / (2 * V) + loss(u, response), u)
+
+    def squared_curvature(centre: sp.Expr, response: sp.Expr) -> sp.Expr:
+        h = sp.Dummy("h", real=True)
+        return envelope(h, response).diff(h).diff(h).xreplace({h: centre}) ** 2
+
+    scatter_plot = side.observables
+    overlap, norm = scatter_plot.pop("overlap"), scatter_plot.pop("norm")
+    observables = ({"m": overlap, "q": norm} if has_spectrum else {}) | scatter_plot
+    observables |= {
+        "train_loss": over_rows(lambda centre, response: loss(envelope(centre, response).minimiser, response)),
+        "test_loss": over_rows(loss),
+        "stability": alpha * over_rows(squared_curvature) * side.mean_square_response,
+    }
+    if teacher in ("logistic", "probit"):
+        observables["test_error"] = over_rows(lambda centre, label: Where(-label * centre, 1, 0))
+    if penalty.is_kinked:
+        observables["nonzero"] = side.selection["nonzero"]
+    unknowns = {m: None, q: None, V: None, mh: alpha / 3, qh: alpha / 5, Vh: alpha / 3}
+    return System(
+        free_energy=alpha * over_rows(envelope) + side.free_energy + m * mh - q * Vh / 2 + qh * V / 2,
+        unknowns=unknowns | ({intercept: h0} if has_intercept else {}),
+        observables=observables,
+        easy={"alpha": 10, "S": 1, "lam": 1},
+    )
+
+
+def _is_unchanged(loss: Formula, new_u: sp.Expr, new_y: sp.Expr) -> bool:
+    """A symmetry of the loss, which saves a dimension of quadrature or half of it."""
+    return is_zero(inlined(loss(new_u, new_y) - loss(u, y)))
