@@ -1,0 +1,55 @@
+"""Where an unpenalised estimate exists.
+
+A row's loss may never rise as its u goes to one side, as for a classifier's correct side. No single minimiser
+exists if some direction moves every row only in such ways. With Gaussian rows that happens for
+
+    1/alpha > min over (t0, t1) of E dist(z + t0 + t1 xi, the row's free side)^2,
+
+as in Candes and Sur, "The phase transition for the existence of the maximum likelihood estimate in
+high-dimensional logistic regression". The true field is S xi + h0, and t0 is 0 without an intercept.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+# Panels that halve towards a point resolve a feature of any width there.
+_EDGES = np.concatenate([[0], 0.5 ** np.arange(24, 0, -1), np.arange(1, 20)])
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(10)
+_OFFSETS = (_EDGES[:-1, None] + np.diff(_EDGES)[:, None] * (_NODES + 1) / 2).ravel()
+_WIDTHS = (np.diff(_EDGES)[:, None] * _WEIGHTS / 2).ravel()
+
+
+def normal_cdf(x: np.ndarray) -> np.ndarray:
+    return np.array([math.erfc(value) / 2 for value in (-x / math.sqrt(2)).tolist()])
+
+
+def least_alpha(
+    chance_of_rising: Callable[[np.ndarray, int], np.ndarray], S: float, h0: float | None
+) -> float:
+    """The boundary. `chance_of_rising(h, side)`: that a row's loss rises as u goes to side * infinity."""
+    centre = np.clip(-(h0 or 0) / S, -9, 9)  # where h = 0, and a noiseless teacher jumps
+    xi = np.concatenate([centre - _OFFSETS, centre + _OFFSETS])
+    weights = np.tile(_WIDTHS, 2) * _normal_pdf(xi)
+    basis = np.array([xi] if h0 is None else [xi - centre, np.ones_like(xi)])
+    sides = [weights * chance_of_rising(S * xi + (h0 or 0), side) for side in (-1, 1)]
+    distance = _least_distance(np.hstack([-basis, basis]), np.concatenate(sides))
+    return 1 / distance if distance > 1e-12 else math.inf
+
+
+def _least_distance(basis: np.ndarray, weights: Sequence[float] | np.ndarray) -> float:
+    """min over t of sum(weights * E max(0, z + t.basis)^2), by Newton's method."""
+    t, distance = np.zeros(len(basis)), math.inf
+    for _ in range(200):
+        shift = t @ basis
+        cdf, pdf = normal_cdf(shift), _normal_pdf(shift)
+        previous, distance = distance, float(weights @ ((1 + shift**2) * cdf + shift * pdf))
+        if abs(previous - distance) <= 1e-12 * distance or distance < 1e-12:
+            break
+        t -= np.linalg.solve(basis * (weights * cdf) @ basis.T, basis @ (weights * (shift * cdf + pdf)))
+    return distance
+
+
+def _normal_pdf(x: np.ndarray) -> np.ndarray:
+    return np.exp(-(x**2) / 2) / math.sqrt(2 * math.pi)

@@ -1,0 +1,87 @@
+"""How responses arise from the true field h, in numbers. `energy.py` states the same laws as formulas."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from symrep.errors import InputError
+from symrep.models.glm.existence import normal_cdf
+from symrep.parameters import Parameter
+
+TEACHERS = ("linear", "logistic", "probit", "poisson")
+NOISES = ("gaussian", "mixture", "laplace", "student")
+_LARGEST_LOG_COUNT = 40
+
+Point = Mapping[str, float]
+
+
+class Teacher(NamedTuple):
+    kind: str
+    noise: str
+
+    @property
+    def is_binary(self) -> bool:
+        return self.kind in ("logistic", "probit")
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        if self.kind not in ("linear", "probit"):
+            return []
+        own = {
+            "mixture": [
+                Parameter("eps", "the share of outliers", at_least=0, at_most=1, typical=0.1),
+                Parameter("sigma_out", "the outliers' standard deviation", above=0, typical=5),
+            ],
+            "student": [Parameter("nu", "the noise's degrees of freedom", above=0, typical=4)],
+        }
+        scale = Parameter("sigma", f"the scale of the {self.kind} teacher's noise", at_least=0)
+        return [scale, *own.get(self.noise, [])]
+
+    @property
+    def examples(self) -> tuple[float, ...]:
+        """Responses at which to judge the shape of a loss."""
+        if self.is_binary:
+            return -1.0, 1.0
+        return (0.0, 1.0, 2.0, 30.0) if self.kind == "poisson" else (-8.0, -0.5, 0.5, 8.0)
+
+    def draw(self, h: np.ndarray, point: Point, rng: np.random.Generator) -> np.ndarray:
+        if self.kind == "poisson":
+            if h.max() > _LARGEST_LOG_COUNT:
+                raise InputError(f"counts near exp({h.max():.0f}) are too large to simulate: lower S or h0")
+            return rng.poisson(np.exp(h)).astype(float)
+        noisy = h + self._draw_noise(len(h), point, rng)
+        return np.where(noisy > 0, 1.0, -1.0) if self.is_binary else noisy
+
+    def _draw_noise(self, n: int, point: Point, rng: np.random.Generator) -> np.ndarray:
+        match self:
+            case "logistic", _:
+                return rng.logistic(size=n)
+            case _, "mixture":
+                is_outlier = rng.random(n) < point["eps"]
+                return np.where(is_outlier, point["sigma_out"], point["sigma"]) * rng.standard_normal(n)
+            case _, "laplace":
+                return point["sigma"] * rng.laplace(size=n)
+            case _, "student":
+                return point["sigma"] * rng.standard_t(point["nu"], n)
+        return point["sigma"] * rng.standard_normal(n)
+
+    @np.errstate(over="ignore", divide="ignore")
+    def chance(self, is_positive: bool, h: np.ndarray, point: Point) -> np.ndarray:
+        """That y > 0, or that it is not."""
+        if self.kind == "poisson":
+            return -np.expm1(-np.exp(h)) if is_positive else np.exp(-np.exp(h))
+        h = h if is_positive else -h
+        if self.kind == "logistic":
+            return 1 / (1 + np.exp(-h))
+        x = h / point["sigma"]
+        match self.noise:
+            case "mixture":
+                return (1 - point["eps"]) * normal_cdf(x) + point["eps"] * normal_cdf(h / point["sigma_out"])
+            case "laplace":
+                return np.where(x < 0, np.exp(x) / 2, 1 - np.exp(-x) / 2)
+            case "student":
+                from scipy.special import stdtr
+
+                return stdtr(point["nu"], x)
+        return normal_cdf(x)
