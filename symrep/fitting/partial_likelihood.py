@@ -64,8 +64,8 @@ class PartialLikelihood:
         return root.T @ root
 
     def log_hazard(self, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The event times, and at each the log of the cumulative hazard of a row with y = 0."""
-        shift, hazard, _ = self.at(y).hazard.T
+        """The event times, and at each the log of Breslow's cumulative hazard for a row with y = 0."""
+        shift, hazard, _ = _terms(self.sets._replace(is_efron=False), y).hazard.T
         return self.event_times, np.log(hazard) - shift
 
 

@@ -24,6 +24,8 @@ def _number_pattern(mark: str, groups: str) -> re.Pattern[str]:
 
 
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+_QUANTITY = re.compile(r"[-+<>~$€£ ]*\d[\d.,]*\D{0,8}")  # a number, perhaps with a unit
+_MOST_NUMERIC_LABELS = 10
 
 
 class Column(NamedTuple):
@@ -87,8 +89,8 @@ def interpret(cells: pd.Series, name: str, mark: str) -> Column:
 
     if words:
         is_numeric = _spread([bool(found) for found in numbers], codes)
-        with_digits = all(re.search(r"\d", texts[k]) for k in words)
-        if np.nanmean(is_numeric) >= 0.5 or (with_digits and sum(map(bool, numbers)) > 10):
+        quantities = sum(bool(_QUANTITY.fullmatch(text)) for text in texts)
+        if np.nanmean(is_numeric) >= 0.5 or quantities > _MOST_NUMERIC_LABELS:
             return faulty(words[0], "is not a number")
         return _labelled(texts, codes)
 

@@ -64,6 +64,7 @@ def test_every_way_of_saving_gives_the_clean_table(saved, name, expected):
         ("a,b\n1,2\n3,n/a\n", "row 3, column 'b' is empty"),
         ("a,b\n1,2\n3,inf\n", "row 3, column 'b' is infinite"),
         ("a,b\n1,2\n3,<0.5\n4,5\n", "row 3, column 'b': '<0.5' is not a number"),
+        ("a,b\n" + "".join(f"0.5,{k} kg\n" for k in range(12)), "row 2, column 'b': '0 kg' is not a number"),
         ("a;b\n1;2,500\n3;7\n", "row 2, column 'b': '2,500' could be 2.5 or 2500"),
         ("a,b\n1,2\n3,4,5\n6,7\n", "row 3 .* has more cells than the header"),
         ("a,a\n1,2\n", "more than one column is named 'a'"),

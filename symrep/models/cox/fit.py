@@ -111,7 +111,7 @@ def fit_cox(
         notes.append("No weaker penalty predicts better: the penalised columns show no sign of predicting.")
     inferred = intervals(design, names, likelihood, eta * weights, b, covariance)
 
-    baseline = PartialLikelihood(times, events, "breslow").log_hazard(design @ b)
+    baseline = likelihood.log_hazard(design @ b)
     return CoxFit(
         coefficients=tabulate(names, b, inferred, deviations),
         n=len(times),

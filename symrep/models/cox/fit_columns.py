@@ -1,5 +1,6 @@
 """From a user's table to times, events and a matrix of covariates."""
 
+import functools
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -123,7 +124,7 @@ class Encoding:
             [f"{column}={level}" for level in self.levels[column][1:]] if column in self.levels else [column]
         )
 
-    @property
+    @functools.cached_property
     def names(self) -> list[str]:
         return [name for column in self.columns for name in self.names_of(column)]
 

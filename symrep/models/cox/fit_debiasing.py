@@ -210,5 +210,7 @@ def _susceptibility(expected: np.ndarray, freedom: float) -> float:
 
 
 def _inverse(factor: np.ndarray) -> np.ndarray:
-    root = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
-    return root.T @ root
+    lower = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
+    inverse = lower + lower.T
+    np.fill_diagonal(inverse, np.diag(lower))
+    return inverse

@@ -18,6 +18,7 @@ from symrep.tables.table import listed
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_COLUMNS = pd.Index(["coef", "debiased", "se", "lower", "upper", "p", "hr", "hr_lower", "hr_upper"])
 _MOST_PRINTED = 100
 _MOST_DRAWN = 40
 
@@ -75,11 +76,12 @@ class Predictor(NamedTuple):
 
 def tabulate(names: list[str], b: np.ndarray, inferred: Intervals, deviations: np.ndarray) -> pd.DataFrame:
     """From standardised columns to their own scale."""
-    debiased, se, lower, upper = np.array(inferred[:4]) / deviations
+    coef, debiased, se, lower, upper = np.array([b, *inferred[:4]]) / deviations
     with np.errstate(over="ignore"):
-        ratios = dict(zip(("hr", "hr_lower", "hr_upper"), np.exp([debiased, lower, upper]), strict=True))
-    linear = {"coef": b / deviations, "debiased": debiased, "se": se, "lower": lower, "upper": upper}
-    return pd.DataFrame({"name": names, **linear, "p": inferred.p, **ratios})
+        numbers = np.array([coef, debiased, se, lower, upper, inferred.p, *np.exp([debiased, lower, upper])])
+    table = pd.DataFrame(numbers.T, columns=_COLUMNS)
+    table.insert(0, "name", np.array(names, object))
+    return table
 
 
 @dataclass(frozen=True, repr=False, eq=False)
