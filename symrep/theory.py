@@ -99,6 +99,7 @@ class Theory:
         n, names = state.n, list(spec["unknowns"])
         state.settings[: state.parameters] = [values[name] for name in self.parameters]
         state.scratch[newton.X, : state.m] = [values[name] for name in names[: state.m]]
+        state.scratch[newton.EFFORT] = -np.inf
         newton.evaluate(state, layout.RESULTS, True)
         unknowns, sides, partials, results = np.split(state.work[: n * (n + 2) + state.results].copy(), [n, 2 * n, n * (n + 2)])
         return Evaluation(

@@ -1,7 +1,7 @@
 """From a graph to the text of a kernel.
 
 Each operation goes in the outermost loop that it varies with. Sums over the same rule share one loop. A root
-that is needed at every node of a loop is iterated for all of them side by side beforehand, which vectorises.
+or inner sum that is needed at every node of a loop is found for all of them beforehand, so that loops vectorise.
 """
 
 import collections
@@ -17,6 +17,7 @@ from symrep.numeric.layout import ROOT_ROWS, ROW, RULE_ROWS
 
 _LONGEST_INLINED = 60
 _LEVELLED_RULES = ("gaussian", "split_gaussian", "interval", "poisson")
+_VECTORISED_RULES = ("gaussian", "split_gaussian")
 _CONSTANTS = ("pi", "euler_gamma", "nan")
 
 
@@ -195,6 +196,8 @@ class Emitter:
             if node.op == "sum" and node.args[0] is rule and stage[node] == stage[first] and node not in home.names
             if node.loops <= open_loops and self._depth(node.loops) == len(self._stack) - 1
         ]
+        if home.binder and home.binder.op == "rule" and home.binder.detail[0] in _VECTORISED_RULES and home.wanted != sums:
+            return self._sums_beforehand(first, sums)
         block = self._open(rule, [node.args[1] for node in sums])
         names = [f"s{next(self._numbers)}" for _ in sums]
         for name, node in zip(names, sums, strict=True):
@@ -202,6 +205,17 @@ class Emitter:
         home.lines.append(" = ".join([*names, "0.0"]))
         self._close()
         home.names.update(zip(sums, names, strict=True))
+        return home.names[first]
+
+    def _sums_beforehand(self, first: Node, sums: list[Node]) -> str:
+        """Inner sums in a pass of their own, since a loop that holds another is not vectorised."""
+        home = self._stack.pop()
+        assert home.binder is not None
+        first_row = self._reserve(len(sums)) // ROW
+        self.store_rows(home.binder, first_row, sums)
+        self._stack.append(home)
+        for row, node in enumerate(sums, first_row):
+            home.names[node] = self._assign(home, node, f"work[{row * ROW} + {home.index}]")
         return home.names[first]
 
     def _newton(self, root: Node) -> str:

@@ -17,6 +17,8 @@ LONGEST_STEP = 3.0
 # Changes are relative, except in a quantity that is not known to be positive and is smaller than this.
 SMALL = 1e-3
 UNDERFLOW = 1e-305
+# What one point may cost, in runs of the kernel on its coarsest quadrature.
+MAX_EFFORT = 2e5
 
 
 class State(NamedTuple):
@@ -37,16 +39,27 @@ class State(NamedTuple):
     chain: np.ndarray  # n + 1 x m: how each unknown, and one equation, moves with the iterated ones
 
 
-X, RESIDUAL, STEP, SCALE, ORIGIN, FIRST_FREE_VECTOR = range(6)
+X, RESIDUAL, STEP, SCALE, ORIGIN, EFFORT, FIRST_FREE_VECTOR = range(7)
 
 
 @lean
 def evaluate(s: State, mode: int, rescale: bool) -> float:
     """Run the kernel at the row X and set up Newton's equations. Returns the residual's norm, or inf."""
+    s.scratch[EFFORT, 0] += math.exp(total_level(s) * math.log(2.0) / 2.0)
+    if s.scratch[EFFORT, 0] > MAX_EFFORT:
+        return math.inf
     for i in range(s.m):
         s.work[i] = s.scratch[X, i]
     call(s.address, s.settings, s.work, mode)
     return _assemble(s, rescale)
+
+
+@lean
+def total_level(s: State) -> float:
+    total = 0.0
+    for axis in range(s.axes):
+        total += s.settings[s.parameters + axis]
+    return total
 
 
 @lean

@@ -27,13 +27,20 @@ def gaussian_rule(work: np.ndarray, at: int, level: float) -> int:
     count = 8 * int(4.0 * 2.0 ** (level / 2.0) + 0.5)
     if count > ROW:
         return _overflow(work, at)
-    spacing = 2.0 * _reach(level) / count
+    focus = min(1.5 * (level - 3.0), 15.0)
+    spacing = 2.0 * (_reach(level) + max(focus, 0.0) / 2.0) / count
     # Alternate levels are offset, so that two of them cannot both step over a narrow peak at 0.
     first = -spacing * (count // 2 - 0.5 * ((int(level) + 1) % 2))
     for i in range(count):
-        z = first + spacing * i
+        z, weight = first + spacing * i, spacing
+        if focus > 0.0:
+            # z = asinh(exp(-focus) sinh(2 t))/2 crowds nodes towards 0, where a wide field meets a sharp loss.
+            rising, falling = exp(2.0 * abs(z) - focus) / 2.0, exp(-2.0 * abs(z) - focus) / 2.0
+            root = math.sqrt(1.0 + (rising - falling) ** 2)
+            z = where(z > 0.0, 0.5, -0.5) * log(rising - falling + root)
+            weight *= (rising + falling) / root
         work[np.uint64(at + i)] = z
-        work[np.uint64(at + ROW + i)] = spacing * _normal_density(z)
+        work[np.uint64(at + ROW + i)] = weight * _normal_density(z)
     return count
 
 

@@ -8,6 +8,7 @@ from symrep.jit import lean
 from symrep.numeric.calling import call
 from symrep.numeric.layout import POSITIVE, RESULTS, START
 from symrep.numeric.newton import (
+    EFFORT,
     FIRST_FREE_VECTOR,
     RESIDUAL,
     SMALL,
@@ -22,6 +23,7 @@ from symrep.numeric.newton import (
     newton,
     relax,
     solve_step,
+    total_level,
 )
 
 SOLVED, UNDEFINED, NOT_FOUND, UNRESOLVED, RUNS_AWAY = range(5)
@@ -33,33 +35,34 @@ GIVEN, EASY, BEGUN, CENTRE, LAST, COARSE, FINE, CHANGE, BLAME, TARGET, PAST = ra
 )
 HISTORY = 6
 VECTORS = PAST + HISTORY
-MAX_LEVEL, MAX_TOTAL_LEVEL = 18, 24
+MAX_LEVEL, MAX_TOTAL_LEVEL = 18.0, 24.0
 ROUGH = 1e-4
 
 
 @lean
 def solve_points(s: State, points: np.ndarray, tolerance: float, answers: np.ndarray) -> None:
     """Fill a row of `answers` for each row of parameters. The rows GIVEN and EASY are NaN where nothing is given."""
-    solved, calm = 0, 0
+    solved, calm, patience = 0, 0, 3
     for index in range(len(points)):
         answer = answers[index]
         for k in range(s.parameters):
             s.settings[k] = s.scratch[TARGET, k] = points[index, k]
-        status, levels = NOT_FOUND, _total_level(s)
+        status, levels = NOT_FOUND, total_level(s)
+        s.scratch[EFFORT, 0] = 0.0
         if solved:
             _predict(s, points, index, min(solved, HISTORY))
             status = _settle(s, tolerance, True, answer)
         if status != SOLVED:
-            solved = 0
+            solved, s.scratch[EFFORT, 0] = 0, 0.0
             status = _solve_cold(s, tolerance, answer)
         answer[s.n + s.results + 2] = status
         if status == SOLVED:
             solved += 1
             copy(s, CENTRE, PAST + index % HISTORY)
         # A quadrature that was refined for earlier points may be finer than the next ones need.
-        calm = calm + 1 if _total_level(s) <= levels and answer[s.n + s.results + 1] < 1e-3 * tolerance else 0
-        if calm >= 4:
-            calm = 0
+        calm = calm + 1 if total_level(s) <= levels and answer[s.n + s.results + 1] < 1e-3 * tolerance else 0
+        if calm >= patience and levels > 0.0:
+            calm, patience = 0, patience + 2
             _raise_levels(s, -1.0)
 
 
@@ -126,11 +129,22 @@ def _solve_cold(s: State, tolerance: float, answer: np.ndarray) -> int:
 @lean
 def _from_start(s: State, tolerance: float, answer: np.ndarray) -> int:
     call(s.address, s.settings, s.work, START)
+    is_given = False
     for i in range(s.m):
         given = s.scratch[GIVEN, i]
+        is_given = is_given or given == given
         s.scratch[X, i] = s.scratch[BEGUN, i] = given if given == given else s.work[i]
-    status = _settle(s, tolerance, True, answer)
-    if status != NOT_FOUND:
+    # A coarse quadrature could lead away from the solution that the user started at.
+    while is_given and evaluate(s, RESULTS, True) < math.inf:
+        _keep(s, COARSE)
+        if not _refine(s, 1e-3, MAX_TOTAL_LEVEL):
+            break
+    status, levels = UNRESOLVED, -1.0
+    while status == UNRESOLVED and levels < total_level(s):
+        levels = total_level(s)
+        copy(s, BEGUN, X)
+        status = _settle(s, tolerance, True, answer)
+    if status == SOLVED:
         return status
     copy(s, BEGUN, X)
     if evaluate(s, RESULTS, True) == math.inf:
@@ -186,7 +200,7 @@ def _continue_from_easy(s: State, answer: np.ndarray) -> bool:
             reached, last_stride, stride = reached + stride, stride, 1.6 * stride
         else:
             stride /= 4.0
-        if reached > 1.0 - 1e-12 or stride < 1e-5:
+        if reached > 1.0 - 1e-12 or stride < 1e-4:
             break
     _set_between(s, 1.0)
     copy(s, LAST, X)
@@ -235,9 +249,10 @@ def _settle(s: State, tolerance: float, must_attract: bool, answer: np.ndarray) 
         elif status != SOLVED:
             status = UNRESOLVED
         copy(s, CENTRE, X)
-        if not _refine(s, tolerance) and aim < tolerance / 20.0:
+        is_refined = _refine(s, 1e-5 * tolerance, MAX_TOTAL_LEVEL if tolerance < ROUGH else MAX_TOTAL_LEVEL / 2.0)
+        if not is_refined and aim < tolerance / 20.0:
             break
-        aim, must_attract = tolerance * 1e-5, False
+        aim = tolerance * 1e-5
     return status
 
 
@@ -264,14 +279,14 @@ def _finer_answer(s: State) -> float:
 
 
 @lean
-def _refine(s: State, tolerance: float) -> bool:
+def _refine(s: State, negligible: float, limit: float) -> bool:
     """Raise the levels of the variables whose quadrature matters most. False if none can usefully be raised."""
     worst, is_raised = 0.0, False
     evaluate(s, RESULTS, True)
     copy(s, RESIDUAL, FINE)
     for axis in range(s.axes):
         blame = 0.0
-        if s.settings[s.parameters + axis] < MAX_LEVEL and _total_level(s) < MAX_TOTAL_LEVEL:
+        if s.settings[s.parameters + axis] < MAX_LEVEL and total_level(s) < limit:
             s.settings[s.parameters + axis] += 1.0
             evaluate(s, RESULTS, False)
             s.settings[s.parameters + axis] -= 1.0
@@ -282,8 +297,8 @@ def _refine(s: State, tolerance: float) -> bool:
         worst = max(worst, blame)
     for axis in range(s.axes):
         blame = s.scratch[BLAME, axis]
-        if blame > max(worst / 30.0, min(1e-5 * tolerance, 1e-14)):
-            is_far = blame > 1e3 * tolerance and s.settings[s.parameters + axis] < MAX_LEVEL - 1
+        if blame > max(worst / 30.0, negligible):
+            is_far = blame > 1e8 * negligible and s.settings[s.parameters + axis] < MAX_LEVEL - 1
             s.settings[s.parameters + axis] += 2.0 if is_far else 1.0
             is_raised = True
     return is_raised
@@ -315,11 +330,3 @@ def _change(s: State, i: int) -> float:
 def _raise_levels(s: State, amount: float) -> None:
     for axis in range(s.axes):
         s.settings[s.parameters + axis] = max(0.0, s.settings[s.parameters + axis] + amount)
-
-
-@lean
-def _total_level(s: State) -> float:
-    total = 0.0
-    for axis in range(s.axes):
-        total += s.settings[s.parameters + axis]
-    return total

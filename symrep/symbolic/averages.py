@@ -17,8 +17,15 @@ def mean(body: sp.Expr, variable: sp.Symbol, law: Law) -> sp.Expr:
     terms = []
     for term in sp.Add.make_args(body):
         constant, varying = split_factors(term, variable)
+        if varying.is_Mul and (sums := [f for f in varying.args if f.is_Add and _holds_average(f)]):
+            varying = sp.Add(*(varying / sums[0] * part for part in sums[0].args))
         terms.append(constant * (mean if varying.is_Add else Average)(varying, variable, law))
     return sp.Add(*terms)
+
+
+def _holds_average(total: sp.Expr) -> bool:
+    """Such a sum is multiplied out, so that nested averages can be merged."""
+    return any(isinstance(factor, Average) for term in total.args for factor in sp.Mul.make_args(term))
 
 
 def split_factors(product: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, sp.Expr]:

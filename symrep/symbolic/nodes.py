@@ -205,7 +205,11 @@ class Pinned(sp.Expr):
 
     def __new__(cls, minimiser: sp.Expr, corners: sp.Tuple, resting: Any, free: Any) -> sp.Expr:
         resting, free = _resolve(resting, minimiser, corners, 2), _resolve(free, minimiser, corners, 3)
-        return resting if resting == free else super().__new__(cls, minimiser, corners, resting, free)
+        if resting == free:
+            return resting
+        # Shared factors go outside, where an average can take them out of its loop.
+        shared = sp.Mul(*(f for f in sp.Mul.make_args(free) if f in sp.Mul.make_args(resting) and not f.has(Binder)))
+        return shared * super().__new__(cls, minimiser, corners, resting / shared, free / shared)
 
     def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
         minimiser, corners, resting, free = self.args

@@ -6,14 +6,13 @@ import sympy as sp
 
 from symrep.symbolic.averages import mean, split_factors
 from symrep.symbolic.functions import UpperTail, Where, WrightOmega, rebuilt
-from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
+from symrep.symbolic.kinks import kinks, polynomial_degree, stops
 from symrep.symbolic.laws import Gaussian
 from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Argmin, Average, Minimum, Root, substitute
 from symrep.symbolic.rotation import rotated
 
 MAX_DEGREE = 8
-_FAR = sp.Integer(10) ** 200
 
 
 def reduced(expression: sp.Expr) -> sp.Expr:
@@ -93,11 +92,23 @@ def _gaussian_mean(term: sp.Expr, z: sp.Symbol) -> sp.Expr:
     if polynomial_degree(body, z) <= MAX_DEGREE:
         return constant * polynomial_mean(body, z, -sp.oo, sp.oo)
     # Beyond the first degree, the closed form cancels in the tails.
-    if polynomial_degree(body, z, across_branches=True) <= 1 and len(positions := kinks(body, z)) == 1:
-        left, right = (on_branch(body, z, z, side * _FAR) for side in (-1, 1))
-        [kink] = positions
+    is_straight = all(polynomial_degree(where.args[0], z) <= 1 for where in body.atoms(Where))
+    if is_straight and polynomial_degree(body, z, across_branches=True) <= 1 and len(kinks(body, z)) == 1:
+        left, right = (_far_branch(body, z, side) for side in (-1, 1))
+        [kink] = kinks(body, z)
         return constant * (polynomial_mean(left, z, -sp.oo, kink) + polynomial_mean(right, z, kink, sp.oo))
     return mean(term, z, Gaussian())
+
+
+def _far_branch(expression: sp.Basic, z: sp.Symbol, side: int) -> sp.Basic:
+    """`expression` on the branch that holds as z goes to side * infinity."""
+    if z not in expression.free_symbols:
+        return expression
+    arguments = [_far_branch(argument, z, side) for argument in expression.args]
+    if isinstance(expression, Where) and z in arguments[0].free_symbols:
+        # The reciprocal of a slope that has underflowed still has its sign.
+        arguments[0] = side / arguments[0].diff(z)
+    return rebuilt(expression, arguments)
 
 
 def polynomial_mean(polynomial: sp.Expr, z: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> sp.Expr:

@@ -90,11 +90,12 @@ class _Fields:
             if (ratio := _ratio(coefficients, direction)) is not None:
                 self.ranks[field] = min(self.ranks[field], rank)
                 return ratio * field
-        # One sign for a direction wherever it is met, so that averages share their work.
-        sign = -1 if next(c for c in reversed(coefficients) if c != 0).could_extract_minus_sign() else 1
+        # One form for a direction wherever it is met, so that averages share their work.
+        *others, last = (c for c in coefficients if c != 0)
+        factor = last if not others else -1 if last.could_extract_minus_sign() else 1
         field = sp.Dummy("field", real=True)
-        self.directions[field], self.ranks[field] = tuple(sign * c for c in coefficients), rank
-        return sign * field
+        self.directions[field], self.ranks[field] = tuple(c / factor for c in coefficients), rank
+        return factor * field
 
 
 def _ratio(first: Direction, second: Direction) -> sp.Expr | None:
