@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import caching, ccallback, compiler, serialize
+from numba.core.runtime import rtsys
 
 from symrep import cache
 
@@ -64,7 +65,8 @@ class _Cache(caching.NullCache):
         return f"{self._function.__name__}-{cache.digest(name, str(signature), machine, sources)}.numba"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        # Machine code needs only the runtime. Loading the compiler's registries too would cost 0.1 s.
+        rtsys.initialize(context)
         stored = cache.read(self._entry(signature, context.codegen()))
         return stored and compiler.CompileResult._rebuild(context, *pickle.loads(stored))
 
