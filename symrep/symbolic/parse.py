@@ -12,6 +12,8 @@ from typing import Any
 import sympy as sp
 
 from symrep.errors import InputError
+from symrep.symbolic.laws import Law
+from symrep.symbolic.nodes import Binder
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 24
@@ -197,9 +199,16 @@ def _check_exponential(argument: sp.Expr) -> None:
         raise InputError(f"a number is larger than 1e{MAX_DIGITS}")
 
 
+def _is_infinite(expression: sp.Basic) -> bool:
+    """The ends of a node's or a law's interval may be."""
+    if isinstance(expression, Binder | Law) or not expression.has(sp.zoo, sp.nan, sp.oo, -sp.oo):
+        return False
+    return expression.is_Atom or any(map(_is_infinite, expression.args))
+
+
 def _checked(expression: sp.Expr) -> sp.Expr:
     """Applied at every step, so that no step can build on something huge."""
-    if expression.has(sp.zoo, sp.nan, sp.oo, -sp.oo):
+    if _is_infinite(expression):
         raise InputError("it divides by zero or is infinite")
     if expression.has(sp.I) or (expression.is_number and expression.is_extended_real is False):
         raise InputError("it is not real")
