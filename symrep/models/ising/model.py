@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,8 +17,10 @@ from symrep.models.ising.equations import FAR_THEORIES, asymptotic_theory
 from symrep.models.ising.losses import LOSSES, check_loss, margin_loss
 from symrep.parameters import Columns, Option, Parameter, Record, size
 from symrep.theory import RowKernel, Theory
-from symrep.verbs.derive import Step
 from symrep.verbs.solve import Settings
+
+if TYPE_CHECKING:
+    from symrep.verbs.derive import Step
 
 THEORIES = ("finite", "paper", "asymptotic")
 SIGNS = ("random", "uniform")
@@ -210,7 +212,10 @@ class Ising(Model):
 
         return allowance(self.level, record)
 
-    def steps(self) -> Sequence[Step]:
+    def may_be_binary(self, result: str) -> bool:
+        return self.by_node or result == "graph_exact"
+
+    def steps(self) -> Sequence["Step"]:
         from symrep.models.ising.steps import steps
 
         return steps(self.loss)
