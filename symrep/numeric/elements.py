@@ -90,6 +90,19 @@ class Elements:
         return _descend(panel.shapes, panel.shape_slopes, self._half, curvature, stiffness, forces, tension)
 
 
+class Lines(Elements):
+    """The same quadrature, with steps confined to straight lines."""
+
+    def descend(
+        self, curvature: np.ndarray, stiffness: np.ndarray, forces: np.ndarray, tension: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        x = self.points - curvature @ self.points / curvature.sum()  # so that level and slope decouple
+        pulls = forces @ x
+        pulls[0] += tension.sum()
+        levels, slopes = -forces.sum(axis=1) / curvature.sum(), -pulls / (curvature @ x**2 + stiffness.sum())
+        return levels[:, None] + np.outer(slopes, x), np.outer(slopes, np.ones(len(self.nodes)))
+
+
 @jit(fastmath=FAST)
 def _descend(
     shapes: np.ndarray,

@@ -16,7 +16,8 @@ from symrep.symbolic.nodes import Average, Minimum, substitute
 from symrep.symbolic.system import System
 
 zeta, S_tilde, w, v, u2, g, m, rho = sp.symbols("zeta S_tilde w v u2 g m rho", positive=True)
-f, log_k, x, y0, z, xi, Delta, l = sp.symbols("f log_k x y0 z xi Delta l", real=True)  # noqa: E741
+f = sp.Symbol("f", negative=True)
+log_k, x, y0, z, xi, Delta, l = sp.symbols("log_k x y0 z xi Delta l", real=True)  # noqa: E741
 L = sp.Function("L", real=True)(x)
 SLOPE = L.diff(x)
 G = sp.Function("G", positive=True)(x)  # the chance of not being censored by x
@@ -76,15 +77,13 @@ def variational(side: CoefficientSide) -> System:
     return System(
         coefficient_energy(side) + Average(row, l, Density(sp.exp(log_density(l, 1, 1)), l)),
         unknowns={
-            w: side.signal / 2,
-            v: 0.5,
-            u2: zeta / (1 + zeta),
-            g: None,
-            f: None,
-            m: None,
+            m: 1 / zeta / sp.sqrt(1 + side.signal**2 / 4),
+            g: 1 / zeta,
+            f: -1 / zeta,
             log_k: 0,
             rho: 0.7,
-        },
+        }
+        | dict.fromkeys((w, v, u2)),
         observables=observables(side) | {"k": sp.exp(log_k)},
         easy={"zeta": 0.1, "S": 1.0},
     )

@@ -11,7 +11,6 @@ from symrep.models.coefficients import CoefficientSide
 from symrep.models.cox import energy
 from symrep.models.cox.energy import Delta, S_tilde, f, g, m, u2, v, w, x, y0, z, zeta
 from symrep.symbolic.functions import rebuilt
-from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Average, Solution, substitute
 
 Kernel = tuple[Sequence[sp.Symbol], Sequence[sp.Expr]]
@@ -22,7 +21,7 @@ def coefficient_kernel(side: CoefficientSide, results: Sequence[str]) -> Kernel:
     given = {condition.unknown: condition.value for condition in energy.exact(side).conditions}
     overlaps = {x: substitute(given[x], {w: given[w]}) for x in (w, v, u2)}
     values = [overlaps[w], overlaps[v] ** 2, overlaps[u2]]
-    derivatives = [differentiate(value, conjugate) for value in values for conjugate in (m, g, f)]
+    derivatives = [sp.Derivative(value, conjugate) for value in values for conjugate in (m, g, f)]
     observables = energy.observables(side)
     others = [energy.coefficient_energy(side) / zeta, *(observables[name] for name in results)]
     return (m, g, f), values + derivatives + [substitute(other, overlaps) for other in others]
@@ -38,13 +37,13 @@ def data_kernel() -> Kernel:
     value, slope = sp.symbols("value slope", real=True)
     # Only its mean matters, and a row's true cumulative hazard has the mean of Delta.
     row = energy.lagrangian(S_tilde, value, slope).xreplace({sp.exp(x + S_tilde * y0): Delta})
-    gradient = [_integrand((zeta * energy.coupling(S_tilde) + row).diff(overlap)) for overlap in (w, v, u2)]
-    hidden = {node: sp.Dummy() for node in sp.Tuple(*gradient).atoms(Solution)}
-    [conjugates] = sp.linsolve([equation.xreplace(hidden) for equation in gradient], [m, g, f])
-    gain, stiffness, minus_noise = conjugates.xreplace({name: node for node, name in hidden.items()})
+    conjugates: dict[sp.Symbol, sp.Expr] = {}
+    for overlap, conjugate in ((v, g), (u2, f), (w, m)):
+        equation = _integrand((zeta * energy.coupling(S_tilde) + row).diff(overlap))
+        conjugates[conjugate] = (-equation.subs(conjugate, 0) / equation.diff(conjugate)).xreplace(conjugates)
 
     outputs = []
-    for integrand in (gain, stiffness, -minus_noise, _integrand(row.diff(value))):
+    for integrand in (conjugates[m], conjugates[g], -conjugates[f], _integrand(row.diff(value))):
         outputs += [integrand, *(integrand.diff(unknown) for unknown in (w, v, u2, value))]
     outputs += [_integrand(row.diff(slope, order)) for order in (1, 2, 0)] + [1 - Delta]
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,9 +11,8 @@ from symrep.errors import InputError
 from symrep.formula import Formula
 from symrep.model import Model
 from symrep.models import spectrum as spectra
-from symrep.models.cox.exact import no_estimate
+from symrep.models.cox.penalty import selects, traits
 from symrep.models.cox.theories import DATA_KERNEL, Theories
-from symrep.numeric.rows import apply
 from symrep.parameters import Columns, Option, Parameter, Record, size, unknown
 from symrep.verbs import records
 
@@ -60,6 +58,8 @@ _RESULTS = {
     "Lambda0": "the true cumulative baseline hazard at t",
     "Lambda": "the fitted cumulative baseline hazard at t",
 }
+_SINGULAR = "no single estimate exists: the covariance is singular and there is no penalty"
+_TOO_FEW_ROWS = "no estimate exists: zeta >= 1 needs a penalty"
 _INTERNAL = ("a", "active", "z", "z0", "y0", "x", "xi", "l", "L", "G", "Delta", "log_k")
 
 
@@ -120,81 +120,62 @@ class Cox(Model):
     def check_points(self, points: Columns) -> None:
         if not self.is_exact and points.keys() & {"t_max", "t_end"}:
             raise InputError("the variational hazard does not cover censoring: use the exact one")
-        if self.penalty.is_quadratic:
-            slope, curvature = self._quadratic(points)
-            if np.ptp(self.spectrum) and slope.any():
+        is_correlated = np.ptp(self.spectrum) > 0
+        for values in records.rows({name: points[name] for name in self.penalty.parameters}) or [{}]:
+            found = traits(self.penalty, values)
+            if not found.is_convex:
+                at = "".join(f", {name}={value:g}" for name, value in values.items()).replace(",", " at", 1)
+                raise InputError(f"the penalty {self.penalty.text} is not convex in b{at}")
+            if is_correlated and found.ridge is None:
                 raise InputError(self._needs_ridge)
-            concave = [row for row in (curvature >= 0).argmin(keepdims=True) if not curvature[row] >= 0]
-        else:
-            least = (self.penalty.least_curvature(point) for point in records.rows(points))
-            concave = [row for row, curvature in enumerate(least) if not curvature >= 0]
-        if concave:
-            values = ", ".join(f"{name}={points[name][concave[0]]:g}" for name in self.penalty.parameters)
-            raise InputError(
-                f"the penalty {self.penalty.text} is not convex in b{f' at {values}' * bool(values)}"
-            )
-
-    def _quadratic(self, points: Columns) -> np.ndarray:
-        """The penalty's slope and curvature at 0."""
-        given = list(zip(*(points[name].tolist() for name in self.penalty.parameters), strict=True))
-        jets = {
-            values: apply(self.penalty.jet(dict(zip(self.penalty.parameters, values, strict=True))), 0.0)[1:]
-            for values in set(given or [()])
-        }
-        return np.array([jets[values] for values in given or [()] * size(points)]).T
-
-    def _obstacles(self, points: Columns) -> dict[int, str]:
-        """The points that are known, without solving, to have no estimate."""
-        is_singular = not self.spectrum.all()
-        if not (is_singular or (points["zeta"] >= 1).any()):
-            return {}
-        if self.penalty.is_quadratic:
-            is_flat = self._quadratic(points)[1] == 0
-        else:
-            probes = np.array([-1e6, 1e6])  # a convex formula with one slope at both ends is linear
-            is_flat = np.array(
-                [np.ptp(apply(self.penalty.jet(at), probes)[1]) == 0 for at in records.rows(points)]
-            )
-        cause = "no single estimate exists: the covariance is singular and there is no penalty"
-        rows = np.flatnonzero(is_flat & (is_singular | (points["zeta"] >= 1)))
-        return dict.fromkeys(rows.tolist(), cause if is_singular else no_estimate(1))
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
-        obstacles = self._obstacles(points)
-        rows = [row for row in range(size(points)) if row not in obstacles]
-        feasible = {name: column[rows] for name, column in points.items()} if obstacles else points
-        names = [*self.results, "log_Lambda", "free_energy", "residual", "error"]
+        names = [*self.results, "log_k", "log_Lambda", "free_energy", "residual", "error"]
         table: dict[str, Any] = dict(zip(names, np.full((len(names), size(points)), np.nan), strict=True))
-        status = np.array([obstacles.get(row) for row in range(size(points))], dtype=object)
-        if rows:
-            solved = (self._exact if self.is_exact else self._variational)(feasible, settings.start)
-            status[rows] = solved["status"]
-            for name in solved.keys() & names:
-                table[name][rows] = solved[name]
-        if self.penalty.is_kinked:
-            table["fpr"][points["sparsity"] == 1] = np.nan
-        if not points.keys() & {"t_max", "t_end"}:
-            table["censored"][status == "ok"] = 0
-        if "t" in points:
-            with np.errstate(over="ignore"):
-                table["Lambda0"], table["Lambda"] = (
-                    points["t"] ** points["shape"],
-                    np.exp(table["log_Lambda"]),
-                )
-        else:
-            del table["Lambda0"], table["Lambda"]
+        status = self._obstacles(points)
+
+        def fill(rows: np.ndarray, solve: Callable[..., dict[str, Any]], **arguments: Any) -> None:
+            if rows.any():
+                solved = solve({name: x[rows] for name, x in points.items()}, self.tables, **arguments)
+                status[rows] = solved["status"]
+                for name in solved.keys() & names:
+                    table[name][rows] = solved[name]
+
+        feasible, start = status == "", settings.start
+        if not self.is_exact:
+            # Near zeta = 1 a weak penalty leaves a predictor so wide that it takes the functional's graded rule.
+            fill(feasible & (abs(points["zeta"] - 1) > 0.15), self.theory.solve, start=start)
+            start = {name: value for name, value in start.items() if name not in ("log_k", "rho")}
+        remaining = feasible & (status != "ok")
+        fill(remaining, self.theories.solve_functional, start=start, is_variational=not self.is_exact)
+        self._complete(table, points, status == "ok")
         return table | {"status": status.tolist()}
 
-    def _exact(self, points: Columns, start: Mapping[str, float]) -> dict[str, Any]:
-        solved = self.theories.solve_exactly(records.rows(points), self.tables, start)
-        names = set().union(*solved)
-        return {name: [record.get(name, math.nan) for record in solved] for name in names}
+    def _obstacles(self, points: Columns) -> np.ndarray:
+        """For each point, why it is known to have no estimate, or no text."""
+        causes, is_singular = np.full(size(points), "", dtype=object), not self.spectrum.all()
+        for row in np.flatnonzero(is_singular | (points["zeta"] >= 1)):
+            if traits(self.penalty, {name: points[name][row] for name in self.penalty.parameters}).is_linear:
+                causes[row] = _SINGULAR if is_singular else _TOO_FEW_ROWS
+        return causes
 
-    def _variational(self, points: Columns, start: Mapping[str, float]) -> dict[str, Any]:
-        solved = self.theory.solve(points, self.tables, start)
-        if "t" in points:
-            solved["log_Lambda"] = solved["log_k"] + solved["rho"] * points["shape"] * np.log(points["t"])
-        return solved
+    def _complete(self, table: dict[str, Any], points: Columns, is_solved: np.ndarray) -> None:
+        if selects(self.penalty):
+            table["fpr"][points["sparsity"] == 1] = np.nan
+        elif self.penalty.is_kinked:
+            del table["tpr"], table["fpr"]
+        if not points.keys() & {"t_max", "t_end"}:
+            table["censored"][is_solved] = 0
+        with np.errstate(over="ignore"):
+            table["k"] = np.exp(table["log_k"])
+            if "t" not in points:
+                del table["Lambda0"], table["Lambda"]
+                return
+            x = points["shape"] * np.log(points["t"])
+            table["Lambda0"] = points["t"] ** points["shape"]
+            table["Lambda"] = np.exp(
+                table["log_Lambda"] if self.is_exact else table["log_k"] + table["rho"] * x
+            )
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.cox.simulation import trial

@@ -1,23 +1,21 @@
 """Newton's method on the conjugates (m, g, f) and the whole log hazard together, on one grid.
 
-The coefficient kernel gives the overlaps from the conjugates, and the data kernel gives the conjugates back. The
-functional is convex in the log hazard, whose step is eliminated by one banded solve.
+The coefficient kernel gives the overlaps from the conjugates, and the data kernel gives the conjugates back.
+The functional is convex in the log hazard, whose step is eliminated by one banded solve.
 """
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from symrep.models.cox.overlaps import OverlapMap, Overlaps
 from symrep.models.cox.quadrature import integrate
 from symrep.models.cox.timeline import Timeline
-from symrep.numeric.elements import Elements
-from symrep.numeric.rows import Rows, evaluate
+from symrep.numeric.elements import Elements, Lines
+from symrep.numeric.rows import Rows
 
-_SIGNS = np.array([1.0, 1.0, -1.0])
 _IDENTITY = np.eye(3)
-_TINY = 1e-150  # a penalty that selects almost nothing sends the overlaps to 0
 _WIDEST = 1e7  # beyond this spread of the predictor, rounding swamps the equations
 
 
@@ -32,15 +30,6 @@ class Data(NamedTuple):
     kernel: Rows
 
 
-class Coefficients(NamedTuple):
-    """What the coefficient kernel gives. The rates are those of (w, v, u2) in the state's logs."""
-
-    overlaps: tuple[float, float, float]
-    rates: np.ndarray
-    energy: float
-    results: dict[str, float]
-
-
 class Iterate(NamedTuple):
     """The equations at a state, and Newton's step from it. The step of the slopes is in their logs."""
 
@@ -52,34 +41,27 @@ class Iterate(NamedTuple):
     curvature: np.ndarray
 
 
-def coefficients_at(kernel: Rows, names: Sequence[str], logs: np.ndarray) -> Coefficients:
-    conjugates, outputs = _SIGNS * np.exp(logs), np.empty((13 + len(names), 1))
-    evaluate(kernel, conjugates.reshape(3, 1), outputs, 1)
-    w, variance, u2, *rest = outputs[:, 0].tolist()
-    v = math.sqrt(max(variance, 0))
-    rates = outputs[3:12].reshape(3, 3) * conjugates
-    rates[1] /= 2 * max(v, _TINY)
-    results = dict(zip(("w", "v", "u2", "m", "g", "f"), (w, v, u2, *conjugates.tolist()), strict=True))
-    results.update(zip(names, rest[10:], strict=True))
-    return Coefficients((w, max(v, _TINY), max(u2, _TINY)), rates, rest[9], results)
-
-
 class Grid:
-    """The equations with `order` nodes in each panel of time, and averages good to exp(-precision)."""
+    """The equations on some elements in time, with Gaussian averages that are good to exp(-precision)."""
 
-    def __init__(
-        self, timeline: Timeline, order: int, precision: float, coefficients: Rows, names: Sequence[str]
-    ) -> None:
-        self.timeline, self.elements = timeline, Elements(timeline.edges, order)
+    def __init__(self, timeline: Timeline, elements: Elements, overlaps: OverlapMap, precision: float) -> None:
+        self.timeline, self.elements = timeline, elements
         self._outcomes = timeline.outcomes(self.elements)
         self._rule = (timeline.signal, precision, timeline.radius(precision))
-        self._coefficients, self._names = coefficients, names
+        self._overlaps, self._tolerance = overlaps, max(math.exp(-precision), 1e-14)
         self._bulk = int(np.searchsorted(timeline.edges[:-1], timeline.centre))
         points, (first, last) = self.elements.points, timeline.reported
         self.reported = (first <= points) & (points <= last) & timeline.resolve_hazard
 
-    def coefficients(self, logs: np.ndarray) -> Coefficients:
-        return coefficients_at(self._coefficients, self._names, logs)
+    def overlaps(self, logs: np.ndarray) -> Overlaps:
+        return self._overlaps(logs, self._tolerance)
+
+    def ansatz(self, state: State) -> dict[str, float]:
+        """The variational hazard's two numbers, if the log hazard is confined to a line."""
+        if not isinstance(self.elements, Lines):
+            return {}
+        rho = float(state.slopes[0])
+        return {"rho": rho, "log_k": float(state.values[0] - rho * self.elements.points[0])}
 
     def conjugates(self, data: Data, state: State, overlaps: tuple[float, float, float]) -> np.ndarray:
         """m, g and -f as the data side has them."""
@@ -90,7 +72,7 @@ class Grid:
 
     def iterate(self, data: Data, state: State) -> Iterate | None:
         """None where the equations cannot be evaluated."""
-        overlaps, rates, energy, results = self.coefficients(state.logs)
+        overlaps, rates, energy, results, _ = self.overlaps(state.logs)
         if not (abs(overlaps[0]) + overlaps[1] < _WIDEST and overlaps[2] < _WIDEST**2):
             return None
         sums = self._sums(data, state, overlaps)
@@ -124,7 +106,9 @@ class Grid:
         size = max(math.sqrt(events @ step.slopes**2 / total), *np.abs(step.logs).tolist())
         if self.reported.any():
             size = max(size, relative_change(step.values[self.reported], state.values[self.reported]))
-        results.update(free_energy=data.zeta * energy + float(totals[22]), censored=float(totals[23]))
+        results.update(
+            self.ansatz(state), free_energy=data.zeta * energy + float(totals[22]), censored=float(totals[23])
+        )
         is_finite = math.isfinite(residual + size + step.slopes.sum())
         return Iterate(state, results, residual, step, size, curvature) if is_finite else None
 

@@ -10,14 +10,13 @@ from symrep.fitting.cox import fit_ridge
 from symrep.fitting.cox_proximal import fit_penalized
 from symrep.fitting.partial_likelihood import PartialLikelihood
 from symrep.formula import Formula
+from symrep.models.cox.penalty import selects, traits
 from symrep.models.cox.timeline import FollowUp
 from symrep.models.signal import sparse_signal
 from symrep.models.spectrum import spread
-from symrep.numeric.rows import apply
 from symrep.parameters import Record
 
 Point = Mapping[str, float]
-_PROBES = np.outer([-1, 1], np.logspace(-6, 6, 25)).ravel()
 
 
 def sample_size(point: Point) -> int:
@@ -48,7 +47,10 @@ def trial(point: Point, penalty: Formula, spectrum: np.ndarray, rng: np.random.G
     if not event.any():
         raise UnsolvedError("the data set has no events")
     likelihood = PartialLikelihood(x, event)
-    b = _fit(design, likelihood, penalty, point)
+    if (ridge := traits(penalty, point).ridge) is None:
+        b = fit_penalized(design, likelihood, penalty.prox(point))
+    else:
+        b = fit_ridge(design, likelihood, ridge)
 
     signal = math.sqrt(variances @ truth**2)
     kappa, slope = variances @ (b * truth) / signal**2, b @ truth / (truth @ truth)
@@ -61,7 +63,7 @@ def trial(point: Point, penalty: Formula, spectrum: np.ndarray, rng: np.random.G
         "mse": np.mean((b - truth) ** 2),
         "censored": 1 - event.mean(),
     }
-    if penalty.is_kinked:
+    if selects(penalty):
         for name, group in {"tpr": b[truth != 0], "fpr": b[truth == 0]}.items():
             measured[name] = np.mean(group != 0) if len(group) else math.nan
     if "t" in point:
@@ -71,14 +73,6 @@ def trial(point: Point, penalty: Formula, spectrum: np.ndarray, rng: np.random.G
         hazard = np.exp(log_hazard[passed - 1]) if passed else 0.0
         measured["Lambda"] = hazard if when <= x.max() else math.nan
     return measured
-
-
-def _fit(design: np.ndarray, likelihood: PartialLikelihood, penalty: Formula, point: Point) -> np.ndarray:
-    """A penalty that is a ridge at these values, such as a lasso of strength 0, has a faster and surer fit."""
-    _, slopes, curvatures = apply(penalty.jet(point), _PROBES)
-    if np.allclose(slopes, curvatures[0] * _PROBES, rtol=1e-12, atol=0):
-        return fit_ridge(design, likelihood, curvatures[0])
-    return fit_penalized(design, likelihood, penalty.prox(point))
 
 
 def allowance(record: Record) -> dict[str, float]:

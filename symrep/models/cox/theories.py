@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import collections
 import functools
-import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -12,10 +12,13 @@ import numpy as np
 from symrep.errors import InputError, UnsolvedError
 from symrep.formula import Formula
 from symrep.kernels import Tables
-from symrep.models.cox.exact import Solution, Solver
+from symrep.models.cox.overlaps import OverlapMap
+from symrep.models.cox.penalty import traits
+from symrep.models.cox.solver import Solution, Solver
 from symrep.models.cox.timeline import FollowUp
-from symrep.parameters import Record
+from symrep.parameters import Columns, Record, size
 from symrep.theory import RowKernel, Theory
+from symrep.verbs import records
 
 if TYPE_CHECKING:
     from symrep.models.coefficients import CoefficientSide
@@ -68,22 +71,27 @@ class Theories:
 
         return integrands.coefficient_kernel(self.side, self._names)
 
-    def solver(self, point: Record, tables: Tables, resolve_hazard: bool) -> Solver:
+    def solver(self, point: Record, tables: Tables, resolve_hazard: bool, is_variational: bool) -> Solver:
+        kernel = functools.partial(self.coefficient_kernel.bind, point, tables)
         return Solver(
-            lambda level: self.coefficient_kernel.bind(point, tables, 2 * level),
-            self._names,
+            OverlapMap(kernel, self._names, is_closed_form=self._penalty.is_quadratic),
             lambda zeta, signal: DATA_KERNEL.bind({"zeta": zeta, "S_tilde": signal}),
             FollowUp.at(point),
-            resolve_hazard,
+            resolve_hazard=resolve_hazard,
+            is_variational=is_variational,
+            must_exist=traits(self._penalty, point).is_confining,
         )
 
-    def solve_exactly(self, points: list[Record], tables: Tables, start: Mapping[str, float]) -> list[Record]:
-        """Each point's results and status. Points that differ only in zeta or t share their work."""
+    def solve_functional(
+        self, points: Columns, tables: Tables, start: Mapping[str, float], is_variational: bool
+    ) -> dict[str, Any]:
+        """Columns of results, by `Solver`. Points that differ only in zeta or t share their work."""
         _check_start(start)
+        resolve_hazard = "t" in points and not is_variational
 
         @functools.lru_cache(maxsize=256)
         def solver(others: tuple[tuple[str, float], ...]) -> Solver:
-            return self.solver(dict(others), tables, resolve_hazard="t" in points[0])
+            return self.solver(dict(others), tables, resolve_hazard, is_variational)
 
         @functools.lru_cache(maxsize=256)
         def solution(others: tuple[tuple[str, float], ...], zeta: float) -> Solution | str:
@@ -92,19 +100,18 @@ class Theories:
             except UnsolvedError as error:
                 return str(error)
 
-        records: list[Record] = []
-        for point in points:
-            found = solution(
-                tuple(item for item in point.items() if item[0] not in ("zeta", "t")), point["zeta"]
-            )
-            if isinstance(found, str):
-                records.append({"status": found})
-                continue
-            records.append(found.results | {"status": "ok"})
-            if "t" in point:
-                x = np.array([point["shape"] * math.log(point["t"])])
-                records[-1]["log_Lambda"] = found.log_hazard(x)[0]
-        return records
+        columns: dict[str, Any] = collections.defaultdict(lambda: np.full(size(points), np.nan))
+        status = []
+        for row, point in enumerate(records.rows(points)):
+            zeta, t = point.pop("zeta"), point.pop("t", None)
+            found = solution(tuple(point.items()), zeta)
+            status.append(found if isinstance(found, str) else "ok")
+            if isinstance(found, Solution):
+                for name, value in found.results.items():
+                    columns[name][row] = value
+                if resolve_hazard:
+                    [columns["log_Lambda"][row]] = found.log_hazard(point["shape"] * np.log([t]))
+        return {**columns, "status": status}
 
 
 def _check_start(start: Mapping[str, float]) -> None:

@@ -1,23 +1,26 @@
-"""The exact hazard, solved from nothing: a start, a coarse grid, then finer ones until the answer stops moving."""
+"""The hazard's functional, solved from nothing: a coarse grid, then finer ones until the answer stays put."""
 
 import functools
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from symrep.errors import UnsolvedError
-from symrep.models.cox.newton import Data, Grid, Iterate, State, coefficients_at, relative_change
+from symrep.models.cox.newton import Data, Grid, Iterate, State, relative_change
+from symrep.models.cox.overlaps import OverlapMap
 from symrep.models.cox.timeline import FollowUp, Timeline
+from symrep.numeric.elements import Elements, Lines
 from symrep.numeric.rows import Rows
 
 TOLERANCE = 1e-9
 # Nodes in a panel of time, and minus the log of the error in the Gaussian averages.
 LEVELS = ((4, 9.0), (7, 27.0), (9, 33.0), (12, 39.0), (16, 46.0), (22, 54.0))
-_ROUNDING = 1e-12  # what the grids' ends and rounding may add, unseen by a finer grid
 _UNDERFLOW = 1e-140  # a result whose square underflows has no relative accuracy
-_BOUNDARY_WIDTH = 2e-5
+_UNSEEN = 3e-11  # what the grids' ends and rounding may add, which no finer grid reveals
+_SHORTEST_STRIDE = 2e-5  # in log zeta
+_BOUNDARY_WIDTH = 1e-3
 
 
 class Solution(NamedTuple):
@@ -36,25 +39,35 @@ class Solver:
     """The theory for one penalty, signal and follow-up, at any zeta.
 
     Args:
-        coefficients: the coefficient kernel, at a level of its own quadrature.
-        names: that kernel's results.
+        overlaps: the coefficient side.
         data: the data kernel, for a zeta and an S_tilde.
         resolve_hazard: whether the hazard itself must meet the tolerance, and not only the scalars.
+        is_variational: whether to confine the log hazard to a line.
+        must_exist: whether the penalty is known to give an estimate at every zeta.
     """
 
     def __init__(
         self,
-        coefficients: Callable[[int], Rows],
-        names: Sequence[str],
+        overlaps: OverlapMap,
         data: Callable[[float, float], Rows],
         follow_up: FollowUp,
+        *,
         resolve_hazard: bool,
+        is_variational: bool,
+        must_exist: bool,
     ) -> None:
-        signal = coefficients_at(coefficients(0), names, np.zeros(3)).results["S_tilde"]
+        signal = overlaps(np.zeros(3), math.inf).results["S_tilde"]
         self.timeline = timeline = Timeline(signal, follow_up, resolve_hazard)
         self._data = lambda zeta: Data(zeta, data(zeta, signal))
-        self._grid = functools.cache(lambda level: Grid(timeline, *LEVELS[level], coefficients(level), names))
-        self._boundary = math.inf
+        self._must_exist, self._boundary = must_exist, math.inf
+
+        @functools.cache
+        def grid(level: int) -> Grid:
+            order, precision = LEVELS[level]
+            elements = (Lines if is_variational else Elements)(timeline.edges, order)
+            return Grid(timeline, elements, overlaps, precision)
+
+        self._grid = grid
 
     def solve(self, zeta: float, start: Mapping[str, float]) -> Solution:
         with np.errstate(all="ignore"):
@@ -67,12 +80,12 @@ class Solver:
         grid, timeline = self._grid(0), self.timeline
         information = timeline.events / zeta
         logs = np.log([information / math.hypot(1, timeline.signal / 2), information, information])
-        guess = grid.coefficients(logs)
-        slope = 0.3 + min(abs(guess.overlaps[0]) / timeline.signal, 3)
+        guess = grid.overlaps(logs)
+        slope = 0.3 + min(abs(guess.values[0]) / timeline.signal, 3)
         values = slope * (grid.elements.points - timeline.centre) + math.log(timeline.events)
         state = State(logs, values, np.full(len(values) - 2, slope))
         if given.keys() & {"w", "v", "u2"}:
-            w, v, u2 = map(given.get, ("w", "v", "u2"), guess.overlaps)
+            w, v, u2 = map(given.get, ("w", "v", "u2"), guess.values)
             logs = np.log(np.abs(grid.conjugates(self._data(zeta), state, (w, v, u2))))
         chosen = [
             math.log(abs(given[name])) if name in given else log
@@ -92,7 +105,7 @@ class Solver:
         if target <= self._boundary:
             grid, zeta, stride = self._grid(1), min(target, self.timeline.events) / 10, 1.0
             reached = self._from_start(self._data(zeta), self._start(zeta, {}), 1e-4)
-            while reached and zeta < target and stride > _BOUNDARY_WIDTH:
+            while reached and zeta < target and stride > _SHORTEST_STRIDE:
                 trial = min(target, zeta * math.exp(stride))
                 if found := grid.converge(self._data(trial), reached.state, tolerance=1e-4, steps=8):
                     reached, zeta, stride = found, trial, stride * 1.2
@@ -102,46 +115,42 @@ class Solver:
                 reached = grid.converge(self._data(zeta), reached.state, TOLERANCE / 4, steps=8)
                 if reached:
                     return reached
-            if not (reached and reached.results["v"] > 50):
-                raise UnsolvedError("no solution could be resolved: the penalty may be too weak at this zeta")
+            if self._must_exist or not (reached and reached.results["v"] > 50):
+                raise UnsolvedError(
+                    f"not resolved: rounding keeps the equations from holding to {TOLERANCE:g}"
+                )
             self._boundary = zeta
-        if target < self._boundary * (1 + 10 * _BOUNDARY_WIDTH):
-            raise UnsolvedError(
-                f"too close to zeta = {self._boundary:.4g}, where the estimate ceases to exist"
-            )
-        raise UnsolvedError(no_estimate(self._boundary))
+        if target < self._boundary * (1 + _BOUNDARY_WIDTH):
+            raise UnsolvedError(f"not resolved: an estimate ceases to exist near zeta = {self._boundary:.3g}")
+        raise UnsolvedError(
+            f"no estimate exists: past zeta = {self._boundary:.3g} it needs a stronger penalty"
+        )
 
     def _refined(self, data: Data, iterate: Iterate) -> Solution:
         for level in range(2, len(LEVELS)):
-            solution, finer = (
-                Solution(iterate.results, self._grid(level - 1), iterate.state),
-                self._grid(level),
-            )
+            solution = Solution(iterate.results, self._grid(level - 1), iterate.state)
+            finer = self._grid(level)
             check = finer.iterate(data, finer.adopt(solution.state, solution.grid))
             if check is None:
                 break
             state = finer.advance(check)
-            error = 2 * self._change(solution, check, finer, state) + _ROUNDING
+            error = self._error(solution, check, finer, state)
             if error <= TOLERANCE:
                 solution.results.update(residual=iterate.residual, error=error)
                 return solution
             if not (converged := finer.converge(data, state, TOLERANCE / 4, steps=12)):
                 break
             iterate = converged
-        raise UnsolvedError(
-            f"the solution, with v near {iterate.results['v']:.2g}, could not be resolved to {TOLERANCE:g}"
-        )
+        v = iterate.results["v"]
+        raise UnsolvedError(f"not resolved: with v near {v:.2g}, no grid gives the solution to {TOLERANCE:g}")
 
-    def _change(self, solution: Solution, check: Iterate, finer: Grid, state: State) -> float:
-        """The largest relative change in a result, after one step on the finer grid."""
-        old, new = solution.results, check.results | finer.coefficients(state.logs).results
-        floors = {"free_energy": self.timeline.events, "censored": 1.0}
+    def _error(self, solution: Solution, check: Iterate, finer: Grid, state: State) -> float:
+        """From the largest relative change in a result, after one step on the finer grid."""
+        overlaps = finer.overlaps(state.logs)
+        old, new = solution.results, check.results | overlaps.results | finer.ansatz(state)
+        floors = {"free_energy": self.timeline.events, "censored": 1.0, "log_k": 1.0}
         changes = [abs(old[name] - x) / max(abs(x), floors.get(name, _UNDERFLOW)) for name, x in new.items()]
         if finer.reported.any():
             x, values = finer.elements.points[finer.reported], state.values[finer.reported]
             changes.append(relative_change(solution.log_hazard(x) - values, values))
-        return float(np.max(changes))
-
-
-def no_estimate(boundary: float) -> str:
-    return f"no estimate exists at zeta >= {boundary:.4g}, where the coefficients diverge: add a penalty"
+        return 2 * float(np.max(changes)) + overlaps.error + _UNSEEN

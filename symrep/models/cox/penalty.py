@@ -1,0 +1,47 @@
+"""What a penalty is like at given values of its parameters."""
+
+import functools
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from symrep.formula import Formula
+from symrep.numeric.rows import apply
+
+_PROBES = np.concatenate([-np.logspace(9, -6, 16), np.logspace(-6, 9, 16)])
+
+
+class Traits(NamedTuple):
+    is_convex: bool
+    is_linear: bool  # so that it holds nothing back, like no penalty at all
+    is_confining: bool  # it grows on both sides, so that an estimate always exists
+    ridge: float | None  # its curvature, if it is a multiple of b**2
+
+
+@functools.lru_cache(maxsize=64)
+def selects(penalty: Formula) -> bool:
+    """Whether the formula has a corner at 0, and so sets coefficients to exactly 0."""
+    if not penalty.is_kinked:
+        return False
+    typical = {name: 0.5 + 0.1 * index**0.5 for index, name in enumerate(penalty.parameters)}
+    left, right = apply(penalty.jet(typical), np.outer([-1, 1], [1e-300, 1e-100]))[1]
+    closest, close = right - left
+    return bool(closest > 0.999 * close > 0)
+
+
+def traits(penalty: Formula, point: Mapping[str, float]) -> Traits:
+    return _traits(penalty, tuple(point[name] for name in penalty.parameters))
+
+
+@functools.lru_cache(maxsize=4096)
+def _traits(penalty: Formula, values: tuple[float, ...]) -> Traits:
+    point = dict(zip(penalty.parameters, values, strict=True))
+    _, slopes, curvatures = apply(penalty.jet(point), _PROBES)
+    left, right, curvature = slopes[0].item(), slopes[-1].item(), curvatures[0].item()
+    with np.errstate(all="ignore"):
+        is_ridge = (abs(slopes - curvature * _PROBES) <= 1e-12 * abs(slopes)).all()
+    least_curvature = curvature if penalty.is_quadratic else penalty.least_curvature(point)
+    return Traits(
+        least_curvature >= 0, left == right, not (left >= 0 or right <= 0), curvature if is_ridge else None
+    )
