@@ -45,6 +45,8 @@ def prepare(develop):
             subprocess.run([_interpreter(), "-m", "venv", "--clear", VENV], stdout=sys.stderr, check=True)
         install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable"]
         subprocess.run([*install, ".[dev]" if develop else "."], cwd=ROOT, stdout=sys.stderr, check=True)
+        # pip leaves an editable package uncompiled, and Python may be told not to write bytecode itself.
+        subprocess.run([PYTHON, "-m", "compileall", "-qq", ROOT / "symrep"], check=False)
         for done in {stamp, VENV / "installed"}:
             done.write_text(wanted)
 
