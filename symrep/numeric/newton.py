@@ -106,8 +106,10 @@ def _total_derivative(s: State, equation: int, sources: int, row: int) -> None:
     for j in range(s.m):
         total = 0.0
         for k in range(sources):
-            if s.chain[k, j] != 0.0:
-                total += s.work[(2 + equation) * s.n + k] * s.chain[k, j]
+            partial = s.work[(2 + equation) * s.n + k]
+            # A derivative in an unknown that is about to underflow may overflow, and hardly matters.
+            if abs(partial) < math.inf or not abs(s.chain[k, j]) < 1e-100:
+                total += partial * s.chain[k, j]
         s.chain[row, j] = total
 
 

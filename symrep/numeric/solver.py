@@ -239,7 +239,9 @@ def _settle(s: State, tolerance: float, must_attract: bool, answer: np.ndarray) 
         if max(error, residual) <= tolerance:
             for i in range(s.n + s.results):
                 is_good = s.scratch[CHANGE, i] <= tolerance
-                answer[i] = s.scratch[FINE, i] if is_good else math.nan
+                # A rule that has grown too large to build does not undo a result that had settled.
+                if status != SOLVED or s.scratch[FINE, i] == s.scratch[FINE, i]:
+                    answer[i] = s.scratch[FINE, i] if is_good else math.nan
                 error = max(error, s.scratch[CHANGE, i] if is_good else 0.0)
                 is_complete = is_complete and is_good
             answer[s.n + s.results], answer[s.n + s.results + 1] = residual, error
