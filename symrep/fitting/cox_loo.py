@@ -13,14 +13,21 @@ from symrep.jit import jit
 _RATIO = 3.0
 _MOST_PAIRS = 8_000_000
 _SMALLEST_BLOCK = 100
+_LEAST_SLACK = 1e-12  # one minus a row's leverage
 
 
 def left_out_predictor(
     X: np.ndarray, likelihood: PartialLikelihood, ridge: np.ndarray, b: np.ndarray
 ) -> np.ndarray:
     """Each row's predictor under the fit that leaves it out."""
-    whitened, pushes = _influence(X, likelihood, ridge, b)
-    return X @ b + np.einsum("ij,ij->i", whitened, whitened) * pushes
+    y = X @ b
+    expected = likelihood.at(y).expected
+    whitened = _whiten(X, expected, ridge)
+    reach = np.einsum("ij,ij->i", whitened, whitened)
+    pushes = (expected - likelihood.event) / np.maximum(
+        1 - expected * (reach + 1 / expected.sum()), _LEAST_SLACK
+    )
+    return y + (reach - whitened @ whitened.mean(axis=0)) * pushes
 
 
 def concordance(X: np.ndarray, likelihood: PartialLikelihood, ridge: np.ndarray, b: np.ndarray) -> float:
@@ -30,45 +37,56 @@ def concordance(X: np.ndarray, likelihood: PartialLikelihood, ridge: np.ndarray,
     predictor, so that rows with equal covariates would always be ranked wrongly. A long table is dealt into
     blocks in order of time, and pairs are formed within them.
     """
-    whitened, pushes = _influence(X, likelihood, ridge, b)
     y, order = X @ b, likelihood.sets.order
+    expected = likelihood.at(y).expected
+    whitened, level = _whiten(X, expected, ridge), 1 / expected.sum()
     blocks = math.ceil(len(y) / max(_MOST_PAIRS // len(y), _SMALLEST_BLOCK))
     tie, counts = 1e-9 * np.ptp(y), np.zeros(2)
     for rows in (order[start::blocks] for start in range(blocks)):
         block, outcome = whitened[rows], (likelihood.time[rows], likelihood.event[rows])
-        counts += _count_pairs(block @ block.T, y[rows], pushes[rows], *outcome, tie)
+        counts += _count_pairs(block @ block.T, level, y[rows], expected[rows], *outcome, tie)
     return float(counts[0] / counts[1]) if counts[1] else math.nan
 
 
-def _influence(
-    X: np.ndarray, likelihood: PartialLikelihood, ridge: np.ndarray, b: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Leaving out row i moves the predictor of row k by (whitened_k . whitened_i) pushes_i.
+def _whiten(X: np.ndarray, expected: np.ndarray, ridge: np.ndarray) -> np.ndarray:
+    """Rows whose products say how far a push on one row's predictor moves another's.
 
-    That is one Newton step, with the shape of the baseline hazard held fixed.
+    Rows are left out by one Newton step, in which the baseline hazard keeps its shape. Its level is free,
+    and adds 1/sum(expected) to every product.
     """
-    expected = likelihood.at(X @ b).expected
     centred = X - expected @ X / expected.sum()
     weighted = centred * np.sqrt(expected)[:, None]
     factor = factorize(weighted.T @ weighted, ridge)
-    whitened = blas.dtrsm(1.0, factor, centred.T, lower=True, overwrite_b=True).T
-    leverage = expected * np.einsum("ij,ij->i", whitened, whitened)
-    return whitened, (expected - likelihood.event) / np.maximum(1 - leverage, 1e-12)
+    return blas.dtrsm(1.0, factor, centred.T, lower=True, overwrite_b=True).T
 
 
 @jit
 def _count_pairs(
-    products: np.ndarray, y: np.ndarray, pushes: np.ndarray, time: np.ndarray, event: np.ndarray, tie: float
+    products: np.ndarray,
+    level: float,
+    y: np.ndarray,
+    expected: np.ndarray,
+    time: np.ndarray,
+    event: np.ndarray,
+    tie: float,
 ) -> tuple[float, float]:
     """Of rows in order of time: the pairs ranked rightly, a tie counting half, and all comparable pairs."""
     right, pairs = 0.0, 0.0
-    left_out = np.empty(len(y))
+    reach, slack, residual = np.empty(len(y)), np.empty(len(y)), np.empty(len(y))
     for i in range(len(y)):
-        left_out[i] = y[i] + products[i, i] * pushes[i]
+        reach[i], residual[i] = products[i, i], expected[i] - event[i]
+        slack[i] = 1 - expected[i] * (reach[i] + level)
     for i in range(len(y)):
         for k in range(i + 1, len(y) if event[i] else 0):
             if time[k] > time[i] or not event[k]:
-                lead = left_out[i] - left_out[k] + products[i, k] * (pushes[k] - pushes[i])
+                shared = products[i, k]
+                on_i, on_k = expected[i] * (shared + level), expected[k] * (shared + level)
+                push_i = slack[k] * residual[i] + on_i * residual[k]
+                push_k = slack[i] * residual[k] + on_k * residual[i]
+                determinant = max(slack[i] * slack[k] - on_i * on_k, _LEAST_SLACK**2)
+                lead = (
+                    y[i] - y[k] + ((reach[i] - shared) * push_i - (reach[k] - shared) * push_k) / determinant
+                )
                 right += 0.5 * ((lead > tie) + (lead >= -tie))
                 pairs += 1
     return right, pairs

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.special import logsumexp
 
 from symrep.errors import UnsolvedError
-from symrep.fitting.cox import fit_ridge
+from symrep.fitting.cox import compress, fit_ridge
 from symrep.fitting.cox_loo import best_strength, concordance, left_out_predictor
 from symrep.fitting.cox_proximal import fit_penalized
 from symrep.fitting.partial_likelihood import TIES, PartialLikelihood
@@ -87,18 +87,19 @@ def refit_without(rows, X, time, event, ridge):
     return fit_ridge(X[kept], PartialLikelihood(time[kept], event[kept]), ridge)
 
 
-def test_left_out_predictors_are_close_to_refits():
-    X, time, event = simulated(120, 40)
-    likelihood, ridge = PartialLikelihood(time, event), np.full(40, 20.0)
-    b = fit_ridge(X, likelihood, ridge)
-    exact = np.array([X[i] @ refit_without([i], X, time, event, ridge) for i in range(120)])
-    error = left_out_predictor(X, likelihood, ridge, b) - exact
-    assert error.std() < 0.15 * (X @ b - exact).std()
+@pytest.mark.parametrize(("n", "p", "strength"), [(120, 40, 20.0), (30, 5000, 100.0)])
+def test_left_out_predictors_are_close_to_refits(n, p, strength):
+    X, time, event = simulated(n, p)
+    (X, ridge, _), likelihood = compress(X, np.full(p, strength)), PartialLikelihood(time, event)
+    exact = np.array([X[i] @ refit_without([i], X, time, event, ridge) for i in range(n)])
+    error = left_out_predictor(X, likelihood, ridge, fit_ridge(X, likelihood, ridge)) - exact
+    assert error.std() < 0.08 * exact.std()
 
 
-def test_concordance_is_close_to_refits_without_each_pair():
-    X, time, event = simulated(40, 12)
-    likelihood, ridge = PartialLikelihood(time, event), np.full(12, 10.0)
+@pytest.mark.parametrize(("p", "strength"), [(12, 10.0), (5000, 100.0)])
+def test_concordance_is_close_to_refits_without_each_pair(p, strength):
+    X, time, event = simulated(40, p)
+    (X, ridge, _), likelihood = compress(X, np.full(p, strength)), PartialLikelihood(time, event)
     pairs = [(i, k) for i in np.flatnonzero(event) for k in np.flatnonzero(time > time[i])]
     exact = np.mean([(X[i] - X[k]) @ refit_without([i, k], X, time, event, ridge) > 0 for i, k in pairs])
     assert concordance(X, likelihood, ridge, fit_ridge(X, likelihood, ridge)) == pytest.approx(

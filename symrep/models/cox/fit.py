@@ -107,7 +107,7 @@ def fit_cox(
         )
         raise UnsolvedError(f"{error}{culprits}; {remedy}") from None
     b = narrow.expand(solution)
-    if is_chosen and (eta * weights[~free]).min() > 100 * len(times):
+    if is_chosen and eta * weights[~free].min() > len(names) * _ETA_HIGHEST:
         notes.append("No weaker penalty predicts better: the penalised columns show no sign of predicting.")
     inferred = intervals(design, names, likelihood, eta * weights, b, covariance)
 

@@ -43,7 +43,7 @@ def forest(table: pd.DataFrame, units: np.ndarray, columns: int, eta: float) -> 
         axes.xaxis.set_major_locator(
             ticker.MaxNLocator(6) if decades < 0.6 else ticker.LogLocator(subs=steps)
         )
-        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_major_formatter("{x:.12g}")
         axes.xaxis.set_minor_locator(ticker.NullLocator())
         axes.set_xlabel("hazard ratio, per standard deviation or between two values")
         axes.set_yticks(rows, names, parse_math=False)
