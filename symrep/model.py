@@ -100,8 +100,8 @@ class Model:
         else:
             from symrep.verbs.define import define
 
-            self.theory, implied, reported = define(free_energy, unknowns, observables or {}, easy or {})
-            parameters = [*implied, *parameters]
+            defined = define(free_energy, unknowns, observables or {}, easy or {}, parameters)
+            self.theory, parameters, reported = defined
             self.results = dict.fromkeys(reported, "") | self.results
         self.formulas = dict(formulas or {})
         self.tables = dict(tables or {})

@@ -59,6 +59,7 @@ class Parameter:
     def domain(self) -> str:
         """The allowed values in words, such as "a whole number >= 2"."""
         bounds = {">": self.above, ">=": self.at_least, "<": self.below, "<=": self.at_most}
+        bounds = {sign: x for sign, x in bounds.items() if len(sign) == 1 or self.above < x < self.below}
         limits = " and ".join(f"{sign} {bound:g}" for sign, bound in bounds.items() if math.isfinite(bound))
         return f"{'a whole number' if self.whole else 'a finite number'} {limits}".strip()
 

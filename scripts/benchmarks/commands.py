@@ -37,7 +37,7 @@ SEARCHES = {
 }
 OTHERS = {
     "find the best eta": "solve cox zeta=0.5 S=1 --find eta --minimize mse",
-    "solve glm, 10,000 points to CSV": "solve glm alpha=1:9:100 S=1 sigma=0.5 lam=0.1:1:100 --output grid.csv",
+    "solve glm, 10,000 points": "solve glm alpha=1:9:100 S=1 sigma=0.5 lam=0.1:1:100 --output grid.csv",
     "derive ising": "derive ising --loss logistic",
     "derive cox, steps in LaTeX": "derive cox --steps --format latex",
     "check glm": f"check glm ridge.txt {GLM}",

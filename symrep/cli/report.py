@@ -49,7 +49,7 @@ def results(
         print(" ".join(fixed + heading), end="\n\n" if fixed + heading else "")
         if settings:
             print(output.as_table(list(_comparisons(rows, varied, shown))), _verdict(rows), sep="\n\n")
-        elif text := _listing(rows, parameters, varied, shown):
+        elif text := _listing(model, rows, varied, shown):
             print(text)
     _explain(rows, varied)
     failed = any(row["status"] != "ok" or not row.get("agrees", True) for row in rows)
@@ -82,19 +82,20 @@ def mismatches(model: Model, rows: list[Record]) -> str:
     return f"{output.as_table(cells, width=sys.maxsize)}\n\n{verdict}\n"
 
 
-def _listing(rows: list[Record], parameters: list[str], varied: list[str], shown: list[str]) -> str:
+def _listing(model: Model, rows: list[Record], varied: list[str], shown: list[str]) -> str:
     """A line for each point, or for each result if there is only one point."""
     errors = {name + suffix for name in rows[0] for suffix in ("_se", "_theory_se", "_trials")}
-    names = [name for name in rows[0] if name not in {*parameters, *errors, "status"}]
+    names = [name for name in rows[0] if name not in {*model.parameters, *errors, "status"}]
     names = [name for name in shown or names if any(row.get(name) is not None for row in rows)]
     cells = [
         {name: row[name] for name in varied} | {name: _cell(row, name) for name in names} for row in rows
     ]
     if len(rows) > 1:
         return output.as_table(cells)
-    width = max(map(len, cells[0]), default=0)
+    lines = [(name, output.shown(cell)) for name, cell in cells[0].items() if cell is not None]
+    first, second = (max((len(line[part]) for line in lines), default=0) for part in (0, 1))
     return "\n".join(
-        f"{name:<{width}}  {output.shown(cell)}" for name, cell in cells[0].items() if cell is not None
+        f"{name:<{first}}  {x:<{second}}  {model.results.get(name, '')}".rstrip() for name, x in lines
     )
 
 

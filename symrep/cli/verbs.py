@@ -121,6 +121,10 @@ def _settings(arguments: Namespace) -> Settings:
     return Settings.checked(starts, arguments.draws, arguments.seed)
 
 
+def _destination(arguments: Namespace, extensions: tuple[str, ...] = ()) -> Path | None:
+    return None if arguments.output is None else output.destination(arguments.output, extensions)
+
+
 def _own(model: Model, values: Values) -> Values:
     """`values`, checked not to pass for one of the verb's own keywords."""
     for name in values:
@@ -135,12 +139,13 @@ def _own(model: Model, values: Values) -> Values:
 
 
 def _solve(model: Model, arguments: Namespace, values: Values) -> int:
-    path = arguments.output and output.destination(arguments.output, output.TABLE_EXTENSIONS)
+    path = _destination(arguments, output.TABLE_EXTENSIONS)
     settings, shown = _settings(arguments), report.chosen(model, arguments.show)
     goal = {name: getattr(arguments, name) for name in ("find", "where", "minimize", "maximize")}
     table = model.tabulate(**settings._asdict(), **goal, **_own(model, values))
     sampled = any(name.endswith("_theory_se") for name in table)
-    origin = provenance(model, **({"seed": settings.seed, "draws": settings.draws} if sampled else {}))
+    asked = {name: text for name, text in goal.items() if text}
+    origin = provenance(model, **(settings._asdict() if sampled else {"start": settings.start}), **asked)
     rows = records.rows(table)
     if path:
         output.save(path, [row | origin for row in rows])
@@ -164,7 +169,7 @@ def _check(model: Model, arguments: Namespace, values: Values) -> int:
 
     if arguments.file is None:
         raise InputError("check needs a FILE of equations, one `left = right` a line")
-    path = arguments.output and output.destination(arguments.output, output.TABLE_EXTENSIONS)
+    path = _destination(arguments, output.TABLE_EXTENSIONS)
     points = model.points(_own(model, values))
     rows = checks(model, Path(arguments.file), points, _settings(arguments), arguments.tolerance)
     saved = [row | provenance(model) for row in rows]
@@ -185,7 +190,7 @@ def _generate(model: Model, arguments: Namespace, values: Values) -> int:
 
 
 def _emit(text: Callable[[], str], arguments: Namespace, values: Values) -> int:
-    path = arguments.output and output.destination(arguments.output)
+    path = _destination(arguments)
     if values:
         print(f"symrep: {', '.join(values)} left as symbols: this holds for any values", file=sys.stderr)
     if path:

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import multiprocessing
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
@@ -64,6 +65,8 @@ class Campaign:
     def _on_this_machine(self, jobs: int | None, room: int, stack: contextlib.ExitStack) -> Iterator[Any]:
         """Unless `jobs` is given, start here, and call in workers once they would pay for their start-up."""
         count = min(jobs or loky.cpu_count(), room, self._total)
+        if multiprocessing.current_process().daemon:  # itself a worker, which may not start others
+            count = 1
         saving = math.inf if jobs else 0.0
         while self._dealt < self._total:
             if count > 1 and saving > _START_UP_SECONDS:

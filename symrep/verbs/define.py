@@ -1,6 +1,8 @@
 """A user's own free energy, checked and made into a theory."""
 
-from collections.abc import Mapping
+import dataclasses
+import functools
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import sympy as sp
@@ -12,7 +14,11 @@ from symrep.theory import Theory
 
 
 def define(
-    free_energy: Any, unknowns: Any, observables: Mapping[str, Any], easy: Mapping[str, float]
+    free_energy: Any,
+    unknowns: Any,
+    observables: Mapping[str, Any],
+    easy: Mapping[str, float],
+    stated: Iterable[Parameter],
 ) -> tuple[Theory, list[Parameter], list[str]]:
     """The theory, its parameters, and the names of its results."""
     if not isinstance(free_energy, sp.Expr):
@@ -22,13 +28,25 @@ def define(
     for name, observable in observables.items():
         if not isinstance(observable, sp.Expr):
             raise InputError(f"the observable {name} must be a SymPy expression")
-    system = System(free_energy, unknowns=dict(unknowns), observables=dict(observables), easy=dict(easy))
-    theory = Theory(None, lambda: system)
-    # A positive symbol may be given 0, which stands for the limit.
-    parameters = [
-        Parameter(name) if domain == "real" else Parameter(name, at_least=0)
-        for name, domain in theory.parameters.items()
-    ]
-    names = [symbol.name for symbol in unknowns]
-    refuse_collisions(observables, [*names, *theory.parameters], "an observable")
-    return theory, parameters, [*names, *observables]
+    named = {str(name): observable for name, observable in observables.items()}
+    theory = Theory(None, functools.partial(System, free_energy, dict(unknowns), named, dict(easy)))
+    parameters = {parameter.name: parameter for parameter in stated}
+    implied = {
+        symbol.name: _within(symbol, parameters.get(symbol.name)) for symbol in theory.system.parameters
+    }
+    results = [*(symbol.name for symbol in unknowns), *named]
+    refuse_collisions(parameters, results, "a parameter")
+    return theory, [*implied.values(), *(p for name, p in parameters.items() if name not in implied)], results
+
+
+def _within(symbol: sp.Symbol, stated: Parameter | None) -> Parameter:
+    """The range is also held to the symbol's assumptions. A positive symbol may be 0, which is the limit."""
+    parameter = stated or Parameter(symbol.name)
+    if parameter.optional or parameter.simulation:
+        raise InputError(f"the theory needs {symbol.name}, so it cannot be optional or for simulation only")
+    return dataclasses.replace(
+        parameter,
+        at_least=max(parameter.at_least, 0) if symbol.is_nonnegative else parameter.at_least,
+        at_most=min(parameter.at_most, 0) if symbol.is_nonpositive else parameter.at_most,
+        whole=parameter.whole or bool(symbol.is_integer),
+    )

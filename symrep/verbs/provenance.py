@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _LISTED = 12  # a longer list of numbers is recorded by its hash
 
 
-def provenance(model: Model, **settings: int | None) -> Record:
+def provenance(model: Model, **settings: Any) -> Record:
     origin: Record = {"model": model.name}
     if model.options is None:
         origin["model"] = str(model.free_energy)
@@ -27,7 +27,11 @@ def provenance(model: Model, **settings: int | None) -> Record:
             origin["simulator"] = _fingerprint(model.simulator)
     for name, value in (model.options or {}).items():
         origin[f"{name}_option" if name in model.results else name] = _described(value)
-    return origin | settings | {"version": __version__}
+    for role, formula in model.formulas.items():
+        if origin.get(role) != formula.text:  # it was given by name
+            origin[f"{role}_formula"] = formula.text
+    start = ",".join(f"{name}={value}" for name, value in settings.pop("start", {}).items())
+    return origin | ({"start": start} if start else {}) | settings | {"version": __version__}
 
 
 def _described(value: Any) -> Any:

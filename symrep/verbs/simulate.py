@@ -47,7 +47,7 @@ def validations(model: Model, points: Columns, plan: Plan, settings: Settings) -
     """As `simulations`, with the theory and a verdict in each record."""
     plan = _checked(plan, least_trials=2)
     theory = records.rows(predictions(model, points, settings))
-    origin = provenance(model, seed=plan.seed, trials=plan.trials, draws=settings.draws)
+    origin = provenance(model, seed=plan.seed, trials=plan.trials, draws=settings.draws, start=settings.start)
 
     def report(index: int, measured: Record) -> Record:
         return judge(model, theory[index], measured, plan.trials, size(points))

@@ -45,7 +45,8 @@ def test_saved_results_are_plain_and_say_how_they_were_made(command):
         3,
         symrep.__version__,
     ]
-    assert first["loss"] and "lam" in first["penalty"]
+    assert (first["loss"], first["penalty"]) == ("square", "lam*b**2/2")
+    assert first["loss_formula"] == symrep.GLM().formulas["loss"].text
 
 
 @pytest.mark.parametrize("verb", ["solve", "simulate", "validate"])

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+
+import symrep
+from symrep import InputError
+
+POINT = {"S": 1, "sigma": 0.5}
+
+
+def test_a_curve_for_each_value_of_the_shorter_list():
+    model = symrep.GLM()
+    frame = model.sweep(lam=[0.1, 1], alpha="0.5:50:9:log", **POINT)
+    figure = model.plot(frame, ["mse"])
+    [axes] = figure.axes
+    assert (axes.get_xlabel(), axes.get_xscale(), axes.get_ylabel()) == (r"$\alpha$", "log", "MSE")
+    np.testing.assert_array_equal(
+        [line.get_ydata() for line in axes.lines], frame["mse"].to_numpy().reshape(2, 9)
+    )
+    assert [text.get_text() for text in figure.legends[0].texts] == [r"$\lambda$ = 0.1", r"$\lambda$ = 1"]
+    assert figure._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_failed_comparison_is_marked():
+    model = symrep.GLM()
+    frame = model.validate(alpha=[1, 2, 3], lam=0.3, p=60, trials=20, **POINT)
+    frame.loc[1, "mse"] += 1
+    [axes] = model.plot(frame, ["mse"]).axes
+    [crosses] = [line for line in axes.lines if line.get_marker() == "x"]
+    assert crosses.get_xydata().tolist() == [[2, frame["mse_sim"][1]]]
+
+
+def test_refusals():
+    model = symrep.GLM()
+    frame = model.sweep(alpha="1:2:30", lam="1:2:25", **POINT)
+    with pytest.raises(InputError, match="did you mean mse"):
+        model.plot(frame, ["MSE"])
+    with pytest.raises(InputError, match="up to 20 curves"):
+        model.plot(frame)
