@@ -32,6 +32,9 @@ def jit(function: Function | None = None, **options: Any) -> Any:
     flags = options.pop("fastmath", False)
     compiled = numba.njit(function, error_model="numpy", nogil=True, fastmath=flags and set(flags), **options)
     compiled._cache = _Cache(function)
+    # Or numba would compile it again for each constant that another function passes to it.
+    typed = compiled.get_call_template
+    compiled.get_call_template = lambda args, kws: typed(tuple(map(numba.types.unliteral, args)), kws)
     return cast(Function, compiled)
 
 
