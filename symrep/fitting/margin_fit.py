@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from symrep.formula import Formula
 
 _MOST_STEPS = 300
-_MOST_MULTIPLIER_UPDATES = 200
+_MOST_MULTIPLIER_UPDATES = 2000
 
 
 class MarginLoss(NamedTuple):
@@ -65,7 +65,7 @@ def fit_margins(
             slopes[r] = outputs[1, r]
         return is_optimal
     smoothing = 0.3 * loss.reach / abs(loss.slope)
-    sharpest = 1e-4 * smoothing
+    sharpest = 1e-5 * smoothing
     for r in range(count):
         slopes[r], inputs[1, r] = 0.0, smoothing
     gap = loss.reach
@@ -133,17 +133,18 @@ def _newton(
             penalty_change += penalties[a] * (abs(target[a]) - abs(x[a]))
             if target[a] != x[a]:
                 _add_multiple(shift, target[a] - x[a], design[a])
-        promised = penalty_change
-        for r in range(count):
-            promised += weights[r] * slopes[r] * shift[r]
-        rounding = 1e-13 * (abs(cost) + abs(loss.slope) * loss.reach)
+        promised = penalty_change + _rate(weights, slopes, shift)
+        rounding = 1e-9 * (abs(cost) + abs(loss.slope) * loss.reach)
         length = 1.0
         while True:
             for r in range(count):
                 margins[r] = start[r] + length * shift[r]
             evaluate(loss.rows, inputs, outputs, count)
             new_cost = _weighted_sum(weights, values)
-            if new_cost - cost + length * penalty_change <= 0.1 * length * promised + rounding:
+            change = new_cost - cost + length * penalty_change
+            if abs(change) < rounding:  # the slopes at both ends still tell what the values cannot
+                change = length * (promised + penalty_change + _rate(weights, slopes, shift)) / 2
+            if change <= 0.1 * length * promised:
                 break
             length /= 3
             if length < 1e-14:
@@ -200,6 +201,14 @@ def _weighted_sum(weights: np.ndarray, terms: np.ndarray) -> float:
     total = 0.0
     for r in range(len(weights)):
         total += weights[r] * terms[r]
+    return total
+
+
+@jit(fastmath=FAST)
+def _rate(weights: np.ndarray, slopes: np.ndarray, shift: np.ndarray) -> float:
+    total = 0.0
+    for r in range(len(weights)):
+        total += weights[r] * slopes[r] * shift[r]
     return total
 
 

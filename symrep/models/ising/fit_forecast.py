@@ -20,7 +20,7 @@ from symrep.models.ising.fit_evidence import Evidence, Moments
 Curves = Callable[[int, float, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 _PLATEAU = 0.002  # in F1
-_MOST_BRANCHING = 0.9  # (d - 1) tanh(K0)^2, which is 1 where the paramagnetic phase ends
+_MOST_BRANCHING = 0.7  # of (d - 1) tanh(K0)^2, which is 1 where the phase ends. Beyond, lam hardly moves.
 
 
 class Forecast(NamedTuple):
@@ -30,6 +30,7 @@ class Forecast(NamedTuple):
     precision: float
     recall: float
     edges: float
+    squares: float  # the sum of a spin's squared correlations with the others
     is_paramagnetic: bool
 
 
@@ -82,10 +83,11 @@ def best_forecast(
     return Forecast(
         lam=float(unit * levels[k, 0]),
         degree=evidence.degree,
-        K0=float(np.arctanh(t)),
+        K0=float(np.arctanh(np.sqrt(min(squared, 0.999)))),
         precision=float(found[k] / selected[k]),
         recall=float(recalls[k]),
         edges=float(N * selected[k] / 2),
+        squares=evidence.degree * t * t / (1 - (d - 1) * t * t),
         is_paramagnetic=(d - 1) * squared < 1,
     )
 

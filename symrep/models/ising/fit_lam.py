@@ -15,6 +15,7 @@ from symrep.models.ising.model import Ising
 
 _DRAWS = 1000
 _MISCOUNT = 0.15  # the share by which the number of edges may differ from the forecast, beyond chance
+_EXCESS = 5.0  # the factor by which loops and hubs may raise the squared correlations above those of a tree
 
 
 class Choice(NamedTuple):
@@ -43,7 +44,8 @@ def fit_at_best_lam(
         return Choice(lam, regressions.fit(lam), None, [note])
 
     def curves(d: int, K0: float, lams: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        theory = Ising(loss=loss.text).sweep(N=N, M=M, d=d, K0=K0, lam=lams, draws=_DRAWS, **values)
+        size = max(N, d + 2)  # a false-positive rate needs a spin that is no neighbour
+        theory = Ising(loss=loss.text).sweep(N=size, M=M, d=d, K0=K0, lam=lams, draws=_DRAWS, **values)
         if (theory["status"] == "ok").sum() < 2:
             raise UnsolvedError(f"the theory cannot choose lam here, so give one ({theory['status'].min()})")
         return theory["recall"].to_numpy(float), theory["fpr"].to_numpy(float)
@@ -53,6 +55,8 @@ def fit_at_best_lam(
     count = len(selected_pairs(estimate.couplings, rule)[0])
     if not forecast.is_paramagnetic:
         doubt = "the couplings are too strong for the paramagnetic phase"
+    elif np.sum(moments.correlations**2) / N - 1 - N / M > _EXCESS * forecast.squares + 10 / M:
+        doubt = "the columns move together far more than a sparse graph explains"
     elif abs(count - forecast.edges) > _MISCOUNT * forecast.edges + 3 * np.sqrt(forecast.edges):
         doubt = f"it foresees {forecast.edges:.0f} edges where the fit has {count}"
     else:
