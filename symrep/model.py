@@ -257,9 +257,9 @@ class Model:
 
     def generate(self, target: str) -> str:
         """The source of a solver that needs no symrep, for "numba", "mpmath" or "c"."""
-        from symrep.codegen.export import export
+        from symrep.verbs.generate import solver_source
 
-        return export(self.theory, target)
+        return solver_source(self, target)
 
     def plot(self, table: DataFrame, results: Sequence[str] = ()) -> Figure:
         """A figure of what `sweep`, `simulate` or `validate` returned, with a panel for each result."""
@@ -313,6 +313,10 @@ class Model:
     def may_be_binary(self, result: str) -> bool:
         """False for a mean over many events, whose trials are all 0 or all 1 only if it is very near that."""
         return True
+
+    def premises(self) -> Mapping[str, str]:
+        """For an exported solver: each refusal, and the Python condition on parameters or results that avoids it."""
+        return {}
 
     def steps(self) -> Sequence[Step]:
         """The derivation that leads to the free energy."""

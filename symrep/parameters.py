@@ -17,7 +17,7 @@ Columns = dict[str, Column]  # name -> one value for each point
 Record = dict[str, Any]  # one point: name -> number, text or None
 
 MOST_POINTS = 1_000_000
-_BYTES_PER_POINT = 4000  # some 25 numbers, as columns, as records and as text
+_BYTES_PER_POINT = 6000  # some 25 numbers, as columns, as records and as text
 _LARGEST_WHOLE = 2.0**63 - 1024
 
 

@@ -122,7 +122,7 @@ def _panels(model: Model, records: Sequence[Record], chosen: Sequence[str], foun
     drawn = [name for name in drawn if name != "free_energy"] or drawn
     usual = [name for name in model.headline if name in drawn] or drawn
     failed = [name for name in drawn if name not in usual and any(misses(r, name) for r in records)]
-    if not (panels := list(chosen) or found + usual + failed):
+    if not (panels := list(dict.fromkeys(found + (list(chosen) or usual + failed)))):
         raise InputError("there is nothing to plot: no point has a result")
     return panels
 
@@ -137,6 +137,10 @@ def _draw_theory(axes: Axes, records: Sequence[Record], across: str, name: str, 
         axes.fill_between(x, y - spread, y + spread, color=colour, alpha=0.2, linewidth=0)
     else:
         axes.plot(x, y, "_", color=colour, markersize=14, markeredgewidth=1.4)
+        # With no curve to set the scale, the tolerance does.
+        axes.errorbar(
+            x, y, _numbers(records, name + "_tolerance"), fmt="none", color=colour, alpha=0.15, lw=14
+        )
 
 
 def _draw_simulation(
@@ -159,7 +163,7 @@ def _scale(axes: Axes, x: Column, y: Column) -> None:
         axes.set_xticks(x[:1])
     # A fraction that saturates at 1 reads best as it is; what diverges or vanishes needs logarithms.
     y = y[np.isfinite(y)]
-    if len(y) > 2 and y.min() > 0 and y.max() > 100 * y.min() and not 0.5 < y.max() <= 1:
+    if len(y) > 2 and y.min() > 0 and y.max() > 30 * y.min() and not 0.5 < y.max() <= 1:
         axes.set_yscale("log")
 
 
@@ -176,6 +180,7 @@ def _validation_keys(colour: Any, records: Sequence[Record], panels: list[str]) 
 def _title(model: Model, fixed: Record, columns: int) -> str:
     options = model.options or {}
     formulas = [f"{role}: {_text(options.get(role, f.text))}" for role, f in model.formulas.items()]
+    fixed = {name: value for name, value in fixed.items() if value != model.parameters[name].default}
     return ("\n" if columns < 3 else ";  ").join(filter(None, [", ".join(formulas), _settings(fixed)]))
 
 

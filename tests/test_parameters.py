@@ -67,7 +67,7 @@ def test_values(name, given, expected):
         ({"lam": [[1, 2], [3, 4]]}, "flat list"),
         ({"lam": 1j}, "must be a number"),
         ({"lam": True}, "must be a number"),
-        ({"lam": "1:2:1e15"}, r"1e\+15 points would need about 4e\+09 GB"),
+        ({"lam": "1:2:1e15"}, r"1e\+15 points would need about 6e\+09 GB"),
         ({"M": range(1, 10**15)}, "GB"),
         ({"lam": "1:2:3000", "h": "1:2:3000", "M": "1:3000:3000"}, r"2.7e\+10 points"),
     ],

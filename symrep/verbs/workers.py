@@ -2,9 +2,11 @@
 
 import contextlib
 import functools
+import logging
 import os
 import pickle
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -95,6 +97,8 @@ def cluster(scheduler: Any) -> Iterator[Pool]:
     with contextlib.ExitStack() as stack:
         client = scheduler
         if not isinstance(scheduler, distributed.Client):
+            # Dask logs the tracebacks of a lost connection, which is reported below.
+            stack.enter_context(distributed.utils.silence_logging_cmgr(logging.CRITICAL))
             try:
                 client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
             except (OSError, ValueError, TypeError) as error:
@@ -103,11 +107,13 @@ def cluster(scheduler: Any) -> Iterator[Pool]:
         executor = client.get_executor(pure=False)
         stack.callback(executor.shutdown, wait=False)
         limits = [worker["memory_limit"] or np.inf for worker in client.scheduler_info()["workers"].values()]
+        if not limits:
+            print("symrep: waiting for the cluster to get a worker", file=sys.stderr)
         try:
             yield Pool(executor, lambda: max(1, sum(client.nthreads().values())), max(limits, default=np.inf))
         except (distributed.KilledWorker, distributed.CancelledError, OSError) as error:
             raise UnsolvedError(
-                f"the cluster did not finish the campaign: {error or 'connection lost'}"
+                f"the cluster did not finish the campaign: {str(error) or 'connection lost'}"
             ) from error
 
 

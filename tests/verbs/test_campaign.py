@@ -1,6 +1,7 @@
 import json
 import math
 import os
+import socket
 import threading
 import time
 
@@ -11,7 +12,7 @@ import threadpoolctl
 
 import symrep
 from symrep import InputError, UnsolvedError
-from symrep.verbs import campaign
+from symrep.verbs import campaign, workers
 
 POINTS = {"mu": [0, 1, 2], "n": 50, "trials": 12, "seed": 3}
 
@@ -91,6 +92,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_numbers(sample_mean, tmp_p
             )
     assert not fuse.exists()
     pd.testing.assert_frame_equal(found, model.simulate(**POINTS, jobs=1), check_exact=True)
+
+
+def test_a_scheduler_that_does_not_answer(sample_mean, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 0.3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="cannot reach a Dask scheduler"):
+            sample_mean().simulate(**POINTS, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
 
 
 def test_a_job_too_large_for_memory_is_refused_with_the_estimate(sample_mean):
