@@ -67,7 +67,10 @@ class Scope:
             case Where(args=(gap, above, below)):
                 return where(greater(self(gap), ZERO), self(above), self(below))
             case Pinned(args=(minimiser, corners, resting, free)):
-                return where(graph.is_among(self(minimiser), map(self, corners)), self(resting), self(free))
+                # Rounding can put a minimiser on a kink that is no corner at these parameters, such as Huber's.
+                grips = {stop.position: stop.grip for stop in stops(minimiser)}
+                places = [self(Where(grips.get(corner, 1), corner, sp.oo)) for corner in corners]
+                return where(graph.is_among(self(minimiser), places), self(resting), self(free))
             case functions.CommonScale():
                 largest = functools.reduce(lambda a, b: where(greater(a, b), a, b), map(self, expression.args))
                 return held(largest)

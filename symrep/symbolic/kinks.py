@@ -48,13 +48,13 @@ _INVERSES = {
 class Stop(NamedTuple):
     """A kink or end of a `Root` or `Argmin`'s interval, with its condition just left and right of it.
 
-    It `holds` if the minimiser can rest there while the problem changes.
+    The minimiser can rest there, while the problem changes, at those parameters for which `grip` is positive.
     """
 
     position: sp.Expr
     left: sp.Expr
     right: sp.Expr
-    holds: bool = True
+    grip: sp.Expr = sp.S.One
 
 
 @functools.cache
@@ -63,11 +63,11 @@ def stops(node: Argmin | Root) -> tuple[Stop, ...]:
     found = []
     for position in kinks(inlined(node.body) + condition, variable):
         left, right = (beside(condition, variable, position, side) for side in (-1, 1))
-        is_level = is_zero(left - right)
+        rise = _expand_small(right - left)
         # Where the curvature is infinite, a minimiser rests to within rounding.
         curvatures = sp.Tuple(*(beside(differentiate(condition, variable), variable, position, s) for s in (-1, 1)))
         is_sharp = curvatures.has(sp.zoo, sp.nan) or any(power.base == 0 for power in curvatures.atoms(sp.Pow))
-        found.append(Stop(position, left, left if is_level else right, is_sharp or not is_level))
+        found.append(Stop(position, left, left if rise == 0 else right, sp.S.One if is_sharp else rise))
     if isinstance(node, Argmin) and node.lower != -sp.oo:
         found.append(Stop(node.lower, -sp.oo, beside(condition, variable, node.lower, 1)))
     if isinstance(node, Argmin) and node.upper != sp.oo:
@@ -175,6 +175,13 @@ def _solve(gap: sp.Expr, variable: sp.Symbol) -> Iterator[sp.Expr]:
     if polynomial_degree(gap, variable) <= 2:
         yield from _quadratic_zeros(gap, variable)
         return
+    for solution in gap.atoms(Argmin, Root):
+        # A minimiser that stands more than once, as in Max(a*u, b*u), is collected.
+        outer = gap.xreplace({solution: (dummy := sp.Dummy(real=True))})
+        if variable not in outer.free_symbols and outer.count(dummy) > 1:
+            for value in _zeros(outer, dummy):
+                yield from _zeros(solution - value, variable)
+            return
     constant, rest = gap.as_independent(variable, as_Add=True)
     factor, rest = rest.as_independent(variable, as_Add=False)
     value = -constant / factor

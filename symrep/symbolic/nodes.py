@@ -281,7 +281,7 @@ def _corners_by_velocity(node: Argmin | Minimum, symbol: sp.Symbol) -> dict[sp.E
 
     groups: dict[sp.Expr, sp.Tuple] = {}
     for stop in stops(Argmin(*node.args)):
-        if stop.holds:
+        if stop.grip != 0:
             velocity = stop.position.diff(symbol)
             groups[velocity] = groups.get(velocity, sp.Tuple()) + sp.Tuple(stop.position)
     return groups
