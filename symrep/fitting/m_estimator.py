@@ -129,12 +129,11 @@ def _minimise(
         imbalance = float(norm(gradient))
         force = float(gain * norm(losses.slope) + norm(penalties.slope))
         size = float(norm(u) + gain * norm(x)) + least_size
-        stiffness = gain * norm(losses.curvature) + norm(penalties.curvature) / gain
-        noise = _ROUNDING * stiffness * size / np.sqrt(len(u))
+        blur = gain * norm(losses.curvature) * size / np.sqrt(len(u)) + norm(penalties.curvature * x[:p])
         gap = (losses.gap() + gain * penalties.gap()) / size
         if not np.isfinite(value + imbalance):
             raise UnsolvedError("the objective is not finite on the simulated data")
-        is_stationary = imbalance <= TOLERANCE * force + noise
+        is_stationary = imbalance <= TOLERANCE * force + _ROUNDING * blur
         if is_stationary and gap <= TOLERANCE:
             return x
         first_force = first_force or force

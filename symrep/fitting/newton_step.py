@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg
 
-# A product with the Hessian is bound by memory and a factorisation is not: flops go this much faster in the latter.
+# Factorising a Hessian with p columns takes about as long as p / _FACTORING_SPEED products with it.
 _FACTORING_SPEED = 12
 
 

@@ -30,6 +30,13 @@ NOISES = {
     "laplace": (sigma * sp.sqrt(2 * tau), Density(sp.exp(-tau), tau, 0)),
     "student": (sigma / sp.sqrt(tau), Density(sp.exp(nu * (sp.log(tau) - tau + 1) / 2) / tau, tau, 0)),
 }
+# All that a quadratic loss sees of the noise.
+DEVIATIONS = {
+    "gaussian": sigma,
+    "mixture": sp.sqrt((1 - eps) * sigma**2 + eps * sigma_out**2),
+    "laplace": sigma * sp.sqrt(2),
+    "student": sigma * sp.sqrt(nu / (nu - 2)),
+}
 
 # A quantity for one row, from the centre of its fitted field and its response.
 RowQuantity = Callable[[sp.Expr, sp.Expr], sp.Expr]
@@ -42,22 +49,24 @@ def system(
     # With a spectrum the overlaps are weighted by A, and the Euclidean ones are observables.
     m, q = sp.symbols("m_A q_A" if has_spectrum else "m q", positive=True)
     signal, offset, shift = side.signal, h0 * int(has_intercept), intercept * int(has_intercept)
-    field = signal * xi + offset
-    spread = sp.sqrt(q - m**2 / signal**2) * z + shift
+    # xi is the standardised true field. The probit teacher sees nothing but field plus noise, so xi is that.
+    width = sp.sqrt(signal**2 + sigma**2) if teacher == "probit" else signal
+    field, spread = width * xi + offset, sp.sqrt(q - m**2 / width**2) * z + shift
+    centre = m / width * xi + spread
 
     def over_rows(quantity: RowQuantity) -> sp.Expr:
-        centre = m / signal * xi + spread
         if teacher == "poisson":
             return Average(Average(Average(quantity(centre, y), z), y, Poisson(sp.exp(field))), xi)
         if teacher == "linear":
             scale, law = NOISES[noise]
             if _is_unchanged(loss, u + e, y + e):
+                scale = DEVIATIONS[noise] if loss.is_quadratic else scale
                 body = quantity((m / signal - signal) * xi + spread - offset - scale * e, sp.S.Zero)
             else:
                 body = quantity(centre, field + scale * e)
             return Average(Average(Average(Average(body, z), xi), e), tau, law)
         label = sp.S.One if not has_intercept and _is_unchanged(loss, -u, -y) else y
-        chance = Sigmoid(label * field) if teacher == "logistic" else Average(Where(label * (field + sigma * e), 1, 0), e)
+        chance = Sigmoid(label * field) if teacher == "logistic" else Where(label * field, 1, 0)
         return 2 * Average(Average(chance * Average(quantity(centre, label), z), xi), y, Finite([1, -1]))
 
     def envelope(centre: sp.Expr, response: sp.Expr) -> Minimum:
@@ -76,7 +85,8 @@ def system(
         "stability": alpha * over_rows(squared_curvature) * side.mean_square_response,
     }
     if teacher in ("logistic", "probit"):
-        observables["test_error"] = over_rows(lambda centre, label: Where(-label * centre, 1, 0))
+        errors = over_rows(lambda centre, label: Where(-label * centre, 1, 0))
+        observables["test_error"] = Where(q + shift**2, errors, sp.S.Half)  # an estimate of 0 guesses
     if penalty.is_kinked:
         observables["nonzero"] = side.selection["nonzero"]
     unknowns = {m: None, q: None, V: None, mh: alpha / 3, qh: alpha / 5, Vh: alpha / 3}
@@ -84,7 +94,7 @@ def system(
         free_energy=alpha * over_rows(envelope) + side.free_energy + m * mh - q * Vh / 2 + qh * V / 2,
         unknowns=unknowns | ({intercept: h0} if has_intercept else {}),
         observables=observables,
-        easy={"alpha": 10, "S": 1, "lam": 1},
+        easy={"alpha": 30, "S": 1, "lam": 1, "sigma": 1, "h0": 0},
     )
 
 
