@@ -59,6 +59,11 @@ class System:
         if repeated := sorted({name for name in names if names.count(name) > 1}):
             raise InputError(f"the name {repeated[0]} has two meanings: two symbols, or a symbol and a result")
 
+    @property
+    def description(self) -> str:
+        """What a derivation says of the free energy."""
+        return f"It is stationary in {', '.join(map(str, self.unknowns))}."
+
     @functools.cached_property
     def parameters(self) -> list[sp.Symbol]:
         starts = [start for start in self.unknowns.values() if start is not None]

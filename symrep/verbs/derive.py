@@ -74,10 +74,9 @@ def derivation(model: Model, format: str, steps: bool) -> str:
         raise InputError(unknown("format", format, ("text", "latex")))
     system = model.theory.system
     shown = printing.readable(system)
-    unknowns = ", ".join(map(str, system.unknowns))
     energy = sp.Eq(_FREE_ENERGY, system.free_energy, evaluate=False)
     derived = [
-        Step("Free energy", f"It is stationary in {unknowns}.", [energy]),
+        Step("Free energy", system.description, [energy]),
         Step("Equations of state", "", shown.equations),
         Step("Results", "", shown.results),
         Step("Definitions", shown.note, shown.definitions),
