@@ -22,7 +22,9 @@ def launch(module, arguments, develop=False):
         prepare(develop)
     except KeyboardInterrupt:
         sys.exit(130)
-    except (subprocess.CalledProcessError, OSError) as error:
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"{error.stdout}\nsymrep: could not set up {VENV}")
+    except OSError as error:
         sys.exit(f"symrep: could not set up {VENV}: {error}")
     os.execv(PYTHON, [str(PYTHON), "-P", "-m", module, *arguments])
 
@@ -42,13 +44,16 @@ def prepare(develop):
             return
         print(f"symrep: setting up {VENV}; this happens once, and takes a minute or two", file=sys.stderr)
         if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
-            subprocess.run([_interpreter(), "-m", "venv", "--clear", VENV], stdout=sys.stderr, check=True)
-        install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable"]
-        subprocess.run([*install, ".[dev]" if develop else "."], cwd=ROOT, stdout=sys.stderr, check=True)
+            _quietly(_interpreter(), "-m", "venv", "--clear", VENV)
+        _quietly(PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[dev]" if develop else ".")
         # pip leaves an editable package uncompiled, and Python may be told not to write bytecode itself.
-        subprocess.run([PYTHON, "-m", "compileall", "-qq", ROOT / "symrep"], check=False)
+        _quietly(PYTHON, "-m", "compileall", "-q", "symrep")
         for done in {stamp, VENV / "installed"}:
             done.write_text(wanted)
+
+
+def _quietly(*words):
+    subprocess.run(words, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=True)
 
 
 def _interpreter():
