@@ -3,17 +3,19 @@
 numba's cache misses edits to a callee in another file, and fails on a damaged or unwritable folder.
 """
 
+import contextlib
 import functools
 import inspect
 import linecache
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, ccallback, compiler, serialize
+from numba.core import caching, ccallback, compiler, registry, serialize
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 
 from symrep import cache
@@ -50,11 +52,30 @@ def lean(function: Function) -> Function:
 
 def callback(function: Callable[..., None], signature: Any) -> Any:
     """`function` compiled now, with a C calling convention. Its `address` is valid while it is referenced."""
-    options = {"error_model": "numpy", "fastmath": set(FAST)}
+    options = {"error_model": "numpy", "fastmath": set(FAST), "no_rewrites": True, "_nrt": False}
     compiled = ccallback.CFunc(function, (signature.args, signature.return_type), {}, options)
     compiled._cache = _Cache(function)
-    compiled.compile()
+    # A kernel is the same few operations on floats a thousand times, and numba would look each one up afresh.
+    with global_compiler_lock, _remembered_typing(registry.cpu_target.typing_context):
+        compiled.compile()
     return compiled
+
+
+@contextlib.contextmanager
+def _remembered_typing(context: Any) -> Iterator[None]:
+    look_up, known = context.resolve_function_type, {}
+
+    def remembered(function: Any, arguments: Any, keywords: Any) -> Any:
+        key = (function, *arguments, *dict(keywords).items())
+        if key not in known:
+            known[key] = look_up(function, arguments, keywords)
+        return known[key]
+
+    context.resolve_function_type = remembered
+    try:
+        yield
+    finally:
+        del context.resolve_function_type
 
 
 class _Cache(caching.NullCache):
