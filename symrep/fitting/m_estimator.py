@@ -7,16 +7,21 @@ multipliers that are updated between runs of Newton's method (a semismooth Newto
 If the objective is not convex, the result is a local minimiser.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.linalg import norm
 
 from symrep.errors import InputError, UnsolvedError
 from symrep.fitting.newton_step import NewtonSystem
-from symrep.formula import Formula
 from symrep.numeric.rows import apply, evaluate
+
+if TYPE_CHECKING:
+    from symrep.formula import Formula
 
 TOLERANCE = 1e-9  # of the optimality condition, relative to the slopes that cancel in it
 _ROUNDING = 1e-14
