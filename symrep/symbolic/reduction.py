@@ -91,6 +91,8 @@ def _gaussian_mean(term: sp.Expr, z: sp.Symbol) -> sp.Expr:
     constant, body = split_factors(term, z)
     if polynomial_degree(body, z) <= MAX_DEGREE:
         return constant * polynomial_mean(body, z, -sp.oo, sp.oo)
+    if isinstance(body, sp.exp) and polynomial_degree(exponent := body.args[0], z) == 1:
+        return constant * sp.exp(substitute(exponent, {z: sp.S.Zero}) + exponent.diff(z) ** 2 / 2)
     # Beyond the first degree, the closed form cancels in the tails.
     is_straight = all(polynomial_degree(where.args[0], z) <= 1 for where in body.atoms(Where))
     if is_straight and polynomial_degree(body, z, across_branches=True) <= 1 and len(kinks(body, z)) == 1:
