@@ -1,14 +1,15 @@
 """One result as a function of one parameter, sampled sparingly on a scale that suits its range."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from symrep.parameters import Parameter, Record
 
 # Distances from the start, in e-folds, at which a scan samples. The last is a factor of 1e12.
 _STRIDES = (0.7, 1.4, 2.3, 3.5, 5.0, 7.0, 10.0, 14.0, 20.0, 28.0)
+# A model may accept only some whole numbers, such as squares. This is how far to look for one.
+_SNAP = 300
 
 
 @dataclass(frozen=True)
@@ -79,17 +80,24 @@ class Sample(NamedTuple):
         return not math.isnan(self.result)
 
 
-class Curve:
-    """The samples taken so far, in order. `solve(value)` gives the record at one value of the parameter."""
+class Solver(Protocol):
+    def accepts(self, value: float) -> bool: ...
 
-    def __init__(self, solve: Callable[[float], Record], result: str, axis: Axis) -> None:
+    def solve(self, value: float) -> Record: ...
+
+
+class Curve:
+    """The samples taken so far, in order."""
+
+    def __init__(self, solver: Solver, result: str, axis: Axis) -> None:
         self.axis = axis
         self.samples: list[Sample] = []
         self.is_noisy = False
         self.origin = axis.position(axis.start)
-        self._solve, self._result = solve, result
+        self._solver, self._result = solver, result
         self._strides = {side: list(_STRIDES) for side in (-1, 1)}
-        self.first = self._sample(self.origin, axis.value(self.origin) if axis.whole else axis.start)
+        start = self._snapped(axis.value(self.origin), axis.least, axis.most) if axis.whole else axis.start
+        self.first = self._sample(self.origin, start)
 
     @property
     def solved(self) -> list[Sample]:
@@ -103,7 +111,9 @@ class Curve:
         while strides and strides[0] <= reach and not past_solutions and outermost[0].value != end:
             position = self.origin + side * strides.pop(0)
             value = end if not strides and math.isfinite(end) else self.axis.value(position)
-            if value != outermost[0].value:
+            if self.axis.whole:
+                value = self._snapped(value, self.axis.least, self.axis.most)
+            if side * (value - outermost[0].value) > 0:
                 self._sample(position, value)
                 return True
         return False
@@ -112,25 +122,33 @@ class Curve:
         """Sample between two neighbours, halfway unless told where."""
         position = (low.position + high.position) / 2 if position is None else position
         value = self.axis.value(position)
-        return self._sample(
-            position, min(max(value, low.value + 1), high.value - 1) if self.axis.whole else value
-        )
+        if self.axis.whole:
+            value = self._snapped(value, low.value + 1, high.value - 1)
+        return self._sample(position, value)
 
     def touch(self, low: Sample, high: Sample, resolution: float) -> bool:
         """Whether there is nothing left to find between two neighbours."""
-        if self.axis.whole:
-            return high.value - low.value <= max(1, 1e-15 * abs(high.value))
-        return high.position - low.position <= resolution
+        if not self.axis.whole:
+            return high.position - low.position <= resolution
+        between = range(int(low.value) + 1, int(high.value))
+        is_rounding = len(between) <= 1e-15 * abs(high.value)
+        return is_rounding or (len(between) <= _SNAP and not any(map(self._solver.accepts, between)))
 
     def is_end(self, sample: Sample) -> bool:
         return sample.value in (self.axis.least, self.axis.most)
+
+    def _snapped(self, value: float, least: float, most: float) -> float:
+        """The nearest whole number within the bounds, and one that the model accepts if any is near."""
+        value = min(max(value, least), most)
+        nearby = (value + sign * step for step in range(_SNAP) for sign in (1, -1))
+        return next((x for x in nearby if least <= x <= most and self._solver.accepts(x)), value)
 
     def _sample(self, position: float, value: float) -> Sample:
         if (self.axis.whole or value in (self.axis.least, self.axis.most)) and math.isfinite(
             exact := self.axis.position(value)
         ):
             position = exact
-        record = self._solve(value)
+        record = self._solver.solve(value)
         result = record.get(self._result) if record["status"] == "ok" else None
         noise = record.get(self._result + "_theory_se") or 0.0
         self.is_noisy |= noise > 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -54,15 +54,15 @@ def findings(model: Model, goal: Goal, values: Mapping[str, Any], settings: Sett
     with progress(size(points), "point") as advance:
         for index in range(size(points)):
             point = {other: column[index : index + 1] for other, column in points.items()}
-            solve = _Solver(model, point, name, settings)
+            solver = _Solver(model, point, name, settings)
             try:
-                curves = (Curve(solve, goal.result, axis) for axis in ranges)
+                curves = (Curve(solver, goal.result, axis) for axis in ranges)
                 found.append((_reach if math.isfinite(goal.target) else _optimise)(goal, curves).record)
             except UnsolvedError as cause:
-                if solve.refusal and not solve.columns:
-                    raise solve.refusal from None
+                if solver.refusal and not solver.columns:
+                    raise solver.refusal from None
                 [known] = records.rows(parameter_columns(model, point))
-                found.append(dict.fromkeys(solve.columns) | known | {name: None, "status": str(cause)})
+                found.append(dict.fromkeys(solver.columns) | known | {name: None, "status": str(cause)})
             advance(1)
     return records.table(found)
 
@@ -75,20 +75,29 @@ class _Solver:
         self.refusal: InputError | None = None
         self.columns: list[str] = []
 
-    def __call__(self, value: float) -> Record:
-        point = self._point | {self._name: np.array([value], dtype=float)}
+    def accepts(self, value: float) -> bool:
         try:
-            self._model.parameters[self._name].read(value)
-            self._model.check_points(point)
-            [record] = records.rows(predictions(self._model, point, self._settings))
+            self._checked(value)
+        except InputError:
+            return False
+        return True
+
+    def solve(self, value: float) -> Record:
+        try:
+            [record] = records.rows(predictions(self._model, self._checked(value), self._settings))
         except InputError as refusal:
             self.refusal = self.refusal or refusal
             return {"status": str(refusal)}
         self.columns = list(record)
         return record
 
+    def _checked(self, value: float) -> Columns:
+        point = self._point | {self._name: np.ravel(self._model.parameters[self._name].read(value))}
+        self._model.check_points(point)
+        return point
 
-def _reach(goal: Goal, curves: Any) -> Sample:
+
+def _reach(goal: Goal, curves: Iterable[Curve]) -> Sample:
     seen = []
     for curve in curves:
         seen.append(curve)
@@ -106,7 +115,7 @@ def _reach(goal: Goal, curves: Any) -> Sample:
     raise UnsolvedError(f"{goal.result}={goal.target:g} cannot be reached: {_extent(goal, seen)}")
 
 
-def _optimise(goal: Goal, curves: Any) -> Sample:
+def _optimise(goal: Goal, curves: Iterable[Curve]) -> Sample:
     sign, optimum = (1, "minimum") if goal.target < 0 else (-1, "maximum")
 
     def score(sample: Sample) -> float:
@@ -121,21 +130,30 @@ def _optimise(goal: Goal, curves: Any) -> Sample:
     if all(math.isclose(sample.result, best.result, rel_tol=1e-12) for c in seen for sample in c.solved):
         raise UnsolvedError(f"{goal.result} has no {optimum}: {extent}")
 
+    # Results level off towards an end, where rounding alone may put the best sample inside.
+    edges = [
+        edge
+        for edge in (curve.solved[0], curve.solved[-1])
+        if math.isclose(edge.result, best.result, rel_tol=1e-9)
+    ]
     plateau = [sample for sample in curve.solved if sample.result == best.result]
+    if ends := list(filter(curve.is_end, edges)):
+        return ends[0]
     if len(plateau) > 2:
-        bounded = plateau[0] is not curve.solved[0] and plateau[-1] is not curve.solved[-1]
-        middle = (plateau[0].position + plateau[-1].position) / 2 if bounded else curve.origin
+        middle = curve.origin if edges else (plateau[0].position + plateau[-1].position) / 2
         return min(plateau, key=lambda sample: abs(sample.position - middle))
-    for edge, step in ((curve.solved[0], -1), (curve.solved[-1], 1)):
-        # Results level off towards an end, where rounding alone may put the best sample inside.
-        if math.isclose(edge.result, best.result, rel_tol=1e-9):
-            index = curve.samples.index(edge) + step
-            beyond = curve.samples[index : index + 1] if index >= 0 else []
-            if curve.is_end(edge) or (beyond and curve.axis.whole):
-                return edge
-            cause = f"; past {goal.parameter}={edge.value:.6g}, {_cause(goal, beyond[0])}" if beyond else ""
-            raise UnsolvedError(f"{goal.result} has no {optimum}, only a limit: {extent}{cause}")
-    return best
+    if not edges:
+        return best
+    edge = edges[0]
+    index = curve.samples.index(edge) + (-1 if edge is curve.solved[0] else 1)
+    beyond = curve.samples[index : index + 1] if index >= 0 else []
+    if beyond and curve.axis.whole:
+        return edge
+    raise UnsolvedError(
+        f"{goal.result} has no {optimum}, only a limit: "
+        f"it is {edge.result:.6g} at {goal.parameter}={edge.value:.6g}"
+        + (f", and past that {_cause(goal, beyond[0])}" if beyond else ", the end of the search")
+    )
 
 
 def _extent(goal: Goal, curves: list[Curve]) -> str:

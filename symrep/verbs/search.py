@@ -43,6 +43,9 @@ def crossing(curve: Curve, target: float) -> tuple[Sample, Sample] | None:
                 or _descend(curve, distance)
             ):
                 continue
+            # So that the samples show the whole range that can be reached.
+            if _descend(curve, lambda sample: -distance(sample)):
+                continue
             return None
         low, high = pair
         near, far = sorted(pair, key=distance)

@@ -70,6 +70,16 @@ def test_whole_numbers_on_plateaus_and_falling_curves(closed_form):
     assert closed_form(lambda x: -((x - 1234.4) ** 2), WHOLE).find("x", maximize="y")["x"] == 1234
 
 
+def test_whole_numbers_that_the_model_refuses_are_stepped_over(closed_form):
+    def only_squares(points):
+        if math.sqrt(points["x"][0]) % 1:
+            raise InputError("x must be a square")
+
+    model = closed_form(lambda x: x, WHOLE)
+    model.check_points = only_squares
+    assert [model.find("x", where={"y": target})["x"] for target in (3, 200, 5000)] == [4, 225, 5041]
+
+
 @pytest.mark.parametrize("scale", [30, 300, 3000])
 def test_noisy_curves_take_few_points(closed_form, scale):
     model = closed_form(lambda x: sampled(1 - math.exp(-x / scale), x), WHOLE)
@@ -95,6 +105,7 @@ def test_noisy_curves_take_few_points(closed_form, scale):
         (lambda x: abs(x - 0.3), FRACTION, 0.3),
         (lambda x: -x, FRACTION, 1),
         (lambda x: 1 + x, NONNEGATIVE, 0),
+        (lambda x: 1 + x**4, NONNEGATIVE, 0),
         (lambda x: min(1, (x - 0.02) ** 2 * 1000), POSITIVE, 0.02),
         (lambda x: (x - 0.79) ** 2 if x < 0.8 else None, POSITIVE, 0.79),
     ],
@@ -121,6 +132,8 @@ def test_an_unreachable_target_is_reported_with_the_range(closed_form):
     with pytest.raises(UnsolvedError, match="y=1 cannot be reached") as raised:
         closed_form(lambda x: 5 - 6 * x / (1 + x**2), POSITIVE).find("x", where="y=1")
     assert re.search(r"ranges from 2 \(at x=1\) to 5 ", str(raised.value))
+    with pytest.raises(UnsolvedError, match=r"to 4 \(at x=3\)"):
+        closed_form(lambda x: 1 + 18 * x / (9 + x**2), POSITIVE).find("x", where="y=0")
 
 
 @pytest.mark.parametrize(
