@@ -11,6 +11,7 @@ SPEC = {'parameters': {},
  'outputs': 3,
  'names': ['y'],
  'is_quadratic': False,
+ 'is_linear_in_parameters': True,
  'is_kinked': False}
 
 

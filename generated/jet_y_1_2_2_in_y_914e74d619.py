@@ -9,6 +9,7 @@ SPEC = {'parameters': {},
  'outputs': 3,
  'names': ['y'],
  'is_quadratic': True,
+ 'is_linear_in_parameters': True,
  'is_kinked': False}
 
 

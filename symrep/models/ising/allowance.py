@@ -10,9 +10,9 @@ def allowance(level: str, record: Record) -> dict[str, float]:
     N, M = record["N"], record["M"]
     fpr, R, J = (record[name] or 0.0 for name in ("fpr", "R", "J"))
     if level == "finite":
-        biases = {"precision": 0.007, "recall": 0.007, "exact": 0.012, "graph_exact": 0.08}
+        biases = {"precision": 0.007, "recall": 0.007, "exact": 0.012, "graph_exact": 0.1}
         biases |= {"rss": 0.02 * record["rss"], "J": 0.01 * J + 0.03 / math.sqrt(M)}
-        biases |= {"fpr": 0.05 * fpr + 0.005 / N, "R": 0.06 * R + 0.02 / M}
+        biases |= {"fpr": 0.05 * fpr + 0.005 / N, "R": 0.06 * R + 0.01 * record["rss"]}
     else:
         # These two know nothing of loops, nor of the spins just beyond the neighbours.
         biases = {"J": 0.05 * J + 0.5 / math.sqrt(M), "fpr": 0.15 * fpr + 0.3 / N, "R": 0.15 * R + 0.3 / M}

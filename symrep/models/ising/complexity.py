@@ -15,7 +15,7 @@ from symrep.symbolic.functions import Where
 from symrep.symbolic.nodes import Argmin, Minimum, Pinned, substitute
 from symrep.symbolic.system import System, prepared
 
-_HAIR = sp.Rational(1, 10**10)
+_FLAT = sp.Rational(1, 10**6)
 
 
 def without_false_positives(expression: sp.Expr) -> sp.Expr:
@@ -25,10 +25,6 @@ def without_false_positives(expression: sp.Expr) -> sp.Expr:
     return substitute(centred, {Q: sp.S.Zero, chi: sp.S.Zero})
 
 
-def _attained(loss: Formula) -> sp.Expr:
-    return (energy.energy(loss) / alpha).replace(lambda node: isinstance(node, Minimum), Minimum.attained)
-
-
 def limit_equations(loss: Formula) -> tuple[sp.Expr, sp.Expr]:
     """The expression whose zero is J, and c as a function of J: the equations for J and F, in that limit."""
     term = prepared(energy.energy(loss) / alpha).expand(deep=False)
@@ -36,18 +32,16 @@ def limit_equations(loss: Formula) -> tuple[sp.Expr, sp.Expr]:
 
 
 def constant(loss: Formula) -> sp.Expr:
-    """c. It is infinite where lam is so large that J = 0, and no number of samples finds the neighbours."""
+    """c, at the J that minimises the limit of the energy.
+
+    It is infinite unless that minimum is smooth. Otherwise either J = 0, and no number of samples finds the
+    neighbours, or the margins rest on a corner of the loss, and the equations have no such limit.
+    """
     slope, c = limit_equations(loss)
+    attained = (energy.energy(loss) / alpha).replace(lambda node: isinstance(node, Minimum), Minimum.attained)
     coupling = sp.Symbol("J0", real=True)
-    root = Argmin(substitute(without_false_positives(_attained(loss)), {J: coupling}), coupling, 0, sp.oo)
-    if loss.is_kinked:
-        # The margins may rest on a corner. The last trace of noise then shares them between its two sides.
-        sides = [{J: root * (1 + side * _HAIR)} for side in (-1, 1)]
-        (below, above), (low, high) = ([substitute(part, side) for side in sides] for part in (slope, c))
-        value = (low * above - high * below) / (above - below)
-    else:
-        value = substitute(c, {J: root})
-    return Where(-substitute(slope, {J: _HAIR**2}), value, sp.oo)
+    best = {J: Argmin(substitute(without_false_positives(attained), {J: coupling}), coupling, 0, sp.oo)}
+    return Where(_FLAT * lam - sp.Abs(substitute(slope, best)), substitute(c, best), sp.oo)
 
 
 def with_complexity(loss: Formula, tabulated: bool) -> System:

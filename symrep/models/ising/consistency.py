@@ -38,7 +38,7 @@ class Solution(NamedTuple):
 
 
 def settle(draws: Draws, equations: Equations, state: State) -> Solution:
-    problem, sizes = draws.problem, np.bincount(draws.group)
+    problem, sizes = draws.problem, draws.sizes
     far_share = draws.far_count / problem.N if problem.is_corrected else 1.0
     # One coupling that enters one draw moves a small group's means by a step that no solution can split.
     tolerance = _TOLERANCE + 2 / (sizes * problem.M)
@@ -52,9 +52,9 @@ def settle(draws: Draws, equations: Equations, state: State) -> Solution:
         order["R"] = far_share * order["R"]
         order["chi"] = far_share * order["chi"] + unknowns[:, 2] / curvature
         order["Q"] = far_share * order["Q"] + unknowns[:, 3] * Delta / curvature**2
-        fits = draws.fit(Cavity(order["chi"], order["Q"], curvature, order["fpr"] / curvature, variance))
+        fits = draws.fit(Cavity(order["chi"], order["Q"], curvature, order["fpr"], variance))
         measured = (fits.Delta, fits.curvature, fits.freedom / problem.M, fits.noise)
-        means = np.column_stack([np.bincount(draws.group, column) / sizes for column in measured])
+        means = np.column_stack([draws.mean(column) for column in measured])
         means[:, 3] *= curvature**2 / Delta
         means[:, :2] = np.log(np.maximum(means[:, :2], np.exp(unknowns[:, :2]) / 100))
         residual = means - unknowns

@@ -1,8 +1,9 @@
 """Monte Carlo draws of a node's fit to its own neighbours, with the far spins as noise.
 
-The random numbers are drawn once, in opposite pairs. Fitting again at another chi and Q reuses them.
+The random numbers are drawn once, in opposite pairs. Fitting again in another cavity reuses them.
 """
 
+import abc
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from symrep.numeric.rows import Rows
 
 _CELLS = 512
 _ACCURACY = 3e-3  # of a fit's gradient, as a share of the gradient's sampling noise
-_RULES = {False: np.column_stack(gauss_rule(3)), True: np.column_stack(gauss_rule(9))}
+_NO_MINIMUM = "in some draws the fit has no minimum that can be found: raise lam or M"
 
 
 class Problem(NamedTuple):
@@ -34,18 +35,26 @@ class Cavity(NamedTuple):
     chi: np.ndarray
     Q: np.ndarray
     curvature: np.ndarray
-    response: np.ndarray  # of one far coupling to a change in its gradient
+    rate: np.ndarray  # of false positives among the far spins
     variance: np.ndarray  # of one far coupling
+
+
+class Selection(NamedTuple):
+    """The neighbours and near spins in each draw."""
+
+    J: np.ndarray
+    weights: np.ndarray  # on each neighbour in all: its own J, and what other selected spins carry of it
+    pull: np.ndarray  # the root mean square of the neighbours' gradients, over lam
+    found: np.ndarray  # neighbours selected
+    false: np.ndarray  # near spins selected
+    false_squares: np.ndarray
+    false_variance: np.ndarray  # of the field that their residuals make
 
 
 class Fits(NamedTuple):
     """An entry for each draw."""
 
-    J: np.ndarray
-    found: np.ndarray  # neighbours selected
-    false: np.ndarray  # near spins selected
-    false_squares: np.ndarray
-    pull: np.ndarray  # the root mean square of the neighbours' gradients, over lam
+    selection: Selection
     Delta: np.ndarray
     kurtosis: np.ndarray  # the excess of one sample's term in a far spin's gradient
     curvature: np.ndarray  # that a far spin meets
@@ -53,74 +62,77 @@ class Fits(NamedTuple):
     noise: np.ndarray  # the variance of their field
 
 
-class Draws:
-    """`site` gives each draw's row of `sites`. Draws of one `group` share their order parameters."""
+class Draws(abc.ABC):
+    """`site` gives each draw's row of `sites`, and `J` a first guess at each site's couplings.
+
+    Sites of one `site_group` share their order parameters.
+    """
 
     def __init__(
         self,
         problem: Problem,
         sites: Sites,
+        site_group: np.ndarray,
         site: np.ndarray,
-        group: np.ndarray,
         J: np.ndarray,
         rng: np.random.Generator,
     ) -> None:
-        self.problem, self.sites, self.site, self.group = problem, sites, site, group
-        self.site_group = np.zeros(len(sites.nodes), int)
-        self.site_group[site] = group
+        self.problem, self.sites, self.site_group, self.site = problem, sites, site_group, site
+        self.group = site_group[site]
+        self.sizes = np.bincount(self.group)
         self.far_count = float(problem.N - 1 - sites.degree - sites.residual.shape[1])
         self._near_site = site % len(sites.residual)
-        self._near_normals = self._correlated(np.linalg.cholesky(sites.residual), rng)
-        self._far_normals = self._normals(sites.degree, rng)
+        near_normals = self._normals(sites.residual.shape[1], rng)
+        self._near_normals = star_fits.transform(sites.residual_factor, self._near_site, near_normals)
+        self._exposure, self._crowding = sites.exposure[self._near_site], sites.crowding[self._near_site]
+        self._far_normals = self._normals(sites.degree, rng) * np.sqrt(self._exposure)
         self._start(J, rng)
 
+    @abc.abstractmethod
     def _start(self, J: np.ndarray, rng: np.random.Generator) -> None:
-        """Draw the data. `J` has a first guess for each site."""
-        raise NotImplementedError
+        """Draw the neighbours' data."""
 
-    def fit(self, cavity: Cavity) -> Fits:
-        raise NotImplementedError
+    @abc.abstractmethod
+    def fit(self, cavity: Cavity) -> Fits: ...
+
+    def mean(self, column: np.ndarray) -> np.ndarray:
+        """Over each group's draws."""
+        return np.bincount(self.group, column) / self.sizes
 
     def _normals(self, width: int, rng: np.random.Generator) -> np.ndarray:
-        half = rng.standard_normal((len(self.site) // 2, 1, width))
-        return (half * [[1.0], [-1.0]]).reshape(len(self.site), width)
+        normals = np.empty((len(self.site), width))
+        normals[::2] = rng.standard_normal((len(self.site) // 2, width))
+        normals[1::2] = -normals[::2]
+        return normals
 
-    def _correlated(self, factors: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        return star_fits.transform(factors, self.site % len(factors), self._normals(factors.shape[1], rng))
-
-    def _admit_near(
+    def _select(
         self,
-        J: np.ndarray,
+        weights: np.ndarray,
         gradient: np.ndarray,
         hessian: np.ndarray,
         which_hessian: np.ndarray,
         Delta: np.ndarray,
         cavity: Cavity,
-    ) -> tuple[np.ndarray, ...]:
-        """The first five entries of `Fits`, and the variance of the near spins' field.
+    ) -> Selection:
+        """Minimise the quadratic model of each draw's loss about `weights`. Overwrites its two arrays.
 
-        `J` is the whole weight on each neighbour. Selected spins carry some of it, through their regression
-        on the neighbours: the near ones one by one, and the far ones by their linear response and their noise.
+        Through their regression on the neighbours, other selected spins carry some of each neighbour's
+        weight: the near ones one by one, and the far ones by their linear response and their noise.
         """
-        exposure = self.sites.exposure[self.site % len(self.sites.exposure)]
-        give, wobble = (
-            exposure * cavity.response[self.group, None],
-            exposure * cavity.variance[self.group, None],
-        )
-        J = J + give * gradient + np.sqrt(wobble) * self._far_normals
-        hessian_give = np.zeros(hessian.shape[:2])
-        hessian_give[which_hessian] = give
-        star_fits.soften(hessian, hessian_give)
-        lam, spread = self.problem.lam, np.sqrt(Delta / self.problem.M)
+        lam, spread, group = self.problem.lam, np.sqrt(Delta / self.problem.M), self.group
+        _, _, curvature, rate, typical = (column[group] for column in cavity)
+        response, variance = correction("carrying", rate, self._crowding, typical, curvature, spread**2)
+        give, wobble = self._exposure * response[:, None], self._far_normals * np.sqrt(variance)[:, None]
+        J = weights + give * gradient + wobble
+        star_fits.soften(hessian, which_hessian, give)
         tolerance = 1e-2 * _ACCURACY * spread.mean() + 1e-14 * lam
-        fitted, totals = np.empty_like(J), np.empty((len(J), 6))
-        near = (self.sites.regression, self.sites.residual, self._near_site, self._near_normals, spread)
+        carried, totals = np.empty_like(J), np.empty((6, len(J)))
         model = (J, gradient, hessian, which_hessian)
-        star_fits.admit_near(*model, *near, cavity.curvature[self.group], lam, tolerance, fitted, totals)
-        found, false, squares, variance, pull, violation = totals.T
-        if not violation.max() <= 100 * tolerance:
-            raise UnsolvedError("the neighbours' couplings have no minimum in some draws: raise lam or M")
-        return fitted, found, false, squares, np.sqrt(pull) / lam, variance
+        near = (self.sites.regression, self.sites.residual, self._near_site, self._near_normals, spread)
+        star_fits.admit_near(*model, *near, curvature, lam, tolerance, carried, totals)
+        if not totals[-1].max() <= 100 * tolerance:
+            raise UnsolvedError(_NO_MINIMUM)
+        return Selection(J, J + carried - give * gradient - wobble, *totals[:-1])
 
 
 class CountedDraws(Draws):
@@ -129,70 +141,69 @@ class CountedDraws(Draws):
     def _start(self, J: np.ndarray, rng: np.random.Generator) -> None:
         chances, M = self.sites.pattern_chances, self.problem.M
         self._patterns = patterns(self.sites.degree)
-        counts = star_fits.draw_counts(chances, self.site, M, self._normals(len(self._patterns) - 1, rng))
-        each = 1 / np.maximum(counts, 1)
-        mean_noise = self._normals(len(self._patterns), rng) * np.sqrt(each)
-        self._rows = np.stack([counts / M, mean_noise, np.sqrt(1 - each)], axis=2)
+        normals = self._normals(2 * len(self._patterns), rng)
+        self._rows = star_fits.draw_rows(chances, self.site, M, normals)
         self._J = J[self.site]
         self._reach = 1.5 * np.abs(J).sum(axis=1).max() + 2.0 + 4 * self.sites.degree / np.sqrt(M)
 
     def fit(self, cavity: Cavity) -> Fits:
         gradient, hessian, (Delta, fourth, bend, bend_squared) = self._fit_neighbours(cavity.chi, cavity.Q)
-        *selection, variance = self._admit_near(
-            self._J, gradient, hessian, np.arange(len(self.site)), Delta, cavity
-        )
+        chosen = self._select(self._J, gradient, hessian, np.arange(len(self.site)), Delta, cavity)
         if self.problem.is_corrected:
-            bend = bend - correction("refit", selection[1], bend + 1e-300, bend_squared, self.problem.M)
+            bend = bend - correction("refit", chosen.found, bend + 1e-300, bend_squared, self.problem.M)
         # Given the draw, a far spin's gradient is a sum of fixed terms with random signs.
         kurtosis = -2 * fourth / (Delta * Delta + 1e-300)
-        return Fits(*selection, Delta, kurtosis, bend, selection[2], variance)  # type: ignore[call-arg]
+        return Fits(chosen, Delta, kurtosis, bend, chosen.false, chosen.false_variance)
 
     def _fit_neighbours(self, chi: np.ndarray, Q: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         problem, (count, d) = self.problem, self._J.shape
-        gradient, hessian, moments = np.empty((count, d)), np.empty((count, d, d)), np.empty((count, 4))
+        gradient, hessian, moments = np.empty((count, d)), np.empty((count, d, d)), np.empty((4, count))
+        # Noise that is slight beside the table's cells needs no quadrature.
+        rule = np.column_stack(gauss_rule(1 if Q.max() < 1e-5 else 9 if problem.is_kinked else 3))
         for _ in range(12):
             scales = np.column_stack([np.sqrt(Q), 2 * (self._reach + 6 * np.sqrt(Q)) / _CELLS])
             tables = _tabulate(problem.prox, chi, scales[:, 1])
-            tolerance = (
-                _ACCURACY * (np.abs(tables[:, _CELLS // 2, 1]).min() + problem.lam) / np.sqrt(problem.M)
-            )
-            data = (self._patterns, self._rows, _RULES[problem.is_kinked], self.group, tables, scales)
-            used = star_fits.fit_stars(*data, problem.lam, tolerance, self._J, gradient, hessian, moments)
+            steepness = np.abs(tables[:, _CELLS // 2, 1]).min() + problem.lam
+            goal = (problem.lam, _ACCURACY * steepness / np.sqrt(problem.M))
+            data = (self._patterns, self._rows, rule, self.group, tables, scales)
+            used = star_fits.fit_stars(*data, *goal, self._J, gradient, hessian, moments)
             if not used > 1:
                 break
             self._reach *= 2
         if not used <= 1:
-            raise UnsolvedError("the neighbours' couplings have no minimum in some draws: raise lam or M")
-        return gradient, hessian, moments.T
+            raise UnsolvedError(_NO_MINIMUM)
+        return gradient, hessian, moments
 
 
 class GaussianDraws(Draws):
-    """At high degree, the gradient is Gaussian, and the couplings are so many that the cavity method applies.
+    """At high degree, the gradient is Gaussian, and the neighbours are many enough for the cavity method.
 
-    Their scatter about their mean joins Q and their number joins chi, as the far spins' do.
+    The scatter of their weights joins Q and their number joins chi, as the far spins' do.
     """
 
     def _start(self, J: np.ndarray, rng: np.random.Generator) -> None:
-        self._mean_J = J
+        self._weights, self._recall = J, (J > 0).mean(axis=1)
         self._gradient_normals = self._normals(self.sites.degree, rng)
 
     def fit(self, cavity: Cavity) -> Fits:
         sites, site, owner, M = self.sites, self.site, self.site_group, self.problem.M
-        limit = population(sites, self.problem.prox, self._mean_J, cavity.chi[owner], cavity.Q[owner])
+        limit = population(sites, self.problem.prox, self._weights, cavity.chi[owner], cavity.Q[owner])
         scatter = star_fits.transform(np.linalg.cholesky(limit.scatter / M), site, self._gradient_normals)
         Delta, fourth, bend, bend_squared = limit.moments[site].T
-        J, *selection, variance = self._admit_near(
-            self._mean_J[site], limit.gradient[site] + scatter, limit.hessian, site, Delta, cavity
-        )
-        self._mean_J = np.zeros_like(self._mean_J)
-        np.add.at(self._mean_J, site, J / np.bincount(site)[site, None])
-        deviation = J - self._mean_J[site]
-        variance = variance + (deviation * star_fits.transform(sites.second, site, deviation)).sum(axis=1)
-        found, false = selection[:2]
-        if not self.problem.is_corrected:
-            bend = bend + correction("refit", found, bend, bend_squared, M)
+        # A neighbour does not meet its own share of chi.
+        gain = 1 + self._recall[:, None] / M
+        gradient, hessian = (limit.gradient[site] + scatter) * gain[site], limit.hessian * gain[:, :, None]
+        chosen = self._select(self._weights[site], gradient, hessian, site, Delta, cavity)
+        self._recall = chosen.found.reshape(len(owner), -1).mean(axis=1) / sites.degree
+        self._weights = chosen.weights.reshape(len(owner), -1, sites.degree).mean(axis=1)
+        deviation = chosen.weights - self._weights[site]
+        variance = (deviation * star_fits.transform(sites.second, site, deviation)).sum(axis=1)
+        if not self.problem.is_corrected:  # the envelope has made the refit term, which the paper leaves out
+            bend = bend + correction("refit", chosen.found, bend, bend_squared, M)
         kurtosis = fourth / (Delta * Delta) - 3
-        return Fits(J, *selection, Delta, kurtosis, bend, found + false, variance)  # type: ignore[call-arg]
+        return Fits(
+            chosen, Delta, kurtosis, bend, chosen.found + chosen.false, variance + chosen.false_variance
+        )
 
 
 def _tabulate(prox: Rows, chi: np.ndarray, width: np.ndarray) -> np.ndarray:

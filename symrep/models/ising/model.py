@@ -215,6 +215,19 @@ class Ising(Model):
     def may_be_binary(self, result: str) -> bool:
         return self.by_node or result == "graph_exact"
 
+    def premises(self) -> Mapping[str, str]:
+        if not isinstance(self.graph, str):
+            raise InputError(
+                "a graph of your own has a spectrum for each K0: export the regular graph's solver"
+            )
+        if not self.loss.parameters:
+            check_loss(self.loss, {})
+        spread = "tanh(K0) ** 2" if self.signs == "random" else "tanh(K0)"
+        return {
+            "this solver needs 2 <= d < N": "2 <= d < N",
+            "K0 is beyond the paramagnetic phase": f"d == 2 or (d - 1) * {spread} < 1",
+        } | ({"a grid has d=4": "d == 4"} if self.graph == "grid" else {})
+
     def steps(self) -> Sequence["Step"]:
         from symrep.models.ising.steps import steps
 

@@ -3,16 +3,19 @@
 import functools
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
 from symrep.errors import InputError, UnsolvedError
 from symrep.formula import Formula
-from symrep.models.ising import finite, recovery, surroundings
+from symrep.models.ising import finite, recovery
 from symrep.models.ising.draws import Problem
 from symrep.models.ising.equations import Equations, pair_spectrum
 from symrep.models.ising.graphs import Graph
-from symrep.models.ising.surroundings import Surroundings
+from symrep.models.ising.population import MOST_ENUMERATED
+from symrep.models.ising.surroundings import Surroundings, Survey, bare_tree
+from symrep.numeric.rows import apply
 from symrep.theory import Theory
 from symrep.verbs.solve import Settings
 
@@ -24,20 +27,18 @@ _MOST_BATCHES = 24
 Point = Mapping[str, float]
 
 
+@dataclass(eq=False)
 class Predictor:
-    """`theories` holds the asymptotic theory on the tree's spectrum (False) and on a table (True)."""
+    loss: Formula
+    theories: Mapping[
+        bool, Theory
+    ]  # the asymptotic one, on the tree's spectrum (False) and on a table (True)
+    level: str
+    graph: str | Graph
+    signs: str
 
-    def __init__(
-        self, loss: Formula, theories: Mapping[bool, Theory], level: str, graph: str | Graph, signs: str
-    ) -> None:
-        self._loss, self._theories, self._level, self._graph, self._signs = (
-            loss,
-            theories,
-            level,
-            graph,
-            signs,
-        )
-        sampled = () if level == "asymptotic" else (*finite.SAMPLED, "graph_exact")
+    def __post_init__(self) -> None:
+        sampled = () if self.level == "asymptotic" else (*finite.SAMPLED, "graph_exact")
         self.errors = [name + "_theory_se" for name in sampled]
         # Sweeps and searches over M and lam come back to the same graph.
         self._around = functools.lru_cache(_MOST_BATCHES)(self._survey)
@@ -45,91 +46,98 @@ class Predictor:
     def __call__(self, point: Point, settings: Settings) -> dict[str, float]:
         try:
             with np.errstate(all="ignore"):
-                if self._level == "asymptotic":
-                    return self._asymptotic(point, settings)
-                return self._finite(point, settings)
+                return (self._asymptotic if self.level == "asymptotic" else self._finite)(point, settings)
         except np.linalg.LinAlgError:
-            raise UnsolvedError("some neighbours are too strongly correlated to be told apart") from None
+            raise UnsolvedError(
+                "the spins' correlations are too strong to resolve: the graph is too close to ordering"
+            ) from None
 
-    def _survey(self, N: float, d: int, K0: float, seed: int, batch: int) -> Surroundings:
-        rng, graph = np.random.default_rng([seed, batch, 0]), self._graph
-        if isinstance(graph, Graph):
-            return surroundings.given(graph, K0, self._signs, self._level == "finite", rng)
-        if self._level != "finite":
-            return surroundings.bare_tree(N, d, K0)
-        if graph == "grid":
-            return surroundings.grid(N, K0, self._signs, rng)
-        return surroundings.random_regular(N, d, K0, self._signs, rng)
+    def _survey(self, N: float, d: int, K0: float, effort: int, seed: int, batch: int) -> Surroundings:
+        survey = Survey(K0, self.signs, effort, np.random.default_rng([seed, batch, 0]))
+        if isinstance(self.graph, Graph):
+            return (survey.given if self.level == "finite" else survey.bare_stars)(self.graph)
+        if self.level != "finite":
+            return bare_tree(N, d, K0)
+        return survey.grid(N) if self.graph == "grid" else survey.random_regular(N, d)
 
     def _setting(self, point: Point, settings: Settings, batch: int) -> tuple[Surroundings, Equations]:
-        d = int(point.get("d", 0))
-        around = self._around(point["N"], d, point.get("K0", 0.0), settings.seed, batch)
+        is_given = isinstance(self.graph, Graph)
+        d = int(self.graph.degrees.max() if isinstance(self.graph, Graph) else point["d"])
+        # At low degree the exact law of the node's own spin absorbs most of the correlations' noise.
+        effort = 8 if self.level == "finite" and d > MOST_ENUMERATED and point["M"] > 8000 else 1
+        around = self._around(point["N"], d, point.get("K0", 0.0), effort, settings.seed, batch)
         if "node" in point:
             around = around.of_node(int(point["node"]))
-        is_tabulated = isinstance(self._graph, Graph) or d == 1
         spectrum = pair_spectrum(point["K0"]) if around.spectrum is None and d == 1 else around.spectrum
-        return around, Equations(self._theories[is_tabulated], point, spectrum, settings.start)
+        return around, Equations(self.theories[is_given or d == 1], point, spectrum, settings.start)
 
     def _asymptotic(self, point: Point, settings: Settings) -> dict[str, float]:
         around, equations = self._setting(point, settings, 0)
-        tables = []
-        for sites in around.classes:
-            if not sites.are_even.all():
-                raise InputError(
-                    "the asymptotic equations need a node's couplings to be of one size: "
-                    "use the finite or the paper theory for this graph"
-                )
-            table = equations.asymptotic(sites.degree, sites.couplings.max(axis=1, initial=0.0))
-            table |= {"d": 0 * table["J"] + sites.degree, "J": table["J"] * (1 if sites.degree else np.nan)}
-            tables.append(table)
-        return _averaged(
-            {name: np.concatenate([table[name] for table in tables])[:, None] for name in tables[0]}
-        )
+        if not all(sites.are_even.all() for sites in around.classes):
+            raise InputError(
+                "the asymptotic equations need a node's couplings to be of one size: "
+                "use the finite or the paper theory for this graph"
+            )
+        d = np.concatenate([np.full(len(sites.nodes), sites.degree) for sites in around.classes])
+        K0 = np.concatenate([sites.couplings.max(axis=1, initial=0.0) for sites in around.classes])
+        table = equations.asymptotic(d, K0)
+        table |= {"d": d, "J": np.where(d > 0, table["J"], np.nan)}
+        return _averaged({name: column[:, None] for name, column in table.items()})
 
     def _finite(self, point: Point, settings: Settings) -> dict[str, float]:
         if (settings.draws or 0) > MOST_DRAWS:
             raise InputError(f"draws must be at most {MOST_DRAWS:,}")
-        prox, is_corrected = self._loss.prox(point), self._level == "finite"
-        problem = Problem(point["N"], point["M"], point["lam"], prox, self._loss.is_kinked, is_corrected)
+        prox, is_corrected = self.loss.prox(point), self.level == "finite"
+        if is_corrected and _has_corner(self.loss, point):
+            raise UnsolvedError(
+                f"the slope of the loss {self.loss.text} jumps, and in some data sets the margins pile up at "
+                "that corner, which the finite theory cannot follow: round the corner, as Max(0, 1 - y)**2 "
+                "does, or use the paper or the asymptotic theory"
+            )
+        problem = Problem(point["N"], point["M"], point["lam"], prox, self.loss.is_kinked, is_corrected)
         # A node of high degree costs more, but its results are means over more edges.
-        size = max(round(_BATCH * min(1.0, (16 / point.get("d", 1)) ** 2)), 256)
-        batches = (
-            math.ceil(settings.draws / size) if settings.draws else 1 if "node" in point else _MOST_BATCHES
-        )
+        draws = max(round(_BATCH * min(1.0, (16 / point.get("d", 1)) ** 2)), 256)
+        batches = 1 if "node" in point else _MOST_BATCHES
+        if settings.draws:
+            batches = math.ceil(settings.draws / draws)
+            draws = math.ceil(settings.draws / batches)
         tables, surveyed = [], []
         for batch in range(batches):
             around, equations = self._setting(point, settings, batch)
-            draws = math.ceil(settings.draws / batches) if settings.draws else size
             rng = np.random.default_rng([settings.seed, batch, 1])
             tables.append(finite.batch(problem, around, equations, draws, rng))
-            surveyed += [around] if batch < _MOST_BATCHES else []
+            if batch < _MOST_BATCHES:
+                surveyed.append(around)
             if not settings.draws and _is_precise(tables):
                 break
         results = _averaged({name: np.hstack([table[name] for table in tables]) for name in tables[0]})
-        if "node" not in point:
-            results["graph_exact"], results["graph_exact_theory_se"] = self._recovery(
-                problem, point, surveyed, results
-            )
+        if is_corrected and "node" not in point:
+            chances = self._recovery(problem, point, surveyed, results)
+            results["graph_exact"] = min(float(chances.mean()), results["exact"])
+            results["graph_exact_theory_se"] = float(chances.std()) / math.sqrt(max(len(chances) - 1, 1))
         return results
 
     def _recovery(
         self, problem: Problem, point: Point, surveyed: list[Surroundings], results: Mapping[str, float]
-    ) -> tuple[float, float]:
+    ) -> np.ndarray:
         exact, error = results["exact"], results["exact_theory_se"]
-        if not problem.is_corrected:
-            return math.nan, math.nan  # the paper's theory is of one neighbourhood
-        if exact < 1e-3 or (problem.N * (1 - exact - 3 * error) > 100 and exact < 0.9):
-            return 0.0, 0.0
+        if exact < 1e-3 or (exact < 0.9 and problem.N * (1 - exact - 3 * error) > 100):
+            return np.zeros(1)  # errors are so common that their tails need not be summed
         if surveyed[0].is_tree_like:
-            chances = recovery.on_random_regular(problem, int(point["d"]), point["K0"], self._signs)
-        else:
-            chances = np.concatenate([recovery.on_graphs(problem, around) for around in surveyed])
-        return float(np.minimum(chances.mean(), exact)), float(
-            chances.std() / math.sqrt(max(len(chances) - 1, 1))
-        )
+            return recovery.on_random_regular(problem, int(point["d"]), point["K0"], self.signs)
+        return np.concatenate([recovery.on_graphs(problem, around) for around in surveyed])
+
+
+def _has_corner(loss: Formula, values: Point) -> bool:
+    if not loss.is_kinked:
+        return False
+    below, above = apply(loss.jet(values), loss.kinks(values) + np.array([[-1e-12], [1e-12]]))[1]
+    return bool((above - below > 1e-3).any())
 
 
 def _is_precise(tables: list[finite.Table]) -> bool:
+    if sum(table["exact"].shape[1] for table in tables) < finite.FEWEST_REPETITIONS:
+        return False
     results = _averaged({name: np.hstack([table[name] for table in tables]) for name in finite.SAMPLED})
     scales = {"precision": 1.0, "recall": 1.0, "exact": 1.0, "rss": max(results["rss"], 1.0)}
     return not any(results[name + "_theory_se"] > STANDARD_ERROR * scale for name, scale in scales.items())

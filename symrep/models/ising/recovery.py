@@ -55,25 +55,31 @@ def on_graphs(problem: Problem, around: Surroundings) -> np.ndarray:
 def on_random_regular(problem: Problem, d: int, K0: float, signs: str) -> np.ndarray:
     """A tree, and a Poisson number of loops of each length and sign: (d - 1)^length / (2 length) in all."""
     t, choices = math.tanh(K0), (1, -1) if signs == "random" else (1,)
-    kinds = [(length, sign) for length in _LOOP_LENGTHS for sign in choices if d > 1 and length <= problem.N]
-    loops = np.zeros((len(kinds) + 1, d, d))
+    kinds = [(length, sign) for length in _LOOP_LENGTHS for sign in choices if d > 1]
+    # A site on each kind of loop, and last one on none.
+    loops, rings = np.zeros((len(kinds) + 1, d, d)), np.zeros((len(kinds) + 1, 3 * max(_LOOP_LENGTHS), 3))
+    rings[:, :, 2] = 1.0
     for row, (length, sign) in enumerate(kinds):
         loops[row, 0, 1] = loops[row, 1, 0] = sign * t ** (length - 2)
-    sites = regular.regular_sites(problem.N, d, K0, loops, regular.tree_shells(problem.N, d, t))
-    risks = _risks(problem, sites)
-    missed = correction("either_end", risks.edge_scores, risks.edge_scores, risks.likeness[:, None] ** 2)[0]
-    hazards = _hazard(missed).sum(axis=1) / 2 + _false_hazard(risks, *sites.all_shells)
-    rings = np.zeros((len(loops), 3 * max(_LOOP_LENGTHS), 3)) + np.array([0.0, 0.0, 1.0])
-    for row, (length, sign) in enumerate(kinds):
         shells = regular.ring_shells(length, sign, t)
         rings[row, : len(shells)] = shells
-    hazards += _false_hazard(risks, *rings.transpose(2, 0, 1))
+    sites = regular.regular_sites(problem.N, d, K0, loops, regular.tree_shells(problem.N, d, t))
+    risks = _risks(problem, sites)
+
+    def missed(scores: np.ndarray) -> np.ndarray:
+        return correction("either_end", scores, scores, risks.likeness[-1] ** 2)[0]
+
+    hazards = _hazard(missed(risks.edge_scores)).sum(axis=1) / 2
+    hazards += _false_hazard(risks, *sites.all_shells) + _false_hazard(risks, *rings.transpose(2, 0, 1))
     lengths = np.array([length for length, _ in kinds], dtype=float)
     expected = (d - 1.0) ** lengths / (2 * lengths * len(choices))
-    total = problem.N * hazards[-1] - expected @ np.expm1(
-        np.minimum(-lengths * (hazards[:-1] - hazards[-1]), 50)
-    )
-    return np.exp(-np.maximum([total], 0))
+
+    # An edge may lie on a second loop too, and then both shift its score. The shorter loop takes the blame.
+    on_loop, on_tree = risks.edge_scores[:-1, :1], risks.edge_scores[-1:, :1]
+    together = missed(on_loop + on_loop.T - on_tree) - missed(on_loop) - missed(on_loop.T) + missed(on_tree)
+    crossings = np.heaviside(lengths - lengths[:, None], 0.5) * 2 * lengths * expected / (problem.N * d)
+    added = np.maximum(hazards[:-1] - hazards[-1] + (crossings * together).sum(axis=1), -hazards[-1])
+    return np.exp([min(expected @ np.expm1(-lengths * added) - problem.N * hazards[-1], 0.0)])
 
 
 def _hazard(chance: np.ndarray) -> np.ndarray:
@@ -90,7 +96,7 @@ def _false_hazard(risks: _Risks, counts: np.ndarray, biases: np.ndarray, varianc
 
 
 def _risks(problem: Problem, sites: Sites) -> _Risks:
-    """From the fit with endless samples and every neighbour held in. NaN if it has no isolated minimum."""
+    """From the fit with endless samples and every neighbour held in, even at a negative coupling."""
     J, zero = sites.couplings / 2, np.zeros(len(sites.nodes))
     for _ in range(_MOST_STEPS):
         limit = population(sites, problem.prox, J, zero, zero)
@@ -100,14 +106,17 @@ def _risks(problem: Problem, sites: Sites) -> _Risks:
         J = J - step / np.maximum(longest, 1)
         if longest.max() < 1e-4:
             break
-    else:
-        J = np.where(longest < 1e-4, J, np.nan)
     spread = np.sqrt(
         np.maximum(np.einsum("sjk,sjk->sj", inverse @ limit.scatter, inverse), 1e-300) / problem.M
     )
     Delta, fourth = limit.moments.T[:2]
     return _Risks(
-        correction("miss_score", J / spread, sites.mean, problem.M),
+        correction(
+            "miss_score",
+            np.where(longest < 1e-4, J / spread, -10.0),  # a fit that runs off has lost its edges
+            sites.mean,
+            problem.M,
+        ),
         problem.lam * np.sqrt(problem.M / Delta),
         (fourth / Delta**2 - 3) / problem.M,
         np.abs(limit.slope) / np.sqrt(Delta),

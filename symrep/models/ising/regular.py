@@ -56,22 +56,42 @@ def regular_sites(N: float, d: int, K0: float, loops: np.ndarray, shells: np.nda
         residual[None],
         *shells.T[:, None],
         np.full((1, d), max(counts @ (biases**2 / variances), 0) / d),
+        np.array([_crowding(N, d, t)]),
     )
 
 
 def tree_shells(N: float, d: int, t: float) -> np.ndarray:
     """Rows of (count, bias, variance) for the spins that are not near. At distance r the bias is t^(r - 1)."""
-    near, left = _near_count(N, d), N - 1 - d
-    shells, size, bias = [], float(d * (d - 1)), t
-    while left > 0 and size > 0 and len(shells) < _LONGEST_PATH:
-        if (count := min(size, left) - near) > 0:
-            shells.append((count, bias**2))
-        near, left, size, bias = max(near - size, 0), left - min(size, left), size * (d - 1), bias * t
-    counts, squares = np.array([*shells, (left, 0.0)]).T
+    _, far = _levels(N, d)
+    counts = np.append(far, max(N - 1 - d - _near_count(N, d) - far.sum(), 0))
+    squares = np.append(t ** (2 * np.arange(1, len(far) + 1)), 0.0)[counts > 0]
+    counts = counts[counts > 0]
     shell = np.minimum(np.arange(len(counts)), _SHELLS)
     squares, counts = np.bincount(shell, counts * squares), np.bincount(shell, counts)
-    squares /= np.maximum(counts, 1)
-    return np.stack([counts, np.sqrt(squares), 1 - squares], axis=1)
+    return np.stack([counts, np.sqrt(squares / counts), 1 - squares / counts], axis=1)
+
+
+def partners(N: float, d: int, t: float) -> np.ndarray:
+    """Two rows: how many spins lie at each of the first few distances, and their correlation."""
+    counts = np.append(d, _levels(N, d)[0][:4])
+    return np.array([counts, t ** np.arange(1, len(counts) + 1)])
+
+
+def _levels(N: float, d: int) -> tuple[np.ndarray, np.ndarray]:
+    """How many spins lie at distance 2, 3, ..., and how many of them are far."""
+    with np.errstate(over="ignore"):
+        reached = np.minimum(np.cumsum(d * (d - 1.0) ** np.arange(1, _LONGEST_PATH)), N - 1 - d)
+    spins, far = np.diff(reached, prepend=0), np.diff(np.maximum(reached - _near_count(N, d), 0), prepend=0)
+    return spins[spins > 0], far[spins > 0]
+
+
+def _crowding(N: float, d: int, t: float) -> float:
+    """Each spin adds independent noise of variance 1 - t^2, which all those beyond it inherit."""
+    spins, far = _levels(N, d)
+    depth = np.arange(1, len(far) + 1)
+    inherited = np.triu(t ** np.abs(depth - depth[:, None])) @ (far * t**depth)
+    together = (1 - t * t) * (inherited**2 / spins).sum()
+    return max(together / (far @ (t ** (2 * depth) * (1 - t ** (2 * depth))) + 1e-300), 1.0)
 
 
 def ring_shells(length: int, sign: int, t: float) -> np.ndarray:

@@ -15,7 +15,7 @@ import numpy as np
 from symrep.models.ising.graphs import Graph
 
 NEAR = 18  # two full shells at d = 3
-_SHELL_EDGES = (0, 8, 32, 128)  # ranks among the far spins
+_SHELL_EDGES = (0, 4, 16, 48, 144)  # ranks among the far spins
 _NODES_AT_ONCE = 128
 
 
@@ -35,6 +35,9 @@ class Sites:
     shell_biases: np.ndarray  # the sum of a spin's regression coefficients
     shell_variances: np.ndarray  # of its residual
     exposure: np.ndarray  # (sites, d) sum over the far spins of regression^2 / variance
+    crowding: (
+        np.ndarray
+    )  # (sites,) variance of the far residuals' sum, weighted by bias, over that if independent
 
     @property
     def degree(self) -> int:
@@ -58,20 +61,27 @@ class Sites:
         return tuple(np.hstack(both) for both in zip(near, far, strict=True))
 
     @functools.cached_property
+    def residual_factor(self) -> np.ndarray:
+        return np.linalg.cholesky(self.residual)
+
+    @functools.cached_property
     def covariance(self) -> np.ndarray:
         return self.second - self.mean[:, :, None] * self.mean[:, None]
 
     @functools.cached_property
     def pattern_chances(self) -> np.ndarray:
-        """The law of x over `patterns`, in which each spin's mean is linear in those before it.
+        """The law of x over `patterns`, which is exact on a tree.
 
-        It has the right first and second moments, and is exact on a tree.
+        The neighbours get their correlations from a law in which each one's mean is linear in those before
+        it. The node's own spin, which tells x from -x, then follows its exact conditional law.
         """
         factor = np.linalg.cholesky(self.covariance)
         scales = np.einsum("sjj->sj", factor)
         x = patterns(self.degree)
         surprises = (x - self.mean[:, None]) @ np.linalg.inv(factor / scales[:, None]).swapaxes(1, 2)
-        return np.clip(1 - x * surprises / 2, 0, 1).prod(axis=2)
+        linear = np.clip(1 - x * surprises / 2, 1e-12, 1).prod(axis=2)
+        chances = (linear + linear[:, ::-1]) / (1 + np.exp(-2 * self.couplings @ x.T))
+        return chances / chances.sum(axis=1, keepdims=True)
 
 
 def patterns(degree: int) -> np.ndarray:
@@ -89,7 +99,7 @@ def joined(parts: Sequence[Sites]) -> list[Sites]:
 def graph_sites(
     graph: Graph, correlations: np.ndarray | None, replica: int, N: float, most: int
 ) -> list[Sites]:
-    """The first `most` nodes of a graph that stands for one of N. Without correlations, the paper's bare stars."""
+    """The first `most` nodes of a graph that stands for one of N. With no correlations, as bare stars."""
     starts, neighbours, weights = graph.adjacency()
     parts = []
     degrees = graph.degrees[:most]
@@ -112,7 +122,7 @@ def bare_stars(couplings: np.ndarray, N: float) -> tuple[np.ndarray, ...]:
     second = np.where(np.eye(d, dtype=bool), 1.0, mean[:, :, None] * mean[:, None])
     ones = np.ones((count, 1))
     near, far = (np.zeros((count, 0, d)), np.zeros((count, 0, 0))), ((N - 1 - d) * ones, 0 * ones, ones)
-    return mean, second, *near, *far, 0 * mean
+    return mean, second, *near, *far, 0 * mean, np.ones(count)
 
 
 def _surroundings(
@@ -124,8 +134,10 @@ def _surroundings(
     second = np.take_along_axis(with_all, neighbours[:, None], axis=2) * signs[:, None]
     regression = np.linalg.inv(second) @ with_all
     explained = np.einsum("sjk,sjk->sk", regression, with_all)
-    explained[rows, neighbours] = explained[rows, nodes[:, None]] = -1.0
-    ranked = np.argsort(-explained, axis=1)[:, : len(correlations) - 1 - d]
+    bias = regression.sum(axis=1)
+    closeness = bias**2 + explained / 2
+    closeness[rows, neighbours] = closeness[rows, nodes[:, None]] = -1.0
+    ranked = np.argsort(-closeness, axis=1)[:, : len(correlations) - 1 - d]
     near, far = ranked[:, :NEAR], ranked[:, NEAR:]
     near_regression = regression[rows, :, near]
     among_near = correlations[near[:, :, None], near[:, None]]
@@ -136,8 +148,16 @@ def _surroundings(
     counts = members.sum(axis=0)
     counts[-1] += N - len(correlations)
     shares = members / np.maximum(counts, 1)
-    biases = np.sqrt(regression.sum(axis=1)[rows, far] ** 2 @ shares)
+    biases = np.sqrt(bias[rows, far] ** 2 @ shares)
     variances = 1 - explained[rows, far] @ shares
     mean = signs * correlations[nodes[:, None], neighbours]
     exposure = np.einsum("skj,sk->sj", regression[rows, :, far] ** 2, 1 / (1 - explained[rows, far]))
-    return mean, second, near_regression, residual, np.tile(counts, (count, 1)), biases, variances, exposure
+    weights = np.zeros_like(bias)
+    weights[rows, far] = bias[rows, far]
+    together = np.einsum("sk,sk->s", weights @ correlations, weights)
+    together -= np.einsum(
+        "sj,sj->s", *(np.einsum("sjk,sk->sj", part, weights) for part in (regression, with_all))
+    )
+    crowding = np.maximum(together / (np.einsum("sk,sk->s", weights**2, 1 - explained) + 1e-300), 1)
+    shells = (np.tile(counts, (count, 1)), biases, variances)
+    return mean, second, near_regression, residual, *shells, exposure, crowding

@@ -26,20 +26,23 @@ def transform(matrices: np.ndarray, which: np.ndarray, vectors: np.ndarray) -> n
 
 
 @jit
-def draw_counts(chances: np.ndarray, site: np.ndarray, M: float, normals: np.ndarray) -> np.ndarray:
-    """Multinomial counts as rising functions of `normals`, so that nearby points get nearly the same draws."""
-    counts = np.empty((len(site), chances.shape[1]))
+def draw_rows(chances: np.ndarray, site: np.ndarray, M: float, normals: np.ndarray) -> np.ndarray:
+    """For each draw and pattern: its share of the samples, and the mean and the spread of their noise.
+
+    The multinomial counts are rising functions of `normals`, so nearby points get nearly the same draws.
+    """
+    rows = np.empty((len(site), chances.shape[1], 3))
     for draw in range(len(site)):
         left, unspent = M, 1.0
-        for a in range(chances.shape[1] - 1):
-            chance = chances[site[draw], a]
-            counts[draw, a] = _binomial_quantile(
-                left, chance / max(unspent, chance, 1e-300), normals[draw, a]
-            )
-            left -= counts[draw, a]
-            unspent -= chance
-        counts[draw, -1] = left
-    return counts
+        for a in range(chances.shape[1]):
+            count, chance = left, chances[site[draw], a]
+            if a < chances.shape[1] - 1:
+                count = _binomial_quantile(left, chance / max(unspent, chance, 1e-300), normals[draw, 2 * a])
+            left, unspent, each = left - count, unspent - chance, 1 / max(count, 1.0)
+            rows[draw, a, 0] = count / M
+            rows[draw, a, 1] = normals[draw, 2 * a + 1] * math.sqrt(each)
+            rows[draw, a, 2] = math.sqrt(1 - each)
+    return rows
 
 
 @jit
@@ -77,11 +80,11 @@ def fit_stars(
 
     Args:
         x: the patterns.
-        rows: (draws, patterns, 3) share of the samples, and mean and spread of z.
+        rows: from `draw_rows`.
         rule: (nodes, 2) position and weight.
         tables: (groups, cells, 3) m, m' and m'' at the left of equal cells, which are centred on 0.
         scales: (groups, 2) sqrt(Q) and the cells' width.
-        moments: (draws, 4), filled with the means of m'^2, m'^4, m'' and m''^2.
+        moments: (4, draws), filled with the means of m'^2, m'^4, m'' and m''^2.
 
     Returns the largest share of a table's range that a fit reached, or NaN if one did not converge.
     """
@@ -146,7 +149,7 @@ def fit_stars(
                 H[j, j] = max(H[j, j], (pull + lam) / (cells * width))
             minimise_quadratic(H, g, here, penalties, tolerance / 4)
         widest = max(widest, 2 * reach * per_cell / cells)
-        moments[draw, 0], moments[draw, 1], moments[draw, 2], moments[draw, 3] = slope2, slope4, bend1, bend2
+        moments[0, draw], moments[1, draw], moments[2, draw], moments[3, draw] = slope2, slope4, bend1, bend2
         for j in range(d):
             J[draw, j], gradient[draw, j] = here[j], g[j]
             for k in range(d):
@@ -155,13 +158,14 @@ def fit_stars(
 
 
 @jit(fastmath=FAST)
-def soften(hessian: np.ndarray, give: np.ndarray) -> None:
-    """Replace each Hessian with the inverse of (its inverse + diag(give)), one rank-one update at a time."""
+def soften(hessian: np.ndarray, which: np.ndarray, give: np.ndarray) -> None:
+    """Add diag(give) to the inverse of each Hessian, by rank-one updates. Draws that share one are adjacent."""
     d = give.shape[1]
     column = np.empty(d)
-    for row in range(len(give)):
-        for i in range(d):
-            weight = give[row, i] / (1 + give[row, i] * hessian[row, i, i])
+    for draw in range(len(give)):
+        row = which[draw]
+        for i in range(d if draw == 0 or row != which[draw - 1] else 0):
+            weight = give[draw, i] / (1 + give[draw, i] * hessian[row, i, i])
             for j in range(d):
                 column[j] = hessian[row, i, j]
             for j in range(d):
@@ -183,15 +187,14 @@ def admit_near(
     curvature: np.ndarray,
     lam: float,
     tolerance: float,
-    fitted: np.ndarray,
+    carried: np.ndarray,
     totals: np.ndarray,
 ) -> None:
     """Let the near spins compete with the neighbours, under the quadratic model of each draw's loss at `J`.
 
-    A near spin's gradient is its regression on the neighbours' gradients, plus noise. `fitted` gets the
-    neighbours' couplings. `totals` (draws, 6) gets the numbers of neighbours and of near spins selected, the
-    latter's sum of squares and the variance of their residuals' field, the neighbours' mean squared gradient,
-    and the optimality condition's violation.
+    A near spin's gradient is its regression on the neighbours' gradients, plus noise. `J` and `gradient` are
+    moved to the minimum. `carried` gets the near couplings times their regression, and `totals` (6, draws)
+    the last five fields of `Selection` and the violation of the optimality condition.
     """
     d, n = J.shape[1], normals.shape[1]
     size = d + n
@@ -231,16 +234,18 @@ def admit_near(
                 count += 1
         found = false = squares = variance = 0.0
         for j in range(d):
-            fitted[draw, j] = x[j]
+            J[draw, j], gradient[draw, j], carried[draw, j] = x[j], g[j], 0.0
             found += abs(x[j]) > SELECTED
         for j in range(d, count):
             false += x[j] != 0
             squares += x[j] * x[j]
+            for k in range(d):
+                carried[draw, k] += x[j] * regression[near, entered[j - d], k]
             for k in range(d, count):
                 variance += x[j] * residual[near, entered[j - d], entered[k - d]] * x[k]
-        totals[draw, 0], totals[draw, 1], totals[draw, 2], totals[draw, 3] = found, false, squares, variance
-        totals[draw, 4] = dot(g, g, d) / max(d, 1)
-        totals[draw, 5] = violation(g[:count], x[:count], penalties[:count])
+        totals[0, draw] = math.sqrt(dot(g, g, d) / max(d, 1)) / lam
+        totals[1, draw], totals[2, draw], totals[3, draw], totals[4, draw] = found, false, squares, variance
+        totals[5, draw] = violation(g[:count], x[:count], penalties[:count])
 
 
 @jit

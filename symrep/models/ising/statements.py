@@ -57,6 +57,22 @@ def refit() -> Kernel:
     return [found, curvature, squared, M], [found * squared / (curvature * M)]
 
 
+def carrying() -> Kernel:
+    """The response and the variance of the far couplings' sum along one direction, for each spin in it.
+
+    On average a sparse selection acts as a ridge, under which a direction of typical variance responds by
+    `rate` / curvature. This direction has `crowding` times that variance: its spins compete, and their gradients
+    move together.
+    """
+    rate, crowding, typical = sp.symbols("rate crowding typical", real=True)
+    response = rate / curvature / (1 + rate * (crowding - 1))
+    own = typical / (1 + rate * (crowding - 1)) ** 2
+    return [rate, crowding, typical, curvature, variance], [
+        response,
+        own + (crowding - 1) * variance * response**2,
+    ]
+
+
 def feedback() -> Kernel:
     """How false positives hold each other back: the loop's gain, and the fall in log Delta for each one, times M.
 

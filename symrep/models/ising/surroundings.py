@@ -31,55 +31,85 @@ class Surroundings:
     partners: np.ndarray = field(default_factory=lambda: np.zeros((2, 0)))
 
     def of_node(self, node: int) -> "Surroundings":
-        return replace(
-            self, classes=[sites.take(sites.nodes == node) for sites in self.classes if node in sites.nodes]
-        )
+        [sites] = (sites for sites in self.classes if node in sites.nodes)
+        return replace(self, classes=[sites.take(sites.nodes == node)])
 
 
 def bare_tree(N: float, d: int, K0: float) -> Surroundings:
     """The paper's picture of any d-regular graph."""
     _check_degree(d)
     couplings, zero = np.full((1, d), K0), np.zeros(1, int)
-    site = Sites(zero, zero, np.zeros((1, d), int), couplings, *bare_stars(couplings, N))
-    return Surroundings([site])
+    return Surroundings([Sites(zero, zero, np.zeros((1, d), int), couplings, *bare_stars(couplings, N))])
 
 
-def random_regular(N: float, d: int, K0: float, signs: str, rng: np.random.Generator) -> Surroundings:
-    _check_degree(d)
-    count = 4000 if d <= MOST_ENUMERATED else max(2**17 // d**2, 16)
-    # Where each node has several loops of four, they overlap, and are no small correction to a tree.
-    if d > 1 and N <= 1000 and (N < 40 or (d - 1) ** 4 > 10 * N):
-        size, replicas = int(N - N * d % 2), min(_replicas(N), max(2**20 // int(N * d * d), 4))
-        graphs = [regular_graph(size, d, rng).with_couplings(K0, signs, rng) for _ in range(replicas)]
-        return _of_graphs(graphs, N, max(count // replicas, 4), rng)
-    t, distance = math.tanh(K0), np.arange(1, 6)
-    shells = np.concatenate([regular.tree_shells(N, d, t), regular.square_shells(N, d, t, signs)])
-    sites = regular.regular_sites(N, d, K0, regular.loop_couplings(N, d, t, signs, count, rng), shells)
-    reached = np.minimum(np.cumsum(d * (d - 1.0) ** (distance - 1)), N - 1)
-    partners = np.array([np.diff(reached, prepend=0), t**distance])
-    return Surroundings([sites], count, is_tree_like=True, partners=partners)
+@dataclass(frozen=True)
+class Survey:
+    """Draws graphs, signs and spins. `effort` multiplies the samples that correlations are taken from."""
+
+    K0: float
+    signs: str
+    effort: int
+    rng: np.random.Generator
+
+    def random_regular(self, N: float, d: int) -> Surroundings:
+        _check_degree(d)
+        t, count = math.tanh(self.K0), 4000 if d <= MOST_ENUMERATED else max(2**17 // d**2, 16)
+        if d > 1 and N <= 1000 and _loops_overlap(N, d, t, self.signs):
+            size, replicas = int(N - N * d % 2), _replicas(N, 4 * N * d * d)
+            graphs = [self._signed(regular_graph(size, d, self.rng)) for _ in range(replicas)]
+            return self._of_graphs(graphs, N, max(count // replicas, 4))
+        loops = regular.loop_couplings(N, d, t, self.signs, count, self.rng)
+        shells = np.concatenate([regular.tree_shells(N, d, t), regular.square_shells(N, d, t, self.signs)])
+        sites = regular.regular_sites(N, d, self.K0, loops, shells)
+        return Surroundings([sites], count, is_tree_like=True, partners=regular.partners(N, d, t))
+
+    def grid(self, N: float) -> Surroundings:
+        torus = grid_graph(int(min(N, _LARGEST_TORUS)))
+        return self._of_graphs(self._sign_choices(torus), N, torus.size)
+
+    def given(self, graph: Graph) -> Surroundings:
+        _check_size(graph)
+        return replace(self._of_graphs(self._sign_choices(graph), graph.size, graph.size), are_alike=False)
+
+    def bare_stars(self, graph: Graph) -> Surroundings:
+        """The paper's picture of a given graph: independent neighbours, and the graph's spectrum."""
+        _check_size(graph)
+        signed = self._signed(graph)
+        stars = joined(graph_sites(signed, None, 0, graph.size, graph.size))
+        return Surroundings(stars, are_alike=False, spectrum=_spectrum(self._correlations(signed, 1)))
+
+    def _signed(self, graph: Graph) -> Graph:
+        return graph.with_couplings(self.K0, self.signs, self.rng)
+
+    def _sign_choices(self, graph: Graph) -> list[Graph]:
+        """On a forest all signs are alike, up to flipping spins."""
+        do_matter = self.signs == "random" and graph.needs_K0 and not is_forest(graph)
+        count = _replicas(graph.size, graph.degrees @ graph.degrees) if do_matter else 1
+        return [self._signed(graph) for _ in range(count)]
+
+    def _of_graphs(self, graphs: list[Graph], N: float, nodes: int) -> Surroundings:
+        parts = []
+        for replica, graph in enumerate(graphs):
+            correlations = self._correlations(graph, len(graphs))
+            parts += graph_sites(graph, correlations, replica, N, nodes)
+        spectrum, partners = _spectrum(correlations), _partners(correlations)
+        return Surroundings(joined(parts), len(graphs), spectrum=spectrum, partners=partners)
+
+    def _correlations(self, graph: Graph, replicas: int) -> np.ndarray:
+        if is_forest(graph):
+            return forest_correlations(graph)
+        samples = max(_SAMPLED_SPINS // (max(graph.size, 64) * replicas), 4096)
+        return sampled_correlations(graph, samples * self.effort, self.rng)
 
 
-def grid(N: float, K0: float, signs: str, rng: np.random.Generator) -> Surroundings:
-    torus = grid_graph(int(min(N, _LARGEST_TORUS)))
-    return _of_graphs(_signed(torus, K0, signs, rng), N, torus.size, rng)
+def _loops_overlap(N: float, d: int, t: float, signs: str) -> bool:
+    """Whether loops are no small correction to a tree: in a small or dense graph, or near the transition."""
+    growth = (d - 1) * (t * t if signs == "random" else t)
+    return N < 40 or (d - 1) ** 4 > 10 * N or growth**4 > 1e-3 * N * (1 - growth)
 
 
-def given(graph: Graph, K0: float, signs: str, is_corrected: bool, rng: np.random.Generator) -> Surroundings:
-    _check_degree(graph.degrees.max())
-    if graph.size > MOST_NODES or graph.degrees @ graph.degrees > MOST_PAIRS:
-        raise InputError(
-            f"the theory of a given graph takes up to {MOST_NODES:,} nodes whose squared degrees sum to at most "
-            f"{MOST_PAIRS:,}, and this one has {graph.size:,} and {graph.degrees @ graph.degrees:,}: "
-            "use the regular graph at its N and typical degree"
-        )
-    graphs = _signed(graph, K0, signs, rng)
-    if is_corrected:
-        return replace(_of_graphs(graphs, graph.size, graph.size, rng), are_alike=False)
-    stars = joined(graph_sites(graphs[0], None, 0, graph.size, graph.size))
-    return Surroundings(
-        stars, are_alike=False, spectrum=_spectrum(_correlations(graphs[0], len(graphs), rng))
-    )
+def _replicas(nodes: float, pairs: float) -> int:
+    return int(max(min(_SITES // nodes, MOST_PAIRS // pairs, 64), 4))
 
 
 def _check_degree(degree: int) -> None:
@@ -87,33 +117,14 @@ def _check_degree(degree: int) -> None:
         raise InputError(f"this theory takes degrees up to {MOST_DEGREE:,}, not {degree:,}")
 
 
-def _replicas(size: float) -> int:
-    return int(min(max(_SITES // size, 4), 64))
-
-
-def _signed(graph: Graph, K0: float, signs: str, rng: np.random.Generator) -> list[Graph]:
-    """On a forest all signs are alike, up to flipping spins."""
-    do_matter = signs == "random" and graph.needs_K0 and not is_forest(graph)
-    count = (
-        min(_replicas(graph.size), max(MOST_PAIRS // (graph.degrees @ graph.degrees), 4)) if do_matter else 1
-    )
-    return [graph.with_couplings(K0, signs, rng) for _ in range(count)]
-
-
-def _of_graphs(graphs: list[Graph], N: float, nodes: int, rng: np.random.Generator) -> Surroundings:
-    parts = []
-    for replica, graph in enumerate(graphs):
-        correlations = _correlations(graph, len(graphs), rng)
-        parts += graph_sites(graph, correlations, replica, N, nodes)
-    return Surroundings(
-        joined(parts), len(graphs), spectrum=_spectrum(correlations), partners=_partners(correlations)
-    )
-
-
-def _correlations(graph: Graph, replicas: int, rng: np.random.Generator) -> np.ndarray:
-    if is_forest(graph):
-        return forest_correlations(graph)
-    return sampled_correlations(graph, max(_SAMPLED_SPINS // (graph.size * replicas), 4096), rng)
+def _check_size(graph: Graph) -> None:
+    _check_degree(graph.degrees.max())
+    if graph.size > MOST_NODES or graph.degrees @ graph.degrees > MOST_PAIRS:
+        raise InputError(
+            f"the theory of a given graph takes up to {MOST_NODES:,} nodes whose squared degrees sum to at "
+            f"most {MOST_PAIRS:,}, and this one has {graph.size:,} and {graph.degrees @ graph.degrees:,}: "
+            "use the regular graph at its N and typical degree"
+        )
 
 
 def _partners(correlations: np.ndarray) -> np.ndarray:
@@ -124,6 +135,6 @@ def _partners(correlations: np.ndarray) -> np.ndarray:
 
 
 def _spectrum(correlations: np.ndarray) -> np.ndarray:
-    """Means of neighbouring eigenvalues. Only their broad shape enters the equations."""
+    """Quantiles of the eigenvalues. Only their broad shape enters the equations."""
     eigenvalues = np.maximum(np.linalg.eigvalsh(correlations), 1e-3)
     return np.interp(np.arange(0.5, 64) / 64, np.linspace(0, 1, len(eigenvalues)), eigenvalues)
