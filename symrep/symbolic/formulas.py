@@ -60,7 +60,8 @@ def prox(definition: Definition) -> Mapped:
     # The formula's slope magnifies the minimiser's rounding, so the spring's is taken unless it cancels.
     is_stretched = larger(absolute(centre - minimiser) - absolute(centre) / 1000, step * curvature - sp.S.Half)
     slope = Where(is_stretched, (centre - minimiser) / step, slope)
-    outputs = [minimiser, envelope, slope, curvature, minimiser.diff(centre)]
+    value = definition(minimiser, *given) + step * slope**2 / 2
+    outputs = [minimiser, value, slope, curvature, minimiser.diff(centre)]
     return [centre, step, *given], outputs
 
 
