@@ -69,13 +69,11 @@ def _unpickled(simulator: bytes, thread: int) -> Simulator:
 @contextlib.contextmanager
 def processes(count: int) -> Iterator[Pool]:
     """Workers that never import the user's script, and that linger a little for the next campaign."""
-    executor = loky.get_reusable_executor(
-        count,
-        timeout=30,
-        env=dict.fromkeys(_THREAD_LIMITS, "1") | {"SYMREP_CACHE": os.fspath(cache.folder().absolute())},
-        initializer=signal.signal,  # Ctrl-C reaches the workers too, but it is for this process to stop them
-        initargs=(signal.SIGINT, signal.SIG_IGN),
-    )
+    environment = dict.fromkeys(_THREAD_LIMITS, "1") | {"SYMREP_CACHE": os.fspath(cache.folder().absolute())}
+    # Ctrl-C reaches the workers too, but it is for this process to stop them. They inherit its deafness.
+    with _ignoring_ctrl_c():
+        executor = loky.get_reusable_executor(count, timeout=30, env=environment)
+        executor.submit(int)  # starts them
     try:
         yield Pool(executor, lambda: count, free_memory())
     except BaseException as error:
@@ -85,6 +83,14 @@ def processes(count: int) -> Iterator[Pool]:
                 "a worker process died, perhaps for lack of memory: try fewer jobs"
             ) from error
         raise
+
+
+@contextlib.contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    with contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
+        yield
 
 
 @contextlib.contextmanager
