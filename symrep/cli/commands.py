@@ -6,6 +6,7 @@ import importlib
 import itertools
 import os
 import re
+import sys
 from typing import NoReturn
 
 from symrep import __version__, output
@@ -86,6 +87,10 @@ def run(words: list[str]) -> int:
         summaries |= {f"fit {name}": summary for name, summary in _FITS.items()}
         print(_OVERVIEW.format(verbs="\n".join(f"  {name:<11}{text}" for name, text in summaries.items())))
         return 0 if wants_help else 2
+    if sys.stderr.isatty() and not wants_help:
+        from symrep.cli import compiling
+
+        compiling.announce()
     if words[0] == "fit":
         return _fit(words[1:], wants_help)
     if words[0] not in verbs.VERBS:

@@ -6,11 +6,14 @@ import subprocess
 import sys
 import time
 
+import numba
 import pandas as pd
 import psutil
 import pytest
+from numba.core import event
 
 from symrep import cache
+from symrep.cli import compiling
 
 POINT = ("shrinkage.py", "mu=2", "lam=1", "--json")
 
@@ -109,6 +112,13 @@ def test_ctrl_c_in_a_campaign_keeps_its_points_and_stops_its_workers(command, sh
     assert set(pd.read_csv(saved)["mu"]) in ({1}, {2}, {1, 2})
     stall.unlink()
     assert command(*words, "--output", saved).json == command(*words).json
+
+
+def test_a_long_compilation_is_announced_once(capsys, monkeypatch):
+    monkeypatch.setattr(compiling, "_PATIENCE", -1)
+    with event.install_listener("numba:compile", compiling._Notice()):
+        assert [numba.njit(lambda x: x + 1)(k) for k in (1, 2)] == [2, 3]
+    assert capsys.readouterr().err.count("compiling") == 1
 
 
 def test_a_script_needs_no_main_guard_to_use_workers(shrinkage):
