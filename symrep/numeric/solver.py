@@ -155,9 +155,9 @@ def _from_start(s: State, tolerance: float, answer: np.ndarray) -> int:
     copy(s, X, LAST)
     status = _settle(s, tolerance, False, answer)
     if status == NOT_FOUND:
-        # A positive unknown that the flow drives to nothing may be zero, like the overlap of a paramagnet.
+        # An unknown that the flow drives to nothing may be zero, like the overlap of a paramagnet.
         for i in range(s.m):
-            has_vanished = s.domains[i] == POSITIVE and s.scratch[LAST, i] / s.scratch[BEGUN, i] < 1e-6
+            has_vanished = abs(s.scratch[LAST, i]) < 1e-6 * abs(s.scratch[BEGUN, i])
             s.scratch[X, i] = 0.0 if has_vanished else s.scratch[LAST, i]
         status = _settle(s, tolerance, True, answer)
     if status == NOT_FOUND:
