@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising far spins tree'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import MAX_STEPS, advance_root, begin_root, cos, erfc, found_root, inf, inside, interval_rule, log1p, log_erfc, pi, sigmoid, sin, split_gaussian_rule, sqrt, tanh, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, cos, erfc, found_root, inf, inside, interval_rule, log1p, log_erfc, pi, sigmoid, sin, split_gaussian_rule, sqrt, tanh, where
 
 SPEC = {'parameters': {'Delta': 'positive',
                 'K0': 'positive',
@@ -60,8 +60,8 @@ def kernel(settings, work, count):
     t24 = 1.0 / sqrt(N_23)
     t25 = (t19 * t22) * t24
     t26 = -t25
-    t27 = 39.0 > abs(t26)
-    t28 = 39.0 > abs(t25)
+    t27 = FARTHEST_KINK > abs(t26)
+    t28 = FARTHEST_KINK > abs(t25)
     work[163880] = where(t27, t26, inf)
     work[163881] = where(t28, t25, inf)
     n29 = split_gaussian_rule(work, 32776, settings[8], 2)

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising spectrum exp(-y)'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import MAX_STEPS, advance_root, begin_root, counting_rule, erfc, exp, found_root, gaussian_rule, inf, inside, lgamma, log, log1p, log_erfc, split_gaussian_rule, sqrt, tanh, where, wright_omega
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, counting_rule, erfc, exp, found_root, gaussian_rule, inf, inside, lgamma, log, log1p, log_erfc, split_gaussian_rule, sqrt, tanh, where, wright_omega
 
 SPEC = {'parameters': {'K0': 'positive',
                 'M': 'positive',
@@ -59,8 +59,8 @@ def kernel(settings, work, count):
     t23 = 1.0 / sqrt(N_22)
     t24 = (t18 * t21) * t23
     t25 = -t24
-    t26 = 39.0 > abs(t25)
-    t27 = 39.0 > abs(t24)
+    t26 = FARTHEST_KINK > abs(t25)
+    t27 = FARTHEST_KINK > abs(t24)
     work[163880] = where(t26, t25, inf)
     work[163881] = where(t27, t24, inf)
     n28 = split_gaussian_rule(work, 32776, settings[5], 2)

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising spectrum log(1 + exp(-2*y))'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import MAX_STEPS, advance_root, begin_root, counting_rule, erfc, exp, found_root, gaussian_rule, inf, inside, lgamma, log, log1p, log_erfc, sigmoid, softplus, split_gaussian_rule, sqrt, tanh, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, counting_rule, erfc, exp, found_root, gaussian_rule, inf, inside, lgamma, log, log1p, log_erfc, sigmoid, softplus, split_gaussian_rule, sqrt, tanh, where
 
 SPEC = {'parameters': {'K0': 'positive',
                 'M': 'positive',
@@ -63,8 +63,8 @@ def kernel(settings, work, count):
     t27 = 1.0 / sqrt(N_26)
     t28 = (t22 * t25) * t27
     t29 = -t28
-    t30 = 39.0 > abs(t29)
-    t31 = 39.0 > abs(t28)
+    t30 = FARTHEST_KINK > abs(t29)
+    t31 = FARTHEST_KINK > abs(t28)
     work[163880] = where(t30, t29, inf)
     work[163881] = where(t31, t28, inf)
     n32 = split_gaussian_rule(work, 32776, settings[5], 2)

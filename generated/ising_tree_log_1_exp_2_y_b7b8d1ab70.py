@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising tree log(1 + exp(-2*y))'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import MAX_STEPS, advance_root, begin_root, cos, counting_rule, erfc, exp, found_root, gaussian_rule, inf, inside, interval_rule, lgamma, log, log1p, log_erfc, pi, sigmoid, sin, softplus, split_gaussian_rule, sqrt, tanh, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, cos, counting_rule, erfc, exp, found_root, gaussian_rule, inf, inside, interval_rule, lgamma, log, log1p, log_erfc, pi, sigmoid, sin, softplus, split_gaussian_rule, sqrt, tanh, where
 
 SPEC = {'parameters': {'K0': 'positive',
                 'M': 'positive',
@@ -64,8 +64,8 @@ def kernel(settings, work, count):
     t28 = 1.0 / sqrt(N_27)
     t29 = (t23 * t26) * t28
     t30 = -t29
-    t31 = 39.0 > abs(t30)
-    t32 = 39.0 > abs(t29)
+    t31 = FARTHEST_KINK > abs(t30)
+    t32 = FARTHEST_KINK > abs(t29)
     work[163880] = where(t31, t30, inf)
     work[163881] = where(t32, t29, inf)
     n33 = split_gaussian_rule(work, 32776, settings[6], 2)

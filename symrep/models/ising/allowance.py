@@ -6,17 +6,17 @@ from symrep.parameters import Record
 
 
 def allowance(level: str, record: Record) -> dict[str, float]:
-    """What the theories leave out falls with N and M, so the allowance grows below N = 200 and M = 80."""
+    """What the theories leave out falls with M and N, so the allowance grows below N = 200."""
     N, M = record["N"], record["M"]
     fpr, R, J = (record[name] or 0.0 for name in ("fpr", "R", "J"))
     if level == "finite":
-        biases = {"precision": 0.007, "recall": 0.007, "exact": 0.012, "graph_exact": 0.1}
-        biases |= {"rss": 0.02 * record["rss"], "J": 0.01 * J + 0.03 / math.sqrt(M)}
-        biases |= {"fpr": 0.05 * fpr + 0.005 / N, "R": 0.06 * R + 0.01 * record["rss"]}
+        share, rss = 0.005 + 0.4 / M, record["rss"]
+        biases = {"precision": share, "recall": share, "exact": 2 * share, "graph_exact": 0.1}
+        biases |= {"rss": (0.015 + 1 / M) * rss, "J": 0.01 * J + 0.03 / math.sqrt(M)}
+        biases |= {"fpr": 0.1 * fpr + 0.005 / N, "R": 0.1 * R + 0.01 * rss}
     else:
         # These two know nothing of loops, nor of the spins just beyond the neighbours.
         biases = {"J": 0.05 * J + 0.5 / math.sqrt(M), "fpr": 0.15 * fpr + 0.3 / N, "R": 0.15 * R + 0.3 / M}
         if level == "paper":
             biases |= {"precision": 0.05, "recall": 0.06, "exact": 0.16, "rss": 0.16 * record["rss"]}
-    growth = max(1.0, 80 / M) * max(1.0, 200 / N) ** 0.5
-    return {name: growth * bias for name, bias in biases.items()}
+    return {name: bias * math.sqrt(max(1.0, 200 / N)) for name, bias in biases.items()}

@@ -17,7 +17,7 @@ def _state(name: str) -> Any:
 
 KERNELS = {
     name: RowKernel(f"ising correction {name}", functools.partial(_state, name))
-    for name in ("rate", "refit", "carrying", "feedback", "miss_score", "either_end")
+    for name in ("rate", "refit", "carrying", "overshoot", "feedback", "miss_score", "either_end")
 }
 
 

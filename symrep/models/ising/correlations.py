@@ -51,7 +51,19 @@ def sampled_correlations(graph: Graph, samples: int, rng: np.random.Generator) -
     pairs[first, second] = pairs[second, first] = edges
     pairs /= blocks * means.shape[1]
     np.fill_diagonal(pairs, 1.0)
-    return pairs
+    # Single precision is far finer than their noise, and twice as fast to multiply.
+    return _positive(pairs, 0.02 / np.cosh(graph.weights).max() ** 2).astype(np.float32)
+
+
+def _positive(correlations: np.ndarray, least: float) -> np.ndarray:
+    """Near the transition, noise can push the smallest eigenvalues below zero. Lift them to `least`."""
+    try:
+        np.linalg.cholesky(correlations - least * np.eye(len(correlations)))
+    except np.linalg.LinAlgError:
+        values, vectors = np.linalg.eigh(correlations)
+        lifted = (vectors * np.maximum(values, least)) @ vectors.T
+        return lifted / np.sqrt(np.outer(lifted.diagonal(), lifted.diagonal()))
+    return correlations
 
 
 @jit(fastmath=FAST)

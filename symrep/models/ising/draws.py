@@ -99,6 +99,10 @@ class Draws(abc.ABC):
         """Over each group's draws."""
         return np.bincount(self.group, column) / self.sizes
 
+    def relative(self, curvature: np.ndarray) -> np.ndarray:
+        """Each draw's curvature over its group's. Where one is nearly flat, the loss bends again further on."""
+        return np.maximum(curvature / self.mean(curvature)[self.group], 0.3)
+
     def _normals(self, width: int, rng: np.random.Generator) -> np.ndarray:
         normals = np.empty((len(self.site), width))
         normals[::2] = rng.standard_normal((len(self.site) // 2, width))
@@ -112,6 +116,7 @@ class Draws(abc.ABC):
         hessian: np.ndarray,
         which_hessian: np.ndarray,
         Delta: np.ndarray,
+        bend: np.ndarray,
         cavity: Cavity,
     ) -> Selection:
         """Minimise the quadratic model of each draw's loss about `weights`. Overwrites its two arrays.
@@ -121,16 +126,17 @@ class Draws(abc.ABC):
         """
         lam, spread, group = self.problem.lam, np.sqrt(Delta / self.problem.M), self.group
         _, _, curvature, rate, typical = (column[group] for column in cavity)
+        curvature = curvature * self.relative(bend)
         response, variance = correction("carrying", rate, self._crowding, typical, curvature, spread**2)
         give, wobble = self._exposure * response[:, None], self._far_normals * np.sqrt(variance)[:, None]
         J = weights + give * gradient + wobble
         star_fits.soften(hessian, which_hessian, give)
-        tolerance = 1e-2 * _ACCURACY * spread.mean() + 1e-14 * lam
+        tolerance = 0.3 * _ACCURACY * spread.mean() + 1e-14 * lam
         carried, totals = np.empty_like(J), np.empty((6, len(J)))
         model = (J, gradient, hessian, which_hessian)
         near = (self.sites.regression, self.sites.residual, self._near_site, self._near_normals, spread)
         star_fits.admit_near(*model, *near, curvature, lam, tolerance, carried, totals)
-        if not totals[-1].max() <= 100 * tolerance:
+        if not totals[-1].max() <= 10 * tolerance:
             raise UnsolvedError(_NO_MINIMUM)
         return Selection(J, J + carried - give * gradient - wobble, *totals[:-1])
 
@@ -148,7 +154,7 @@ class CountedDraws(Draws):
 
     def fit(self, cavity: Cavity) -> Fits:
         gradient, hessian, (Delta, fourth, bend, bend_squared) = self._fit_neighbours(cavity.chi, cavity.Q)
-        chosen = self._select(self._J, gradient, hessian, np.arange(len(self.site)), Delta, cavity)
+        chosen = self._select(self._J, gradient, hessian, np.arange(len(self.site)), Delta, bend, cavity)
         if self.problem.is_corrected:
             bend = bend - correction("refit", chosen.found, bend + 1e-300, bend_squared, self.problem.M)
         # Given the draw, a far spin's gradient is a sum of fixed terms with random signs.
@@ -193,7 +199,7 @@ class GaussianDraws(Draws):
         # A neighbour does not meet its own share of chi.
         gain = 1 + self._recall[:, None] / M
         gradient, hessian = (limit.gradient[site] + scatter) * gain[site], limit.hessian * gain[:, :, None]
-        chosen = self._select(self._weights[site], gradient, hessian, site, Delta, cavity)
+        chosen = self._select(self._weights[site], gradient, hessian, site, Delta, bend, cavity)
         self._recall = chosen.found.reshape(len(owner), -1).mean(axis=1) / sites.degree
         self._weights = chosen.weights.reshape(len(owner), -1, sites.degree).mean(axis=1)
         deviation = chosen.weights - self._weights[site]

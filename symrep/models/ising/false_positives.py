@@ -9,8 +9,8 @@ from symrep.models.ising.draws import Draws
 _EVENTS = 30  # fewer false positives than this in all the draws say less than their Gaussian tail does
 
 
-def far_count(draws: Draws, solution: Solution, partners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The number of far spins that each draw selects: its mean, and 1 - variance / mean."""
+def far_selected(draws: Draws, solution: Solution, partners: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The far spins that each draw selects: their mean number, 1 - its variance / mean, and their squares."""
     problem, sites, group, fits, order = (
         draws.problem,
         draws.sites,
@@ -37,7 +37,10 @@ def far_count(draws: Draws, solution: Solution, partners: np.ndarray) -> tuple[n
     clumping = ((beside - order["fpr"][:, None]) @ counts)[group]
     own_gain = gain * mean / (draws.mean(mean) + 1e-300)[group]
     dispersion = (1 - mean / max(draws.far_count, 1) + clumping) / (1 + own_gain) ** 2
-    return mean, 1 - np.maximum(dispersion, 1e-9)
+
+    typical = np.nan_to_num(order["R"] / (draws.far_count * order["fpr"]), posinf=0.0)
+    square = (typical / correction("overshoot", threshold))[group] * correction("overshoot", own_threshold)
+    return mean, 1 - np.maximum(dispersion, 1e-9), mean * square / draws.relative(fits.curvature) ** 2
 
 
 def log_rate(draws: Draws, solution: Solution, far: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """One batch of draws of a finite-size theory: the paper's procedure, or the same with its corrections."""
 
+import functools
 import math
 
 import numpy as np
@@ -20,11 +21,17 @@ Table = dict[str, np.ndarray]
 
 
 def batch(
-    problem: Problem, around: Surroundings, equations: Equations, draws: int, rng: np.random.Generator
+    problem: Problem,
+    around: Surroundings,
+    equations: Equations,
+    draws: int,
+    states: dict[int, State],
+    rng: np.random.Generator,
 ) -> Table:
     """Each result, with a row for each node (one, if they are alike), from about this many draws.
 
     The `SAMPLED` results have a column for each independent repetition, and the others have one column.
+    `states` keeps the solution for each degree, from which the point's next batch starts.
     """
     nodes = sum(len(sites.nodes) for sites in around.classes) // around.replicas
     replicas = min(around.replicas, max(draws // (2 * nodes), FEWEST_REPETITIONS))
@@ -34,55 +41,51 @@ def batch(
         if replicas < around.replicas:
             sites = sites.take(sites.replicas < replicas)
         _, group = np.unique(sites.nodes * (not around.are_alike), return_inverse=True)
-        fitted, solution, known = _solve(problem, sites, group, pairs, equations, rng)
-        repetition = sites.replicas[fitted.site] if replicas > 1 else np.arange(len(fitted.site)) // 2 % pairs
-        sampled, fixed = _results(fitted, solution, around.partners)
-        cell = fitted.group * (repetition.max() + 1) + repetition
-        table = {name: np.bincount(cell, column) / np.bincount(cell) for name, column in sampled.items()}
-        tables.append(
-            {name: rows.reshape(len(fitted.sizes), -1) for name, rows in (known | fixed | table).items()}
+        site, d = np.repeat(np.arange(len(group)), 2 * pairs), sites.degree
+        limit, guess = _asymptotic(sites, group, equations)
+        make = functools.partial(
+            CountedDraws if d <= MOST_ENUMERATED else GaussianDraws, problem, sites, group
         )
+        if d not in states:
+            states[d] = State.first(*(limit[name] * problem.N / problem.M for name in "FE"))
+            if d <= MOST_ENUMERATED and not group.any() and len(site) >= 256 * _REHEARSAL:
+                few = site.reshape(-1, 2)[::_REHEARSAL].ravel()
+                states[d] = settle(make(few, guess, rng), equations, states[d]).state
+        fitted = make(site, guess, rng)
+        solution = settle(fitted, equations, states[d])
+        states[d] = solution.state
+        sampled, table = _results(fitted, solution, around.partners)
+        repetition = sites.replicas[site] if replicas > 1 else np.arange(len(site)) // 2 % pairs
+        cell = fitted.group * (repetition.max() + 1) + repetition
+        table |= {name: np.bincount(cell, column) / np.bincount(cell) for name, column in sampled.items()}
+        table |= {name: limit[name] for name in ("d", "c0", "free_energy")}
+        tables.append({name: rows.reshape(len(fitted.sizes), -1) for name, rows in table.items()})
     return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
 
 
-def _solve(
-    problem: Problem,
-    sites: Sites,
-    group: np.ndarray,
-    pairs: int,
-    equations: Equations,
-    rng: np.random.Generator,
-) -> tuple[Draws, Solution, Table]:
-    """Start from the asymptotic solution at each group's typical coupling, and return what only it knows."""
-    d, alpha = sites.degree, problem.M / problem.N
-    typical = np.sqrt(np.bincount(group, (sites.couplings**2).sum(axis=1)) / np.bincount(group) / max(d, 1))
-    limit = equations.asymptotic(d, typical)
-    guess = (
-        np.maximum(sites.couplings - (typical - limit["J"])[group, None], 0) * (limit["J"] > 0)[group, None]
-    )
-    state = State.first(limit["F"] / alpha, limit["E"] / alpha)
-    kind = CountedDraws if d <= MOST_ENUMERATED else GaussianDraws
-    site = np.repeat(np.arange(len(group)), 2 * pairs)
-    if kind is CountedDraws and len(typical) == 1 and len(site) >= 256 * _REHEARSAL:
-        few = site.reshape(-1, 2)[::_REHEARSAL].ravel()
-        state = settle(kind(problem, sites, group, few, guess, rng), equations, state).state
-    draws = kind(problem, sites, group, site, guess, rng)
+def _asymptotic(sites: Sites, group: np.ndarray, equations: Equations) -> tuple[Table, np.ndarray]:
+    """The asymptotic solution at each group's typical coupling, and from it a guess at each site's fit."""
+    squares = np.bincount(group, (sites.couplings**2).sum(axis=1)) / np.bincount(group)
+    typical = np.sqrt(squares / max(sites.degree, 1))
+    limit = equations.asymptotic(sites.degree, typical)
+    shrinkage = np.where(limit["J"] > 0, typical - limit["J"], np.inf)
     is_even = np.bincount(group, ~sites.are_even) == 0  # as the asymptotic equations assume
-    known = {name: np.where(is_even, limit[name], np.nan) for name in ("c0", "free_energy")}
-    return draws, settle(draws, equations, state), known | {"d": np.full(len(typical), d)}
+    limit |= {name: np.where(is_even, limit[name], np.nan) for name in ("c0", "free_energy")}
+    limit["d"] = np.full(len(typical), sites.degree)
+    return limit, np.maximum(sites.couplings - shrinkage[group, None], 0)
 
 
 def _results(draws: Draws, solution: Solution, partners: np.ndarray) -> tuple[Table, Table]:
     """Those of each draw, and those of each group."""
     chosen, order, d = solution.fits.selection, solution.order, draws.sites.degree
     if draws.problem.is_corrected:
-        far, chance = false_positives.far_count(draws, solution, partners)
+        far, chance, far_squares = false_positives.far_selected(draws, solution, partners)
         log_fpr = false_positives.log_rate(draws, solution, far)
     else:
         chance, log_fpr = order["fpr"][draws.group], order["log_fpr"]
-        far = draws.far_count * chance
+        far, far_squares = draws.far_count * chance, order["R"][draws.group]
     none_far, precision = star_fits.count_far(chosen.found, chosen.false, far, chance)
-    R = order["R"][draws.group] + chosen.false_squares
+    R = far_squares + chosen.false_squares
     sampled = {
         "precision": precision,
         "recall": chosen.found / (d or np.nan),

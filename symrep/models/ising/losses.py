@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from symrep.errors import InputError
 from symrep.formula import Formula
+from symrep.numeric.rows import apply
 
 LOSSES = {"quadratic": "(y - 1)**2/2", "logistic": "log(1 + exp(-2*y))", "screening": "exp(-y)"}
 
@@ -25,3 +28,11 @@ def check_loss(loss: Formula, values: Mapping[str, float]) -> None:
     if not loss.least_curvature(values, [0.0]) >= 0:
         at = "".join(f", {name}={values[name]:g}" for name in loss.parameters).replace(",", " at", 1)
         raise InputError(f"the loss {loss.text} is not convex in y{at}")
+
+
+def has_corner(loss: Formula, values: Mapping[str, float]) -> bool:
+    """Whether the loss's slope jumps somewhere."""
+    if not loss.is_kinked:
+        return False
+    below, above = apply(loss.jet(values), loss.kinks(values) + np.array([[-1e-12], [1e-12]]))[1]
+    return bool((above - below > 1e-3).any())

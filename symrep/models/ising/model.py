@@ -14,7 +14,7 @@ from symrep.model import Model
 from symrep.models.ising import graphs
 from symrep.models.ising.edge_lists import read_graph
 from symrep.models.ising.equations import FAR_THEORIES, asymptotic_theory
-from symrep.models.ising.losses import LOSSES, check_loss, margin_loss
+from symrep.models.ising.losses import LOSSES, check_loss, has_corner, margin_loss
 from symrep.parameters import Columns, Option, Parameter, Record, size
 from symrep.theory import RowKernel, Theory
 from symrep.verbs.solve import Settings
@@ -22,9 +22,17 @@ from symrep.verbs.solve import Settings
 if TYPE_CHECKING:
     from symrep.verbs.derive import Step
 
+if TYPE_CHECKING:
+    from symrep.models.ising.prediction import Predictor
+
 THEORIES = ("finite", "paper", "asymptotic")
 SIGNS = ("random", "uniform")
 _FAMILIES = ("regular", "grid")
+
+_CORNER = (
+    "the slope of this loss jumps, and margins can pile up at such a corner: "
+    "round it, as Max(0, 1 - y)**2 rounds the hinge"
+)
 
 _RECOVERY = {
     "precision": "mean share of a node's selected spins that are its neighbours (1 if it selects none)",
@@ -161,29 +169,18 @@ class Ising(Model):
         return {name: np.repeat(column, self.graph.size) for name, column in points.items()} | {"node": nodes}
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
-        if self.level == "asymptotic" and isinstance(self.graph, str) and points["d"].min() > 1:
-            return super().predict(points, settings)
-        from symrep.verbs.progress import progress
-
-        rows: list[dict[str, Any]] = []
-        with progress(size(points), "point") as advance:
-            for values in zip(*(column.tolist() for column in points.values()), strict=True):
-                try:
-                    rows.append(
-                        self._predictor(dict(zip(points, values, strict=True)), settings) | {"status": "ok"}
-                    )
-                except UnsolvedError as cause:
-                    rows.append({"status": str(cause)})
-                advance(1)
-        names = {*self.results, *self._predictor.errors, "free_energy", "residual", "error"}
-        columns = {name: np.array([row.get(name, np.nan) for row in rows]) for name in names}
-        return columns | {"status": [row["status"] for row in rows]}
+        is_one_batch = self.level == "asymptotic" and isinstance(self.graph, str) and points["d"].min() > 1
+        table = super().predict(points, settings) if is_one_batch else self._predictor.table(points, settings)
+        for index, status in enumerate(table["status"] if self.loss.is_kinked else ()):
+            if status != "ok" and has_corner(self.loss, {name: x[index] for name, x in points.items()}):
+                table["status"][index] = f"{status}; {_CORNER}"
+        return table
 
     @functools.cached_property
-    def _predictor(self) -> Any:
+    def _predictor(self) -> "Predictor":
         from symrep.models.ising.prediction import Predictor
 
-        return Predictor(self.loss, self._theories, self.level, self.graph, self.signs)
+        return Predictor(self.loss, self._theories, self.level, self.graph, self.signs, list(self.results))
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.ising import simulation

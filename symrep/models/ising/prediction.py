@@ -1,26 +1,31 @@
-"""One point's results: choose the sites, draw in batches until the errors are small, and average."""
+"""Each point's results: choose the sites, draw in batches until the errors are small, and average."""
 
 import functools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from symrep.errors import InputError, UnsolvedError
 from symrep.formula import Formula
 from symrep.models.ising import finite, recovery
+from symrep.models.ising.consistency import State
 from symrep.models.ising.draws import Problem
 from symrep.models.ising.equations import Equations, pair_spectrum
 from symrep.models.ising.graphs import Graph
+from symrep.models.ising.losses import has_corner
 from symrep.models.ising.population import MOST_ENUMERATED
 from symrep.models.ising.surroundings import Surroundings, Survey, bare_tree
-from symrep.numeric.rows import apply
+from symrep.parameters import Columns, size
 from symrep.theory import Theory
+from symrep.verbs.progress import progress
 from symrep.verbs.solve import Settings
 
 STANDARD_ERROR = 0.003  # that the default number of draws reaches
 MOST_DRAWS = 10**8
+FEWEST_SAMPLES = 10
 _BATCH = 8000
 _MOST_BATCHES = 24
 
@@ -36,21 +41,33 @@ class Predictor:
     level: str
     graph: str | Graph
     signs: str
+    names: list[str]  # of the results
 
     def __post_init__(self) -> None:
-        sampled = () if self.level == "asymptotic" else (*finite.SAMPLED, "graph_exact")
-        self.errors = [name + "_theory_se" for name in sampled]
         # Sweeps and searches over M and lam come back to the same graph.
         self._around = functools.lru_cache(_MOST_BATCHES)(self._survey)
 
-    def __call__(self, point: Point, settings: Settings) -> dict[str, float]:
+    def table(self, points: Columns, settings: Settings) -> dict[str, Any]:
+        rows, status = [], []
+        with progress(size(points), "point") as advance, np.errstate(all="ignore"):
+            for values in zip(*(column.tolist() for column in points.values()), strict=True):
+                results, cause = self._attempt(dict(zip(points, values, strict=True)), settings)
+                rows.append(results)
+                status.append(cause)
+                advance(1)
+        sampled = () if self.level == "asymptotic" else (*finite.SAMPLED, "graph_exact")
+        names = [*self.names, *(name + "_theory_se" for name in sampled), "free_energy", "residual", "error"]
+        return {name: np.array([row.get(name, np.nan) for row in rows]) for name in names} | {
+            "status": status
+        }
+
+    def _attempt(self, point: Point, settings: Settings) -> tuple[dict[str, float], str]:
         try:
-            with np.errstate(all="ignore"):
-                return (self._asymptotic if self.level == "asymptotic" else self._finite)(point, settings)
+            return (self._asymptotic if self.level == "asymptotic" else self._finite)(point, settings), "ok"
+        except UnsolvedError as cause:
+            return {}, str(cause)
         except np.linalg.LinAlgError:
-            raise UnsolvedError(
-                "the spins' correlations are too strong to resolve: the graph is too close to ordering"
-            ) from None
+            return {}, "the spins' correlations are too strong to resolve: the graph is too close to ordering"
 
     def _survey(self, N: float, d: int, K0: float, effort: int, seed: int, batch: int) -> Surroundings:
         survey = Survey(K0, self.signs, effort, np.random.default_rng([seed, batch, 0]))
@@ -88,12 +105,10 @@ class Predictor:
         if (settings.draws or 0) > MOST_DRAWS:
             raise InputError(f"draws must be at most {MOST_DRAWS:,}")
         prox, is_corrected = self.loss.prox(point), self.level == "finite"
-        if is_corrected and _has_corner(self.loss, point):
-            raise UnsolvedError(
-                f"the slope of the loss {self.loss.text} jumps, and in some data sets the margins pile up at "
-                "that corner, which the finite theory cannot follow: round the corner, as Max(0, 1 - y)**2 "
-                "does, or use the paper or the asymptotic theory"
-            )
+        if is_corrected and point["M"] < FEWEST_SAMPLES:
+            raise UnsolvedError(f"the finite theory is an expansion in 1/M, and needs M >= {FEWEST_SAMPLES}")
+        if is_corrected and has_corner(self.loss, point):
+            raise UnsolvedError("only the paper and the asymptotic theory take a loss with a corner")
         problem = Problem(point["N"], point["M"], point["lam"], prox, self.loss.is_kinked, is_corrected)
         # A node of high degree costs more, but its results are means over more edges.
         draws = max(round(_BATCH * min(1.0, (16 / point.get("d", 1)) ** 2)), 256)
@@ -101,11 +116,11 @@ class Predictor:
         if settings.draws:
             batches = math.ceil(settings.draws / draws)
             draws = math.ceil(settings.draws / batches)
-        tables, surveyed = [], []
+        tables, surveyed, states = [], [], dict[int, State]()
         for batch in range(batches):
             around, equations = self._setting(point, settings, batch)
             rng = np.random.default_rng([settings.seed, batch, 1])
-            tables.append(finite.batch(problem, around, equations, draws, rng))
+            tables.append(finite.batch(problem, around, equations, draws, states, rng))
             if batch < _MOST_BATCHES:
                 surveyed.append(around)
             if not settings.draws and _is_precise(tables):
@@ -126,13 +141,6 @@ class Predictor:
         if surveyed[0].is_tree_like:
             return recovery.on_random_regular(problem, int(point["d"]), point["K0"], self.signs)
         return np.concatenate([recovery.on_graphs(problem, around) for around in surveyed])
-
-
-def _has_corner(loss: Formula, values: Point) -> bool:
-    if not loss.is_kinked:
-        return False
-    below, above = apply(loss.jet(values), loss.kinks(values) + np.array([[-1e-12], [1e-12]]))[1]
-    return bool((above - below > 1e-3).any())
 
 
 def _is_precise(tables: list[finite.Table]) -> bool:

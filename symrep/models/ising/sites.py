@@ -130,7 +130,7 @@ def _surroundings(
 ) -> tuple[np.ndarray, ...]:
     count, d = neighbours.shape
     rows = np.arange(count)[:, None]
-    with_all = correlations[neighbours] * signs[:, :, None]
+    with_all = correlations[neighbours] * signs[:, :, None]  # in double precision from here on
     second = np.take_along_axis(with_all, neighbours[:, None], axis=2) * signs[:, None]
     regression = np.linalg.inv(second) @ with_all
     explained = np.einsum("sjk,sjk->sk", regression, with_all)
@@ -152,7 +152,7 @@ def _surroundings(
     variances = 1 - explained[rows, far] @ shares
     mean = signs * correlations[nodes[:, None], neighbours]
     exposure = np.einsum("skj,sk->sj", regression[rows, :, far] ** 2, 1 / (1 - explained[rows, far]))
-    weights = np.zeros_like(bias)
+    weights = np.zeros_like(bias, correlations.dtype)
     weights[rows, far] = bias[rows, far]
     together = np.einsum("sk,sk->s", weights @ correlations, weights)
     together -= np.einsum(

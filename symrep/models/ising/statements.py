@@ -73,6 +73,12 @@ def carrying() -> Kernel:
     ]
 
 
+def overshoot() -> Kernel:
+    """The mean square of a selected spin's coupling, over (lam / curvature)^2: how far its gradient passes lam."""
+    z = sp.Min(threshold, 30)
+    return [threshold], [(1 + z**2 - z * sp.exp(-(z**2) / 2) / sp.sqrt(2 * sp.pi) / UpperTail(z)) / z**2]
+
+
 def feedback() -> Kernel:
     """How false positives hold each other back: the loop's gain, and the fall in log Delta for each one, times M.
 

@@ -136,5 +136,5 @@ def _partners(correlations: np.ndarray) -> np.ndarray:
 
 def _spectrum(correlations: np.ndarray) -> np.ndarray:
     """Quantiles of the eigenvalues. Only their broad shape enters the equations."""
-    eigenvalues = np.maximum(np.linalg.eigvalsh(correlations), 1e-3)
+    eigenvalues = np.maximum(np.linalg.eigvalsh(correlations).astype(float), 1e-3)
     return np.interp(np.arange(0.5, 64) / 64, np.linspace(0, 1, len(eigenvalues)), eigenvalues)
