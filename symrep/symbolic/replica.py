@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import sympy as sp
 
 from symrep.errors import InputError
 
-Scalar = sp.Expr | float
+Scalar: TypeAlias = sp.Expr | float
 
 
 @dataclass(frozen=True)
 class ReplicaMatrix:
     """The n x n matrix with one value on its diagonal and another off it.
 
-    These matrices commute and share their eigenvectors, so `+`, `-`, `@` and functions act on two eigenvalues.
+    These matrices share their eigenvectors, so `+`, `-`, `@` and functions act on two eigenvalues.
     A scalar in a sum stands for that multiple of the identity.
     """
 

@@ -130,7 +130,7 @@ def _terms(expression: sp.Expr, T: sp.Symbol) -> list[sp.Expr]:
 
 
 def _laplace(expression: sp.Expr, T: sp.Symbol) -> sp.Expr:
-    """Laplace's method, outside the averages: log of the integral of exp(-E/T) is -min E/T to leading order."""
+    """Laplace's method, outside the averages: the log of the integral of exp(-E/T) tends to -min E/T."""
     if isinstance(expression, Average) or not (expression.has(sp.Integral) and expression.has(T)):
         return expression
     if isinstance(expression, sp.Integral):

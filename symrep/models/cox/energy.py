@@ -1,7 +1,7 @@
 """The free energy of the penalised Cox model, for the whole fitted hazard and for the variational one.
 
-Time enters as x = log Lambda0(t), so that the true baseline drops out. The fitted cumulative hazard is exp(L(x)).
-A row's true predictor is S~ y0, and its fitted one with that row left out is w y0 + v z.
+Time enters as x = log Lambda0(t), so that the true baseline drops out. The fitted cumulative hazard is
+exp(L(x)). A row's true predictor is S~ y0, and its fitted one with that row left out is w y0 + v z.
 """
 
 import functools
@@ -12,12 +12,12 @@ import sympy as sp
 from symrep.formula import Formula
 from symrep.models.coefficients import CoefficientSide
 from symrep.symbolic.laws import Density, Finite
-from symrep.symbolic.nodes import Average, Minimum, substitute
+from symrep.symbolic.nodes import Average, Minimum
 from symrep.symbolic.system import System
 
-zeta, S_tilde, w, v, u2, g, m, rho = sp.symbols("zeta S_tilde w v u2 g m rho", positive=True)
+zeta, S_tilde, w, v, u2, g, m, rho, s = sp.symbols("zeta S_tilde w v u2 g m rho s", positive=True)
 f = sp.Symbol("f", negative=True)
-log_k, x, y0, z, xi, Delta, l = sp.symbols("log_k x y0 z xi Delta l", real=True)  # noqa: E741
+log_k, x, y0, z, xi, Delta = sp.symbols("log_k x y0 z xi Delta", real=True)
 L = sp.Function("L", real=True)(x)
 SLOPE = L.diff(x)
 G = sp.Function("G", positive=True)(x)  # the chance of not being censored by x
@@ -33,17 +33,21 @@ def row_energy(field: sp.Expr, slope: sp.Expr, event: sp.Expr = Delta) -> sp.Exp
     return Minimum((xi - field) ** 2 / (2 * u2) - log_density(xi, 1, event), xi) - event * sp.log(slope)
 
 
-def outcome_densities(signal: sp.Expr) -> dict[int, sp.Expr]:
-    """Given y0, the densities of an event (1) and of a censoring (0) at x."""
+def time_density(signal: sp.Expr) -> sp.Expr:
+    """Of the x at which a row leaves the study, given y0."""
     hazard = sp.exp(x + signal * y0)
-    return {1: G * hazard * sp.exp(-hazard), 0: -G.diff(x) * sp.exp(-hazard)}
+    return (G * hazard - G.diff(x)) * sp.exp(-hazard)
+
+
+def outcome_law(signal: sp.Expr) -> Finite:
+    """Whether a row that leaves at x is an event."""
+    return Finite([1, 0], [G * sp.exp(x + signal * y0), -G.diff(x)])
 
 
 def over_data(body: sp.Expr, signal: sp.Expr) -> sp.Expr:
     """The mean over a row's true predictor and its outcome."""
-    densities = outcome_densities(signal)
-    outcome = Average(body, Delta, Finite(list(densities), list(densities.values())))
-    return Average(Average(outcome, x, Density(sum(densities.values()), x)), y0)
+    outcome = Average(body, Delta, outcome_law(signal))
+    return Average(Average(outcome, x, Density(time_density(signal), x)), y0)
 
 
 def coefficient_side(penalty: Formula, correlated: bool) -> CoefficientSide:
@@ -71,19 +75,13 @@ def observables(side: CoefficientSide) -> dict[str, sp.Expr]:
 
 
 def variational(side: CoefficientSide) -> System:
-    """L = log k + rho x, without censoring. Then l = x + S~ y0 is the log of a unit exponential, whatever y0."""
-    field = log_k + rho * l + sp.sqrt((w - rho * side.signal) ** 2 + v**2) * z
-    row = Average(row_energy(field, rho, 1), z) + log_density(l, 1, 1)
+    """L = log k + rho x, without censoring. Then s = exp(x + S~ y0) is a unit exponential, whatever y0."""
+    field = log_k + rho * sp.log(s) + sp.sqrt((w - rho * side.signal) ** 2 + v**2) * z
+    row = Average(row_energy(field, rho, 1), z) + log_density(sp.log(s), 1, 1)
+    gain = 1 / (zeta * sp.sqrt(1 + side.signal**2 / 4))
     return System(
-        coefficient_energy(side) + Average(row, l, Density(sp.exp(log_density(l, 1, 1)), l)),
-        unknowns={
-            m: 1 / zeta / sp.sqrt(1 + side.signal**2 / 4),
-            g: 1 / zeta,
-            f: -1 / zeta,
-            log_k: 0,
-            rho: 0.7,
-        }
-        | dict.fromkeys((w, v, u2)),
+        coefficient_energy(side) + Average(row, s, Density(sp.exp(-s), s, 0, sp.oo)),
+        unknowns={m: gain, g: 1 / zeta, f: -1 / zeta, log_k: 0, rho: 0.7, w: None, v: None, u2: None},
         observables=observables(side) | {"k": sp.exp(log_k)},
         easy={"zeta": 0.1, "S": 1.0},
     )
@@ -95,15 +93,22 @@ class HazardSystem(System):
 
     signal: sp.Expr = sp.S.One
 
+    @property
+    def description(self) -> str:
+        return (
+            f"It is stationary in {', '.join(map(str, self.unknowns))} and in the function L(x), whose "
+            "Euler-Lagrange equation comes last and is Breslow's estimator. Time is x = log Lambda0(t), the "
+            "fitted cumulative hazard is exp(L(x)), and G(x) is the chance of not being censored by x."
+        )
+
     @functools.cached_property
     def euler_lagrange(self) -> sp.Equality:
         value, slope = sp.symbols("value slope", cls=sp.Dummy, real=True)
-        row = lagrangian(self.signal, value, slope)
+        row, outcome = lagrangian(self.signal, value, slope), outcome_law(self.signal)
 
         def rate(symbol: sp.Symbol) -> sp.Expr:
             derivative = row.diff(symbol).xreplace({value: L, slope: SLOPE})
-            densities = outcome_densities(self.signal).items()
-            return Average(sum(p * substitute(derivative, {Delta: d}) for d, p in densities), y0)
+            return Average(time_density(self.signal) * Average(derivative, Delta, outcome), y0)
 
         return sp.Eq(sp.Derivative(rate(slope), x), rate(value), evaluate=False)
 

@@ -17,7 +17,7 @@ Kernel = tuple[Sequence[sp.Symbol], Sequence[sp.Expr]]
 
 
 def coefficient_kernel(side: CoefficientSide, results: Sequence[str]) -> Kernel:
-    """From (m, g, f): w, v**2 and u2, their derivatives, this side's energy over zeta, and the named results."""
+    """From (m, g, f): w, v**2 and u2, their derivatives, this side's energy over zeta, and the results."""
     given = {condition.unknown: condition.value for condition in energy.exact(side).conditions}
     overlaps = {x: substitute(given[x], {w: given[w]}) for x in (w, v, u2)}
     values = [overlaps[w], overlaps[v] ** 2, overlaps[u2]]

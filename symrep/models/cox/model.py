@@ -11,10 +11,9 @@ from symrep.errors import InputError
 from symrep.formula import Formula
 from symrep.model import Model
 from symrep.models import spectrum as spectra
-from symrep.models.cox.penalty import selects, traits
+from symrep.models.cox.penalty import deciding_values, selects, traits
 from symrep.models.cox.theories import DATA_KERNEL, Theories
 from symrep.parameters import Columns, Option, Parameter, Record, size, unknown
-from symrep.verbs import records
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -60,7 +59,7 @@ _RESULTS = {
 }
 _SINGULAR = "no single estimate exists: the covariance is singular and there is no penalty"
 _TOO_FEW_ROWS = "no estimate exists: zeta >= 1 needs a penalty"
-_INTERNAL = ("a", "active", "z", "z0", "y0", "x", "xi", "l", "L", "G", "Delta", "log_k")
+_INTERNAL = ("active", "z", "z0", "log_k")
 
 
 class Cox(Model):
@@ -121,7 +120,7 @@ class Cox(Model):
         if not self.is_exact and points.keys() & {"t_max", "t_end"}:
             raise InputError("the variational hazard does not cover censoring: use the exact one")
         is_correlated = np.ptp(self.spectrum) > 0
-        for values in records.rows({name: points[name] for name in self.penalty.parameters}) or [{}]:
+        for values in deciding_values(self.penalty, points):
             found = traits(self.penalty, values)
             if not found.is_convex:
                 at = "".join(f", {name}={value:g}" for name, value in values.items()).replace(",", " at", 1)
@@ -143,7 +142,7 @@ class Cox(Model):
 
         feasible, start = status == "", settings.start
         if not self.is_exact:
-            # Near zeta = 1 a weak penalty leaves a predictor so wide that it takes the functional's graded rule.
+            # Near zeta = 1 a weak penalty leaves the predictor so wide that it takes a graded rule.
             fill(feasible & (abs(points["zeta"] - 1) > 0.15), self.theory.solve, start=start)
             start = {name: value for name, value in start.items() if name not in ("log_k", "rho")}
         remaining = feasible & (status != "ok")
@@ -191,7 +190,10 @@ class Cox(Model):
     def allowance(self, record: Record) -> Mapping[str, float]:
         from symrep.models.cox.simulation import allowance
 
-        return allowance(record)
+        return allowance(record, self.spectrum)
+
+    def may_be_binary(self, result: str) -> bool:
+        return False
 
     def steps(self) -> Sequence[Step]:
         from symrep.models.cox.steps import steps

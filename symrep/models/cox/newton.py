@@ -44,11 +44,13 @@ class Iterate(NamedTuple):
 class Grid:
     """The equations on some elements in time, with Gaussian averages that are good to exp(-precision)."""
 
-    def __init__(self, timeline: Timeline, elements: Elements, overlaps: OverlapMap, precision: float) -> None:
+    def __init__(
+        self, timeline: Timeline, elements: Elements, overlaps: OverlapMap, precision: float
+    ) -> None:
         self.timeline, self.elements = timeline, elements
         self._outcomes = timeline.outcomes(self.elements)
         self._rule = (timeline.signal, precision, timeline.radius(precision))
-        self._overlaps, self._tolerance = overlaps, max(math.exp(-precision), 1e-14)
+        self._overlaps, self._tolerance = overlaps, max(math.exp(-precision), 1e-11)
         self._bulk = int(np.searchsorted(timeline.edges[:-1], timeline.centre))
         points, (first, last) = self.elements.points, timeline.reported
         self.reported = (first <= points) & (points <= last) & timeline.resolve_hazard

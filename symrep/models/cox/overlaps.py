@@ -11,7 +11,7 @@ from symrep.numeric.rows import Rows, evaluate
 
 _SIGNS = np.array([1.0, 1.0, -1.0])
 _TINY = 1e-150  # a penalty that selects almost nothing sends the overlaps to 0
-_FINEST = 18
+_FINEST = 16
 
 
 class Overlaps(NamedTuple):
@@ -38,22 +38,29 @@ class OverlapMap:
         rates[1] /= 2 * max(v, _TINY)
         values = (w, v, u2, *conjugates.tolist(), *outputs[13:].tolist())
         results = dict(zip(("w", "v", "u2", "m", "g", "f", *self._names), values, strict=True))
-        # The variance is a difference, which costs digits when v is small.
-        error = (error + 5e-16) * (1 + (w / max(v, _TINY)) ** 2)
         return Overlaps((w, max(v, _TINY), max(u2, _TINY)), rates, float(outputs[12]), results, error)
 
     def _refined(self, conjugates: np.ndarray, tolerance: float) -> tuple[np.ndarray, float]:
-        coarse = self._evaluate(conjugates, self._level)
+        """The kernel's outputs, and the relative error of the overlaps."""
+        outputs, change = self._evaluate(conjugates, self._level), 0.0
         while not self._is_closed_form:
-            fine = self._evaluate(conjugates, self._level + 2)
-            sizes = np.abs([fine[0], fine[1] + fine[0] ** 2, fine[2]]) + _TINY**2
-            error = float(np.max(np.abs(fine[:3] - coarse[:3]) / sizes))
-            if not error > tolerance or self._level + 2 >= _FINEST:
-                return fine, error
-            coarse, self._level = fine, self._level + 2
-        return coarse, 0.0
+            coarse, outputs = outputs, self._evaluate(conjugates, self._level + 2)
+            w, variance, u2 = outputs[:3]
+            change = float(
+                np.max(abs(outputs[:3] - coarse[:3]) / (np.abs([w, variance + w**2, u2]) + _TINY**2))
+            )
+            if not change > max(tolerance / _cancellation(outputs), 1e-14) or self._level + 2 >= _FINEST:
+                break
+            self._level += 2
+        return outputs, (change + 5e-16) * _cancellation(outputs)
 
     def _evaluate(self, conjugates: np.ndarray, level: int) -> np.ndarray:
         outputs = np.empty((13 + len(self._names), 1))
         evaluate(self._kernel(level), conjugates.reshape(3, 1), outputs, 1)
         return outputs[:, 0]
+
+
+def _cancellation(outputs: np.ndarray) -> float:
+    """v**2 is a mean square less w**2, so its error is magnified by this much."""
+    w, variance = outputs[:2].tolist()
+    return 1 + w * w / max(variance, _TINY**2)

@@ -1,6 +1,7 @@
 """What a penalty is like at given values of its parameters."""
 
 import functools
+import itertools
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from symrep.formula import Formula
 from symrep.numeric.rows import apply
+from symrep.parameters import Columns
 
 _PROBES = np.concatenate([-np.logspace(9, -6, 16), np.logspace(-6, 9, 16)])
 
@@ -28,6 +30,14 @@ def selects(penalty: Formula) -> bool:
     left, right = apply(penalty.jet(typical), np.outer([-1, 1], [1e-300, 1e-100]))[1]
     closest, close = right - left
     return bool(closest > 0.999 * close > 0)
+
+
+def deciding_values(penalty: Formula, points: Columns) -> list[dict[str, float]]:
+    """The values of its parameters at which to judge a penalty, for a grid of points."""
+    distinct = [np.unique(points[name]).tolist() for name in penalty.parameters]
+    if penalty.is_linear_in_parameters:
+        distinct = [sorted({values[0], values[-1]}) for values in distinct]
+    return [dict(zip(penalty.parameters, values, strict=True)) for values in itertools.product(*distinct)]
 
 
 def traits(penalty: Formula, point: Mapping[str, float]) -> Traits:

@@ -1,8 +1,8 @@
 """The average over a row's two Gaussians, for each outcome.
 
-The pair (y0, z) is turned so that the fitted predictor w y0 + v z varies only `along` one axis. The kernel runs
-on that axis alone. The sum `across` it gives three moments, so a small v costs neither nodes nor digits. Both
-sums are trapezoid rules, spaced for an error of about exp(-precision).
+The pair (y0, z) is turned so that the fitted predictor w y0 + v z varies only `along` one axis. The kernel
+runs on that axis alone. The sum `across` it gives three moments, so a small v costs neither nodes nor digits.
+Both sums are trapezoid rules, spaced for an error of about exp(-precision).
 """
 
 import math

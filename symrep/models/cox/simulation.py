@@ -75,5 +75,33 @@ def trial(point: Point, penalty: Formula, spectrum: np.ndarray, rng: np.random.G
     return measured
 
 
-def allowance(record: Record) -> dict[str, float]:
-    return {}
+def allowance(record: Record, spectrum: np.ndarray) -> dict[str, float]:
+    """The finite-size bias to expect. It falls with the number of events and of coefficients that take part.
+
+    The constants were set from 1,000 to 3,000 data sets at each of 19 points, with 15 to 400 events.
+    """
+    S, p, sparsity, v = record["S"], record["p"], record["sparsity"], record["v"]
+    rows = sample_size(record)
+    events = max(rows * (1 - record["censored"]), 1)
+    by_events = (4 + record["S_tilde"] + max(math.sqrt(record["u2"]), 1.5 * v)) / events
+
+    fitted = p * np.mean(spectrum) ** 2 / np.mean(spectrum**2)
+    signals = fitted if np.ptp(spectrum) else math.inf
+    if "tpr" in record:
+        signals = p * sparsity * record["tpr"]
+        fitted = signals + p * (1 - sparsity) * (record["fpr"] or 0)
+    along, across = by_events + 1 / max(signals, 0.5), by_events + 1.5 / max(fitted, 0.5)
+
+    allowed = {name: along * abs(record[name]) for name in ("w", "kappa", "slope")}
+    allowed |= {name: across * record[name] for name in ("v", "scatter")}
+    # The error is a sum of squares, so it takes on the slope's variance as well as both biases.
+    slope = record["slope"]
+    allowed["mse"] = S**2 * slope * (2 * abs(slope - 1) * along + slope / events)
+    allowed["mse"] += 2 * across * record["scatter"] ** 2
+    allowed["censored"] = 0.1 / rows  # a share too small to be seen is measured as exactly 0
+    for name in ("tpr", "fpr"):
+        if rate := record.get(name):
+            allowed[name] = by_events * rate * (1 - math.log(rate)) + 0.1 / p
+    if hazard := record.get("Lambda"):
+        allowed["Lambda"] = by_events * hazard * (1 + v**2 / 4 + abs(math.log(hazard)))
+    return {name: float(bias) for name, bias in allowed.items()}

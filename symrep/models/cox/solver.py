@@ -16,7 +16,7 @@ from symrep.numeric.rows import Rows
 
 TOLERANCE = 1e-9
 # Nodes in a panel of time, and minus the log of the error in the Gaussian averages.
-LEVELS = ((4, 9.0), (7, 27.0), (9, 33.0), (12, 39.0), (16, 46.0), (22, 54.0))
+LEVELS = ((5, 10.0), (7, 27.0), (9, 33.0), (12, 39.0), (16, 46.0), (22, 54.0), (32, 60.0), (48, 66.0))
 _UNDERFLOW = 1e-140  # a result whose square underflows has no relative accuracy
 _UNSEEN = 3e-11  # what the grids' ends and rounding may add, which no finer grid reveals
 _SHORTEST_STRIDE = 2e-5  # in log zeta
@@ -58,7 +58,7 @@ class Solver:
     ) -> None:
         signal = overlaps(np.zeros(3), math.inf).results["S_tilde"]
         self.timeline = timeline = Timeline(signal, follow_up, resolve_hazard)
-        self._data = lambda zeta: Data(zeta, data(zeta, signal))
+        self.data = lambda zeta: Data(zeta, data(zeta, signal))
         self._must_exist, self._boundary = must_exist, math.inf
 
         @functools.cache
@@ -71,7 +71,7 @@ class Solver:
 
     def solve(self, zeta: float, start: Mapping[str, float]) -> Solution:
         with np.errstate(all="ignore"):
-            data = self._data(zeta)
+            data = self.data(zeta)
             iterate = None if zeta > self._boundary else self._from_start(data, self._start(zeta, start))
             return self._refined(data, iterate or self._continued(zeta))
 
@@ -86,7 +86,7 @@ class Solver:
         state = State(logs, values, np.full(len(values) - 2, slope))
         if given.keys() & {"w", "v", "u2"}:
             w, v, u2 = map(given.get, ("w", "v", "u2"), guess.values)
-            logs = np.log(np.abs(grid.conjugates(self._data(zeta), state, (w, v, u2))))
+            logs = np.log(np.abs(grid.conjugates(self.data(zeta), state, (w, v, u2))))
         chosen = [
             math.log(abs(given[name])) if name in given else log
             for name, log in zip("mgf", logs, strict=True)
@@ -104,15 +104,15 @@ class Solver:
         """A solution on grid 1, followed up from a small zeta."""
         if target <= self._boundary:
             grid, zeta, stride = self._grid(1), min(target, self.timeline.events) / 10, 1.0
-            reached = self._from_start(self._data(zeta), self._start(zeta, {}), 1e-4)
+            reached = self._from_start(self.data(zeta), self._start(zeta, {}), 1e-4)
             while reached and zeta < target and stride > _SHORTEST_STRIDE:
                 trial = min(target, zeta * math.exp(stride))
-                if found := grid.converge(self._data(trial), reached.state, tolerance=1e-4, steps=8):
+                if found := grid.converge(self.data(trial), reached.state, tolerance=1e-4, steps=8):
                     reached, zeta, stride = found, trial, stride * 1.2
                 else:
                     stride = math.log(trial / zeta) / 3
             if reached and zeta == target:
-                reached = grid.converge(self._data(zeta), reached.state, TOLERANCE / 4, steps=8)
+                reached = grid.converge(self.data(zeta), reached.state, TOLERANCE / 4, steps=8)
                 if reached:
                     return reached
             if self._must_exist or not (reached and reached.results["v"] > 50):
@@ -153,4 +153,5 @@ class Solver:
         if finer.reported.any():
             x, values = finer.elements.points[finer.reported], state.values[finer.reported]
             changes.append(relative_change(solution.log_hazard(x) - values, values))
-        return 2 * float(np.max(changes)) + overlaps.error + _UNSEEN
+        # One step leaves the square of the residual.
+        return 2 * (float(np.max(changes)) + check.residual**2) + overlaps.error + _UNSEEN

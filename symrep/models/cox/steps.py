@@ -20,9 +20,10 @@ from symrep.symbolic.replica_limits import (
 from symrep.verbs.derive import Step
 
 n, gamma, eta = sp.symbols("n gamma eta", positive=True)
-C, c, c0, D, d, d0, D00 = sp.symbols("C c c0 D d d0 D00", real=True)
+# Without assumptions, these differ from any parameter of the same name in a penalty.
+C, c, c0, D, d, d0, D00 = sp.symbols("C c c0 D d d0 D00")
 b2 = sp.Function("b2", positive=True)(a)  # the mean square of the true coefficients along an eigenvector
-trace, log_det, log_Zb, log_Zy = sp.symbols("trace_DC logdet_C logZ_b logZ_y", real=True)
+trace, log_det, log_Zb, log_Zy = sp.symbols("trace_DC logdet_C logZ_b logZ_y")
 
 OVERLAPS = BorderedMatrix(S_tilde**2, c0, ReplicaMatrix(n, C, c))
 CONJUGATES = BorderedMatrix(D00, d0, ReplicaMatrix(n, D, d))
@@ -92,15 +93,16 @@ def steps(side: CoefficientSide, is_variational: bool) -> list[Step]:
             "The replicated action (given)",
             "Equation (2.18) of Sheikh and Coolen, at inverse temperature gamma. C holds the overlaps of n "
             "replicas and the truth, and D their conjugates. Z_b integrates over one coefficient's replicas, "
-            "and Z_y over those of one row's predictor. Taken as given: Gaussian predictors, steepest descent "
-            "before n -> 0, and a saddle point that is symmetric in the replicas.",
+            "and Z_y over those of one row's predictor. Taken as given: Gaussian predictors, steepest "
+            "descent before n -> 0, and a saddle point that is symmetric in the replicas.",
             [_named("Psi", ACTION)],
         ),
         Step(
             "Replica-symmetric matrices",
             "Each matrix has one value on its diagonal (C, D), one off it (c, d) and one on its border "
-            "(c0, d0). B00, b0, B and b are those of the inverse of C: (3.6) to (3.8). The ridge penalty makes "
-            "Z_b Gaussian. There a is an eigenvalue of the covariance and b2 the squared signal along it.",
+            "(c0, d0). B00, b0, B and b are those of the inverse of C: (3.6) to (3.8). The ridge penalty "
+            "makes Z_b Gaussian. There a is an eigenvalue of the covariance, and b2 the squared signal "
+            "along it.",
             [
                 sp.Eq(trace, CONJUGATES.dot(OVERLAPS)),
                 sp.Eq(log_det, OVERLAPS.log_det()),
@@ -114,9 +116,9 @@ def steps(side: CoefficientSide, is_variational: bool) -> list[Step]:
         Step(
             "Decoupling the replicas",
             "Given the true predictor S_tilde y0 and a common Gaussian z, the replicas are independent. Time "
-            "is x = log Lambda0(t), the fitted cumulative hazard is exp(L(x)), and xi is a replica's predictor "
-            "plus L. The paper has Delta = 1. Taken as given: censoring is independent of the covariates, so it "
-            "only changes the law of x and Delta.",
+            "is x = log Lambda0(t), the fitted cumulative hazard is exp(L(x)), and xi is a replica's "
+            "predictor plus L. The paper has Delta = 1. Taken as given: censoring is independent of the "
+            "covariates, so it only changes the law of x and Delta.",
             [sp.Eq(log_Zy, data_integral(), evaluate=False)],
         ),
         Step(
@@ -141,8 +143,8 @@ def steps(side: CoefficientSide, is_variational: bool) -> list[Step]:
     if is_variational:
         ansatz = Step(
             "The variational hazard (given)",
-            "Without censoring, l = x + S_tilde y0 is the log of a unit exponential and independent of y0. With "
-            "L linear in x, y0 and z enter through one sum, which is a single Gaussian.",
+            "Without censoring, s = exp(x + S_tilde y0) is a unit exponential and independent of y0. With L "
+            "linear in x, y0 and z enter through one sum, which is a single Gaussian.",
             [sp.Eq(L, energy.log_k + energy.rho * x), sp.Eq(Delta, 1)],
         )
         chain.append(ansatz)

@@ -75,15 +75,21 @@ class Timeline:
         first, last = np.interp([bulk - self._tail, self._tail], log_odds, panels)
         self.edges = np.interp(np.linspace(first, last, math.ceil(last - first) + 1), panels, x)
         self.centre = float(np.interp(bulk, log_odds, x))
-        self.reported = np.interp([bulk + math.log(HAZARD_TAIL), -math.log(HAZARD_TAIL)], log_odds, x)
+        self._scan, self._log_odds = x, log_odds
+        self.reported = self.span(HAZARD_TAIL)
         self._head = float(np.interp(self.edges[0], x, dead / (density + 1e-300)))
+
+    def span(self, share: float) -> np.ndarray:
+        """The x before and after which about this share of the events falls, or else the end."""
+        bulk = min(self._log_odds[-1], 0)
+        return np.interp([bulk + math.log(share), -math.log(share)], self._log_odds, self._scan)
 
     def radius(self, precision: float) -> float:
         """How far out a Gaussian must be followed to reach all the rows on the grid."""
         return math.sqrt(2 * (max(self._tail, precision) - math.log(self.events) + 1))
 
     def outcomes(self, elements: Elements) -> Outcomes:
-        """Rows that leave before the first edge are lumped there. Those alive at the last are censored there."""
+        """Rows that leave before the first edge are lumped there. At the last, the living are censored."""
         x, weights = elements.points, elements.weights
         lost = self.follow_up.lost(x)
         events = np.concatenate(([self._head], weights, [0])) * (1 - lost)

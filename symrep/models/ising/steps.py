@@ -19,7 +19,8 @@ from symrep.symbolic.replica_limits import (
 from symrep.verbs.derive import Step
 
 n, beta = sp.symbols("n beta", positive=True)
-q, r, Qhat, qhat, Rhat, rhat = sp.symbols("q r Qhat qhat Rhat rhat", real=True)
+# Without assumptions, these differ from any parameter of the same name in a loss.
+q, r, Qhat, qhat, Rhat, rhat = sp.symbols("q r Qhat qhat Rhat rhat")
 
 OVERLAPS, PLAIN_OVERLAPS = ReplicaMatrix(n, Q, q), ReplicaMatrix(n, R, r)
 CONJUGATES, PLAIN_CONJUGATES = ReplicaMatrix(n, Qhat, -qhat), ReplicaMatrix(n, Rhat, -rhat)
@@ -71,14 +72,14 @@ def steps(loss: Formula) -> list[Step]:
             "Equations (37) and (54) of Meng, Obuchi and Kabashima, at inverse temperature beta: the mean of "
             "Z^n is I^N L^M. Q and q are the replicas' overlaps weighted by the spins' covariance, R and r "
             "the plain ones, and hats mark their conjugates. Taken as given: a paramagnet, a Gaussian field "
-            "from the spins that are not neighbours, covariance eigenvectors in a uniformly random direction "
-            "(which brings in G), steepest descent, and a saddle point that is symmetric in the replicas.",
+            "from the spins that are not neighbours, uniformly random eigenvectors of the covariance "
+            "(which bring in G), steepest descent, and a saddle point that is symmetric in the replicas.",
             [],
         ),
         Step(
             "Replica-symmetric matrices",
             "The average over eigenvectors is the trace of G of a product of two such matrices, (53). A "
-            "Gaussian z decouples the replicas in both integrals. Of the d neighbours, k agree with the spin.",
+            "Gaussian z decouples the replicas in each integral. Of the d neighbours, k agree with the spin.",
             [
                 _named("logI", log_volume()),
                 _named("logL", log_sample(loss)),
