@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from symrep import cache, generated
+import symrep.generated as generated
+from symrep import cache
 from symrep.errors import InputError
 from symrep.numeric.layout import ROW
 

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 import sympy as sp
@@ -11,14 +11,14 @@ import sympy as sp
 from symrep.codegen import graph
 from symrep.codegen.graph import INFINITY, ONE, ZERO, Node, call, constant, greater, node, where
 from symrep.errors import InputError
-from symrep.numeric.layout import FARTHEST_KINK
 from symrep.symbolic import functions
 from symrep.symbolic.functions import Sigmoid, Where, branched
 from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
-from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Law, Poisson, Table
+from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Law, Poisson, Table
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Argmin, Average, Mass, Pinned, Root
 from symrep.symbolic.reduction import exponential_zero
+from symrep.symbolic.uniqueness import IsNegative
 
 FUNCTIONS: dict[type[sp.Function], str] = {
     **{
@@ -64,15 +64,19 @@ class Scope:
                 return functools.reduce(Node.__mul__, self._by_depth(expression))
             case sp.Pow(args=(base, exponent)):
                 return _power(self(base), self(exponent))
-            case Where(args=(gap, above, below)):
+            case Where(args=(gap, above, below)) | functions.Either(args=(gap, above, below)):
                 return where(greater(self(gap), ZERO), self(above), self(below))
             case Pinned(args=(minimiser, corners, resting, free)):
                 # Rounding can put a minimiser on a kink that is no corner at these parameters, such as Huber's.
                 grips = {stop.position: stop.grip for stop in stops(minimiser)}
                 places = [self(Where(grips.get(corner, 1), corner, sp.oo)) for corner in corners]
                 return where(graph.is_among(self(minimiser), places), self(resting), self(free))
+            case IsNegative():
+                return self(expression.spelled_out())
             case functions.CommonScale():
-                largest = functools.reduce(lambda a, b: where(greater(a, b), a, b), map(self, expression.args))
+                largest = functools.reduce(
+                    lambda a, b: where(greater(a, b), a, b), map(self, expression.args)
+                )
                 return held(largest)
             case Average(args=(body, variable, law)):
                 return self._average(body, variable, law)
@@ -103,7 +107,9 @@ class Scope:
 
     def _identity(self, binder: sp.Basic, variable: sp.Symbol) -> tuple[str, int]:
         """A name for a loop, the same for all averages that can share it but not that of a loop around it."""
-        around = {loop.detail[-2:] for symbol in binder.free_symbols - {variable} for loop in self(symbol).loops}
+        around = {
+            loop.detail[-2:] for symbol in binder.free_symbols - {variable} for loop in self(symbol).loops
+        }
         return next(name for copy in itertools.count() if (name := (variable.name, copy)) not in around)
 
     def _average(self, body: sp.Expr, variable: sp.Symbol, law: Law, normalise: bool = True) -> Node:
@@ -121,7 +127,9 @@ class Scope:
             case Density():
                 density = branched(law.density(variable))
                 cuts = [self(kink) for kink in _ordered({*kinks(body, variable), *kinks(density, variable)})]
-                rule, point, weight = loop("interval", *cuts, self(law.lower), self(law.upper), extra=len(cuts))
+                rule, point, weight = loop(
+                    "interval", *cuts, self(law.lower), self(law.upper), extra=len(cuts)
+                )
                 height = self.binding(variable, point)(density)
                 weight = _moving_with(weight, rule, cuts) * height
                 term = where(greater(height, ZERO), weight * self.binding(variable, point)(body), ZERO)
@@ -129,9 +137,11 @@ class Scope:
                 return graph.total(rule, term) / mass
             case Finite():
                 rule, index, _ = loop("counting", constant(len(law.points)))
-                point, weight = (_chosen(index, list(map(self, values))) for values in (law.points, law.probabilities))
-            case Binomial(args=(trials, _)):
-                rule, point, _ = loop("counting", self(trials + 1))
+                point, weight = (
+                    _chosen(index, list(map(self, values))) for values in (law.points, law.probabilities)
+                )
+            case Binomial(args=(n, _)) | Counting(args=(n,)):
+                rule, point, _ = loop("counting", self(n + 1 if isinstance(law, Binomial) else n))
                 weight = self.binding(variable, point)(law.density(variable))
             case Poisson(args=(mean,)):
                 rule, point, weight = loop("poisson", self(mean))
@@ -148,18 +158,30 @@ class Scope:
         guess = self(problem.guess)
         if (closed := exponential_zero(problem)) is not None:
             value = self(closed)
-        elif isinstance(problem, Argmin) and polynomial_degree(condition, variable, across_branches=True) <= 1:
+        elif (
+            isinstance(problem, Argmin) and polynomial_degree(condition, variable, across_branches=True) <= 1
+        ):
             selector = sp.Dummy(real=True)
             there = self.binding(selector, call("inside", ZERO, lower, upper))
             intercept, slope = (
-                there(on_branch(part, variable, sp.S.Zero, selector)) for part in (condition, condition.diff(variable))
+                there(on_branch(part, variable, sp.S.Zero, selector))
+                for part in (condition, condition.diff(variable))
             )
             value = -intercept / slope
         else:
             trial = node("trial", detail=self._identity(problem, variable))
             there = self.binding(variable, trial)
             slope = there(differentiate(condition, variable))
-            value = node("newton", trial, there(condition), slope, guess, lower, upper, detail=isinstance(problem, Argmin))
+            value = node(
+                "newton",
+                trial,
+                there(condition),
+                slope,
+                guess,
+                lower,
+                upper,
+                detail=isinstance(problem, Argmin),
+            )
         solution = node("held", value, detail="solution")
         solution.equation = self.binding(variable, solution)(condition)
         if isinstance(problem, Root) or not stops(problem):
@@ -185,13 +207,13 @@ def held(value: Node, *slopes: tuple[Node, Node]) -> Node:
     return node("held", value, *itertools.chain(*slopes))
 
 
-def _ordered(positions: object) -> list[sp.Expr]:
+def _ordered(positions: Iterable[sp.Expr]) -> list[sp.Expr]:
     return sorted(positions, key=sp.default_sort_key)
 
 
 def _clipped(position: Node) -> Node:
     """A kink so far out is irrelevant, and its derivative may overflow."""
-    return where(greater(constant(FARTHEST_KINK), graph.size(position)), position, INFINITY)
+    return where(greater(call("FARTHEST_KINK"), graph.size(position)), position, INFINITY)
 
 
 def _moving_with(weight: Node, rule: Node, cuts: list[Node]) -> Node:
@@ -215,6 +237,7 @@ def _number(atom: sp.Atom) -> Node:
     named = {
         sp.pi: call("pi"),
         sp.EulerGamma: call("euler_gamma"),
+        functions.TINY: call("TINY"),
         sp.E: call("exp", ONE),
         sp.oo: INFINITY,
         sp.zoo: INFINITY,
@@ -231,7 +254,11 @@ def _power(base: Node, exponent: Node) -> Node:
     if not isinstance(power, Fraction) or power.denominator > 2:
         return call("power", base, exponent)
     if power < 0:
-        return _power(graph.reciprocal(base), -exponent) if power.denominator == 1 else ONE / _power(base, -exponent)
+        return (
+            _power(graph.reciprocal(base), -exponent)
+            if power.denominator == 1
+            else ONE / _power(base, -exponent)
+        )
     if power.denominator == 2:
         return call("sqrt", base) * _power(base, constant(power - Fraction(1, 2)))
     if power <= 1:

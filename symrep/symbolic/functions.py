@@ -4,12 +4,22 @@ import functools
 from typing import Any
 
 import sympy as sp
+from sympy.core.singleton import Singleton
 from sympy.printing.precedence import PRECEDENCE, precedence
 
 from symrep.errors import InputError
 
 
-class Abbreviation(sp.Function):
+class Lambdifiable:
+    """Lets `sympy.lambdify(..., "mpmath")` evaluate a class of ours."""
+
+    def _mpmathcode(self, printer: Any) -> str:
+        from symrep.symbolic.exact import mpmath_code
+
+        return mpmath_code(self, printer)
+
+
+class Abbreviation(Lambdifiable, sp.Function):
     """A function that prints and evaluates as its plain definition, but has a kernel of its own."""
 
     is_extended_real = True
@@ -54,6 +64,16 @@ class Where(Abbreviation):
         if above == gap and below == -gap:
             return sp.Abs(gap, evaluate=False)
         return sp.Piecewise((above, sp.Gt(gap, 0, evaluate=False)), (below, True), evaluate=False)
+
+
+class Either(Abbreviation):
+    """`Either(gap, a, b)` for equal a and b. It is computed as a if gap > 0, where b would lose its digits."""
+
+    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
+        return self.args[2].diff(symbol)
+
+    def spelled_out(self) -> sp.Expr:
+        return self.args[2]
 
 
 class Sigmoid(Abbreviation):
@@ -134,6 +154,21 @@ class CommonScale(Abbreviation):
 
     def spelled_out(self) -> sp.Expr:
         return sp.Max(*self.args, evaluate=False)
+
+
+class _Tiny(sp.NumberSymbol, metaclass=Singleton):
+    """Keeps a quotient defined when all its terms have underflowed. It shrinks as the precision grows."""
+
+    is_positive = True
+
+    def _as_mpf_val(self, prec: int) -> tuple[int, ...]:
+        return (0, 1, -10 * prec, 1)  # 2**(-10 prec)
+
+    def _sympystr(self, printer: Any) -> str:
+        return "tiny"
+
+
+TINY = _Tiny()
 
 
 def absolute(x: sp.Expr) -> sp.Expr:

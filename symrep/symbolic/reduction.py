@@ -5,10 +5,10 @@ import functools
 import sympy as sp
 
 from symrep.symbolic.averages import mean, split_factors
-from symrep.symbolic.functions import UpperTail, Where, WrightOmega, rebuilt
+from symrep.symbolic.functions import Either, UpperTail, Where, WrightOmega, rebuilt
 from symrep.symbolic.kinks import kinks, polynomial_degree, stops
 from symrep.symbolic.laws import Gaussian
-from symrep.symbolic.named import inlined
+from symrep.symbolic.named import Applied, inlined
 from symrep.symbolic.nodes import Argmin, Average, Minimum, Root, substitute
 from symrep.symbolic.rotation import rotated
 
@@ -23,7 +23,29 @@ def reduced(expression: sp.Expr) -> sp.Expr:
 @functools.cache
 def _attained(expression: sp.Basic) -> sp.Basic:
     expression = rebuilt(expression, [_attained(argument) for argument in expression.args])
-    return expression.attained() if isinstance(expression, Minimum) else expression
+    if isinstance(expression, Minimum):
+        return expression.attained()
+    return _balanced(expression) if isinstance(expression, Applied) else expression
+
+
+def _balanced(slope: Applied) -> sp.Expr:
+    """A slope such as exp(u) - y at a minimiser, taken from the body's other terms where it would cancel."""
+    definition, orders, problem, *others = slope.args
+    if not (
+        isinstance(problem, Argmin)
+        and sum(orders) == orders[0] == 1
+        and inlined(slope).is_Add
+        and inlined(slope).has(sp.exp)
+    ):
+        return slope
+    u, marker = problem.variable, sp.Dummy()
+    balance = problem.condition.xreplace({Applied(definition, orders, u, *others): marker})
+    if stops(problem) or polynomial_degree(balance, marker) != 1 or balance.has(Applied):
+        return slope
+    stiffness = problem.condition.diff(u) - 1000 * balance.diff(u)
+    return Either(
+        *(substitute(part, {u: problem}) for part in (stiffness, linear_zero(balance, marker))), slope
+    )
 
 
 @functools.cache
@@ -118,7 +140,9 @@ def polynomial_mean(polynomial: sp.Expr, z: sp.Symbol, lower: sp.Expr, upper: sp
 
     def edges(power: int) -> sp.Expr:
         ends = ((1, lower), (-1, upper))
-        return sp.Add(*(sign * x**power * Gaussian().density(x) for sign, x in ends if x not in (sp.oo, -sp.oo)))
+        return sp.Add(
+            *(sign * x**power * Gaussian().density(x) for sign, x in ends if x not in (sp.oo, -sp.oo))
+        )
 
     moments = [UpperTail(-upper) if lower == -sp.oo else UpperTail(lower) - UpperTail(upper), edges(0)]
     total, derivative = sp.S.Zero, polynomial
