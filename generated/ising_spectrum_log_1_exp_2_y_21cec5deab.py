@@ -53,6 +53,9 @@ def kernel(settings, work, count):
         work[3] = t8
         work[4] = t19
         return
+    if count == 3:
+        work[32775] = 0.0
+        return
     M_20 = settings[1]
     lam_21 = settings[4]
     t22 = M_20 * lam_21

@@ -49,6 +49,9 @@ def kernel(settings, work, count):
         work[3] = t6
         work[4] = t15
         return
+    if count == 3:
+        work[32775] = 0.0
+        return
     M_16 = settings[1]
     lam_17 = settings[4]
     t18 = M_16 * lam_17

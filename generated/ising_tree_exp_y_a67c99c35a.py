@@ -50,6 +50,9 @@ def kernel(settings, work, count):
         work[3] = t7
         work[4] = t16
         return
+    if count == 3:
+        work[32775] = 0.0
+        return
     M_17 = settings[1]
     lam_18 = settings[4]
     t19 = M_17 * lam_18

@@ -54,6 +54,9 @@ def kernel(settings, work, count):
         work[3] = t9
         work[4] = t20
         return
+    if count == 3:
+        work[32775] = 0.0
+        return
     M_21 = settings[1]
     lam_22 = settings[4]
     t23 = M_21 * lam_22

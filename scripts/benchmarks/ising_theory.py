@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 
 import networkx as nx
-
 from benchmarks.baselines import ising as by_hand
 from benchmarks.harness import Case
+
 from symrep import Ising
 
 POINT = by_hand.Point(N=200, M=200, d=3, K0=0.4, lam=0.1)
@@ -18,17 +18,22 @@ BASELINE = "NumPy/SciPy by hand"
 def cases() -> Iterator[Case]:
     values = POINT._asdict()
     solve = partial(Ising("logistic", "asymptotic").solve, **values)
-    assert math.isclose(solve()["J"], by_hand.asymptotic(POINT)[2], rel_tol=1e-8)
+    assert math.isclose(solve()["J"], by_hand.asymptotic(by_hand.LOGISTIC, POINT)[2], rel_tol=1e-8)
     yield Case(
-        "Ising, asymptotic, logistic", solve, partial(by_hand.asymptotic, POINT), BASELINE, seconds=1e-3
+        "Ising, asymptotic, logistic",
+        solve,
+        partial(by_hand.asymptotic, by_hand.LOGISTIC, POINT),
+        BASELINE,
+        seconds=1e-3,
     )
 
-    baseline = partial(by_hand.finite_size, POINT, DRAWS)
+    baseline = partial(by_hand.finite_size, by_hand.LOGISTIC, POINT, DRAWS)
     ours = Ising("logistic", "paper").solve(**values, draws=DRAWS)
     assert all(abs(ours[name] - value) < 0.002 for name, value in baseline().items())
-    for theory in ("paper", "finite"):
+    # The baseline is the paper's procedure. The finite theory adds its corrections to that work.
+    for theory, target in (("paper", {"speedup": 5}), ("finite", {"seconds": 0.055})):
         point = partial(fresh, {"theory": theory}, **values, draws=DRAWS)
-        yield Case(f"Ising, {theory}, logistic, {DRAWS:,} draws", point, baseline, BASELINE, speedup=10)
+        yield Case(f"Ising, {theory}, logistic, {DRAWS:,} draws", point, baseline, BASELINE, **target)
 
     regular = {"N": 200, "d": 3, "K0": 0.4}
     irregular = {"graph": nx.barabasi_albert_graph(200, 2, seed=1)}

@@ -43,8 +43,9 @@ def _copy(source: np.ndarray, target: np.ndarray, size: int) -> None:
 
 def apply(rows: Rows, *columns: np.ndarray | float) -> np.ndarray:
     """The outputs, one a row, for columns of inputs that broadcast together."""
-    broadcast = np.broadcast_arrays(*columns)
-    inputs = np.array(broadcast, dtype=float).reshape(rows.inputs, -1)
-    outputs = np.empty((rows.outputs, inputs.shape[1]))
-    evaluate(rows, inputs, outputs, inputs.shape[1])
-    return outputs.reshape(rows.outputs, *broadcast[0].shape)
+    joint = np.broadcast(*columns)
+    inputs, outputs = np.empty((rows.inputs, *joint.shape)), np.empty((rows.outputs, joint.size))
+    for index, column in zip(range(rows.inputs), columns, strict=True):
+        inputs[index] = column
+    evaluate(rows, inputs.reshape(rows.inputs, joint.size), outputs, joint.size)
+    return outputs.reshape(rows.outputs, *joint.shape)

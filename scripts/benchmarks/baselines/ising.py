@@ -1,14 +1,27 @@
-"""The Ising theory of the logistic loss, derived by hand and written in NumPy and SciPy.
+"""The Ising theory, derived by hand and written in NumPy and SciPy, for any smooth convex loss.
 
 The spectrum is in closed form, two unknowns are left to solve for, and all draws are fitted side by side.
+Like symrep, it brackets the proximal map and backtracks its Newton steps, which steep losses need.
 """
 
 import itertools
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 from scipy import optimize, special, stats
+
+
+class Loss(NamedTuple):
+    value: Callable[[np.ndarray], np.ndarray]
+    slope: Callable[[np.ndarray], np.ndarray]
+    bend: Callable[[np.ndarray], np.ndarray]
+
+
+LOGISTIC = Loss(
+    lambda y: np.logaddexp(0, -2 * y), lambda y: -2 * special.expit(-2 * y), lambda y: np.cosh(y) ** -2.0
+)
 
 
 class Point(NamedTuple):
@@ -27,16 +40,18 @@ def normal_rule(nodes: int) -> tuple[np.ndarray, np.ndarray]:
 FINE, COARSE = normal_rule(48), normal_rule(3)
 
 
-def envelope(centre: np.ndarray, chi: float) -> tuple[np.ndarray, np.ndarray]:
-    """The slope and curvature of the Moreau envelope of log(1 + exp(-2 y))."""
-    y = centre
+def envelope(loss: Loss, centre: np.ndarray, chi: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The Moreau envelope, its slope and its curvature."""
+    y, slope = centre, loss.slope(centre)
+    low, high = np.minimum(centre, centre - chi * slope), np.maximum(centre, centre - chi * slope)
     while True:
-        wrong = special.expit(-2 * y)
-        bend = 4 * wrong * (1 - wrong)
-        step = (y - centre - 2 * chi * wrong) / (1 + chi * bend)
+        excess, bend = y - centre + chi * slope, loss.bend(y)
+        step = excess / (1 + chi * bend)
         if np.abs(step).max() < 1e-12:
-            return -2 * wrong, bend / (1 + chi * bend)
-        y = y - step
+            return loss.value(y) + chi * slope**2 / 2, slope, bend / (1 + chi * bend)
+        low, high = np.where(excess < 0, y, low), np.where(excess > 0, y, high)
+        y = np.where((y - step >= low) & (y - step <= high), y - step, (low + high) / 2)
+        slope = loss.slope(y)
 
 
 def far_spins(point: Point, tau: float, E: float) -> dict[str, float]:
@@ -61,43 +76,57 @@ def mismatch(point: Point, order: dict[str, float], Delta: float, curvature: flo
     ]
 
 
-def asymptotic_equations(unknowns: np.ndarray, point: Point) -> list[float]:
+def asymptotic_equations(unknowns: np.ndarray, loss: Loss, point: Point) -> list[float]:
     """In log tau, log E and J, which is taken to be positive."""
     order, agree = far_spins(point, *np.exp(unknowns[:2])), np.arange(point.d + 1)
     t, total = np.tanh(point.K0), 2.0 * agree[:, None] - point.d
     chances = special.comb(point.d, agree) * ((1 + t) / 2) ** agree * ((1 - t) / 2) ** (point.d - agree)
-    slope, bend = envelope(unknowns[2] * total + np.sqrt(order["Q"]) * FINE[0], order["chi"])
+    _, slope, bend = envelope(loss, unknowns[2] * total + np.sqrt(order["Q"]) * FINE[0], order["chi"])
     pull, Delta, curvature = (chances @ term @ FINE[1] for term in (slope * total, slope**2, bend))
     return [*mismatch(point, order, Delta, curvature), pull / point.d + point.lam]
 
 
-def asymptotic(point: Point) -> np.ndarray:
+def asymptotic(loss: Loss, point: Point) -> np.ndarray:
     start = [np.log(max(point.lam * np.sqrt(point.M), 1.5)), np.log(0.7 * point.M / point.N), point.K0 / 2]
-    return optimize.fsolve(asymptotic_equations, start, (point,), xtol=1e-10)
+    return optimize.fsolve(asymptotic_equations, start, (loss, point), xtol=1e-10)
+
+
+def lasso_step(hessian: np.ndarray, gradient: np.ndarray, J: np.ndarray, lam: float) -> np.ndarray:
+    """Coordinate descent on every draw's quadratic model."""
+    new, largest = J.copy(), 1.0
+    while largest > 1e-9:
+        largest = 0.0
+        for j in range(J.shape[1]):
+            pull = hessian[:, j, j] * new[:, j] - gradient[:, j]
+            change = (pull - pull.clip(-lam, lam)) / hessian[:, j, j] - new[:, j]
+            new[:, j] += change
+            gradient = gradient + hessian[:, j] * change[:, None]
+            largest = max(largest, np.abs(change).max())
+    return new - J
 
 
 def fit_draws(
-    x: np.ndarray, shares: np.ndarray, noise: np.ndarray, J: np.ndarray, lam: float, chi: float
+    loss: Loss, x: np.ndarray, shares: np.ndarray, noise: np.ndarray, J: np.ndarray, lam: float, chi: float
 ) -> tuple[float, float]:
     """Proximal Newton steps on every draw's `J`, in place. Returns the means of m'^2 and m''."""
+
+    def at(couplings: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        value, slope, bend = envelope(loss, couplings @ x.T + noise, chi)
+        return (shares * value).sum(axis=1) + lam * np.abs(couplings).sum(axis=1), slope, bend
+
     products = (x[:, :, None] * x[:, None]).reshape(len(x), -1)
+    cost, slope, bend = at(J)
     while True:
-        slope, bend = envelope(J @ x.T + noise, chi)
-        gradient, hessian = (shares * slope) @ x, ((shares * bend) @ products).reshape(*J.shape, -1)
-        before, largest = J.copy(), 1.0
-        while largest > 1e-9:
-            largest = 0.0
-            for j in range(J.shape[1]):
-                pull = hessian[:, j, j] * J[:, j] - gradient[:, j]
-                change = (pull - pull.clip(-lam, lam)) / hessian[:, j, j] - J[:, j]
-                J[:, j] += change
-                gradient += hessian[:, j] * change[:, None]
-                largest = max(largest, np.abs(change).max())
-        if np.abs(J - before).max() < 1e-7:
+        step = lasso_step(((shares * bend) @ products).reshape(*J.shape, -1), (shares * slope) @ x, J, lam)
+        if np.abs(step).max() < 1e-7:
             return (shares * slope**2).sum() / len(J), (shares * bend).sum() / len(J)
+        while (is_worse := (trial := at(J + step))[0] > cost + 1e-13).any():
+            step[is_worse] /= 2
+        J += step
+        cost, slope, bend = trial
 
 
-def finite_size(point: Point, draws: int) -> dict[str, float]:
+def finite_size(loss: Loss, point: Point, draws: int) -> dict[str, float]:
     """The paper's procedure, on counts of the neighbours' patterns."""
     N, M, d, K0, lam = point
     rng, patterns = np.random.default_rng(0), np.array(list(itertools.product([1.0, -1.0], repeat=d)))
@@ -106,12 +135,12 @@ def finite_size(point: Point, draws: int) -> dict[str, float]:
     z = (rng.standard_normal(counts.shape) * np.sqrt(each) + np.sqrt(1 - each) * COARSE[0]).reshape(draws, -1)
     x, shares = patterns.repeat(len(COARSE[0]), axis=0), (counts / M * COARSE[1]).reshape(draws, -1)
 
-    limit = asymptotic(point)
+    limit = asymptotic(loss, point)
     unknowns, J, step = limit[:2], np.full((draws, d), limit[2]), None
-    inverse = np.linalg.inv(optimize.approx_fprime(limit, asymptotic_equations, 1e-6, point))[:2, :2]
+    inverse = np.linalg.inv(optimize.approx_fprime(limit, asymptotic_equations, 1e-6, loss, point))[:2, :2]
     while True:
         order = far_spins(point, *np.exp(unknowns))
-        moments = fit_draws(x, shares, np.sqrt(order["Q"]) * z, J, lam, order["chi"])
+        moments = fit_draws(loss, x, shares, np.sqrt(order["Q"]) * z, J, lam, order["chi"])
         residual = np.array(mismatch(point, order, *moments))
         if np.abs(residual).max() < 1e-5:
             break

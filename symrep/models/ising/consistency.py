@@ -40,8 +40,8 @@ class Solution(NamedTuple):
 def settle(draws: Draws, equations: Equations, state: State) -> Solution:
     problem, sizes = draws.problem, draws.sizes
     far_share = draws.far_count / problem.N if problem.is_corrected else 1.0
-    # One coupling that enters one draw moves a small group's means by a step that no solution can split.
-    tolerance = _TOLERANCE + 2 / (sizes * problem.M)
+    # A small group's means are noisy, and jump when one coupling enters one draw.
+    tolerance = np.maximum(_TOLERANCE, 0.05 / np.sqrt(sizes)) + 2 / (sizes * problem.M)
     unknowns, inverse = state.unknowns, state.inverse.copy()
     step = last = np.zeros_like(unknowns)
     is_settled = np.zeros(len(sizes), bool)
@@ -64,6 +64,9 @@ def settle(draws: Draws, equations: Equations, state: State) -> Solution:
         step = -np.einsum("gij,gj->gi", inverse, residual)
         step /= np.maximum(np.abs(step).max(axis=1, keepdims=True) / _LONGEST_STEP, 1)
         step[:, 2:] = np.maximum(step[:, 2:], -unknowns[:, 2:])
+        # What the groups are all off by would not average out.
+        if np.abs(residual.mean(axis=0)).max() > max(_TOLERANCE, 2 * tolerance.max() / len(sizes) ** 0.5):
+            is_settled[:] = False
         if is_settled.all():
             return Solution(State(unknowns + step, inverse), fits, Delta, order, mismatch)
         step[is_settled] = 0.0

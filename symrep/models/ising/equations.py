@@ -15,6 +15,8 @@ from symrep.theory import Theory
 if TYPE_CHECKING:
     from symrep.symbolic.system import System
 
+Spectrum = tuple[np.ndarray, np.ndarray]  # eigenvalues and their weights
+
 
 def asymptotic_theory(loss: Formula, tabulated: bool) -> Theory:
     key = f"ising {'spectrum' if tabulated else 'tree'} {loss.text}"
@@ -39,9 +41,9 @@ FAR_THEORIES = {
 }
 
 
-def pair_spectrum(K0: float) -> np.ndarray:
+def pair_spectrum(K0: float) -> Spectrum:
     """At d = 1 the graph falls into pairs, and the Kesten-McKay law into two points."""
-    return np.array([1 - math.tanh(K0), 1 + math.tanh(K0)])
+    return np.array([1 - math.tanh(K0), 1 + math.tanh(K0)]), np.ones(2)
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Equations:
 
     theory: Theory
     point: Mapping[str, float]
-    spectrum: np.ndarray | None
+    spectrum: Spectrum | None
     start: Mapping[str, float]
 
     def asymptotic(self, d: np.ndarray | int, K0: np.ndarray) -> dict[str, np.ndarray]:
@@ -66,7 +68,9 @@ class Equations:
     def _solved(
         self, theory: Theory, columns: Mapping[str, Any], start: Mapping[str, float]
     ) -> dict[str, Any]:
-        solved = theory.solve({**self.point, **columns}, {"spectrum": self.spectrum}, start)
+        solved = theory.solve(
+            {**self.point, **columns}, {"spectrum": self.spectrum} if self.spectrum else {}, start
+        )
         if causes := set(solved.pop("status")) - {"ok"}:
             raise UnsolvedError(min(causes))
         return solved

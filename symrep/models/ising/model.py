@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from symrep.errors import InputError, UnsolvedError
+from symrep.errors import InputError
 from symrep.formula import Formula
 from symrep.model import Model
 from symrep.models.ising import graphs

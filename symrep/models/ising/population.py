@@ -77,8 +77,8 @@ def _expanded(
     higher = own.sum(axis=2)
 
     margins, weights = _edgeworth(centre[:, None], variance[:, None], higher[:, :, None])
-    terms = (_integrands(prox, margins, chi) * weights)[:, :, 0]
-    means = terms.sum(axis=2)
+    terms = _integrands(prox, margins, chi)[:, :, 0]
+    means = (terms * weights[:, 0]).sum(axis=2)
 
     gradient, rest = np.zeros_like(J), np.maximum(variance[:, None] - with_margin**2 / variances, 1e-300)
     for spin in (1, -1):
@@ -86,9 +86,9 @@ def _expanded(
         margins, weights = _edgeworth(shifted, rest, higher[:, :, None] - own)
         gradient += (spin + mean) / 2 * (envelope(prox, margins, chi)[1] * weights).sum(axis=2)
 
-    # Off the diagonal, x enters through its regression on the margin.
+    # Off the diagonal, x enters through its regression on the margin, as if that were Gaussian.
     loading = with_margin / np.sqrt(variance)[:, None]
-    flat, linear, square = (terms[[3, 1]] @ _HERMITE[order] for order in range(3))
+    flat, linear, square = means[[3, 1]], *(terms[[3, 1]] @ (_WEIGHTS * _HERMITE[order]) for order in (1, 2))
     mixed = loading[:, :, None] * mean[:, None]
     matrices = flat[..., None, None] * sites.second + linear[..., None, None] * (mixed + mixed.swapaxes(1, 2))
     matrices += square[..., None, None] * (loading[:, :, None] * loading[:, None])

@@ -136,11 +136,13 @@ class Predictor:
         self, problem: Problem, point: Point, surveyed: list[Surroundings], results: Mapping[str, float]
     ) -> np.ndarray:
         exact, error = results["exact"], results["exact_theory_se"]
-        if exact < 1e-3 or (exact < 0.9 and problem.N * (1 - exact - 3 * error) > 100):
+        if exact < 1e-3 or (exact < 0.9 and problem.N * (1 - exact - 3 * error) > 30):
             return np.zeros(1)  # errors are so common that their tails need not be summed
         if surveyed[0].is_tree_like:
             return recovery.on_random_regular(problem, int(point["d"]), point["K0"], self.signs)
-        return np.concatenate([recovery.on_graphs(problem, around) for around in surveyed])
+        first = recovery.on_graphs(problem, surveyed[0])
+        more = surveyed[1:] if first.max() > 1e-4 else []
+        return np.concatenate([first, *(recovery.on_graphs(problem, around) for around in more)])
 
 
 def _is_precise(tables: list[finite.Table]) -> bool:

@@ -6,7 +6,9 @@ the neighbours explain best are *near*, and kept one by one. The rest are *far*,
 """
 
 import functools
+import itertools
 import math
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
@@ -90,9 +92,11 @@ def patterns(degree: int) -> np.ndarray:
 
 def joined(parts: Sequence[Sites]) -> list[Sites]:
     """One `Sites` for each degree."""
+    degree = operator.attrgetter("degree")
+    classes = [list(alike) for _, alike in itertools.groupby(sorted(parts, key=degree), degree)]
     return [
-        Sites(*(np.concatenate([getattr(p, f.name) for p in parts if p.degree == d]) for f in fields(Sites)))
-        for d in sorted({part.degree for part in parts})
+        Sites(*(np.concatenate([getattr(p, f.name) for p in alike]) for f in fields(Sites)))
+        for alike in classes
     ]
 
 

@@ -112,7 +112,7 @@ def either_end() -> Kernel:
     widest = sp.sqrt(sp.Max(1 - likeness, 1e-12) / (1 + likeness))
     a = widest * share
     exponent = (1 + a**2) * ((score - other) ** 2 * (1 + a**2) / (8 * a**2) + score * other / 2)
-    nodes, weights = leggauss(6)
+    nodes, weights = leggauss(10)
     gained = Average(
         sp.exp(-exponent) / (1 + a**2), share, Finite(((1 + nodes) / 2).tolist(), weights.tolist())
     )

@@ -8,6 +8,7 @@ import numpy as np
 from symrep.errors import InputError
 from symrep.models.ising import regular
 from symrep.models.ising.correlations import forest_correlations, is_forest, sampled_correlations
+from symrep.models.ising.equations import Spectrum
 from symrep.models.ising.graphs import Graph, grid_graph, regular_graph
 from symrep.models.ising.population import MOST_ENUMERATED
 from symrep.models.ising.sites import Sites, bare_stars, graph_sites, joined
@@ -26,7 +27,7 @@ class Surroundings:
     replicas: int = 1  # draws of the graph and its signs
     are_alike: bool = True  # whether all nodes are, on average, the same
     is_tree_like: bool = False
-    spectrum: np.ndarray | None = None  # of the correlations, where it is not the tree's
+    spectrum: Spectrum | None = None  # of the correlations, where it is not the tree's
     # Two rows: how many other spins a typical one has, at each correlation.
     partners: np.ndarray = field(default_factory=lambda: np.zeros((2, 0)))
 
@@ -134,7 +135,9 @@ def _partners(correlations: np.ndarray) -> np.ndarray:
     return np.array([counts / len(correlations), np.sqrt(squares / np.maximum(counts, 1))])
 
 
-def _spectrum(correlations: np.ndarray) -> np.ndarray:
-    """Quantiles of the eigenvalues. Only their broad shape enters the equations."""
+def _spectrum(correlations: np.ndarray) -> Spectrum:
+    """The eigenvalues, gathered in bins: only their broad shape enters the equations."""
     eigenvalues = np.maximum(np.linalg.eigvalsh(correlations).astype(float), 1e-3)
-    return np.interp(np.arange(0.5, 64) / 64, np.linspace(0, 1, len(eigenvalues)), eigenvalues)
+    counts, edges = np.histogram(np.log(eigenvalues), 24)
+    totals, _ = np.histogram(np.log(eigenvalues), edges, weights=eigenvalues)
+    return totals[counts > 0] / counts[counts > 0], counts[counts > 0]

@@ -1,0 +1,82 @@
+"""The Ising model's options, and what it refuses."""
+
+import pickle
+
+import networkx as nx
+import pytest
+
+from symrep import InputError, Ising, UnsolvedError
+
+POINT = {"N": 200, "M": 100, "d": 3, "K0": 0.4, "lam": 0.2}
+
+
+@pytest.mark.parametrize(
+    ("options", "changes", "cause"),
+    [
+        ({"loss": "1 - tanh(y)"}, {}, "not convex"),
+        ({"loss": "3"}, {}, "does not depend on y"),
+        ({"theory": "exact"}, {}, "theory must be one of finite, paper, asymptotic"),
+        ({}, {"K0": 0.9}, "order sets in at K0=0.8814"),
+        ({"signs": "uniform"}, {"K0": 0.6}, "order sets in at K0=0.5493"),
+        ({}, {"N": 3}, "d=3 must be less than N=3"),
+        ({}, {"lam": None}, "missing parameter: lam"),
+        ({}, {"N": 10**7, "d": 2000, "K0": 0.01}, "degrees up to 1,000"),
+        ({"graph": "grid"}, {"d": 4, "K0": 0.2}, "N must be a square"),
+        ({"graph": "grid"}, {"N": 225}, "this graph has d=4"),
+        ({"by_node": True}, {}, "a graph of your own"),
+        ({"graph": nx.petersen_graph()}, {}, "this graph has N=10"),
+        ({"graph": nx.complete_graph(10), "signs": "uniform"}, {"N": 10, "d": 9}, "paramagnetic"),
+        ({"graph": nx.cycle_graph(6000)}, {"N": 6000, "d": 2}, "up to 5,000 nodes"),
+    ],
+)
+def test_bad_input_is_named(options, changes, cause):
+    with pytest.raises(InputError, match=cause):
+        Ising(**options).solve(**POINT | changes)
+
+
+def test_the_finite_theory_refuses_what_it_cannot_follow():
+    with pytest.raises(UnsolvedError, match="slope of this loss jumps"):
+        Ising("Max(0, 1 - y)").solve(**POINT)
+    with pytest.raises(UnsolvedError, match="M >= 10"):
+        Ising().solve(**POINT | {"M": 5})
+
+
+def test_every_option_changes_the_answer():
+    point = {"N": 225, "M": 400, "d": 4, "K0": 0.25, "lam": 0.15, "draws": 2000}
+    choices = [
+        {},
+        {"loss": "logistic"},
+        {"theory": "paper"},
+        {"theory": "asymptotic"},
+        {"graph": "grid"},
+        {"signs": "uniform"},
+    ]
+    assert len({Ising(**options).solve(**point)["J"] for options in choices}) == len(choices)
+
+
+def test_an_edge_list_sets_N_and_the_couplings(command, tmp_path):
+    (path := tmp_path / "edges.csv").write_text("source,target,weight\na,b,0.5\nb,c,-0.3\n")
+    outcome = command("solve", "ising", "--graph", path, "--by-node", "M=1e6", "lam=0.1", "--json")
+    rows = [(row["node"], row["N"], row["d"], row["J"]) for row in outcome.json]
+    # An end of the chain fits its one neighbour, by the soft threshold of their correlation.
+    assert rows[0] == ("a", 3, 1, pytest.approx(0.462117 - 0.1, abs=1e-4))
+    assert rows[2] == ("c", 3, 1, pytest.approx(0.291313 - 0.1, abs=1e-4))
+    assert (
+        "of one size"
+        in command("solve", "ising", "--graph", path, "--theory", "asymptotic", "M=99", "lam=0.1").err
+    )
+
+
+def test_a_given_regular_graph_has_the_trees_asymptotic_solution():
+    given = Ising(theory="asymptotic", graph=nx.random_regular_graph(3, 200, seed=0)).solve(**POINT)
+    tree = Ising(theory="asymptotic").solve(**POINT)
+    for name in ("J", "Q", "fpr", "c0"):
+        assert given[name] == pytest.approx(tree[name], rel=0.01)
+
+
+def test_a_model_travels_with_its_graph():
+    model, point = (
+        Ising(graph=nx.path_graph(5), signs="uniform"),
+        {"M": 50, "K0": 0.3, "lam": 0.2, "draws": 500},
+    )
+    assert pickle.loads(pickle.dumps(model)).solve(**point) == model.solve(**point)
