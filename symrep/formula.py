@@ -116,12 +116,14 @@ class Formula:
             if np.isnan(value[np.abs(x) < 100]).any():
                 return -np.inf
             noise = 1e-14 * (1 + np.abs(slope))
-            curvature = np.where(np.isfinite(curvature), np.where(np.abs(curvature) < noise, 0.0, curvature), np.inf)
+            curvature = np.where(
+                np.isfinite(curvature), np.where(np.abs(curvature) < noise, 0.0, curvature), np.inf
+            )
             at = np.unravel_index(curvature.argmin(), x.shape)
             least, line, i = min(least, float(curvature[at])), x[at[:-1]], int(at[-1])
             x = np.linspace(line[max(i - 1, 0)], line[min(i + 1, len(line) - 1)], 200)
             given = [np.full(x.shape, y[at]) for y in given]
-        return least
+        return least if least > -1 / _ROUNDING else -np.inf  # a cusp, like that of sqrt(Abs(x))
 
     def _corners(self, values: Mapping[str, float], ys: np.ndarray) -> np.ndarray:
         """For each kink and y: its position, the jumps in value and in slope there, and their natural size."""

@@ -80,7 +80,9 @@ def system(
     overlap, norm = scatter_plot.pop("overlap"), scatter_plot.pop("norm")
     observables = ({"m": overlap, "q": norm} if has_spectrum else {}) | scatter_plot
     observables |= {
-        "train_loss": over_rows(lambda centre, response: loss(envelope(centre, response).minimiser, response)),
+        "train_loss": over_rows(
+            lambda centre, response: loss(envelope(centre, response).minimiser, response)
+        ),
         "test_loss": over_rows(loss),
         "stability": alpha * over_rows(squared_curvature) * side.mean_square_response,
     }

@@ -49,7 +49,7 @@ class Limits:
                     f"outside the theory: the {role} has a jump or a concave corner, or is not defined "
                     "everywhere, so its proximal map is never single-valued"
                 )
-        if "nu" in point and point["sigma"] > 0 and point["nu"] <= 2 * self._slope_growth(point):
+        if "nu" in point and point["sigma"] > 0 and point["nu"] <= 2 * self.slope_growth(point):
             return "no solution: this loss lets noise with such heavy tails drive the error to infinity"
         if not self._is_unpenalised(point):
             return None
@@ -70,7 +70,7 @@ class Limits:
         curvatures = self._curvatures(point)
         concave = [role for role, curvature in curvatures.items() if curvature < 0]
         if not concave:
-            return status
+            return status if status == "ok" else status + self._likely_cause(point)
         start = (
             f"outside the theory: the {' and the '.join(concave)} {'are' if concave[1:] else 'is'} not convex"
         )
@@ -88,6 +88,16 @@ class Limits:
             return f"{start}, and the replica-symmetric solution is unstable: stability = {stability:.4g} > 1"
         return status
 
+    def _likely_cause(self, point: Point) -> str:
+        """A convex problem can have an estimate and yet leave its equations without a finite solution."""
+        if self._teacher.kind == "linear" and point["sigma"] < 1e-3 * point["S"]:
+            return (
+                "; with so little noise, the estimate is probably the truth itself, or too close to resolve"
+            )
+        if self._loss.is_kinked and not self._is_unpenalised(point):
+            return "; the coefficients are probably all 0, or too nearly so to resolve"
+        return ""
+
     def _curvatures(self, point: Point) -> dict[str, float]:
         return {"loss": self._loss_curvature(point), "penalty": self._penalty.least_curvature(point)}
 
@@ -99,7 +109,7 @@ class Limits:
         low, high = apply(self._penalty.jet(point), _FAR)[1]
         return low == high and self._penalty.least_curvature(point) >= 0
 
-    def _slope_growth(self, point: Point) -> float:
+    def slope_growth(self, point: Point) -> float:
         """The power of a far outlier's size with which its pull grows. A proximal map caps it at 1."""
         slopes = np.abs(apply(self._loss.jet(point), 0.0, np.outer([1e-2, 1], _FAR))[1]).max(axis=1)
         return min(1.0, round(math.log(slopes[1] / slopes[0], 100), 3)) if slopes.all() else 0.0

@@ -112,7 +112,7 @@ class GLM(Model):
         self.spectrum = np.ones(1) if spectrum is None else spectra.read_spectrum(spectrum)
         if np.ptp(self.spectrum) and not self.penalty.is_quadratic:
             raise InputError(self._needs_ridge)
-        self._limits = Limits(self.loss, self.penalty, self.teacher, self.spectrum, loss_name is not None)
+        self.limits = Limits(self.loss, self.penalty, self.teacher, self.spectrum, loss_name is not None)
 
         has_spectrum = bool((self.spectrum != 1).any())
         arguments = (self.loss, self.penalty, teacher, noise, has_spectrum, self.has_intercept)
@@ -164,10 +164,14 @@ class GLM(Model):
                 raise InputError(self._needs_ridge)
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
-        if self._limits.are_out_of_reach(points):
-            return super().predict(points, settings)
+        if self.limits.are_out_of_reach(points):
+            solved = super().predict(points, settings)
+            for row in np.flatnonzero(np.isnan(solved["error"])).tolist():
+                point = {name: float(column[row]) for name, column in points.items()}
+                solved["status"][row] = self.limits.verdict(point, {}, solved["status"][row])
+            return solved
         rows = records.rows(points)
-        status = [self._limits.obstacle(point) for point in rows]
+        status = [self.limits.obstacle(point) for point in rows]
         names = [*self.results, "free_energy", "residual", "error"]
         table = dict(zip(names, np.full((len(names), size(points)), np.nan), strict=True))
         feasible = [row for row, obstacle in enumerate(status) if obstacle is None]
@@ -175,16 +179,19 @@ class GLM(Model):
             solved = super().predict({name: column[feasible] for name, column in points.items()}, settings)
             for index, row in enumerate(feasible):
                 solution = {name: solved[name][index] for name in names}
-                status[row] = self._limits.verdict(rows[row], solution, solved["status"][index])
+                status[row] = self.limits.verdict(rows[row], solution, solved["status"][index])
                 if status[row] == "ok":
                     for name in names:
                         table[name][row] = solution[name]
         return table | {"status": status}
 
+    def premises(self) -> Mapping[str, str]:
+        return {"outside the theory: the replica-symmetric solution is unstable": "not stability > 1.000001"}
+
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.glm.simulation import trial
 
-        measured = trial(self, point, rng, self._limits.is_convex(point))
+        measured = trial(self, point, rng)
         return {name: measured[name] for name in self.results if name in measured}
 
     def memory(self, point: Record) -> float:
@@ -230,9 +237,9 @@ def _system(*arguments: Any) -> System:
 
 def shipped() -> Iterable[Theory | Formula]:
     """Each named loss with its usual teachers under ridge, and the commonest other choices."""
-    teachers = {"logistic": TEACHERS[1:3], "hinge": TEACHERS[1:3], "exponential": TEACHERS[1:3]}
-    teachers["poisson"] = ("poisson",)
-    models = [GLM(loss, RIDGE, teacher) for loss in LOSSES for teacher in teachers.get(loss, ["linear"])]
+    teachers = dict.fromkeys(["logistic", "hinge"], ("logistic", "probit"))
+    usual = {"exponential": ("logistic",), "poisson": ("poisson",), **teachers}
+    models = [GLM(loss, RIDGE, teacher) for loss in LOSSES for teacher in usual.get(loss, ["linear"])]
     models += [GLM("square", LASSO), GLM("logistic", "0", "logistic"), GLM("huber", noise="mixture")]
     for model in models:
         yield from (model.theory, model.loss, model.penalty)

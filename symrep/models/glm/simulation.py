@@ -27,7 +27,7 @@ def sample_size(point: Point) -> int:
     return n
 
 
-def trial(model: GLM, point: Point, rng: np.random.Generator, is_convex: bool) -> dict[str, float]:
+def trial(model: GLM, point: Point, rng: np.random.Generator) -> dict[str, float]:
     n, p, h0 = sample_size(point), int(point["p"]), point.get("h0", 0.0)
     variances = spread(model.spectrum, p) / p  # a ridge fit is blind to the eigenvectors
     truth = sparse_signal(p, point["S"], point["sparsity"], rng)
@@ -37,7 +37,7 @@ def trial(model: GLM, point: Point, rng: np.random.Generator, is_convex: bool) -
 
     fit = functools.partial(m_estimator.fit, design, y, model.loss, model.penalty, point, model.has_intercept)
     best = fit()
-    if not is_convex:
+    if not model.limits.is_convex(point):
         # The theory is of the global minimum, which a descent from zero may miss.
         with contextlib.suppress(UnsolvedError):
             best = min(best, fit(start=truth), key=lambda estimate: estimate.objective)
@@ -65,4 +65,4 @@ def _new_fields(
 ) -> np.ndarray:
     """The true and fitted fields of new rows. They are jointly Gaussian, so the rows need not be drawn."""
     factor = np.linalg.qr(np.column_stack([truth, b]) * np.sqrt(variances)[:, None], mode="r")
-    return factor.T @ rng.standard_normal((2, _TEST_ROWS))
+    return np.transpose(factor) @ rng.standard_normal((2, _TEST_ROWS))

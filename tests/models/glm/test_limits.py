@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+from scipy import optimize
+
+from symrep import GLM, UnsolvedError, testing
+
+CAUCHY = "log(1 + (y - u)**2)"
+MCP = "Piecewise((lam*Abs(b) - b**2/(2*a), Abs(b) <= a*lam), (a*lam**2/2, True))"
+
+
+def boundary(model, **point):
+    with pytest.raises(UnsolvedError, match="no estimate exists without a penalty for alpha <=") as refusal:
+        model.solve(alpha=0.5, lam=0, **point)
+    return float(str(refusal.value).split()[-1])
+
+
+@pytest.mark.parametrize(("S", "expected"), [(5**0.5, 1 / 0.3255886), (1e-4, 2)])
+def test_logistic_existence_boundary(S, expected):
+    # Candes and Sur's boundary, and Cover's when there is no signal.
+    model = GLM("logistic", teacher="logistic")
+    assert boundary(model, S=S) == pytest.approx(expected, rel=1e-5)
+
+
+def test_the_estimate_diverges_at_the_boundary():
+    curve = GLM("logistic", teacher="logistic").sweep(alpha=[3.07, 3.1, 3.5], S=5**0.5, lam=0)
+    assert list(curve.status == "ok") == [False, True, True]
+    assert curve.slope[1] > 3 * curve.slope[2]
+
+
+def test_poisson_boundary_matches_linear_programming():
+    alpha = boundary(GLM("poisson", teacher="poisson"), S=1)
+    rng, p = np.random.default_rng(0), 120
+
+    def has_runaway_direction(n):
+        X = rng.standard_normal((n, p))
+        is_zero = rng.poisson(np.exp(X[:, 0])) == 0
+        free, held = X[is_zero], X[~is_zero]
+        best = optimize.linprog(
+            free.sum(axis=0), free, np.zeros(len(free)), held, np.zeros(len(held)), (-1, 1)
+        )
+        return best.fun < -1e-6
+
+    assert has_runaway_direction(int(0.87 * alpha * p))
+    assert not has_runaway_direction(int(1.15 * alpha * p))
+    assert 0.87 * alpha > 1
+
+
+@pytest.mark.parametrize(
+    ("options", "point", "cause"),
+    [
+        ({}, {"alpha": 1, "lam": 0}, "no estimate exists without a penalty for alpha <= 1"),
+        ({"spectrum": [0, 1]}, {"lam": 0}, "singular"),
+        (
+            {"loss": "hinge", "teacher": "probit"},
+            {"alpha": 99, "sigma": 0, "lam": 0},
+            "separable at every alpha",
+        ),
+        ({"noise": "student"}, {"nu": 2}, "heavy tails"),
+        ({"loss": CAUCHY}, {"alpha": 0.5, "lam": 0.01}, "the loss is not convex.* single-valued"),
+        ({"penalty": MCP}, {"alpha": 1, "lam": 0.1, "a": 3}, "the penalty is not convex.* single-valued"),
+        ({"penalty": MCP}, {"alpha": 1.5, "lam": 0.4, "a": 2.5, "sparsity": 0.5}, "unstable: stability ="),
+        ({"penalty": "lam*Min(Abs(b), 1)"}, {}, "concave corner"),
+    ],
+)
+def test_refusals_give_the_reason(options, point, cause):
+    with pytest.raises(UnsolvedError, match=cause):
+        GLM(**options).solve(**{"alpha": 2, "S": 1, "sigma": 1, "lam": 1} | point)
+
+
+@pytest.mark.parametrize(
+    ("options", "point"),
+    [
+        ({"loss": CAUCHY}, {"alpha": 3, "sigma": 1, "lam": 0.3}),
+        ({"penalty": MCP}, {"alpha": 2, "sigma": 0.5, "lam": 0.7, "a": 3, "sparsity": 0.3}),
+    ],
+)
+def test_non_convex_theory_holds_where_it_is_stable(options, point):
+    testing.assert_agrees_with_simulation(GLM(**options), point | {"S": 1, "p": 100})
+
+
+def test_a_marginally_stable_convex_problem_is_solved():
+    curve = GLM("absolute").sweep(alpha=np.geomspace(1.1, 50, 30), S=1, sigma=1, lam=0)
+    np.testing.assert_allclose(curve.stability, 1, rtol=1e-8)
