@@ -50,6 +50,8 @@ SETTINGS: list[tuple[str, Callable[[], Graph], int, float]] = [
     ("scale-free tree, N = 100, K0 = 0.4", lambda: coupled(nx.barabasi_albert_graph(100, 1, 0), 0.4), 300, 0),
     ("3-regular, N = 100, couplings 0.1 to 0.6", unequal, 500, 0),
     ("3-regular, N = 100, K0 = 0.4, fields to ±1", lambda: cubic(100), 500, 1),
+    ("5 x 5 grid, K0 = 0.3", lambda: grid_graph(25).with_couplings(0.3, "uniform", rng), 500, 0),
+    ("8 x 8 grid, K0 = 0.4, ordered", lambda: grid_graph(64).with_couplings(0.4, "uniform", rng), 300, 0),
 ]
 
 
@@ -125,7 +127,12 @@ def main() -> None:
         means = pd.DataFrame(map(compare, graphs, tables)).mean()
         if row == 0:
             print("| Graph | M |", " | ".join(means.index.str.strip()), "|\n|---" + "|--:" * 9 + "|")
-        print(f"| {name} | {M} |", " | ".join(f"{mean:.3f}" for mean in means), "|", flush=True)
+        print(
+            f"| {name} | {M} |",
+            " | ".join(f"{mean:.3f}".replace("nan", "none") for mean in means),
+            "|",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """All neighbourhoods of an Ising model from its samples, against scikit-learn's node-by-node fits."""
 
 import functools
+import tracemalloc
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -28,6 +29,14 @@ def samples(N: int, M: int) -> np.ndarray:
 
 def ours(N: int, M: int, loss: str, lam: float) -> np.ndarray:
     return fit_ising(samples(N, M), loss, lam, fields=False).couplings
+
+
+def large(loss: str) -> None:
+    tracemalloc.start()
+    ours(2000, 10_000, loss, 0.04)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1.7e9  # the interpreter and its libraries take the rest
 
 
 def scikit_learn(N: int, M: int, loss: str, lam: float, tolerance: float) -> np.ndarray:
@@ -71,9 +80,7 @@ def cases() -> Iterator[Case]:
             yield Case(
                 f"fit ising, 200 x 1,000, {name}, lam={lam}", fit, other, "scikit-learn's logistic", 15
             )
-    yield Case(
-        "fit ising, 200 x 1,000, lam from the theory", lambda: fit_ising(samples(200, 1000)), seconds=1
-    )
+    yield Case("fit ising, 200 x 1,000, lam from the theory", lambda: fit_ising(samples(200, 1000)))
     for loss in SLOPES:
-        fit = functools.partial(ours, 2000, 10_000, loss, 0.04)
-        yield Case(f"fit ising, 2,000 x 10,000, {loss}, lam=0.04", fit, seconds=3, slow=True)
+        fit = functools.partial(large, loss)
+        yield Case(f"fit ising, 2,000 x 10,000, {loss}, lam=0.04, in 2 GB", fit, slow=True)

@@ -41,7 +41,8 @@ class Moments(NamedTuple):
 class Evidence(NamedTuple):
     """The mean degree, and equally likely edges: their ends, signs and partial correlations.
 
-    Those are partial to the share `known` of a node's other neighbours.
+    Those are partial to the share `known` of a node's other neighbours. `likeliest` marks as many
+    pairs as there seem to be edges.
     """
 
     degree: float
@@ -49,6 +50,7 @@ class Evidence(NamedTuple):
     ends: tuple[np.ndarray, np.ndarray]
     signs: np.ndarray
     strengths: np.ndarray
+    likeliest: np.ndarray
 
 
 def shows_dependence(moments: Moments) -> bool:
@@ -75,7 +77,11 @@ def gather(moments: Moments) -> Evidence:
     top = np.argpartition(-np.abs(scores), count - 1, axis=None)[:count]
     top = top[np.argsort(np.abs(scores.flat[top]))][(special.ndtr(_QUANTILES) * count).astype(int)]
     known = min(np.count_nonzero(evident) / count, 1.0)
-    return Evidence(degree, known, np.divmod(top, N), np.sign(scores.flat[top]), shifts / np.sqrt(M))
+    both = np.abs(scores + scores.T)
+    likeliest = both >= np.partition(both, -count, axis=None)[-count]
+    return Evidence(
+        degree, known, np.divmod(top, N), np.sign(scores.flat[top]), shifts / np.sqrt(M), likeliest
+    )
 
 
 def _partial_scores(moments: Moments, evident: np.ndarray) -> np.ndarray:

@@ -24,24 +24,27 @@ _MOST_BRANCHING = 0.7  # of (d - 1) tanh(K0)^2, which is 1 where the phase ends.
 
 
 class Forecast(NamedTuple):
-    lam: float
-    degree: float
+    """At each of `lams`, in rising order, the recall and the number of edges selected."""
+
+    lams: np.ndarray
+    recalls: np.ndarray
+    counts: np.ndarray
+    true_edges: float
     K0: float
-    precision: float
-    recall: float
-    edges: float
     squares: float  # the sum of a spin's squared correlations with the others
     is_paramagnetic: bool
 
+    def best(self) -> int:
+        """The middle of the range with the highest F1."""
+        f1 = 2 * self.true_edges * self.recalls / (self.counts + self.true_edges)
+        plateau = np.flatnonzero(f1 >= f1.max() - _PLATEAU)
+        return int(plateau[len(plateau) // 2])
 
-def best_forecast(
+
+def make_forecast(
     moments: Moments, evidence: Evidence, unit: float, gains: np.ndarray, rule: str, curves: Curves
 ) -> Forecast:
-    """The forecast in the middle of the range of lam with the highest F1.
-
-    `unit` is the loss's steepness at zero. With no couplings yet, the gradient of node i's loss is its
-    covariances times `unit * gains[i]`.
-    """
+    """`unit` is the loss's steepness at zero, and `gains` are as in `Neighbourhoods.gains`."""
     N, noise = len(moments.means), moments.samples**-0.5
     d = int(np.clip(round(evidence.degree), 1, N - 1))
     typical = float(np.median(evidence.strengths))
@@ -75,18 +78,12 @@ def best_forecast(
     above, below = balanced(i, j, 1.0), balanced(i, j, -1.0)
     rates = kept(null_score(above), above) + kept(null_score(below), below)
 
-    found = evidence.degree * recalls
-    selected = found + (N - 1 - evidence.degree) * rates
-    f1 = 2 * found / (selected + evidence.degree)
-    plateau = np.flatnonzero(f1 >= f1.max() - _PLATEAU)
-    k = plateau[len(plateau) // 2]
     return Forecast(
-        lam=float(unit * levels[k, 0]),
-        degree=evidence.degree,
+        lams=unit * levels[:, 0],
+        recalls=recalls,
+        counts=N / 2 * (evidence.degree * recalls + (N - 1 - evidence.degree) * rates),
+        true_edges=N / 2 * evidence.degree,
         K0=float(np.arctanh(np.sqrt(min(squared, 0.999)))),
-        precision=float(found[k] / selected[k]),
-        recall=float(recalls[k]),
-        edges=float(N * selected[k] / 2),
         squares=evidence.degree * t * t / (1 - (d - 1) * t * t),
         is_paramagnetic=(d - 1) * squared < 1,
     )

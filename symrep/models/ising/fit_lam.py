@@ -9,11 +9,12 @@ from symrep.errors import UnsolvedError
 from symrep.fitting.neighbourhoods import Estimate, Neighbourhoods
 from symrep.formula import Formula
 from symrep.models.ising.fit_evidence import Moments, gather, shows_dependence
-from symrep.models.ising.fit_forecast import best_forecast
+from symrep.models.ising.fit_forecast import Forecast, make_forecast
 from symrep.models.ising.fit_result import Expectation, selected_pairs
 from symrep.models.ising.model import Ising
 
 _DRAWS = 1000
+_STEP = 1.06  # between the values of lam that are tried above the theory's choice
 _MISCOUNT = 0.15  # the share by which the number of edges may differ from the forecast, beyond chance
 _EXCESS = 5.0  # the factor by which loops and hubs may raise the squared correlations above those of a tree
 
@@ -25,6 +26,16 @@ class Choice(NamedTuple):
     estimate: Estimate
     expected: Expectation | None
     notes: list[str]
+
+
+class _Attempt(NamedTuple):
+    """A fit at one position of a forecast, with its F1 against the likeliest pairs."""
+
+    position: int
+    estimate: Estimate
+    edges: int
+    f1: float
+    f1_bound: float  # if it had no other edges
 
 
 def fit_at_best_lam(
@@ -50,17 +61,47 @@ def fit_at_best_lam(
             raise UnsolvedError(f"the theory cannot choose lam here, so give one ({theory['status'].min()})")
         return theory["recall"].to_numpy(float), theory["fpr"].to_numpy(float)
 
-    forecast = best_forecast(moments, gather(moments), unit, gains, rule, curves)
-    estimate = regressions.fit(forecast.lam)
-    count = len(selected_pairs(estimate.couplings, rule)[0])
+    evidence = gather(moments)
+    forecast = make_forecast(moments, evidence, unit, gains, rule, curves)
+    position, estimate, count, *_ = _settle(regressions, forecast, evidence.likeliest, rule)
+    k = forecast.best()  # shedding a surplus only brings the fit back to this forecast
+    lam, foreseen = float(forecast.lams[position]), forecast.counts[k]
     if not forecast.is_paramagnetic:
         doubt = "the couplings are too strong for the paramagnetic phase"
     elif np.sum(moments.correlations**2) / N - 1 - N / M > _EXCESS * forecast.squares + 10 / M:
         doubt = "the columns move together far more than a sparse graph explains"
-    elif abs(count - forecast.edges) > _MISCOUNT * forecast.edges + 3 * np.sqrt(forecast.edges):
-        doubt = f"it foresees {forecast.edges:.0f} edges where the fit has {count}"
+    elif abs(count - foreseen) > _MISCOUNT * foreseen + 3 * np.sqrt(foreseen):
+        doubt = f"it foresees {foreseen:.0f} edges where the fit has {count}"
     else:
-        expected = Expectation(forecast.precision, forecast.recall, forecast.degree, forecast.K0)
-        return Choice(forecast.lam, estimate, expected, [])
+        recall = float(forecast.recalls[k])
+        expected = Expectation(
+            float(recall * forecast.true_edges / foreseen), recall, evidence.degree, forecast.K0
+        )
+        return Choice(lam, estimate, expected, [])
     note = f"No precision or recall is given, as the theory does not describe these data: {doubt}."
-    return Choice(forecast.lam, estimate, None, [note])
+    return Choice(lam, estimate, None, [note])
+
+
+def _settle(regressions: Neighbourhoods, forecast: Forecast, likeliest: np.ndarray, rule: str) -> _Attempt:
+    """The fit at the forecast's best lam, or at a higher one if that has more edges than chance explains.
+
+    Short loops turn the penalty's shrinkage into false edges, which the theory of trees does not foresee and
+    partial correlations do not share. So the surplus is shed for as long as the likeliest pairs stay.
+    """
+    pairs = np.count_nonzero(likeliest) / 2
+
+    def attempt(k: int) -> _Attempt:
+        estimate = regressions.fit(forecast.lams[k])
+        a, b = selected_pairs(estimate.couplings, rule)
+        found = np.count_nonzero(likeliest[a, b])
+        return _Attempt(k, estimate, len(a), 2 * found / (len(a) + pairs), 2 * found / (found + pairs))
+
+    best = last = attempt(k := forecast.best())
+    # False and missed edges vary like Poisson counts.
+    errors = max(forecast.counts[k] + forecast.true_edges * (1 - 2 * forecast.recalls[k]), 0)
+    if best.edges > forecast.counts[k] + 2 * np.sqrt(errors):
+        stride = max(1, round(np.log(_STEP) / np.log(forecast.lams[1] / forecast.lams[0])))
+        while last.f1_bound > best.f1 and last.position + stride < len(forecast.lams):
+            last = attempt(last.position + stride)
+            best = last if last.f1 > best.f1 else best
+    return best

@@ -128,6 +128,12 @@ def test_the_theory_chooses_lam_nearly_as_well_as_hindsight(shape, K0, M, field,
     assert fit.expected.degree == pytest.approx(graph.degrees.mean(), rel=0.15)
 
 
+def test_lam_is_raised_against_the_false_edges_of_short_loops():
+    rng = np.random.default_rng(0)
+    graph = grid_graph(25).with_couplings(0.3, "uniform", rng)
+    assert np.mean([quality(graph, fit_ising(simulated(graph, 500, 0, rng)))[2] for _ in range(4)]) > 0.96
+
+
 def test_lam_is_chosen_where_every_pair_is_an_edge():
     fit = fit_ising(np.tile(PAIR, (50, 1)))
     assert fit.edges["J"].item() == pytest.approx(np.arctanh(0.5 - fit.lam))
