@@ -65,7 +65,11 @@ class CoefficientSide:
         chosen = Where(absolute(self._problem.minimiser), 1, 0)
         true = Average(Average(Average(chosen * active, z), z0), active, self._support) / sparsity
         null = Average(chosen.xreplace({active: sp.S.Zero}), z)
-        return {"nonzero": self.mean(chosen), "tpr": true, "fpr": null}
+        return {
+            "nonzero": self.mean(chosen),
+            "tpr": Average(true, a, SPECTRUM),
+            "fpr": Average(null, a, SPECTRUM),
+        }
 
     @property
     def mean_square_response(self) -> sp.Expr:
