@@ -70,7 +70,7 @@ class Cox(Model):
     Args:
         penalty: a convex formula in `b`.
         hazard: "exact" solves for the whole fitted hazard. "variational" takes it to be k Lambda0**rho, which
-            is up to 5% off and allows no censoring.
+            is several per cent off and allows no censoring.
         spectrum: the eigenvalues of the rows' covariance, or the matrix, or a file of either. Unequal ones
             need a ridge penalty.
     """

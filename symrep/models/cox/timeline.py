@@ -74,6 +74,10 @@ class Timeline:
             panels += np.arcsinh((x / follow_up.shape - math.log(follow_up.t_max)) / 3) / 2
         first, last = np.interp([bulk - self._tail, self._tail], log_odds, panels)
         self.edges = np.interp(np.linspace(first, last, math.ceil(last - first) + 1), panels, x)
+        if resolve_hazard and self.edges[-1] == follow_up.end:
+            # Under a weak penalty the hazard turns up sharply just before the end.
+            graded = follow_up.end - np.diff(self.edges[-2:]) * 0.25 ** np.arange(1, 5)
+            self.edges = np.insert(self.edges, -1, graded)
         self.centre = float(np.interp(bulk, log_odds, x))
         self._scan, self._log_odds = x, log_odds
         self.reported = self.span(HAZARD_TAIL)

@@ -61,9 +61,11 @@ def test_a_lasso_that_selects_nothing_gives_the_null_fit():
 
 
 def test_a_multiple_of_the_identity_rescales_the_problem():
-    scaled = model(spectrum="4").solve(zeta=0.5, eta=0.4, S=0.5, t_max=2)
-    plain = model().solve(zeta=0.5, eta=0.1, S=1, t_max=2)
-    assert [scaled["slope"], 2 * scaled["scatter"]] == pytest.approx([plain["slope"], plain["scatter"]], 1e-9)
+    scaled = model(LASSO, spectrum="4").solve(zeta=0.5, lam=1, S=0.5, sparsity=0.2, t_max=2)
+    plain = model(LASSO).solve(zeta=0.5, lam=0.5, S=1, sparsity=0.2, t_max=2)
+    scaled["scatter"] *= 2
+    for name in ("slope", "scatter", "tpr", "fpr"):
+        assert scaled[name] == pytest.approx(plain[name], rel=2e-9)
 
 
 def test_without_a_penalty_the_spectrum_drops_out():
