@@ -65,8 +65,12 @@ def stops(node: Argmin | Root) -> tuple[Stop, ...]:
         left, right = (beside(condition, variable, position, side) for side in (-1, 1))
         rise = _expand_small(right - left)
         # Where the curvature is infinite, a minimiser rests to within rounding.
-        curvatures = sp.Tuple(*(beside(differentiate(condition, variable), variable, position, s) for s in (-1, 1)))
-        is_sharp = curvatures.has(sp.zoo, sp.nan) or any(power.base == 0 for power in curvatures.atoms(sp.Pow))
+        curvatures = sp.Tuple(
+            *(beside(differentiate(condition, variable), variable, position, s) for s in (-1, 1))
+        )
+        is_sharp = curvatures.has(sp.zoo, sp.nan) or any(
+            power.base == 0 for power in curvatures.atoms(sp.Pow)
+        )
         found.append(Stop(position, left, left if rise == 0 else right, sp.S.One if is_sharp else rise))
     if isinstance(node, Argmin) and node.lower != -sp.oo:
         found.append(Stop(node.lower, -sp.oo, beside(condition, variable, node.lower, 1)))
@@ -81,15 +85,23 @@ def kinks(expression: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
     found: dict[sp.Expr, None] = {}
     for gap in _gaps(inlined(expression), variable):
         for position in _zeros(gap, variable):
-            if not position.has(sp.I, sp.zoo, sp.nan) and not position.is_infinite:
+            is_real = not position.has(sp.I, sp.zoo, sp.nan) and not position.is_infinite
+            if is_real and position not in found and not _is_passed_over(expression, variable, position):
                 found[position] = None
         if len(found) > MAX_KINKS:
             raise InputError(f"a formula may have at most {MAX_KINKS} kinks in {variable}")
     return tuple(found)
 
 
+def _is_passed_over(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr) -> bool:
+    """True at a crossing of two branches that are not in use there, like two lines below a third in a Max."""
+    if not position.is_Rational or abs(position) > 1 / NUDGE or expression.has(Binder):
+        return False
+    return len({on_branch(expression, variable, variable, position + side * NUDGE) for side in (-1, 0, 1)}) == 1
+
+
 def beside(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr, side: int) -> sp.Expr:
-    """The limit of `expression` as `variable` comes to `position` from the left (-1) or the right (1)."""
+    """The limit of `expression` as `variable` comes to `position` from the left (-1) or the right (1); 0 is at it."""
     return on_branch(expression, variable, position, position + side * NUDGE)
 
 
@@ -175,6 +187,8 @@ def _solve(gap: sp.Expr, variable: sp.Symbol) -> Iterator[sp.Expr]:
     if polynomial_degree(gap, variable) <= 2:
         yield from _quadratic_zeros(gap, variable)
         return
+    if gap.is_Add and all(term.is_Pow and term.exp == 2 for term in gap.args):
+        return  # the squared length of a rotated field, which never changes sign
     for solution in gap.atoms(Argmin, Root):
         # A minimiser that stands more than once, as in Max(a*u, b*u), is collected.
         outer = gap.xreplace({solution: (dummy := sp.Dummy(real=True))})
@@ -191,6 +205,8 @@ def _solve(gap: sp.Expr, variable: sp.Symbol) -> Iterator[sp.Expr]:
         case sp.Add() if factor != 1:
             simpler = [rest - value]
         case sp.Pow(args=(base, power)) if variable not in power.free_symbols:
+            if power.is_number and abs(power) < sp.Rational(1, 64):
+                raise InputError(f"cannot locate the kink at {gap} = 0: its power is too small")
             size = (-value if power.is_odd and value.could_extract_minus_sign() else value) ** (1 / power)
             simpler = [base] if value == 0 else [base - size, base + size]
         case sp.Pow(args=(base, power)) if variable not in base.free_symbols:
@@ -200,7 +216,9 @@ def _solve(gap: sp.Expr, variable: sp.Symbol) -> Iterator[sp.Expr]:
         case _ if rest.func in _INVERSES:
             simpler = [rest.args[0] - inverse for inverse in _INVERSES[rest.func](value)]
         case _:
-            raise InputError(f"cannot locate the kink at {gap} = 0: write its condition with {variable} only once")
+            raise InputError(
+                f"cannot locate the kink at {gap} = 0: write its condition with {variable} only once"
+            )
     for part in simpler:
         if not part.has(sp.I, sp.zoo, sp.nan, sp.oo, -sp.oo):
             yield from _zeros(part, variable)
@@ -211,7 +229,9 @@ def _first_branch(expression: sp.Basic, variable: sp.Symbol) -> sp.Expr | None:
         return None
     if isinstance(expression, Where | Pinned):
         return expression
-    return next((found for part in expression.args if (found := _first_branch(part, variable)) is not None), None)
+    return next(
+        (found for part in expression.args if (found := _first_branch(part, variable)) is not None), None
+    )
 
 
 def _quadratic_zeros(gap: sp.Expr, variable: sp.Symbol) -> list[sp.Expr]:
