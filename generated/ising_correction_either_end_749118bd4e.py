@@ -7,19 +7,19 @@ SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 10, 'inputs': 3, 'ou
 
 
 def kernel(settings, work, count):
-    t1 = 1.0 / pi
+    t1 = 2.0 * (1.0 / pi)
     n6 = counting_rule(work, 163880, 10.0)
     for i1 in range(count):
         t2 = work[65552 + i1]
         t3 = 1.0 + t2
         t4 = 1.0 / t3
         t5 = where((-(0.999999999999 - t2)) > 0.0, 1e-12, 1.0 - t2)
-        t28 = work[32776 + i1]
-        t29 = work[0 + i1]
-        t30 = (0.5 * t28) * t29
-        t32 = t28 - t29
-        t33 = t32 * t32
-        t34 = 1.0 / t5
+        t29 = work[32776 + i1]
+        t30 = work[0 + i1]
+        t31 = (0.5 * t29) * t30
+        t34 = t29 - t30
+        t35 = t34 * t34
+        t36 = 1.0 / t5
         s7 = 0.0
         for i2 in range(n6):
             t8 = work[163880 + i2]
@@ -41,10 +41,12 @@ def kernel(settings, work, count):
             t24 = where(t18, 0.8397047841495122, where(t19, 0.9325316833444923, 0.9869532642585859))
             t25 = where(t16, where(t17, 0.5744371694908156, 0.7166976970646236), t24)
             t26 = where(t9, t23, t25)
-            t27 = 1.0 + (((t26 * t26) * t4) * t5)
-            t31 = 1.0 / t26
-            t35 = t27 * (t30 + (((((0.125 * (t31 * t31)) * t33) * t34) * t3) * t27))
-            s7 += where(t9, t15, t21) * ((1.0 / t27) * exp(-t35))
-        t36 = (((t1 * sqrt(t4)) * sqrt(t5)) * s7) + upper_tail(where((-t32) > 0.0, t28, t29))
-        work[98328 + i1] = t36
-        work[131104 + i1] = (1.0 / upper_tail(t29)) * t36
+            t27 = t26 * t26
+            t28 = 1.0 + (((t27 * t27) * t4) * t5)
+            t32 = 1.0 / t26
+            t33 = t32 * t32
+            t37 = t28 * (t31 + (((((0.125 * (t33 * t33)) * t35) * t36) * t3) * t28))
+            s7 += where(t9, t15, t21) * ((t26 * (1.0 / t28)) * exp(-t37))
+        t38 = (((t1 * sqrt(t4)) * sqrt(t5)) * s7) + upper_tail(where((-t34) > 0.0, t29, t30))
+        work[98328 + i1] = t38
+        work[131104 + i1] = (1.0 / upper_tail(t30)) * t38

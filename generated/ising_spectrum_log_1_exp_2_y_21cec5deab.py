@@ -70,7 +70,7 @@ def kernel(settings, work, count):
     t31 = FARTHEST_KINK > abs(t28)
     work[163880] = where(t30, t29, inf)
     work[163881] = where(t31, t28, inf)
-    n32 = split_gaussian_rule(work, 32776, settings[5], 2)
+    n32 = split_gaussian_rule(work, 32776, settings[5], 2, 0.0)
     t42 = t22 * t27
     K_51 = work[3]
     t52 = 1.0 / K_51

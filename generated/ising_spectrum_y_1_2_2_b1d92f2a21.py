@@ -66,7 +66,7 @@ def kernel(settings, work, count):
     t27 = FARTHEST_KINK > abs(t24)
     work[163880] = where(t26, t25, inf)
     work[163881] = where(t27, t24, inf)
-    n28 = split_gaussian_rule(work, 32776, settings[5], 2)
+    n28 = split_gaussian_rule(work, 32776, settings[5], 2, 0.0)
     t38 = t18 * t23
     K_47 = work[3]
     t48 = 1.0 / K_47

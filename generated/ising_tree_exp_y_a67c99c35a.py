@@ -67,7 +67,7 @@ def kernel(settings, work, count):
     t28 = FARTHEST_KINK > abs(t25)
     work[163880] = where(t27, t26, inf)
     work[163881] = where(t28, t25, inf)
-    n29 = split_gaussian_rule(work, 32776, settings[6], 2)
+    n29 = split_gaussian_rule(work, 32776, settings[6], 2, 0.0)
     t39 = t19 * t24
     K_48 = work[3]
     t49 = 1.0 / K_48

@@ -71,7 +71,7 @@ def kernel(settings, work, count):
     t32 = FARTHEST_KINK > abs(t29)
     work[163880] = where(t31, t30, inf)
     work[163881] = where(t32, t29, inf)
-    n33 = split_gaussian_rule(work, 32776, settings[6], 2)
+    n33 = split_gaussian_rule(work, 32776, settings[6], 2, 0.0)
     t43 = t23 * t28
     K_52 = work[3]
     t53 = 1.0 / K_52

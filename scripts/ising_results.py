@@ -91,17 +91,23 @@ def draw(name: str, study: Study, simulated: dict[str, pd.DataFrame]) -> None:
     N, samples = values["N"], np.geomspace(study.samples[0], study.samples[-1], 16).round()
     with figures.styled(8, 2.7) as figure:
         panels = dict(zip(SHOWN, figure.subplots(1, 3), strict=True))
-        for (loss, label), colour, marker in zip(LOSSES.items(), figures.COLOURS, "os", strict=False):
+        for (loss, label), colour, marker, width in zip(
+            LOSSES.items(), figures.COLOURS, "os", (2.4, 1.1), strict=False
+        ):
             for theory, line in (("finite", "-"), ("paper", ":")):
                 curve = Ising(loss, theory, **study.options).sweep(**values, M=samples, draws=DRAWS)
                 for result, panel in panels.items():
-                    panel.plot(samples / N, curve[result], line, color=colour, label=f"{label}, {theory}")
+                    panel.plot(
+                        samples / N, curve[result], line, color=colour, lw=width, label=f"{label}, {theory}"
+                    )
             points = simulated[loss].query(f"lam == {values['lam']}")
             for result, panel in panels.items():
                 style = {"fmt": marker, "color": colour, "mfc": "none", "label": f"{label}, simulation"}
                 panel.errorbar(points["M"] / N, points[result], points[result + "_se"], **style)
         for result, panel in panels.items():
-            panel.set(xlabel="$M/N$", ylabel=SHOWN[result])
+            panel.set(xlabel="$M/N$", ylabel=SHOWN[result], xscale="log")
+            panel.set_xticks([0.5, 1, 2, 5], ["0.5", "1", "2", "5"])
+            panel.minorticks_off()
         panels["precision"].legend(fontsize=7)
         figure.suptitle(f"{study.title}: " + ", ".join(f"{key} = {value}" for key, value in values.items()))
         figures.save(figure, FOLDER / f"ising-{name}.png")

@@ -28,6 +28,11 @@ class Problem(NamedTuple):
     is_kinked: bool
     is_corrected: bool  # False for the paper's procedure
 
+    @property
+    def entry_level(self) -> float:
+        """The sum of a spin's M signs beyond which it enters an empty fit."""
+        return float(self.M * self.lam / np.abs(envelope(self.prox, np.zeros(1), np.zeros(1))[1, 0]))
+
 
 class Cavity(NamedTuple):
     """What the other spins do to the neighbours' fit, with an entry for each group."""
@@ -149,10 +154,17 @@ class CountedDraws(Draws):
         self._patterns = patterns(self.sites.degree)
         normals = self._normals(2 * len(self._patterns), rng)
         self._rows = star_fits.draw_rows(chances, self.site, M, normals)
+        strongest = M * np.abs(self._rows[:, :, 0] @ self._patterns).max(axis=1, initial=0.0)
+        is_tied = self.problem.is_corrected & (np.abs(strongest - self.problem.entry_level) < 1e-5)
+        self._tied, self._tied_noise = np.flatnonzero(is_tied), self._rows[is_tied, :, 1]
+        self._waiting = rng.exponential(size=len(self.site))[is_tied]
         self._J = J[self.site]
         self._reach = 1.5 * np.abs(J).sum(axis=1).max() + 2.0 + 4 * self.sites.degree / np.sqrt(M)
 
     def fit(self, cavity: Cavity) -> Fits:
+        # A neighbour exactly at lam stays out of an empty fit, unless a false positive comes to add noise.
+        is_noisy = self._waiting < self.far_count * cavity.rate[self.group[self._tied]]
+        self._rows[self._tied, :, 1] = self._tied_noise * is_noisy[:, None]
         gradient, hessian, (Delta, fourth, bend, bend_squared) = self._fit_neighbours(cavity.chi, cavity.Q)
         chosen = self._select(self._J, gradient, hessian, np.arange(len(self.site)), Delta, bend, cavity)
         if self.problem.is_corrected:

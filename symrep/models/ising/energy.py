@@ -34,7 +34,7 @@ def energy(loss: Formula) -> sp.Expr:
 
 
 def entropy(tabulated: bool) -> sp.Expr:
-    """The entropy term (56), on a tree-like graph of degree 2 or more, or for the eigenvalues in the table "spectrum"."""
+    """The entropy term (56), on a tree-like graph of degree 2 or more, or for the table of eigenvalues."""
     if tabulated:
         eigenvalue, law, variable = gamma, Table("spectrum"), gamma
     else:

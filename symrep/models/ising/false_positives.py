@@ -4,7 +4,7 @@ import numpy as np
 
 from symrep.models.ising.consistency import Solution
 from symrep.models.ising.corrections import correction
-from symrep.models.ising.draws import Draws
+from symrep.models.ising.draws import Draws, Problem
 
 _EVENTS = 30  # fewer false positives than this in all the draws say less than their Gaussian tail does
 
@@ -26,6 +26,7 @@ def far_selected(draws: Draws, solution: Solution, partners: np.ndarray) -> tupl
     surplus = fits.selection.false - draws.mean(fits.selection.false)[group]
     departure = np.log(fits.Delta / solution.Delta[group] + 1e-300) - relief * surplus / problem.M
     own_threshold = threshold[group] * np.exp(-departure / (2 * (1 + gain)))
+    own_threshold[fits.selection.found + fits.selection.false == 0] *= _continuity(problem)
     rows = draws.site if len(sites.shell_counts) > 1 else slice(None)
     shifts, variances = sites.shell_biases[rows] * fits.selection.pull[:, None], sites.shell_variances[rows]
     rates = correction("rate", own_threshold[:, None], shifts, variances, fits.kurtosis[:, None] / problem.M)
@@ -57,6 +58,15 @@ def log_rate(draws: Draws, solution: Solution, far: np.ndarray) -> np.ndarray:
     seen, expected = draws.sizes * draws.mean(chosen.false + far), draws.sizes * np.exp(tail)
     candidates = draws.problem.N - 1 - draws.sites.degree
     return tail + np.log((seen + _EVENTS) / (expected + _EVENTS) / (candidates or np.nan))
+
+
+def _continuity(problem: Problem) -> float:
+    """While nothing is selected, a gradient is a multiple of a sum of M signs, which moves in steps of 2.
+
+    So lam acts as if it lay midway between the two steps around it. This is that place, over lam.
+    """
+    level = problem.entry_level
+    return (2 * np.floor((level - problem.M) / 2 + 1e-6) + problem.M + 1) / level if 2 < level < 1e6 else 1.0
 
 
 def _threshold(draws: Draws, solution: Solution) -> np.ndarray:

@@ -242,4 +242,5 @@ def shipped() -> Iterator[Theory | RowKernel | Formula]:
     for name in LOSSES:
         loss = margin_loss(name)
         yield from (loss, asymptotic_theory(loss, False), asymptotic_theory(loss, True))
-    yield from (*FAR_THEORIES.values(), *KERNELS.values())
+    yield from FAR_THEORIES.values()
+    yield from KERNELS.values()

@@ -26,11 +26,11 @@ def loop_couplings(
         expected = (d - 1) ** (r + 1) / (N * d)
         net = rng.poisson(plus * expected, shape) - rng.poisson((1 - plus) * expected, shape)
         coupling += math.atanh(t**r) * (np.clip(net, -1, 1) if r == 1 else net)
-    r = np.arange(_SHORT_PATHS + 1, _LONGEST_PATH)
-    share = (d - 1) / (N * d) * np.exp(-r * r / (2 * N))  # a long path must avoid itself
-    coupling += math.sqrt(share @ ((d - 1) * t * t) ** r) * rng.standard_normal(shape)
+    long = np.arange(_SHORT_PATHS + 1, _LONGEST_PATH)
+    share = (d - 1) / (N * d) * np.exp(-(long**2) / (2 * N))  # a long path must avoid itself
+    coupling += math.sqrt(share @ ((d - 1) * t * t) ** long) * rng.standard_normal(shape)
     if signs != "random":
-        coupling += share @ ((d - 1) * t) ** r
+        coupling += share @ ((d - 1) * t) ** long
     matrix = np.zeros((count, d, d))
     matrix[:, *np.triu_indices(d, 1)] = np.tanh(coupling)
     return matrix + matrix.swapaxes(1, 2)
@@ -54,7 +54,9 @@ def regular_sites(N: float, d: int, K0: float, loops: np.ndarray, shells: np.nda
         second,
         regression[None],
         residual[None],
-        *shells.T[:, None],
+        counts[None],
+        biases[None],
+        variances[None],
         np.full((1, d), max(counts @ (biases**2 / variances), 0) / d),
         np.array([_crowding(N, d, t)]),
     )
@@ -102,8 +104,8 @@ def ring_shells(length: int, sign: int, t: float) -> np.ndarray:
 
     place = np.arange(2, length - 1)
     with_neighbours = np.stack([correlation(place - 1), sign * correlation(length - 1 - place)], axis=1)
-    between = correlation(2)
-    regression = with_neighbours @ np.linalg.inv([[1, between], [between, 1]])
+    between = float(correlation(2))
+    regression = with_neighbours @ np.linalg.inv([[1.0, between], [between, 1.0]])
     biases, variances = np.abs(regression.sum(axis=1)), 1 - (regression * with_neighbours).sum(axis=1)
     alone = t ** np.concatenate([place - 1, length - 1 - place])
     ones = np.ones(len(place))

@@ -73,10 +73,17 @@ def carrying() -> Kernel:
     ]
 
 
+def _soft_moments(z: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """The chance that a standard normal variable survives soft thresholding at z, and what is left of its square."""
+    selected = sp.erfc(z / sp.sqrt(2))
+    return selected, (1 + z**2) * selected - sp.sqrt(2 / sp.pi) * z * sp.exp(-(z**2) / 2)
+
+
 def overshoot() -> Kernel:
     """The mean square of a selected spin's coupling, over (lam / curvature)^2: how far its gradient passes lam."""
     z = sp.Min(threshold, 30)
-    return [threshold], [(1 + z**2 - z * sp.exp(-(z**2) / 2) / sp.sqrt(2 * sp.pi) / UpperTail(z)) / z**2]
+    selected, squares = _soft_moments(z)
+    return [threshold], [squares / (selected * z**2)]
 
 
 def feedback() -> Kernel:
@@ -87,8 +94,7 @@ def feedback() -> Kernel:
     with Delta, through the threshold, at `load` far spins for each sample.
     """
     load, used, noise = sp.symbols("load used noise", real=True)
-    tail, density = UpperTail(threshold), -UpperTail(threshold).diff(threshold)
-    selected, squares = 2 * tail, 2 * ((1 + threshold**2) * tail - threshold * density)
+    selected, squares = _soft_moments(threshold)
     level = sp.log((1 - used) ** 2 / (1 - noise))
     rises = [-threshold / 2 * load * share.diff(threshold) for share in (selected, squares)]
     gain = -level.diff(used) * rises[0] - level.diff(noise) * rises[1]
@@ -110,11 +116,13 @@ def either_end() -> Kernel:
     """
     likeness, share = sp.symbols("likeness share", real=True)
     widest = sp.sqrt(sp.Max(1 - likeness, 1e-12) / (1 + likeness))
-    a = widest * share
+    a = widest * share**2  # the integrand turns sharply at small a
     exponent = (1 + a**2) * ((score - other) ** 2 * (1 + a**2) / (8 * a**2) + score * other / 2)
     nodes, weights = leggauss(10)
     gained = Average(
-        sp.exp(-exponent) / (1 + a**2), share, Finite(((1 + nodes) / 2).tolist(), weights.tolist())
+        2 * share * sp.exp(-exponent) / (1 + a**2),
+        share,
+        Finite(((1 + nodes) / 2).tolist(), weights.tolist()),
     )
     either = UpperTail(sp.Min(score, other)) + widest * gained / sp.pi
     return [score, other, likeness], [either, either / UpperTail(score)]

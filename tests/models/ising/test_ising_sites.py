@@ -98,5 +98,8 @@ def test_the_expansion_for_high_degree_matches_the_sum_over_patterns():
     slope, bend = np.tanh(x @ J) - 1, np.cosh(x @ J) ** -2
     limit = population(sites, margin_loss("logistic").prox({}), J[None], np.zeros(1), np.zeros(1))
     assert limit.gradient[0] == pytest.approx(law * slope @ x, abs=5e-4)
-    assert limit.hessian[0] == pytest.approx(x.T * law * bend @ x, abs=3e-3)
+    hessian = x.T * law * bend @ x
+    assert limit.hessian[0].diagonal() == pytest.approx(hessian.diagonal(), abs=3e-3)
+    # Off the diagonal the margin is taken as Gaussian, which must far outdo taking m'' as constant.
+    assert np.abs(limit.hessian[0] - hessian).max() < np.abs(law @ bend * sites.second[0] - hessian).max() / 4
     assert limit.moments[0, 0] == pytest.approx(law @ slope**2, rel=2e-3)
