@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'cox coefficients eta*b**2+lam*Abs(b)'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, TINY, counting_rule, inf, inside, pi, split_gaussian_rule, sqrt, where
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, counting_rule, inf, inside, nan, pi, split_gaussian_rule, sqrt, where
 
 SPEC = {'parameters': {'S': 'positive', 'eta': 'real', 'lam': 'real', 'sparsity': 'positive'},
  'axes': ['z', 'z0'],
@@ -20,9 +20,9 @@ def kernel(settings, work, count):
     lam_29 = settings[2]
     S_31 = settings[0]
     t32 = S_31 * t3
-    eta_68 = settings[1]
-    t69 = 2.0 * eta_68
-    t74 = where((2.0 * lam_29) > 0.0, 0.0, inf)
+    t67 = where((2.0 * lam_29) > 0.0, 0.0, inf)
+    eta_69 = settings[1]
+    t70 = 2.0 * eta_69
     t106 = 1.0 / sparsity_1
     t112 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
     t118 = 1.0 / S_31
@@ -40,16 +40,16 @@ def kernel(settings, work, count):
         t124 = t120 * t120
         s115 += t117 * t124
     t125 = (S_31 * S_31) * t106
-    t126 = (((t112 * s113) - (t112 * s114)) * lam_29) - ((t125 * s115) * eta_68)
+    t126 = (((t112 * s113) - (t112 * s114)) * lam_29) - ((t125 * s115) * eta_69)
     t128 = t118 * t3
     for i1 in range(count):
         t4 = work[0 + i1]
         t5 = t3 * t4
         t30 = work[65552 + i1]
-        t70 = work[32776 + i1]
-        t71 = 1.0 / (t69 + t70)
-        t91 = t71 * t71
-        t98 = 1.0 / (t70 + t69)
+        t71 = work[32776 + i1]
+        t72 = 1.0 / (t70 + t71)
+        t91 = t72 * t72
+        t98 = 1.0 / (t71 + t70)
         t101 = -t91
         s7 = s8 = s9 = s10 = s11 = s12 = s13 = s14 = s15 = s16 = s17 = s18 = s19 = s20 = s21 = s22 = s23 = s24 = 0.0
         for i2 in range(n6):
@@ -67,8 +67,8 @@ def kernel(settings, work, count):
             t41 = FARTHEST_KINK > abs(t38)
             work[1048832] = where(t40, t39, inf)
             work[1048833] = where(t41, t38, inf)
-            n42 = split_gaussian_rule(work, 917728, settings[5], 2)
-            t76 = t33 * t71
+            n42 = split_gaussian_rule(work, 917728, settings[5], 2, 0.0)
+            t73 = t33 * t72
             t83 = t37 * t37
             t84 = 0.5 * (1.0 / (t36 + 1e-160))
             t85 = t84 * ((2.0 * t34) * t33)
@@ -90,38 +90,38 @@ def kernel(settings, work, count):
                 t64 = where(0.0 > (lam_29 - t61), inf, 0.0)
                 t65 = where(inf > t64, t64, inf)
                 t66 = t63 == t65
-                t67 = (lam_29 * where(inside(0.0, t63, t65) > 0.0, 1.0, -1.0)) - t61
-                t72 = -(t67 * t71)
-                t73 = where(t66, t63, t72)
-                t75 = t73 == t74
-                t77 = where(t75, 0.0, t76)
-                s43 += t59 * t77
-                t78 = t73 * t73
+                t68 = where(t66, t63, nan) == t67
+                t74 = where(t68, 0.0, t73)
+                s43 += t59 * t74
+                t75 = (lam_29 * where(inside(0.0, t63, t65) > 0.0, 1.0, -1.0)) - t61
+                t76 = -(t75 * t72)
+                t77 = where(t66, t63, t76)
+                t78 = t77 * t77
                 s44 += t59 * t78
-                t79 = where(t75, 0.0, t71)
+                t79 = where(t68, 0.0, t72)
                 s45 += t59 * t79
                 t80 = work[1016056 + i3]
                 t81 = work[983280 + i3]
                 t82 = where(t80 == 0.0, t81, 0.0)
                 t88 = where(t80 == 1.0, t81, 0.0)
                 t90 = (t82 * t87) + (t88 * t89)
-                s46 += t90 * t77
-                s47 += t59 * where(t75, 0.0, t92)
+                s46 += t90 * t74
+                s47 += t59 * where(t68, 0.0, t92)
                 t96 = (t82 * t94) + (t88 * t95)
-                s48 += t96 * t77
-                t97 = 2.0 * t73
+                s48 += t96 * t74
+                t97 = 2.0 * t77
                 t99 = (t90 * t78) + (t59 * (t97 * where(t66, 0.0, (t85 * t60) * t98)))
                 s49 += t99
-                s50 += t59 * (t97 * where(t66, 0.0, -(t72 * t98)))
+                s50 += t59 * (t97 * where(t66, 0.0, -(t76 * t98)))
                 t100 = (t96 * t78) + (t59 * (t97 * where(t66, 0.0, -((t84 * t60) * t98))))
                 s51 += t100
                 s52 += t90 * t79
-                s53 += t59 * where(t75, 0.0, t101)
+                s53 += t59 * where(t68, 0.0, t101)
                 s54 += t96 * t79
-                t102 = where(t73 > 0.0, t73, -t73)
+                t102 = where(t77 > 0.0, t77, -t77)
                 s55 += t59 * t102
-                s56 += t59 * (t60 * t73)
-                t104 = t73 - (t103 * t60)
+                s56 += t59 * (t60 * t77)
+                t104 = t77 - (t103 * t60)
                 s57 += t59 * (t104 * t104)
                 s58 += t59 * where(t102 > 0.0, 1.0, 0.0)
             s7 += t27 * (t28 * s43)
@@ -160,7 +160,7 @@ def kernel(settings, work, count):
         work[393312 + i1] = s16
         work[426088 + i1] = s17
         work[458864 + i1] = s18
-        t127 = ((t126 - ((0.5 * t30) * s9)) + (eta_68 * s8)) + (lam_29 * s19)
+        t127 = ((t126 - ((0.5 * t30) * s9)) + (eta_69 * s8)) + (lam_29 * s19)
         work[491640 + i1] = (t127 + ((t32 * t107) * s7)) - s20
         work[524416 + i1] = S_31
         work[557192 + i1] = (t128 * t4) * s7
@@ -173,7 +173,7 @@ def kernel(settings, work, count):
         t131 = -t130
         work[1212712] = where(FARTHEST_KINK > abs(t131), t131, inf)
         work[1212713] = where(FARTHEST_KINK > abs(t130), t130, inf)
-        n132 = split_gaussian_rule(work, 1081608, settings[4], 2)
+        n132 = split_gaussian_rule(work, 1081608, settings[4], 2, 0.0)
         s133 = 0.0
         for i2 in range(n132):
             t134 = work[1114384 + i2]
@@ -183,7 +183,7 @@ def kernel(settings, work, count):
             t138 = where(0.0 > (lam_29 - t135), inf, 0.0)
             t139 = where(inf > t138, t138, inf)
             t140 = (lam_29 * where(inside(0.0, t137, t139) > 0.0, 1.0, -1.0)) - t135
-            t141 = -(t140 * t71)
+            t141 = -(t140 * t72)
             t142 = where(t137 == t139, t137, t141)
             t143 = t134 * where(where(t142 > 0.0, t142, -t142) > 0.0, 1.0, 0.0)
             s133 += t143

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'cox coefficients lam*Abs(b)'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, TINY, counting_rule, inf, inside, pi, split_gaussian_rule, sqrt, where
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, counting_rule, inf, inside, nan, pi, split_gaussian_rule, sqrt, where
 
 SPEC = {'parameters': {'S': 'positive', 'lam': 'real', 'sparsity': 'positive'},
  'axes': ['z', 'z0'],
@@ -20,7 +20,7 @@ def kernel(settings, work, count):
     lam_29 = settings[1]
     S_31 = settings[0]
     t32 = S_31 * t3
-    t71 = where((2.0 * lam_29) > 0.0, 0.0, inf)
+    t67 = where((2.0 * lam_29) > 0.0, 0.0, inf)
     t101 = 1.0 / sparsity_1
     t107 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
     t112 = 1.0 / S_31
@@ -42,8 +42,8 @@ def kernel(settings, work, count):
         t4 = work[0 + i1]
         t5 = t3 * t4
         t30 = work[65552 + i1]
-        t68 = 1.0 / work[32776 + i1]
-        t88 = t68 * t68
+        t69 = 1.0 / work[32776 + i1]
+        t88 = t69 * t69
         t97 = -t88
         s7 = s8 = s9 = s10 = s11 = s12 = s13 = s14 = s15 = s16 = s17 = s18 = s19 = s20 = s21 = s22 = s23 = s24 = 0.0
         for i2 in range(n6):
@@ -61,8 +61,8 @@ def kernel(settings, work, count):
             t41 = FARTHEST_KINK > abs(t38)
             work[1048832] = where(t40, t39, inf)
             work[1048833] = where(t41, t38, inf)
-            n42 = split_gaussian_rule(work, 917728, settings[4], 2)
-            t73 = t33 * t68
+            n42 = split_gaussian_rule(work, 917728, settings[4], 2, 0.0)
+            t70 = t33 * t69
             t80 = t37 * t37
             t81 = 0.5 * (1.0 / (t36 + 1e-160))
             t82 = t81 * ((2.0 * t34) * t33)
@@ -84,38 +84,38 @@ def kernel(settings, work, count):
                 t64 = where(0.0 > (lam_29 - t61), inf, 0.0)
                 t65 = where(inf > t64, t64, inf)
                 t66 = t63 == t65
-                t67 = (lam_29 * where(inside(0.0, t63, t65) > 0.0, 1.0, -1.0)) - t61
-                t69 = -(t67 * t68)
-                t70 = where(t66, t63, t69)
-                t72 = t70 == t71
-                t74 = where(t72, 0.0, t73)
-                s43 += t59 * t74
-                t75 = t70 * t70
+                t68 = where(t66, t63, nan) == t67
+                t71 = where(t68, 0.0, t70)
+                s43 += t59 * t71
+                t72 = (lam_29 * where(inside(0.0, t63, t65) > 0.0, 1.0, -1.0)) - t61
+                t73 = -(t72 * t69)
+                t74 = where(t66, t63, t73)
+                t75 = t74 * t74
                 s44 += t59 * t75
-                t76 = where(t72, 0.0, t68)
+                t76 = where(t68, 0.0, t69)
                 s45 += t59 * t76
                 t77 = work[1016056 + i3]
                 t78 = work[983280 + i3]
                 t79 = where(t77 == 0.0, t78, 0.0)
                 t85 = where(t77 == 1.0, t78, 0.0)
                 t87 = (t79 * t84) + (t85 * t86)
-                s46 += t87 * t74
-                s47 += t59 * where(t72, 0.0, t89)
+                s46 += t87 * t71
+                s47 += t59 * where(t68, 0.0, t89)
                 t93 = (t79 * t91) + (t85 * t92)
-                s48 += t93 * t74
-                t94 = 2.0 * t70
-                t95 = (t87 * t75) + (t59 * (t94 * where(t66, 0.0, (t82 * t60) * t68)))
+                s48 += t93 * t71
+                t94 = 2.0 * t74
+                t95 = (t87 * t75) + (t59 * (t94 * where(t66, 0.0, (t82 * t60) * t69)))
                 s49 += t95
-                s50 += t59 * (t94 * where(t66, 0.0, -(t69 * t68)))
-                t96 = (t93 * t75) + (t59 * (t94 * where(t66, 0.0, -((t81 * t60) * t68))))
+                s50 += t59 * (t94 * where(t66, 0.0, -(t73 * t69)))
+                t96 = (t93 * t75) + (t59 * (t94 * where(t66, 0.0, -((t81 * t60) * t69))))
                 s51 += t96
                 s52 += t87 * t76
-                s53 += t59 * where(t72, 0.0, t97)
+                s53 += t59 * where(t68, 0.0, t97)
                 s54 += t93 * t76
-                t98 = where(t70 > 0.0, t70, -t70)
+                t98 = where(t74 > 0.0, t74, -t74)
                 s55 += t59 * t98
-                s56 += t59 * (t60 * t70)
-                t100 = t70 - (t99 * t60)
+                s56 += t59 * (t60 * t74)
+                t100 = t74 - (t99 * t60)
                 s57 += t59 * (t100 * t100)
                 s58 += t59 * where(t98 > 0.0, 1.0, 0.0)
             s7 += t27 * (t28 * s43)
@@ -166,7 +166,7 @@ def kernel(settings, work, count):
         t124 = -t123
         work[1212712] = where(FARTHEST_KINK > abs(t124), t124, inf)
         work[1212713] = where(FARTHEST_KINK > abs(t123), t123, inf)
-        n125 = split_gaussian_rule(work, 1081608, settings[3], 2)
+        n125 = split_gaussian_rule(work, 1081608, settings[3], 2, 0.0)
         s126 = 0.0
         for i2 in range(n125):
             t127 = work[1114384 + i2]
@@ -176,7 +176,7 @@ def kernel(settings, work, count):
             t131 = where(0.0 > (lam_29 - t128), inf, 0.0)
             t132 = where(inf > t131, t131, inf)
             t133 = (lam_29 * where(inside(0.0, t130, t132) > 0.0, 1.0, -1.0)) - t128
-            t134 = -(t133 * t68)
+            t134 = -(t133 * t69)
             t135 = where(t130 == t132, t130, t134)
             t136 = t127 * where(where(t135 > 0.0, t135, -t135) > 0.0, 1.0, 0.0)
             s126 += t136

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'cox variational eta*b**2+lam*Abs(b)'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, TINY, counting_rule, exp, gaussian_rule, inf, inside, interval_rule, log, pi, split_gaussian_rule, sqrt, where, wright_omega
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, counting_rule, exp, gaussian_rule, inf, inside, interval_rule, log, nan, pi, split_gaussian_rule, sqrt, where, wright_omega
 
 SPEC = {'parameters': {'S': 'positive',
                 'eta': 'real',
@@ -53,14 +53,14 @@ def kernel(settings, work, count):
     S_38 = settings[0]
     t39 = S_38 * m_5
     t40 = t39 * t8
-    g_75 = work[1]
-    eta_76 = settings[1]
-    t77 = 1.0 / (g_75 + (2.0 * eta_76))
-    t80 = where((2.0 * lam_36) > 0.0, 0.0, inf)
-    t82 = S_38 * t8
-    t83 = t82 * t77
-    t100 = t77 * t77
-    t101 = t82 * t100
+    t74 = where((2.0 * lam_36) > 0.0, 0.0, inf)
+    t76 = S_38 * t8
+    g_77 = work[1]
+    eta_78 = settings[1]
+    t79 = 1.0 / (g_77 + (2.0 * eta_78))
+    t80 = t76 * t79
+    t100 = t79 * t79
+    t101 = t76 * t100
     t107 = -t100
     t115 = 1.0 / S_38
     t116 = t115 * t7
@@ -79,11 +79,11 @@ def kernel(settings, work, count):
         t48 = FARTHEST_KINK > abs(t45)
         work[327760] = where(t47, t46, inf)
         work[327761] = where(t48, t45, inf)
-        n49 = split_gaussian_rule(work, 196656, settings[7], 2)
-        t84 = t83 * t35
+        n49 = split_gaussian_rule(work, 196656, settings[7], 2, 0.0)
+        t81 = t80 * t35
         t91 = t44 * t44
         t92 = 0.5 * (1.0 / (t43 + 1e-160))
-        t93 = t82 * t35
+        t93 = t76 * t35
         t94 = t92 * ((2.0 * t41) * t93)
         t95 = lam_36 * (t91 * t94)
         t96 = where(t47, t95, 0.0)
@@ -103,38 +103,38 @@ def kernel(settings, work, count):
             t71 = where(0.0 > (lam_36 - t68), inf, 0.0)
             t72 = where(inf > t71, t71, inf)
             t73 = t70 == t72
-            t74 = (lam_36 * where(inside(0.0, t70, t72) > 0.0, 1.0, -1.0)) - t68
-            t78 = -(t74 * t77)
-            t79 = where(t73, t70, t78)
-            t81 = t79 == t80
-            t85 = where(t81, 0.0, t84)
-            s50 += t66 * t85
-            t86 = where(t81, 0.0, t77)
-            s51 += t66 * t86
-            t87 = t79 * t79
+            t75 = where(t73, t70, nan) == t74
+            t82 = where(t75, 0.0, t81)
+            s50 += t66 * t82
+            t83 = where(t75, 0.0, t79)
+            s51 += t66 * t83
+            t84 = (lam_36 * where(inside(0.0, t70, t72) > 0.0, 1.0, -1.0)) - t68
+            t85 = -(t84 * t79)
+            t86 = where(t73, t70, t85)
+            t87 = t86 * t86
             s52 += t66 * t87
             t88 = work[294984 + i2]
             t89 = work[262208 + i2]
             t90 = where(t88 == 0.0, t89, 0.0)
             t97 = where(t88 == 1.0, t89, 0.0)
             t99 = (t90 * t96) + (t97 * t98)
-            s53 += t99 * t85
-            s54 += t66 * where(t81, 0.0, t102)
+            s53 += t99 * t82
+            s54 += t66 * where(t75, 0.0, t102)
             t106 = (t90 * t104) + (t97 * t105)
-            s55 += t106 * t85
-            s56 += t99 * t86
-            s57 += t66 * where(t81, 0.0, t107)
-            s58 += t106 * t86
-            t108 = 2.0 * t79
-            t109 = (t99 * t87) + (t66 * (t108 * where(t73, 0.0, (t94 * t67) * t77)))
+            s55 += t106 * t82
+            s56 += t99 * t83
+            s57 += t66 * where(t75, 0.0, t107)
+            s58 += t106 * t83
+            t108 = 2.0 * t86
+            t109 = (t99 * t87) + (t66 * (t108 * where(t73, 0.0, (t94 * t67) * t79)))
             s59 += t109
-            s60 += t66 * (t108 * where(t73, 0.0, -(t78 * t77)))
-            t110 = (t106 * t87) + (t66 * (t108 * where(t73, 0.0, -((t92 * t67) * t77))))
+            s60 += t66 * (t108 * where(t73, 0.0, -(t85 * t79)))
+            t110 = (t106 * t87) + (t66 * (t108 * where(t73, 0.0, -((t92 * t67) * t79))))
             s61 += t110
-            s62 += t66 * (t67 * t79)
-            t112 = t79 - (t111 * t67)
+            s62 += t66 * (t67 * t86)
+            t112 = t86 - (t111 * t67)
             s63 += t66 * (t112 * t112)
-            t113 = where(t79 > 0.0, t79, -t79)
+            t113 = where(t86 > 0.0, t86, -t86)
             s64 += t66 * where(t113 > 0.0, 1.0, 0.0)
             s65 += t66 * t113
         s11 += t34 * (t35 * s50)
@@ -269,7 +269,7 @@ def kernel(settings, work, count):
     t215 = s127 * t214
     t216 = t119 * t115
     t217 = t216 * t124
-    work[8] = (((g_75 * t119) * t115) + (t125 * t215)) - (t217 * t215)
+    work[8] = (((g_77 * t119) * t115) + (t125 * t215)) - (t217 * t215)
     t218 = t124 * t215
     work[9] = t218
     t219 = s128 * t214
@@ -289,7 +289,7 @@ def kernel(settings, work, count):
     t225 = s132 * t214
     work[20] = (t218 + (t125 * t225)) - (t217 * t225)
     t226 = s133 * t214
-    t227 = ((g_75 * t115) + (t125 * t226)) - (((t115 * t124) * t215) + (t217 * t226))
+    t227 = ((g_77 * t115) + (t125 * t226)) - (((t115 * t124) * t215) + (t217 * t226))
     work[21] = t227
     t228 = s134 * t214
     work[22] = (t125 * t228) - (t217 * t228)
@@ -342,7 +342,7 @@ def kernel(settings, work, count):
     t236 = -t235
     work[819400] = where(FARTHEST_KINK > abs(t236), t236, inf)
     work[819401] = where(FARTHEST_KINK > abs(t235), t235, inf)
-    n237 = split_gaussian_rule(work, 688296, settings[6], 2)
+    n237 = split_gaussian_rule(work, 688296, settings[6], 2, 0.0)
     s238 = 0.0
     for i1 in range(n237):
         t239 = work[721072 + i1]
@@ -352,17 +352,17 @@ def kernel(settings, work, count):
         t243 = where(0.0 > (lam_36 - t240), inf, 0.0)
         t244 = where(inf > t243, t243, inf)
         t245 = (lam_36 * where(inside(0.0, t242, t244) > 0.0, 1.0, -1.0)) - t240
-        t246 = -(t245 * t77)
+        t246 = -(t245 * t79)
         t247 = where(t242 == t244, t242, t246)
         t248 = t239 * where(where(t247 > 0.0, t247, -t247) > 0.0, 1.0, 0.0)
         s238 += t248
     work[86] = s238
     work[87] = exp(logk_177)
     t249 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
-    t250 = 0.5 * g_75
+    t250 = 0.5 * g_77
     t251 = (((t249 * s27) - (t249 * s28)) * lam_36) - (t250 * (t181 + t120))
     t252 = 0.5 * s12
-    t253 = (((t251 - (t252 * f_37)) + (s13 * eta_76)) + (s29 * lam_36)) + (t250 * s13)
-    t254 = ((t253 + (t39 * t119)) - (((t230 * t233) * s30) * eta_76)) - s31
+    t253 = (((t251 - (t252 * f_37)) + (s13 * eta_78)) + (s29 * lam_36)) + (t250 * s13)
+    t254 = ((t253 + (t39 * t119)) - (((t230 * t233) * s30) * eta_78)) - s31
     t255 = (((s208 * t214) + (s151 * t214)) + log(rho_122)) - (zeta_123 * t254)
     work[88] = -(((t255 - (t252 * t219)) - t220) - t223)

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'cox variational lam*Abs(b)'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, TINY, counting_rule, exp, gaussian_rule, inf, inside, interval_rule, log, pi, split_gaussian_rule, sqrt, where, wright_omega
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, counting_rule, exp, gaussian_rule, inf, inside, interval_rule, log, nan, pi, split_gaussian_rule, sqrt, where, wright_omega
 
 SPEC = {'parameters': {'S': 'positive', 'lam': 'real', 'sparsity': 'positive', 'zeta': 'positive'},
  'axes': ['s', 'z', 'z0'],
@@ -49,12 +49,12 @@ def kernel(settings, work, count):
     S_37 = settings[0]
     t38 = S_37 * m_5
     t39 = t38 * t8
-    g_74 = work[1]
-    t75 = 1.0 / g_74
-    t78 = where((2.0 * lam_35) > 0.0, 0.0, inf)
-    t80 = (S_37 * t75) * t8
+    t73 = where((2.0 * lam_35) > 0.0, 0.0, inf)
+    g_75 = work[1]
+    t76 = 1.0 / g_75
+    t77 = (S_37 * t76) * t8
     t90 = S_37 * t8
-    t98 = t75 * t75
+    t98 = t76 * t76
     t99 = (S_37 * t98) * t8
     t105 = -t98
     t112 = 1.0 / S_37
@@ -74,8 +74,8 @@ def kernel(settings, work, count):
         t47 = FARTHEST_KINK > abs(t44)
         work[327760] = where(t46, t45, inf)
         work[327761] = where(t47, t44, inf)
-        n48 = split_gaussian_rule(work, 196656, settings[6], 2)
-        t81 = t80 * t34
+        n48 = split_gaussian_rule(work, 196656, settings[6], 2, 0.0)
+        t78 = t77 * t34
         t88 = t43 * t43
         t89 = 0.5 * (1.0 / (t42 + 1e-160))
         t91 = t90 * t34
@@ -98,38 +98,38 @@ def kernel(settings, work, count):
             t70 = where(0.0 > (lam_35 - t67), inf, 0.0)
             t71 = where(inf > t70, t70, inf)
             t72 = t69 == t71
-            t73 = (lam_35 * where(inside(0.0, t69, t71) > 0.0, 1.0, -1.0)) - t67
-            t76 = -(t73 * t75)
-            t77 = where(t72, t69, t76)
-            t79 = t77 == t78
-            t82 = where(t79, 0.0, t81)
-            s49 += t65 * t82
-            t83 = where(t79, 0.0, t75)
-            s50 += t65 * t83
-            t84 = t77 * t77
+            t74 = where(t72, t69, nan) == t73
+            t79 = where(t74, 0.0, t78)
+            s49 += t65 * t79
+            t80 = where(t74, 0.0, t76)
+            s50 += t65 * t80
+            t81 = (lam_35 * where(inside(0.0, t69, t71) > 0.0, 1.0, -1.0)) - t67
+            t82 = -(t81 * t76)
+            t83 = where(t72, t69, t82)
+            t84 = t83 * t83
             s51 += t65 * t84
             t85 = work[294984 + i2]
             t86 = work[262208 + i2]
             t87 = where(t85 == 0.0, t86, 0.0)
             t95 = where(t85 == 1.0, t86, 0.0)
             t97 = (t87 * t94) + (t95 * t96)
-            s52 += t97 * t82
-            s53 += t65 * where(t79, 0.0, t100)
+            s52 += t97 * t79
+            s53 += t65 * where(t74, 0.0, t100)
             t104 = (t87 * t102) + (t95 * t103)
-            s54 += t104 * t82
-            s55 += t97 * t83
-            s56 += t65 * where(t79, 0.0, t105)
-            s57 += t104 * t83
-            t106 = 2.0 * t77
-            t107 = (t97 * t84) + (t65 * (t106 * where(t72, 0.0, (t92 * t66) * t75)))
+            s54 += t104 * t79
+            s55 += t97 * t80
+            s56 += t65 * where(t74, 0.0, t105)
+            s57 += t104 * t80
+            t106 = 2.0 * t83
+            t107 = (t97 * t84) + (t65 * (t106 * where(t72, 0.0, (t92 * t66) * t76)))
             s58 += t107
-            s59 += t65 * (t106 * where(t72, 0.0, -(t76 * t75)))
-            t108 = (t104 * t84) + (t65 * (t106 * where(t72, 0.0, -((t89 * t66) * t75))))
+            s59 += t65 * (t106 * where(t72, 0.0, -(t82 * t76)))
+            t108 = (t104 * t84) + (t65 * (t106 * where(t72, 0.0, -((t89 * t66) * t76))))
             s60 += t108
-            s61 += t65 * (t66 * t77)
-            t110 = t77 - (t109 * t66)
+            s61 += t65 * (t66 * t83)
+            t110 = t83 - (t109 * t66)
             s62 += t65 * (t110 * t110)
-            t111 = where(t77 > 0.0, t77, -t77)
+            t111 = where(t83 > 0.0, t83, -t83)
             s63 += t65 * where(t111 > 0.0, 1.0, 0.0)
             s64 += t65 * t111
         s11 += t33 * (t34 * s49)
@@ -262,7 +262,7 @@ def kernel(settings, work, count):
     t212 = s124 * t211
     t213 = t116 * t112
     t214 = t213 * t121
-    work[8] = (((g_74 * t116) * t112) + (t122 * t212)) - (t214 * t212)
+    work[8] = (((g_75 * t116) * t112) + (t122 * t212)) - (t214 * t212)
     t215 = t121 * t212
     work[9] = t215
     t216 = s125 * t211
@@ -282,7 +282,7 @@ def kernel(settings, work, count):
     t222 = s129 * t211
     work[20] = (t215 + (t122 * t222)) - (t214 * t222)
     t223 = s130 * t211
-    t224 = ((g_74 * t112) + (t122 * t223)) - (((t112 * t121) * t212) + (t214 * t223))
+    t224 = ((g_75 * t112) + (t122 * t223)) - (((t112 * t121) * t212) + (t214 * t223))
     work[21] = t224
     t225 = s131 * t211
     work[22] = (t122 * t225) - (t214 * t225)
@@ -335,7 +335,7 @@ def kernel(settings, work, count):
     t233 = -t232
     work[819400] = where(FARTHEST_KINK > abs(t233), t233, inf)
     work[819401] = where(FARTHEST_KINK > abs(t232), t232, inf)
-    n234 = split_gaussian_rule(work, 688296, settings[5], 2)
+    n234 = split_gaussian_rule(work, 688296, settings[5], 2, 0.0)
     s235 = 0.0
     for i1 in range(n234):
         t236 = work[721072 + i1]
@@ -345,14 +345,14 @@ def kernel(settings, work, count):
         t240 = where(0.0 > (lam_35 - t237), inf, 0.0)
         t241 = where(inf > t240, t240, inf)
         t242 = (lam_35 * where(inside(0.0, t239, t241) > 0.0, 1.0, -1.0)) - t237
-        t243 = -(t242 * t75)
+        t243 = -(t242 * t76)
         t244 = where(t239 == t241, t239, t243)
         t245 = t236 * where(where(t244 > 0.0, t244, -t244) > 0.0, 1.0, 0.0)
         s235 += t245
     work[86] = s235
     work[87] = exp(logk_174)
     t246 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
-    t247 = 0.5 * g_74
+    t247 = 0.5 * g_75
     t248 = (((t246 * s27) - (t246 * s28)) * lam_35) - (t247 * (t178 + t117))
     t249 = 0.5 * s12
     t250 = (((t248 - (t249 * f_36)) + (s29 * lam_35)) + (t247 * s13)) + (t38 * t116)

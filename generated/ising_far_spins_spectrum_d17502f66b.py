@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising far spins spectrum'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, erfc, found_root, inf, inside, log1p, log_erfc, split_gaussian_rule, sqrt, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, erfc, found_root, inf, inside, log1p, log_erfc, nan, split_gaussian_rule, sqrt, where
 
 SPEC = {'parameters': {'Delta': 'positive',
                 'M': 'positive',
@@ -67,10 +67,10 @@ def kernel(settings, work, count):
     work[163881] = where(t28, t25, inf)
     n29 = split_gaussian_rule(work, 32776, settings[5], 2, 0.0)
     t39 = t19 * t24
-    K_48 = work[2]
-    t49 = 1.0 / K_48
-    t52 = where((((2.0 * M_17) * lam_18) * t24) > 0.0, 0.0, inf)
-    t56 = -(t49 * t49)
+    t47 = where((((2.0 * M_17) * lam_18) * t24) > 0.0, 0.0, inf)
+    K_49 = work[2]
+    t50 = 1.0 / K_49
+    t56 = -(t50 * t50)
     t59 = 0.5 * (1.0 / (t21 + 1e-160))
     t60 = (t19 * ((t22 * t22) * t59)) * t24
     t61 = where(t27, t60, 0.0)
@@ -85,25 +85,25 @@ def kernel(settings, work, count):
         t44 = where(0.0 > (t39 - t41), inf, 0.0)
         t45 = where(inf > t44, t44, inf)
         t46 = t43 == t45
-        t47 = t41 - (t39 * where(inside(0.0, t43, t45) > 0.0, 1.0, -1.0))
-        t50 = t47 * t49
-        t51 = where(t46, t43, t50)
-        t53 = t51 == t52
-        t54 = where(t53, 0.0, t49)
-        s30 += t38 * t54
-        t55 = t51 * t51
+        t48 = where(t46, t43, nan) == t47
+        t51 = where(t48, 0.0, t50)
+        s30 += t38 * t51
+        t52 = t41 - (t39 * where(inside(0.0, t43, t45) > 0.0, 1.0, -1.0))
+        t53 = t52 * t50
+        t54 = where(t46, t43, t53)
+        t55 = t54 * t54
         s31 += t38 * t55
-        s32 += t38 * where(t53, 0.0, t56)
+        s32 += t38 * where(t48, 0.0, t56)
         t57 = work[131104 + i1]
         t58 = work[98328 + i1]
         t63 = (where(t57 == 0.0, t58, 0.0) * t61) + (where(t57 == 1.0, t58, 0.0) * t62)
-        s33 += t63 * t54
-        t64 = 2.0 * t51
-        s34 += t38 * (t64 * where(t46, 0.0, -(t50 * t49)))
-        t65 = (t63 * t55) + (t38 * (t64 * where(t46, 0.0, (t59 * t40) * t49)))
+        s33 += t63 * t51
+        t64 = 2.0 * t54
+        s34 += t38 * (t64 * where(t46, 0.0, -(t53 * t50)))
+        t65 = (t63 * t55) + (t38 * (t64 * where(t46, 0.0, (t59 * t40) * t50)))
         s35 += t65
-        s36 += t38 * (t40 * t51)
-        s37 += t38 * where(t51 > 0.0, t51, -t51)
+        s36 += t38 * (t40 * t54)
+        s37 += t38 * where(t54 > 0.0, t54, -t54)
     work[4] = s30
     work[5] = s31
     E_66 = work[0]
@@ -233,7 +233,7 @@ def kernel(settings, work, count):
     t151 = (((t150 * lam_18) * sqrt(2.0)) * t22) * t24
     work[80] = erfc(t151)
     work[81] = log_erfc(t151)
-    t152 = 0.5 * K_48
+    t152 = 0.5 * K_49
     t153 = (((0.5 * F_80) * t79) + ((0.5 * H_20) * s30)) + (t152 * s31)
     t154 = ((t153 - (t21 * s36)) - ((0.5 * E_66) * t102)) - (t152 * s31)
     t155 = (t150 * t104) * ((Delta_106 * t79) - (t102 * curvature_103))

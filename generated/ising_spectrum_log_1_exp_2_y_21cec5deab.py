@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising spectrum log(1 + exp(-2*y))'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, counting_rule, erfc, exp, found_root, gaussian_rule, inf, inside, lgamma, log, log1p, log_erfc, sigmoid, softplus, split_gaussian_rule, sqrt, tanh, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, counting_rule, erfc, exp, found_root, gaussian_rule, inf, inside, lgamma, log, log1p, log_erfc, nan, sigmoid, softplus, split_gaussian_rule, sqrt, tanh, where
 
 SPEC = {'parameters': {'K0': 'positive',
                 'M': 'positive',
@@ -72,11 +72,11 @@ def kernel(settings, work, count):
     work[163881] = where(t31, t28, inf)
     n32 = split_gaussian_rule(work, 32776, settings[5], 2, 0.0)
     t42 = t22 * t27
-    K_51 = work[3]
-    t52 = 1.0 / K_51
-    t55 = 2.0 * M_20
-    t56 = where(((t55 * lam_21) * t27) > 0.0, 0.0, inf)
-    t60 = -(t52 * t52)
+    t50 = 2.0 * M_20
+    t51 = where(((t50 * lam_21) * t27) > 0.0, 0.0, inf)
+    K_53 = work[3]
+    t54 = 1.0 / K_53
+    t60 = -(t54 * t54)
     t63 = 0.5 * (1.0 / (t24 + 1e-160))
     t64 = (t22 * ((t25 * t25) * t63)) * t27
     t65 = where(t30, t64, 0.0)
@@ -91,25 +91,25 @@ def kernel(settings, work, count):
         t47 = where(0.0 > (t42 - t44), inf, 0.0)
         t48 = where(inf > t47, t47, inf)
         t49 = t46 == t48
-        t50 = t44 - (t42 * where(inside(0.0, t46, t48) > 0.0, 1.0, -1.0))
-        t53 = t50 * t52
-        t54 = where(t49, t46, t53)
-        t57 = t54 == t56
-        t58 = where(t57, 0.0, t52)
-        s33 += t41 * t58
-        t59 = t54 * t54
+        t52 = where(t49, t46, nan) == t51
+        t55 = where(t52, 0.0, t54)
+        s33 += t41 * t55
+        t56 = t44 - (t42 * where(inside(0.0, t46, t48) > 0.0, 1.0, -1.0))
+        t57 = t56 * t54
+        t58 = where(t49, t46, t57)
+        t59 = t58 * t58
         s34 += t41 * t59
-        s35 += t41 * where(t57, 0.0, t60)
+        s35 += t41 * where(t52, 0.0, t60)
         t61 = work[131104 + i1]
         t62 = work[98328 + i1]
         t67 = (where(t61 == 0.0, t62, 0.0) * t65) + (where(t61 == 1.0, t62, 0.0) * t66)
-        s36 += t67 * t58
-        t68 = 2.0 * t54
-        s37 += t41 * (t68 * where(t49, 0.0, -(t53 * t52)))
-        t69 = (t67 * t59) + (t41 * (t68 * where(t49, 0.0, (t63 * t43) * t52)))
+        s36 += t67 * t55
+        t68 = 2.0 * t58
+        s37 += t41 * (t68 * where(t49, 0.0, -(t57 * t54)))
+        t69 = (t67 * t59) + (t41 * (t68 * where(t49, 0.0, (t63 * t43) * t54)))
         s38 += t69
-        s39 += t41 * (t43 * t54)
-        s40 += t41 * where(t54 > 0.0, t54, -t54)
+        s39 += t41 * (t43 * t58)
+        s40 += t41 * where(t58 > 0.0, t58, -t58)
     work[5] = s33
     work[6] = s34
     E_70 = work[1]
@@ -161,7 +161,7 @@ def kernel(settings, work, count):
     t106 = ((s34 * t82) + (t102 * s89)) - (t105 * s89)
     work[8] = t106
     t107 = 1.0 / N_26
-    t108 = t55 * t107
+    t108 = t50 * t107
     d_109 = settings[3]
     t110 = 1.0 + d_109
     n111 = counting_rule(work, 327760, t110)
@@ -389,7 +389,7 @@ def kernel(settings, work, count):
     t271 = (2.0 * s238) + (d_109 * lam_21)
     t272 = (-(where(t271 > 0.0, t271, -t271) - (1e-06 * lam_21))) > 0.0
     work[101] = t237 * where(t272, 8.0 * s239, inf)
-    t273 = 0.5 * K_51
+    t273 = 0.5 * K_53
     t274 = (((0.5 * F_84) * t83) + ((0.5 * H_23) * s33)) + (t273 * s34)
     t275 = ((t274 - (t24 * s39)) - ((0.5 * E_70) * t106)) - (t273 * s34)
     t276 = (t275 + ((0.5 * (t103 - t226)) * t82)) + (t246 * ((t157 * s114) + s124))

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising spectrum (y - 1)**2/2'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, counting_rule, erfc, exp, found_root, inf, inside, lgamma, log, log1p, log_erfc, split_gaussian_rule, sqrt, tanh, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, counting_rule, erfc, exp, found_root, inf, inside, lgamma, log, log1p, log_erfc, nan, split_gaussian_rule, sqrt, tanh, where
 
 SPEC = {'parameters': {'K0': 'positive',
                 'M': 'positive',
@@ -68,10 +68,10 @@ def kernel(settings, work, count):
     work[163881] = where(t27, t24, inf)
     n28 = split_gaussian_rule(work, 32776, settings[5], 2, 0.0)
     t38 = t18 * t23
-    K_47 = work[3]
-    t48 = 1.0 / K_47
-    t51 = where((((2.0 * M_16) * lam_17) * t23) > 0.0, 0.0, inf)
-    t55 = -(t48 * t48)
+    t46 = where((((2.0 * M_16) * lam_17) * t23) > 0.0, 0.0, inf)
+    K_48 = work[3]
+    t49 = 1.0 / K_48
+    t55 = -(t49 * t49)
     t58 = 0.5 * (1.0 / (t20 + 1e-160))
     t59 = (t18 * ((t21 * t21) * t58)) * t23
     t60 = where(t26, t59, 0.0)
@@ -86,25 +86,25 @@ def kernel(settings, work, count):
         t43 = where(0.0 > (t38 - t40), inf, 0.0)
         t44 = where(inf > t43, t43, inf)
         t45 = t42 == t44
-        t46 = t40 - (t38 * where(inside(0.0, t42, t44) > 0.0, 1.0, -1.0))
-        t49 = t46 * t48
-        t50 = where(t45, t42, t49)
-        t52 = t50 == t51
-        t53 = where(t52, 0.0, t48)
-        s29 += t37 * t53
-        t54 = t50 * t50
+        t47 = where(t45, t42, nan) == t46
+        t50 = where(t47, 0.0, t49)
+        s29 += t37 * t50
+        t51 = t40 - (t38 * where(inside(0.0, t42, t44) > 0.0, 1.0, -1.0))
+        t52 = t51 * t49
+        t53 = where(t45, t42, t52)
+        t54 = t53 * t53
         s30 += t37 * t54
-        s31 += t37 * where(t52, 0.0, t55)
+        s31 += t37 * where(t47, 0.0, t55)
         t56 = work[131104 + i1]
         t57 = work[98328 + i1]
         t62 = (where(t56 == 0.0, t57, 0.0) * t60) + (where(t56 == 1.0, t57, 0.0) * t61)
-        s32 += t62 * t53
-        t63 = 2.0 * t50
-        s33 += t37 * (t63 * where(t45, 0.0, -(t49 * t48)))
-        t64 = (t62 * t54) + (t37 * (t63 * where(t45, 0.0, (t58 * t39) * t48)))
+        s32 += t62 * t50
+        t63 = 2.0 * t53
+        s33 += t37 * (t63 * where(t45, 0.0, -(t52 * t49)))
+        t64 = (t62 * t54) + (t37 * (t63 * where(t45, 0.0, (t58 * t39) * t49)))
         s34 += t64
-        s35 += t37 * (t39 * t50)
-        s36 += t37 * where(t50 > 0.0, t50, -t50)
+        s35 += t37 * (t39 * t53)
+        s36 += t37 * where(t53 > 0.0, t53, -t53)
     work[5] = s29
     work[6] = s30
     E_65 = work[1]
@@ -311,7 +311,7 @@ def kernel(settings, work, count):
     t207 = (d_104 * lam_17) + s113
     t208 = (-(where(t207 > 0.0, t207, -t207) - (1e-06 * lam_17))) > 0.0
     work[101] = t206 * where(t208, 2.0 * s114, inf)
-    t209 = 0.5 * K_47
+    t209 = 0.5 * K_48
     t210 = (((0.5 * F_79) * t78) + ((0.5 * H_19) * s29)) + (t209 * s30)
     t211 = ((t210 - (t20 * s35)) - ((0.5 * E_65) * t101)) - (t209 * s30)
     t212 = ((0.5 * s108) + ((0.5 * t101) * t129)) + ((0.5 * t78) * t159)

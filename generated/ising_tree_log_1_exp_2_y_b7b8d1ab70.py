@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising tree log(1 + exp(-2*y))'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, cos, counting_rule, erfc, exp, found_root, gaussian_rule, inf, inside, interval_rule, lgamma, log, log1p, log_erfc, pi, sigmoid, sin, softplus, split_gaussian_rule, sqrt, tanh, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, cos, counting_rule, erfc, exp, found_root, gaussian_rule, inf, inside, interval_rule, lgamma, log, log1p, log_erfc, nan, pi, sigmoid, sin, softplus, split_gaussian_rule, sqrt, tanh, where
 
 SPEC = {'parameters': {'K0': 'positive',
                 'M': 'positive',
@@ -73,11 +73,11 @@ def kernel(settings, work, count):
     work[163881] = where(t32, t29, inf)
     n33 = split_gaussian_rule(work, 32776, settings[6], 2, 0.0)
     t43 = t23 * t28
-    K_52 = work[3]
-    t53 = 1.0 / K_52
-    t56 = 2.0 * M_21
-    t57 = where(((t56 * lam_22) * t28) > 0.0, 0.0, inf)
-    t61 = -(t53 * t53)
+    t51 = 2.0 * M_21
+    t52 = where(((t51 * lam_22) * t28) > 0.0, 0.0, inf)
+    K_54 = work[3]
+    t55 = 1.0 / K_54
+    t61 = -(t55 * t55)
     t64 = 0.5 * (1.0 / (t25 + 1e-160))
     t65 = (t23 * ((t26 * t26) * t64)) * t28
     t66 = where(t31, t65, 0.0)
@@ -92,25 +92,25 @@ def kernel(settings, work, count):
         t48 = where(0.0 > (t43 - t45), inf, 0.0)
         t49 = where(inf > t48, t48, inf)
         t50 = t47 == t49
-        t51 = t45 - (t43 * where(inside(0.0, t47, t49) > 0.0, 1.0, -1.0))
-        t54 = t51 * t53
-        t55 = where(t50, t47, t54)
-        t58 = t55 == t57
-        t59 = where(t58, 0.0, t53)
-        s34 += t42 * t59
-        t60 = t55 * t55
+        t53 = where(t50, t47, nan) == t52
+        t56 = where(t53, 0.0, t55)
+        s34 += t42 * t56
+        t57 = t45 - (t43 * where(inside(0.0, t47, t49) > 0.0, 1.0, -1.0))
+        t58 = t57 * t55
+        t59 = where(t50, t47, t58)
+        t60 = t59 * t59
         s35 += t42 * t60
-        s36 += t42 * where(t58, 0.0, t61)
+        s36 += t42 * where(t53, 0.0, t61)
         t62 = work[131104 + i1]
         t63 = work[98328 + i1]
         t68 = (where(t62 == 0.0, t63, 0.0) * t66) + (where(t62 == 1.0, t63, 0.0) * t67)
-        s37 += t68 * t59
-        t69 = 2.0 * t55
-        s38 += t42 * (t69 * where(t50, 0.0, -(t54 * t53)))
-        t70 = (t68 * t60) + (t42 * (t69 * where(t50, 0.0, (t64 * t44) * t53)))
+        s37 += t68 * t56
+        t69 = 2.0 * t59
+        s38 += t42 * (t69 * where(t50, 0.0, -(t58 * t55)))
+        t70 = (t68 * t60) + (t42 * (t69 * where(t50, 0.0, (t64 * t44) * t55)))
         s39 += t70
-        s40 += t42 * (t44 * t55)
-        s41 += t42 * where(t55 > 0.0, t55, -t55)
+        s40 += t42 * (t44 * t59)
+        s41 += t42 * where(t59 > 0.0, t59, -t59)
     work[5] = s34
     work[6] = s35
     E_71 = work[1]
@@ -192,7 +192,7 @@ def kernel(settings, work, count):
     t135 = ((s35 * t105) + (t130 * t131)) - (t134 * t131)
     work[8] = t135
     t136 = 1.0 / N_27
-    t137 = t56 * t136
+    t137 = t51 * t136
     t138 = 1.0 + d_77
     n139 = counting_rule(work, 491640, t138)
     t153 = lgamma(t138)
@@ -426,7 +426,7 @@ def kernel(settings, work, count):
     t306 = (2.0 * s273) + (d_77 * lam_22)
     t307 = (-(where(t306 > 0.0, t306, -t306) - (1e-06 * lam_22))) > 0.0
     work[101] = t272 * where(t307, 8.0 * s274, inf)
-    t308 = 0.5 * K_52
+    t308 = 0.5 * K_54
     t309 = (((0.5 * F_107) * t106) + ((0.5 * H_24) * s34)) + (t308 * s35)
     t310 = ((t309 - (t25 * s40)) - ((0.5 * E_71) * t135)) - (t308 * s35)
     t311 = (t310 + ((0.5 * (t132 - t260)) * t105)) + (t281 * ((t184 * s142) + s152))

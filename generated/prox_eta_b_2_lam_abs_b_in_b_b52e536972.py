@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'prox eta*b**2+lam*Abs(b) in b '
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import inf, inside, where
+from symrep.numeric.runtime import inf, inside, nan, where
 
 SPEC = {'parameters': {'eta': 'real', 'lam': 'real'},
  'axes': [],
@@ -13,9 +13,9 @@ SPEC = {'parameters': {'eta': 'real', 'lam': 'real'},
 
 def kernel(settings, work, count):
     lam_1 = settings[1]
-    eta_9 = settings[0]
-    t10 = 2.0 * eta_9
-    t20 = 2.0 * lam_1
+    eta_10 = settings[0]
+    t11 = 2.0 * eta_10
+    t21 = 2.0 * lam_1
     for i1 in range(count):
         t2 = work[32776 + i1]
         t3 = lam_1 * t2
@@ -24,25 +24,26 @@ def kernel(settings, work, count):
         t6 = where(t5 > (-inf), t5, -inf)
         t7 = where(0.0 > (t3 - t4), inf, 0.0)
         t8 = where(inf > t7, t7, inf)
-        t11 = 1.0 / (1.0 + (t10 * t2))
-        t12 = ((t3 * where(inside(0.0, t6, t8) > 0.0, 1.0, -1.0)) - t4) * t11
-        t13 = -t12
-        t14 = where(t6 == t8, t6, t13)
-        work[65552 + i1] = t14
-        t15 = t14 > 0.0
-        t16 = t14 - t4
-        t17 = -t16
-        t18 = where(t17 > 0.0, t17, t16)
-        t19 = 0.001 * where(t4 > 0.0, t4, -t4)
-        t21 = t14 == where((t20 * t2) > 0.0, 0.0, inf)
-        t22 = 1.0 / t2
-        t23 = where(t21, t22, t10 * t11)
-        t24 = t2 * t23
-        t25 = where((((0.5 + t18) - t19) - t24) > 0.0, t18 - t19, -(0.5 - t24))
-        t26 = where(t21, -((0.5 * t22) * ((2.0 * t14) - (2.0 * t4))), (lam_1 * where(t15, 1.0, -1.0)) + (t10 * t14))
-        t27 = where(t25 > 0.0, -(t22 * t16), t26)
-        t28 = ((eta_9 * (t14 * t14)) + (lam_1 * where(t15, t14, -t14))) + ((0.5 * (t27 * t27)) * t2)
-        work[98328 + i1] = t28
-        work[131104 + i1] = t27
-        work[163880 + i1] = t23
-        work[196656 + i1] = where(t21, 0.0, t11)
+        t9 = t6 == t8
+        t12 = 1.0 / (1.0 + (t11 * t2))
+        t13 = ((t3 * where(inside(0.0, t6, t8) > 0.0, 1.0, -1.0)) - t4) * t12
+        t14 = -t13
+        t15 = where(t9, t6, t14)
+        work[65552 + i1] = t15
+        t16 = t15 > 0.0
+        t17 = t15 - t4
+        t18 = -t17
+        t19 = where(t18 > 0.0, t18, t17)
+        t20 = 0.001 * where(t4 > 0.0, t4, -t4)
+        t22 = where(t9, t6, nan) == where((t21 * t2) > 0.0, 0.0, inf)
+        t23 = 1.0 / t2
+        t24 = where(t22, t23, t11 * t12)
+        t25 = t2 * t24
+        t26 = where((((0.5 + t19) - t20) - t25) > 0.0, t19 - t20, -(0.5 - t25))
+        t27 = where(t22, -((0.5 * t23) * ((2.0 * t15) - (2.0 * t4))), (lam_1 * where(t16, 1.0, -1.0)) + (t11 * t15))
+        t28 = where(t26 > 0.0, -(t23 * t17), t27)
+        t29 = ((eta_10 * (t15 * t15)) + (lam_1 * where(t16, t15, -t15))) + ((0.5 * (t28 * t28)) * t2)
+        work[98328 + i1] = t29
+        work[131104 + i1] = t28
+        work[163880 + i1] = t24
+        work[196656 + i1] = where(t22, 0.0, t12)

@@ -12,6 +12,7 @@ from symrep.codegen import graph
 from symrep.codegen.graph import INFINITY, ONE, ZERO, Node, call, constant, greater, node, where
 from symrep.errors import InputError
 from symrep.symbolic import functions
+from symrep.symbolic.anchoring import anchored
 from symrep.symbolic.functions import Sigmoid, Where, branched
 from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
 from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Law, Poisson, Table
@@ -70,7 +71,11 @@ class Scope:
                 # Rounding can put a minimiser on a kink that is no corner at these parameters, such as Huber's.
                 grips = {stop.position: stop.grip for stop in stops(minimiser)}
                 places = [self(Where(grips.get(corner, 1), corner, sp.oo)) for corner in corners]
-                return where(graph.is_among(self(minimiser), places), self(resting), self(free))
+                at = self(minimiser)
+                if 1 not in grips.values():  # a true corner holds it only if no piece beside it does
+                    lower, upper = self._piece(minimiser)
+                    at = where(node("==", lower, upper), lower, call("nan"))
+                return where(graph.is_among(at, places), self(resting), self(free))
             case IsNegative():
                 return self(expression.spelled_out())
             case functions.CommonScale():
@@ -85,7 +90,8 @@ class Scope:
             case Argmin() | Root():
                 return self._solution(expression)
             case sp.gamma(args=(x,)):
-                return call("exp", call("lgamma", self(x)))
+                sign = self(Where(x, 1, Where(sp.sin(sp.pi * x), 1, -1)))
+                return sign * call("exp", call("lgamma", self(x)))
             case sp.Function(args=(x,)) if expression.func in FUNCTIONS:
                 return call(FUNCTIONS[expression.func], self(x))
             case sp.Atom():
@@ -121,9 +127,13 @@ class Scope:
 
         match law:
             case Gaussian():
-                cuts = [_clipped(self(kink)) for kink in _ordered(kinks(body, variable))]
-                rule, point, weight = loop("split_gaussian" if cuts else "gaussian", *cuts, extra=len(cuts))
-                weight = _moving_with(weight, rule, cuts)
+                anchor, body = anchored(body, variable)
+                origin = self(anchor)
+                cuts = [_clipped(self(kink), origin) for kink in _ordered(kinks(body, variable))]
+                rule, point, weight = (
+                    loop("split_gaussian", *cuts, origin, extra=len(cuts)) if cuts else loop("gaussian")
+                )
+                weight = _moving_with(weight, rule, cuts, (origin, -(origin + point) * weight))
             case Density():
                 density = branched(law.density(variable))
                 cuts = [self(kink) for kink in _ordered({*kinks(body, variable), *kinks(density, variable)})]
@@ -211,16 +221,16 @@ def _ordered(positions: Iterable[sp.Expr]) -> list[sp.Expr]:
     return sorted(positions, key=sp.default_sort_key)
 
 
-def _clipped(position: Node) -> Node:
+def _clipped(position: Node, origin: Node) -> Node:
     """A kink so far out is irrelevant, and its derivative may overflow."""
-    return where(greater(call("FARTHEST_KINK"), graph.size(position)), position, INFINITY)
+    return where(greater(call("FARTHEST_KINK"), graph.size(origin + position)), position, INFINITY)
 
 
-def _moving_with(weight: Node, rule: Node, cuts: list[Node]) -> Node:
+def _moving_with(weight: Node, rule: Node, cuts: list[Node], *others: tuple[Node, Node]) -> Node:
     """Leibniz's rule: the nodes that flank a kink gain weight as it moves."""
     flux, kink = node("entry", rule, detail=FLUX), node("entry", rule, detail=KINK)
     slopes = [(cut, where(node("==", kink, constant(index)), flux, ZERO)) for index, cut in enumerate(cuts)]
-    return held(weight, *slopes) if cuts else weight
+    return held(weight, *slopes, *others) if cuts else weight
 
 
 def _chosen(index: Node, values: list[Node], first: int = 0) -> Node:
@@ -233,7 +243,7 @@ def _chosen(index: Node, values: list[Node], first: int = 0) -> Node:
 
 def _number(atom: sp.Atom) -> Node:
     if atom.is_Rational or atom.is_Float:
-        return constant(Fraction(str(atom)) if atom.is_Rational else Fraction(repr(float(atom))))
+        return constant(Fraction(atom.p, atom.q) if atom.is_Rational else Fraction(repr(float(atom))))
     named = {
         sp.pi: call("pi"),
         sp.EulerGamma: call("euler_gamma"),

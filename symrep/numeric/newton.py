@@ -39,7 +39,7 @@ class State(NamedTuple):
     chain: np.ndarray  # n + 1 x m: how each unknown, and one equation, moves with the iterated ones
 
 
-X, RESIDUAL, STEP, SCALE, ORIGIN, EFFORT, FIRST_FREE_VECTOR = range(7)
+X, RESIDUAL, STEP, SCALE, ORIGIN, HEADING, EFFORT, FIRST_FREE_VECTOR = range(8)
 
 
 @lean
@@ -116,7 +116,7 @@ def _total_derivative(s: State, equation: int, sources: int, row: int) -> None:
 @lean
 def _row_scale(s: State, i: int) -> float:
     """What turns an implicit equation's value into a distance, signed so that it rises with its own unknown."""
-    largest = UNDERFLOW
+    largest = max(UNDERFLOW, 1e-3 * abs(s.work[s.n + i]))  # an equation may be flat
     for j in range(s.m):
         largest = max(largest, abs(s.chain[s.n, j]))
     return -largest if s.chain[s.n, i] < 0.0 else largest
@@ -140,7 +140,7 @@ def move(s: State, origin: int, length: float) -> None:
     for i in range(s.m):
         x, step = s.scratch[origin, i], length * s.scratch[STEP, i]
         x = x * math.exp(step) if s.domains[i] == POSITIVE else x + step * (1.0 + abs(x))
-        is_zero = s.domains[i] == NONNEGATIVE and x <= 1e-15 * s.scratch[origin, i]
+        is_zero = s.domains[i] == NONNEGATIVE and x <= 1e-6 * s.scratch[origin, i] + 1e-15
         s.scratch[X, i] = 0.0 if is_zero else x
 
 
@@ -211,21 +211,29 @@ def newton(s: State, tolerance: float, must_attract: bool) -> bool:
 
 @lean
 def relax(s: State, steps: int) -> bool:
-    """Follow the flow of the equations from X in implicit steps, which lengthen as it settles. True once it has."""
-    norm, damping = evaluate(s, RESULTS, True), 2.0
+    """Follow the flow of the equations from X in implicit steps, which lengthen as it settles. True once it has.
+
+    Steps may also lengthen while they keep their direction, to cross the plateaus that underflow makes.
+    """
+    norm, damping, reach = evaluate(s, RESULTS, True), 2.0, 1.0
+    copy(s, RESIDUAL, HEADING)
     for _ in range(steps):
         if norm < 1e-7 or norm == math.inf or damping > 1e4:
             break
         copy(s, X, ORIGIN)
         attracts = solve_step(s, damping)
-        size = largest(s, STEP)
-        move(s, ORIGIN, min(1.0, 1.0 / size))
+        size, alignment = largest(s, STEP), 0.0
+        for i in range(s.m):
+            alignment += s.scratch[STEP, i] * s.scratch[HEADING, i]
+        reach = min(1.3 * reach, 20.0) if alignment > 0.0 else reach / 2.0
+        copy(s, STEP, HEADING)
+        move(s, ORIGIN, min(1.0, reach / size))
         reached = evaluate(s, RESULTS, True) if attracts and size < math.inf else math.inf
         if reached < 2.0 * norm + 0.1:
-            damping *= 0.6 if reached < norm else 1.2
+            damping *= 0.6 if reached < norm else 1.0 if size > reach else 1.2
             norm = reached
         else:
-            damping = 4.0 * damping + 0.01
+            damping, reach = 4.0 * damping + 0.01, reach / 2.0
             copy(s, ORIGIN, X)
             evaluate(s, RESULTS, True)
     return norm < 1e-7

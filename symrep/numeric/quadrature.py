@@ -24,7 +24,7 @@ FLANK = 1e-9
 @jit
 def gaussian_rule(work: np.ndarray, at: int, level: float) -> int:
     """The trapezoid rule, which converges geometrically for a smooth integrand."""
-    count = 8 * int(4.0 * 2.0 ** (level / 2.0) + 0.5)
+    count = 8 * int(4.0 * _fineness(level) + 0.5)
     if count > ROW:
         return _overflow(work, at)
     focus = min(1.5 * (level - 3.0), 15.0)
@@ -45,22 +45,25 @@ def gaussian_rule(work: np.ndarray, at: int, level: float) -> int:
 
 
 @jit
-def split_gaussian_rule(work: np.ndarray, at: int, level: float, kinks: int) -> int:
-    """The tanh-sinh rule on each piece, cut off relative to the piece's own peak, so that tails keep their digits."""
+def split_gaussian_rule(work: np.ndarray, at: int, level: float, kinks: int, origin: float) -> int:
+    """The tanh-sinh rule on each piece, cut off relative to the piece's own peak, so that tails keep their digits.
+
+    Kinks and nodes are measured from `origin`.
+    """
     count, start, start_kink = 0, -math.inf, -1
     while start < math.inf and count >= 0:
         end_kink = _next_kink(work, at, kinks, start, math.inf)
         end = work[at + 4 * ROW + end_kink] if end_kink >= 0 else math.inf
-        peak = max(start, -end, 0.0)
+        peak = max(origin + start, -origin - end, 0.0)
         reach = math.sqrt(peak * peak + _reach(level) ** 2)
-        lower, upper = max(start, -reach), min(end, reach)
+        lower, upper = max(start, -reach - origin), min(end, reach - origin)
         span = (upper - lower) * (1.0 + min(peak, 8.0) / 2.0)
-        size = 8 * int((2.6 + 0.55 * span) * 2.0 ** (level / 2.0) + 0.5)
+        size = 8 * int((2.6 + 0.55 * span) * _fineness(level) + 0.5)
         count = _piece(work, at, count, size, level, lower, upper)
         count = _flank(work, at, count, start, end, start_kink, end_kink)
         start, start_kink = end, end_kink
     for i in range(count):
-        density = _normal_density(work[np.uint64(at + i)])
+        density = _normal_density(origin + work[np.uint64(at + i)])
         work[np.uint64(at + ROW + i)] *= density
         work[np.uint64(at + 2 * ROW + i)] *= density
     return count if count >= 0 else _overflow(work, at)
@@ -70,7 +73,7 @@ def split_gaussian_rule(work: np.ndarray, at: int, level: float, kinks: int) -> 
 def interval_rule(work: np.ndarray, at: int, level: float, kinks: int, lower: float, upper: float) -> int:
     """Double-exponential rules for the plain integral over an interval, which may be endless."""
     count, start, start_kink = 0, lower, -1
-    size = 8 * int(6.0 * 2.0 ** (level / 2.0) + 0.5)
+    size = 8 * int(6.0 * _fineness(level) + 0.5)
     while start < upper and count >= 0:
         end_kink = _next_kink(work, at, kinks, start, upper)
         end = work[at + 4 * ROW + end_kink] if end_kink >= 0 else upper
@@ -98,7 +101,7 @@ def poisson_rule(work: np.ndarray, at: int, level: float, mean: float) -> int:
     """The counts that matter. For a large mean, every so many of them: the trapezoid rule again."""
     spread, reach = math.sqrt(mean), _reach(level)
     lowest = max(0.0, np.floor(mean - reach * spread))
-    stride = max(1.0, np.floor(0.6 * spread * 2.0 ** (-level / 2.0))) if lowest > 0.0 else 1.0
+    stride = max(1.0, np.floor(0.6 * spread / _fineness(level))) if lowest > 0.0 else 1.0
     size = (mean + reach * spread + reach * reach / 4.0 - lowest) / stride + 1.0
     if not size <= ROW:
         return _overflow(work, at)
@@ -116,6 +119,11 @@ def _log_poisson(y: float, mean: float) -> float:
     # Stirling's series, with the large terms cancelled beforehand.
     remainder = 1.0 / (12.0 * y) - 1.0 / (360.0 * y * y * y)
     return y - mean - y * log1p((y - mean) / mean) - log(2.0 * math.pi * y) / 2.0 - remainder
+
+
+@inline
+def _fineness(level: float) -> float:
+    return 2.0 ** (level / 2.0)
 
 
 @inline
@@ -167,7 +175,9 @@ def _piece(work: np.ndarray, at: int, count: int, size: int, level: float, lower
 
 
 @jit
-def _flank(work: np.ndarray, at: int, count: int, start: float, end: float, start_kink: int, end_kink: int) -> int:
+def _flank(
+    work: np.ndarray, at: int, count: int, start: float, end: float, start_kink: int, end_kink: int
+) -> int:
     inset = min(FLANK, (end - start) / 4.0)
     for side in range(2):
         kink = end_kink if side else start_kink

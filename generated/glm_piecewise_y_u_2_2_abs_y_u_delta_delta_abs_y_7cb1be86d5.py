@@ -1,0 +1,310 @@
+# Written by scripts/generate.py for 'glm Piecewise(((y - u)**2/2, Abs(y - u) <= delta), (delta*Abs(y - u) - delta**2/2, True)); lam*b**2/2; linear mixture'
+"""Derived by symrep. Do not edit."""
+
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, counting_rule, inf, inside, nan, split_gaussian_rule, sqrt, where
+
+SPEC = {'parameters': {'S': 'positive',
+                'alpha': 'positive',
+                'delta': 'real',
+                'eps': 'nonnegative',
+                'lam': 'real',
+                'sigma': 'nonnegative',
+                'sigma_out': 'positive'},
+ 'axes': ['e'],
+ 'tables': [],
+ 'rows': 16,
+ 'unknowns': {'mh': 'positive',
+              'qh': 'positive',
+              'Vh': 'positive',
+              'm': 'positive',
+              'q': 'positive',
+              'V': 'positive'},
+ 'explicit': [True, True, True],
+ 'results': ['slope', 'scatter', 'mse', 'train_loss', 'test_loss', 'stability', 'free_energy'],
+ 'order': ['m', 'q', 'V', 'mh', 'qh', 'Vh', 'slope', 'scatter', 'mse', 'train_loss', 'test_loss',
+           'stability', 'free_energy'],
+ 'easy': {'alpha': 30.0, 'S': 1.0, 'lam': 1.0, 'sigma': 1.0, 'h0': 0.0}}
+
+
+def kernel(settings, work, count):
+    if count == 0:
+        alpha_1 = settings[1]
+        t2 = (1.0 / 3.0) * alpha_1
+        work[0] = t2
+        work[1] = 0.2 * alpha_1
+        work[2] = t2
+        return
+    if count == 3:
+        work[32775] = 0.0
+        return
+    mh_3 = work[0]
+    S_4 = settings[0]
+    t5 = S_4 * S_4
+    t6 = mh_3 * t5
+    Vh_7 = work[2]
+    lam_8 = settings[4]
+    t9 = 1.0 / (Vh_7 + lam_8)
+    t10 = t6 * t9
+    work[3] = t10
+    t11 = t9 * t9
+    qh_12 = work[1]
+    t13 = S_4 * mh_3
+    t14 = t13 + TINY
+    t15 = t14 * t14
+    t16 = qh_12 + t15
+    t17 = t11 * t16
+    work[4] = t17
+    work[5] = t9
+    alpha_18 = settings[1]
+    n19 = counting_rule(work, 32776, 2.0)
+    eps_33 = settings[3]
+    t34 = 1.0 - eps_33
+    delta_36 = settings[2]
+    t37 = 1e-12 - delta_36
+    t38 = t37 > 0.0
+    t39 = -t37
+    t40 = where((where(t38, t37, t39) - delta_36) > 0.0, delta_36 * where(t38, -1.0, 1.0), delta_36)
+    t41 = t9 * t40
+    t42 = t41 + delta_36
+    t43 = 1.0 / S_4
+    t44 = t43 * t43
+    t45 = t17 - (t44 * (t10 * t10))
+    t46 = S_4 - (t10 * t43)
+    t47 = t46 * t46
+    sigma_48 = settings[5]
+    sigmaout_49 = settings[6]
+    t58 = 1e-12 + delta_36
+    t59 = -t58
+    t60 = t59 > 0.0
+    t61 = where((where(t60, t59, t58) - delta_36) > 0.0, delta_36 * where(t60, -1.0, 1.0), delta_36)
+    t62 = t9 * t61
+    t63 = t62 + delta_36
+    t66 = t39 > 0.0
+    t67 = -delta_36
+    t68 = where((where(t66, t39, t37) - delta_36) > 0.0, delta_36 * where(t66, -1.0, 1.0), t67)
+    t69 = t9 * t68
+    t70 = t69 - delta_36
+    t73 = t58 > 0.0
+    t74 = where((where(t73, t58, t59) - delta_36) > 0.0, delta_36 * where(t73, -1.0, 1.0), t67)
+    t75 = t9 * t74
+    t76 = t75 - delta_36
+    t79 = where(t38, t67, 0.0)
+    t80 = t9 * t79
+    t83 = where(t38, delta_36, 0.0)
+    t84 = t9 * t83
+    t100 = inf > abs(delta_36)
+    t104 = inf > abs(t67)
+    t118 = where((-(t80 - t84)) > 0.0, 0.0, inf)
+    t119 = where((t69 - t75) > 0.0, t67, inf)
+    t120 = where((-(t41 - t62)) > 0.0, delta_36, inf)
+    t122 = 1.0 / t9
+    t137 = t122 * t122
+    t148 = t44 * (2.0 * t10)
+    t149 = (2.0 * t46) * t43
+    t183 = -t137
+    t197 = (2.0 * t122) * t137
+    t201 = 0.5 * (delta_36 * delta_36)
+    t203 = 0.5 * t122
+    t204 = 0.5 * t9
+    t206 = where(FARTHEST_KINK > 0.0, 0.0, inf)
+    s20 = s21 = s22 = s23 = s24 = s25 = s26 = s27 = s28 = s29 = s30 = s31 = 0.0
+    for i1 in range(n19):
+        t32 = 1.0 > work[32776 + i1]
+        t35 = where(t32, t34, eps_33)
+        t50 = TINY - where(t32, sigma_48, sigmaout_49)
+        t51 = sqrt(t47 + (t50 * t50))
+        t52 = TINY + t51
+        t53 = t45 + (t52 * t52)
+        t54 = sqrt(t53)
+        t55 = 1.0 / t54
+        t56 = t42 * t55
+        t57 = FARTHEST_KINK > abs(t56)
+        t64 = t63 * t55
+        t65 = FARTHEST_KINK > abs(t64)
+        t71 = t70 * t55
+        t72 = FARTHEST_KINK > abs(t71)
+        t77 = t76 * t55
+        t78 = FARTHEST_KINK > abs(t77)
+        t81 = t80 * t55
+        t82 = FARTHEST_KINK > abs(t81)
+        t85 = t84 * t55
+        t86 = FARTHEST_KINK > abs(t85)
+        work[327760] = where(t57, t56, inf)
+        work[327761] = where(t65, t64, inf)
+        work[327762] = where(t72, t71, inf)
+        work[327763] = where(t78, t77, inf)
+        work[327764] = where(t82, t81, inf)
+        work[327765] = where(t86, t85, inf)
+        n87 = split_gaussian_rule(work, 196656, settings[7], 6, 0.0)
+        t146 = t55 * t55
+        t147 = 0.5 * (1.0 / (t54 + 1e-160))
+        t150 = t148 + ((2.0 * t52) * ((0.5 * (1.0 / (t51 + 1e-160))) * t149))
+        t151 = t147 * t150
+        t152 = t146 * t151
+        t153 = where(t57, t42 * t152, 0.0)
+        t155 = where(t65, t63 * t152, 0.0)
+        t157 = where(t72, t70 * t152, 0.0)
+        t159 = where(t78, t76 * t152, 0.0)
+        t162 = where(t82, t80 * t152, 0.0)
+        t164 = where(t86, t84 * t152, 0.0)
+        t166 = t146 * t147
+        t167 = where(t57, -(t42 * t166), 0.0)
+        t168 = where(t65, -(t63 * t166), 0.0)
+        t169 = where(t72, -(t70 * t166), 0.0)
+        t170 = where(t78, -(t76 * t166), 0.0)
+        t172 = where(t82, -(t80 * t166), 0.0)
+        t173 = where(t86, -(t84 * t166), 0.0)
+        t175 = where(t57, t40 * t55, 0.0)
+        t176 = where(t65, t61 * t55, 0.0)
+        t177 = where(t72, t68 * t55, 0.0)
+        t178 = where(t78, t74 * t55, 0.0)
+        t180 = where(t82, t79 * t55, 0.0)
+        t181 = where(t86, t83 * t55, 0.0)
+        s88 = s89 = s90 = s91 = s92 = s93 = s94 = s95 = s96 = s97 = s98 = 0.0
+        for i2 in range(n87):
+            t99 = work[229432 + i2]
+            t101 = work[196656 + i2]
+            t102 = t54 * t101
+            t103 = where((t42 - t102) > 0.0, -inf, delta_36)
+            t105 = where((t76 - t102) > 0.0, -inf, t67)
+            t106 = where((t80 - t102) > 0.0, -inf, 0.0)
+            t107 = where(t106 > (-inf), t106, -inf)
+            t108 = where(t104, where(t105 > t107, t105, t107), t107)
+            t109 = where(t100, where(t103 > t108, t103, t108), t108)
+            t110 = where(0.0 > (t84 - t102), inf, 0.0)
+            t111 = where(inf > t110, t110, inf)
+            t112 = where(0.0 > (t70 - t102), inf, t67)
+            t113 = where(t104, where(t111 > t112, t112, t111), t111)
+            t114 = where(0.0 > (t63 - t102), inf, delta_36)
+            t115 = where(t100, where(t113 > t114, t114, t113), t113)
+            t116 = t109 == t115
+            t117 = where(t116, t109, nan)
+            t121 = ((t117 == t118) | (t117 == t119)) | (t117 == t120)
+            t123 = inside(0.0, t109, t115)
+            t124 = -t123
+            t125 = t124 > 0.0
+            t126 = (-(delta_36 - where(t125, t124, t123))) > 0.0
+            t127 = (t9 * where(t126, delta_36 * where(t125, -1.0, 1.0), 0.0)) - t102
+            t128 = -(t127 * (1.0 / (1.0 + (t9 * where(t126, 0.0, 1.0)))))
+            t129 = where(t116, t109, t128)
+            t130 = -t129
+            t131 = t130 > 0.0
+            t132 = where(t131, t130, t129)
+            t133 = (-(delta_36 - t132)) > 0.0
+            t134 = where(t133, 0.0, 1.0)
+            t135 = 1.0 / (1.0 + (t9 * t134))
+            t136 = where(t121, t122, t135 * t134)
+            s88 += t99 * t136
+            t138 = t129 - t102
+            t139 = t138 * t138
+            t140 = where(t133, delta_36 * where(t131, -1.0, 1.0), t129)
+            t141 = t140 * t140
+            t142 = where(t121, t137 * t139, t141)
+            s89 += t99 * t142
+            t143 = work[294984 + i2]
+            t144 = work[262208 + i2]
+            t145 = where(t143 == 0.0, t144, 0.0)
+            t154 = where(t143 == 1.0, t144, 0.0)
+            t156 = where(t143 == 2.0, t144, 0.0)
+            t158 = where(t143 == 3.0, t144, 0.0)
+            t160 = (((t145 * t153) + (t154 * t155)) + (t156 * t157)) + (t158 * t159)
+            t161 = where(t143 == 4.0, t144, 0.0)
+            t163 = where(t143 == 5.0, t144, 0.0)
+            t165 = (t160 + (t161 * t162)) + (t163 * t164)
+            s90 += t165 * t136
+            t171 = (((t145 * t167) + (t154 * t168)) + (t156 * t169)) + (t158 * t170)
+            t174 = (t171 + (t161 * t172)) + (t163 * t173)
+            s91 += t174 * t136
+            t179 = (((t145 * t175) + (t154 * t176)) + (t156 * t177)) + (t158 * t178)
+            t182 = (t179 + (t161 * t180)) + (t163 * t181)
+            t184 = (t182 * t136) + (t99 * where(t121, t183, -(((t135 * t135) * t134) * t134)))
+            s92 += t184
+            t185 = 2.0 * t138
+            t186 = t151 * t101
+            t187 = -t128
+            t188 = t187 > 0.0
+            t189 = (-(delta_36 - where(t188, t187, t128))) > 0.0
+            t190 = 1.0 / (1.0 + (t9 * where(t189, 0.0, 1.0)))
+            t191 = where(t116, 0.0, -(t186 * t190))
+            t192 = 2.0 * t140
+            t193 = where(t121, t137 * (t185 * (t191 + t186)), t192 * where(t133, 0.0, t191))
+            s93 += (t165 * t142) + (t99 * t193)
+            t194 = t147 * t101
+            t195 = where(t116, 0.0, t194 * t190)
+            t196 = where(t121, t137 * (t185 * (t195 - t194)), t192 * where(t133, 0.0, t195))
+            s94 += (t174 * t142) + (t99 * t196)
+            t198 = where(t189, delta_36 * where(t188, -1.0, 1.0), t128) * t190
+            t199 = where(t116, 0.0, -t198)
+            t200 = where(t121, -((t197 * t139) - (t137 * (t185 * t199))), t192 * where(t133, 0.0, t199))
+            s95 += (t182 * t142) + (t99 * t200)
+            t202 = where(t133, -(t201 - (delta_36 * t132)), 0.5 * (t129 * t129))
+            s96 += t99 * t202
+            s97 += t99 * (t136 * t136)
+            t205 = t99 * where(t121, (t203 * t139) + t202, (t204 * t141) + t202)
+            s98 += t205
+        s20 += t35 * s88
+        s21 += t35 * s89
+        s22 += t35 * s90
+        s23 += t35 * s91
+        s24 += t35 * s92
+        s25 += t35 * s93
+        s26 += t35 * s94
+        s27 += t35 * s95
+        s28 += t35 * s96
+        t207 = delta_36 * t55
+        t208 = -t207
+        work[491640] = t206
+        work[491641] = where(FARTHEST_KINK > abs(t208), t208, inf)
+        work[491642] = where(FARTHEST_KINK > abs(t207), t207, inf)
+        n209 = split_gaussian_rule(work, 360536, settings[7], 3, 0.0)
+        t216 = 0.5 * t53
+        s210 = 0.0
+        for i2 in range(n209):
+            t211 = work[393312 + i2]
+            t212 = work[360536 + i2]
+            t213 = t54 * t212
+            t214 = -t213
+            t215 = where(t214 > 0.0, t214, t213)
+            t217 = where((-(delta_36 - t215)) > 0.0, -(t201 - (delta_36 * t215)), t216 * (t212 * t212))
+            s210 += t211 * t217
+        s29 += t35 * s210
+        s30 += t35 * s97
+        s31 += t35 * s98
+    t218 = alpha_18 * s20
+    work[6] = t218
+    work[7] = alpha_18 * s21
+    work[8] = t218
+    work[9] = t10
+    work[10] = t17
+    work[11] = t9
+    t219 = alpha_18 * s22
+    work[15] = t219
+    t220 = alpha_18 * s23
+    work[16] = t220
+    t221 = alpha_18 * s24
+    work[17] = t221
+    work[21] = alpha_18 * s25
+    work[22] = alpha_18 * s26
+    work[23] = alpha_18 * s27
+    work[27] = t219
+    work[28] = t220
+    work[29] = t221
+    work[30] = t5 * t9
+    work[32] = -(t6 * t11)
+    work[36] = t11 * ((2.0 * t14) * S_4)
+    work[37] = t11
+    work[38] = -(((2.0 * t9) * t11) * t16)
+    work[44] = -t11
+    if count != 2:
+        return
+    work[48] = (t43 * t9) * t14
+    work[49] = sqrt(t17 - (t11 * t15))
+    t222 = (S_4 - (t13 * t9)) - TINY
+    work[50] = (t222 * t222) + (qh_12 * t11)
+    work[51] = s28
+    work[52] = s29
+    work[53] = (alpha_18 * t11) * s30
+    t223 = (((alpha_18 * s31) + (t10 * mh_3)) + (t204 * qh_12)) - (t9 * t16)
+    t224 = 0.5 * Vh_7
+    t225 = ((t223 - (t224 * t17)) + ((t224 * t11) * t16)) + (((0.5 * t11) * t16) * lam_8)
+    work[54] = t225

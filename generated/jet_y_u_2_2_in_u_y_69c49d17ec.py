@@ -1,0 +1,21 @@
+# Written by scripts/generate.py for 'jet (y - u)**2/2 in u y'
+"""Derived by symrep. Do not edit."""
+
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 5,
+ 'inputs': 2,
+ 'outputs': 3,
+ 'names': ['u', 'y'],
+ 'is_quadratic': True,
+ 'is_linear_in_parameters': True,
+ 'is_kinked': False}
+
+
+def kernel(settings, work, count):
+    for i1 in range(count):
+        t1 = work[0 + i1] - work[32776 + i1]
+        work[65552 + i1] = 0.5 * (t1 * t1)
+        work[98328 + i1] = t1
+        work[131104 + i1] = 1.0

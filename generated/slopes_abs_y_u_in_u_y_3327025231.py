@@ -1,0 +1,12 @@
+# Written by scripts/generate.py for 'slopes Abs(y - u) in u y'
+"""Derived by symrep. Do not edit."""
+
+from symrep.numeric.runtime import where
+
+SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 4, 'inputs': 2, 'outputs': 2}
+
+
+def kernel(settings, work, count):
+    for i1 in range(count):
+        work[65552 + i1] = where((-(work[0 + i1] - work[32776 + i1])) > 0.0, -1.0, 1.0)
+        work[98328 + i1] = 0.0

@@ -1,0 +1,13 @@
+# Written by scripts/generate.py for 'slopes exp(u) - y*u in u y'
+"""Derived by symrep. Do not edit."""
+
+from symrep.numeric.runtime import exp
+
+SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 4, 'inputs': 2, 'outputs': 2}
+
+
+def kernel(settings, work, count):
+    for i1 in range(count):
+        t1 = exp(work[0 + i1])
+        work[65552 + i1] = -(work[32776 + i1] - t1)
+        work[98328 + i1] = t1

@@ -1,0 +1,11 @@
+# Written by scripts/generate.py for 'slopes lam*b**2/2 in b '
+"""Derived by symrep. Do not edit."""
+
+SPEC = {'parameters': {'lam': 'real'}, 'axes': [], 'tables': [], 'rows': 3, 'inputs': 1, 'outputs': 2}
+
+
+def kernel(settings, work, count):
+    lam_1 = settings[0]
+    for i1 in range(count):
+        work[32776 + i1] = lam_1 * work[0 + i1]
+        work[65552 + i1] = lam_1

@@ -1,0 +1,15 @@
+# Written by scripts/generate.py for 'slopes log(1 + exp(-y*u)) in u y'
+"""Derived by symrep. Do not edit."""
+
+from symrep.numeric.runtime import sigmoid
+
+SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 4, 'inputs': 2, 'outputs': 2}
+
+
+def kernel(settings, work, count):
+    for i1 in range(count):
+        t1 = work[32776 + i1]
+        t2 = work[0 + i1] * t1
+        t3 = sigmoid(-t2)
+        work[65552 + i1] = -(t1 * t3)
+        work[98328 + i1] = ((t1 * t1) * sigmoid(t2)) * t3
