@@ -106,6 +106,8 @@ class GLM(Model):
     ) -> None:
         self.teacher, self.has_intercept = _teacher(teacher, noise), bool(intercept)
         loss_name = loss.strip().lower() if isinstance(loss, str) and loss.strip().lower() in LOSSES else None
+        if loss_name == "hinge" and teacher == "linear":
+            raise InputError("the hinge loss needs labels of +-1: choose the logistic or probit teacher")
         self.loss = Formula(LOSSES[loss_name] if loss_name else loss, variable="u", given="y")
         self.penalty = Formula(0 if penalty is None else penalty, variable="b")
         _check_variables(self.loss, self.penalty)
