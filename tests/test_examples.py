@@ -40,7 +40,6 @@ def test_spin_glass_sets_in_at_unit_temperature(command):
 
 
 def test_spin_glass_at_zero_temperature():
-    # Sherrington and Kirkpatrick, "Solvable model of a spin-glass".
     cold = example("sherrington_kirkpatrick").solve(beta=2000, h=0)
     assert cold["free_energy"] == pytest.approx(-np.sqrt(2 / np.pi), abs=1e-3)
     assert cold["entropy"] == pytest.approx(-1 / (2 * np.pi), abs=1e-3)

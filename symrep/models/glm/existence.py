@@ -5,8 +5,8 @@ exists if some direction moves every row only in such ways. With Gaussian rows t
 
     1/alpha > min over (t0, t1) of E dist(z + t0 + t1 xi, the row's free side)^2,
 
-as in Candes and Sur, "The phase transition for the existence of the maximum likelihood estimate in
-high-dimensional logistic regression". The true field is S xi + h0, and t0 is 0 without an intercept.
+which for the logistic loss is Candes and Sur's boundary. The true field is S xi + h0, and t0 is 0 without
+an intercept.
 """
 
 import math
