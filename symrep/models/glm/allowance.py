@@ -32,10 +32,12 @@ def allowance(model: GLM, record: Record) -> dict[str, float]:
     values["alpha"] = alpha * np.exp(np.array([-1, 1]) / math.sqrt(p * min(alpha, 1)))
     nearby = model.predict(model.points(values), Settings.checked())
 
+    # These can be 0 in theory: an intercept by symmetry, and the loss of a fit that interpolates.
+    floors = {"intercept": math.sqrt(record["q"]), "train_loss": 1e-3 * min(1, abs(record["test_loss"] or 1))}
     allowed = {}
     for name in model.results:
         if (value := record[name]) is not None:
-            size = abs(value) + math.sqrt(record["q"]) * (name == "intercept")
+            size = abs(value) + floors.get(name, 0)
             count = selected if name in _OF_SELECTED else taking_part
             allowed[name] = _BIAS * size / count + abs(float(np.nansum(nearby[name] - value)))
     return allowed | dict.fromkeys(_heavy_tailed(model, record), math.inf)

@@ -129,6 +129,7 @@ def test_cold_starts(options, data):
     [
         (LOGISTIC | {"spectrum": "0.4,2.6"}, "alpha=2 S=1.2 lam=0.3"),
         ({"loss": "hinge", "teacher": "probit"}, "alpha=2 S=1 sigma=0.5 lam=0.5"),
+        ({"loss": "hinge", "teacher": "probit"}, "alpha=0.5 S=0.5 sigma=0 lam=0.01"),  # interpolates
         ({"loss": "poisson", "teacher": "poisson"}, "alpha=3 S=0.7 lam=0.5"),
         ({"loss": "huber", "noise": "mixture"}, "alpha=2 S=1 lam=0.1 sigma=1 eps=0.1 sigma_out=5 delta=1"),
         ({"loss": "absolute", "noise": "laplace"}, "alpha=2 S=1 lam=0.5 sigma=0.5"),
