@@ -5,7 +5,7 @@ import math
 from symrep.parameters import Record
 
 
-def allowance(level: str, record: Record) -> dict[str, float]:
+def allowance(level: str, record: Record, has_corner: bool) -> dict[str, float]:
     """What the theories leave out falls with M and N, so the allowance grows below N = 200."""
     N, M = record["N"], record["M"]
     fpr, R, J = (record[name] or 0.0 for name in ("fpr", "R", "J"))
@@ -19,4 +19,7 @@ def allowance(level: str, record: Record) -> dict[str, float]:
         biases = {"J": 0.05 * J + 0.5 / math.sqrt(M), "fpr": 0.15 * fpr + 0.3 / N, "R": 0.15 * R + 0.3 / M}
         if level == "paper":
             biases |= {"precision": 0.05, "recall": 0.06, "exact": 0.16, "rss": 0.16 * record["rss"]}
+    if has_corner:  # a few fits collapse onto it, and select one neighbour alone
+        biases |= {"precision": 0.1, "recall": 0.07, "exact": 0.05, "rss": 0.15 * (record.get("rss") or 0.0)}
+        biases |= {"J": 0.05 * J + 0.5 / math.sqrt(M), "fpr": 0.2 * fpr, "R": 0.25 * R}
     return {name: bias * math.sqrt(max(1.0, 200 / N)) for name, bias in biases.items()}

@@ -41,7 +41,10 @@ def constant(loss: Formula) -> sp.Expr:
     attained = (energy.energy(loss) / alpha).replace(lambda node: isinstance(node, Minimum), Minimum.attained)
     coupling = sp.Symbol("J0", real=True)
     best = {J: Argmin(substitute(without_false_positives(attained), {J: coupling}), coupling, 0, sp.oo)}
-    return Where(_FLAT * lam - sp.Abs(substitute(slope, best)), substitute(c, best), sp.oo)
+    flatness = _FLAT * lam - sp.Abs(substitute(slope, best))
+    return Where(
+        flatness if loss.is_kinked else -substitute(slope, {J: sp.S.Zero}), substitute(c, best), sp.oo
+    )
 
 
 def with_complexity(loss: Formula, tabulated: bool) -> System:

@@ -10,6 +10,10 @@ from symrep.formula import Formula
 from symrep.numeric.rows import apply
 
 LOSSES = {"quadratic": "(y - 1)**2/2", "logistic": "log(1 + exp(-2*y))", "screening": "exp(-y)"}
+CORNER = (
+    "the fits collapse here onto the corner of this loss, where its slope jumps, and the theory has no stable "
+    "solution: lower lam or M, or round the corner, as Max(0, 1 - y)**2 rounds the hinge's"
+)
 
 
 def margin_loss(loss: Any) -> Formula:
@@ -30,9 +34,8 @@ def check_loss(loss: Formula, values: Mapping[str, float]) -> None:
         raise InputError(f"the loss {loss.text} is not convex in y{at}")
 
 
-def has_corner(loss: Formula, values: Mapping[str, float]) -> bool:
-    """Whether the loss's slope jumps somewhere."""
-    if not loss.is_kinked:
-        return False
-    below, above = apply(loss.jet(values), loss.kinks(values) + np.array([[-1e-12], [1e-12]]))[1]
-    return bool((above - below > 1e-3).any())
+def corners(loss: Formula, values: Mapping[str, float]) -> np.ndarray:
+    """The margins at which the loss's slope jumps."""
+    kinks = loss.kinks(values)
+    below, above = apply(loss.jet(values), kinks + np.array([[-1e-12], [1e-12]]))[1]
+    return kinks[above - below > 1e-3]

@@ -14,7 +14,8 @@ from symrep.model import Model
 from symrep.models.ising import graphs
 from symrep.models.ising.edge_lists import read_graph
 from symrep.models.ising.equations import FAR_THEORIES, asymptotic_theory
-from symrep.models.ising.losses import LOSSES, check_loss, has_corner, margin_loss
+from symrep.models.ising.losses import CORNER, LOSSES, check_loss, corners, margin_loss
+from symrep.numeric.rows import apply
 from symrep.parameters import Columns, Option, Parameter, Record, size
 from symrep.theory import RowKernel, Theory
 from symrep.verbs.solve import Settings
@@ -28,11 +29,6 @@ if TYPE_CHECKING:
 THEORIES = ("finite", "paper", "asymptotic")
 SIGNS = ("random", "uniform")
 _FAMILIES = ("regular", "grid")
-
-_CORNER = (
-    "the slope of this loss jumps, and margins can pile up at such a corner: "
-    "round it, as Max(0, 1 - y)**2 rounds the hinge"
-)
 
 _RECOVERY = {
     "precision": "mean share of a node's selected spins that are its neighbours (1 if it selects none)",
@@ -143,6 +139,8 @@ class Ising(Model):
     def check_points(self, points: Columns) -> None:
         for values in _distinct(points, self.loss.parameters):
             check_loss(self.loss, values)
+            if not apply(self.loss.jet(values), np.array([1e-12]))[1, 0] < 0:
+                raise InputError(f"the loss {self.loss.text} must fall as the margin y rises from 0")
         for point in _distinct(points, [name for name in ("N", "d", "K0") if name in points]):
             self._check_graph(point)
 
@@ -172,8 +170,8 @@ class Ising(Model):
         is_one_batch = self.level == "asymptotic" and isinstance(self.graph, str) and points["d"].min() > 1
         table = super().predict(points, settings) if is_one_batch else self._predictor.table(points, settings)
         for index, status in enumerate(table["status"] if self.loss.is_kinked else ()):
-            if status != "ok" and has_corner(self.loss, {name: x[index] for name, x in points.items()}):
-                table["status"][index] = f"{status}; {_CORNER}"
+            if status != "ok" and corners(self.loss, {name: x[index] for name, x in points.items()}).size:
+                table["status"][index] = CORNER
         return table
 
     @functools.cached_property
@@ -207,7 +205,7 @@ class Ising(Model):
     def allowance(self, record: Record) -> Mapping[str, float]:
         from symrep.models.ising.allowance import allowance
 
-        return allowance(self.level, record)
+        return allowance(self.level, record, corners(self.loss, record).size > 0)
 
     def may_be_binary(self, result: str) -> bool:
         return self.by_node or result == "graph_exact"

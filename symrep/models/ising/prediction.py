@@ -15,7 +15,7 @@ from symrep.models.ising.consistency import State
 from symrep.models.ising.draws import Problem
 from symrep.models.ising.equations import Equations, pair_spectrum
 from symrep.models.ising.graphs import Graph
-from symrep.models.ising.losses import has_corner
+from symrep.models.ising.losses import CORNER, corners
 from symrep.models.ising.population import MOST_ENUMERATED
 from symrep.models.ising.surroundings import Surroundings, Survey, bare_tree
 from symrep.parameters import Columns, size
@@ -25,7 +25,9 @@ from symrep.verbs.solve import Settings
 
 STANDARD_ERROR = 0.003  # that the default number of draws reaches
 MOST_DRAWS = 10**8
-FEWEST_SAMPLES = 10
+FEWEST_SAMPLES = 20
+_FEWEST_DISAGREEMENTS = 8
+_LEAST_BLUR = 0.6
 _BATCH = 8000
 _MOST_BATCHES = 24
 
@@ -105,10 +107,8 @@ class Predictor:
         if (settings.draws or 0) > MOST_DRAWS:
             raise InputError(f"draws must be at most {MOST_DRAWS:,}")
         prox, is_corrected = self.loss.prox(point), self.level == "finite"
-        if is_corrected and point["M"] < FEWEST_SAMPLES:
-            raise UnsolvedError(f"the finite theory is an expansion in 1/M, and needs M >= {FEWEST_SAMPLES}")
-        if is_corrected and has_corner(self.loss, point):
-            raise UnsolvedError("only the paper and the asymptotic theory take a loss with a corner")
+        if is_corrected:
+            self._check_reach(point, settings)
         problem = Problem(point["N"], point["M"], point["lam"], prox, self.loss.is_kinked, is_corrected)
         # A node of high degree costs more, but its results are means over more edges.
         draws = max(round(_BATCH * min(1.0, (16 / point.get("d", 1)) ** 2)), 256)
@@ -126,11 +126,30 @@ class Predictor:
             if not settings.draws and _is_precise(tables):
                 break
         results = _averaged({name: np.hstack([table[name] for table in tables]) for name in tables[0]})
-        if is_corrected and "node" not in point:
+        if is_corrected and (margins := corners(self.loss, point)).size:
+            # With less noise than this, more and more fits in a simulation collapse onto the corner.
+            if not math.sqrt(results["Q"]) > _LEAST_BLUR * np.abs(margins).max() > 0:
+                raise UnsolvedError(CORNER)
+        elif is_corrected and "node" not in point:
             chances = self._recovery(problem, point, surveyed, results)
             results["graph_exact"] = min(float(chances.mean()), results["exact"])
             results["graph_exact_theory_se"] = float(chances.std()) / math.sqrt(max(len(chances) - 1, 1))
         return results
+
+    def _check_reach(self, point: Point, settings: Settings) -> None:
+        """Refuse the points at which simulation shows the corrections to fail."""
+        if point["M"] < FEWEST_SAMPLES:
+            raise UnsolvedError(f"the finite theory is an expansion in 1/M, and needs M >= {FEWEST_SAMPLES}")
+        t = np.tanh(
+            np.concatenate(
+                [sites.couplings.ravel() for sites in self._setting(point, settings, 0)[0].classes]
+            )
+        )
+        if t.size and np.mean((t > 0.9) & (point["M"] * (1 - t) / 2 < _FEWEST_DISAGREEMENTS)) > 0.05:
+            raise UnsolvedError(
+                f"the couplings are so strong that neighbours disagree in fewer than {_FEWEST_DISAGREEMENTS} of "
+                "the samples, too few for the finite theory's Gaussian noise: raise M"
+            )
 
     def _recovery(
         self, problem: Problem, point: Point, surveyed: list[Surroundings], results: Mapping[str, float]

@@ -110,7 +110,7 @@ def _loops_overlap(N: float, d: int, t: float, signs: str) -> bool:
 
 
 def _replicas(nodes: float, pairs: float) -> int:
-    return int(max(min(_SITES // nodes, MOST_PAIRS // pairs, 64), 4))
+    return int(max(min(_SITES // nodes, MOST_PAIRS // pairs, 256), 4))
 
 
 def _check_degree(degree: int) -> None:

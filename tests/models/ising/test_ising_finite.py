@@ -108,7 +108,7 @@ def test_the_average_is_that_of_the_nodes():
         assert nodes[name].mean() == pytest.approx(average[name], abs=0.01)
 
 
-@pytest.mark.parametrize("M", [15, 60, 10**9])
+@pytest.mark.parametrize("M", [21, 60, 10**9])
 def test_two_spins_follow_the_binomial_law(M):
     lam = math.tanh(0.4) - 0.6 / math.sqrt(M)
     agreements = stats.binom(M, (1 + math.tanh(0.4)) / 2)
@@ -116,6 +116,15 @@ def test_two_spins_follow_the_binomial_law(M):
     record = FINITE.solve(N=2, d=1, K0=0.4, M=M, lam=lam, draws=40_000)
     assert record["recall"] == pytest.approx(expected, abs=0.006)
     assert record["precision"] == pytest.approx(1)
+
+
+def test_a_neighbour_exactly_at_lam_is_not_selected():
+    """With M lam a whole number, some draws are ties, which the faintest noise would split."""
+    point = {"N": 10**4, "d": 1, "K0": math.atanh(0.6), "M": 200, "lam": 0.6, "draws": 40_000}
+    assert FINITE.solve(**point)["recall"] == pytest.approx(stats.binom.sf(160, 200, 0.8), abs=0.005)
+    tied = REGULAR | {"M": 80, "lam": 0.4}
+    [row] = FINITE.validate(**tied, trials=100, draws=32_000, jobs=1).itertuples()
+    assert row.recall == pytest.approx(row.recall_sim, abs=0.007)
 
 
 def test_the_two_kinds_of_draws_agree_at_their_border(monkeypatch):

@@ -15,6 +15,7 @@ POINT = {"N": 200, "M": 100, "d": 3, "K0": 0.4, "lam": 0.2}
     [
         ({"loss": "1 - tanh(y)"}, {}, "not convex"),
         ({"loss": "3"}, {}, "does not depend on y"),
+        ({"loss": "(y + 1)**2"}, {}, "must fall as the margin y rises"),
         ({"theory": "exact"}, {}, "theory must be one of finite, paper, asymptotic"),
         ({}, {"K0": 0.9}, "order sets in at K0=0.8814"),
         ({"signs": "uniform"}, {"K0": 0.6}, "order sets in at K0=0.5493"),
@@ -35,10 +36,18 @@ def test_bad_input_is_named(options, changes, cause):
 
 
 def test_the_finite_theory_refuses_what_it_cannot_follow():
-    with pytest.raises(UnsolvedError, match="slope of this loss jumps"):
-        Ising("Max(0, 1 - y)").solve(**POINT)
-    with pytest.raises(UnsolvedError, match="M >= 10"):
-        Ising().solve(**POINT | {"M": 5})
+    with pytest.raises(UnsolvedError, match="collapse here onto the corner"):
+        Ising("Max(0, 1 - y)").solve(**POINT | {"M": 140, "lam": 0.1})
+    with pytest.raises(UnsolvedError, match="M >= 20"):
+        Ising().solve(**POINT | {"M": 15})
+    with pytest.raises(UnsolvedError, match="neighbours disagree in fewer than 8"):
+        Ising().solve(**POINT | {"d": 2, "K0": 3})
+
+
+def test_the_hinge_is_predicted_where_noise_blurs_its_corner():
+    record = Ising("Max(0, 1 - y)").solve(**POINT | {"M": 80, "lam": 0.05})
+    simulated = {"precision": 0.051, "recall": 0.922, "rss": 1.008, "fpr": 0.266}  # 4 data sets of 200 nodes
+    assert {name: record[name] for name in simulated} == pytest.approx(simulated, rel=0.05)
 
 
 def test_every_option_changes_the_answer():
