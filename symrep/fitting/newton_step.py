@@ -4,7 +4,7 @@ import numpy as np
 from scipy import linalg
 
 # Factorising a Hessian with p columns takes about as long as p / _FACTORING_SPEED products with it.
-_FACTORING_SPEED = 12
+_FACTORING_SPEED = 8
 
 
 class NewtonSystem:
@@ -13,9 +13,10 @@ class NewtonSystem:
     def __init__(self, design: np.ndarray) -> None:
         self._design = design
         self._squares = np.einsum("ij,ij->j", design, design) / len(design)
+        self._rough = design.astype(np.float32)  # products are bound by memory, and a step need not be exact
         self._iterating = True
 
-    def diagonal(self, rows: np.ndarray) -> np.ndarray:
+    def _diagonal(self, rows: np.ndarray) -> np.ndarray:
         """Roughly the diagonal of X' diag(rows) X."""
         return self._squares * np.abs(rows).sum()
 
@@ -23,24 +24,23 @@ class NewtonSystem:
         self, rows: np.ndarray, columns: np.ndarray, gradient: np.ndarray, accuracy: float
     ) -> np.ndarray:
         """A direction of descent. Negative curvature is ignored if it makes the Hessian indefinite."""
-        curved = rows != 0
-        design, rows = (self._design, rows) if curved.mean() > 0.7 else (self._design[curved], rows[curved])
         try:
-            return self._solve(design, rows, columns, -gradient, accuracy)
+            return self._solve(rows, columns, -gradient, accuracy)
         except linalg.LinAlgError:
-            floor = 1e-8 * (self.diagonal(rows) + np.abs(columns))
-            return self._solve(design, np.maximum(rows, 0), np.maximum(columns, floor), -gradient, accuracy)
+            floor = 1e-8 * (self._diagonal(rows) + np.abs(columns))
+            return self._solve(np.maximum(rows, 0), np.maximum(columns, floor), -gradient, accuracy)
 
-    def _solve(
-        self, design: np.ndarray, rows: np.ndarray, columns: np.ndarray, right: np.ndarray, accuracy: float
-    ) -> np.ndarray:
+    def _solve(self, rows: np.ndarray, columns: np.ndarray, right: np.ndarray, accuracy: float) -> np.ndarray:
+        curved = slice(None) if np.count_nonzero(rows) > 0.7 * len(rows) else rows != 0
         if self._iterating:
-            diagonal = self.diagonal(rows) + np.abs(columns)
-            found = _conjugate_gradients(design, rows, columns, right, diagonal, accuracy)
+            diagonal = self._diagonal(rows) + np.abs(columns)
+            found = _conjugate_gradients(
+                self._rough[curved], rows[curved], columns, right, diagonal, accuracy
+            )
             if found is not None:
                 return found
             self._iterating = False  # conditioning only gets worse as the kinks sharpen
-        return _cholesky(design, rows, columns, right)
+        return _cholesky(self._design[curved], rows[curved], columns, right)
 
 
 def _conjugate_gradients(
@@ -57,9 +57,11 @@ def _conjugate_gradients(
     size = residual @ direction
     target = accuracy**2 * size
     for _ in range(design.shape[1] // _FACTORING_SPEED):
-        image = (rows * (design @ direction)) @ design + columns * direction
+        image = _product(design.T, rows * _product(design, direction)) + columns * direction
         curvature = direction @ image
         if not curvature > 0:
+            if min(rows.min(initial=0), columns.min()) >= 0:
+                break  # rounding
             raise linalg.LinAlgError
         solution += size / curvature * direction
         residual -= size / curvature * image
@@ -69,6 +71,12 @@ def _conjugate_gradients(
             return solution
         direction = scaled + size / previous * direction
     return None
+
+
+def _product(matrix: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """In the matrix's precision, whatever the size of the vector."""
+    size = np.abs(vector).max(initial=1e-300)
+    return size * (matrix @ (vector / size).astype(matrix.dtype)).astype(float)
 
 
 def _cholesky(design: np.ndarray, rows: np.ndarray, columns: np.ndarray, right: np.ndarray) -> np.ndarray:
