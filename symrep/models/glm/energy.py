@@ -11,7 +11,7 @@ import sympy as sp
 
 from symrep.formula import Formula
 from symrep.models.coefficients import CoefficientSide
-from symrep.symbolic.functions import Sigmoid, Where
+from symrep.symbolic.functions import TINY, Sigmoid, Where
 from symrep.symbolic.kinks import is_zero
 from symrep.symbolic.laws import Density, Finite, Poisson
 from symrep.symbolic.named import inlined
@@ -43,7 +43,13 @@ RowQuantity = Callable[[sp.Expr, sp.Expr], sp.Expr]
 
 
 def system(
-    loss: Formula, penalty: Formula, teacher: str, noise: str, has_spectrum: bool, has_intercept: bool
+    loss: Formula,
+    penalty: Formula,
+    teacher: str,
+    noise: str,
+    has_spectrum: bool,
+    has_intercept: bool,
+    guards_underflow: bool = False,
 ) -> System:
     side = CoefficientSide(penalty, mh, Vh, qh, correlated=has_spectrum)
     # With a spectrum the overlaps are weighted by A, and the Euclidean ones are observables.
@@ -69,8 +75,11 @@ def system(
         chance = Sigmoid(label * field) if teacher == "logistic" else Where(label * field, 1, 0)
         return 2 * Average(Average(chance * Average(quantity(centre, label), z), xi), y, Finite([1, -1]))
 
+    # A strong lasso takes V past underflow, while the rows on a corner of the loss still curve it by 1/V.
+    step = V + TINY if guards_underflow and loss.is_kinked and penalty.is_kinked else V
+
     def envelope(centre: sp.Expr, response: sp.Expr) -> Minimum:
-        return Minimum((u - centre) ** 2 / (2 * V) + loss(u, response), u)
+        return Minimum((u - centre) ** 2 / (2 * step) + loss(u, response), u)
 
     def squared_curvature(centre: sp.Expr, response: sp.Expr) -> sp.Expr:
         h = sp.Dummy("h", real=True)
@@ -86,6 +95,8 @@ def system(
         "test_loss": over_rows(loss),
         "stability": alpha * over_rows(squared_curvature) * side.mean_square_response,
     }
+    if step != V:
+        observables["stability"] = Where(V - 10**12 * TINY, observables["stability"], sp.nan)
     if teacher in ("logistic", "probit"):
         errors = over_rows(lambda centre, label: Where(-label * centre, 1, 0))
         observables["test_error"] = Where(q + shift**2, errors, sp.S.Half)  # an estimate of 0 guesses

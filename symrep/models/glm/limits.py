@@ -94,7 +94,7 @@ class Limits:
             return (
                 "; with so little noise, the estimate is probably the truth itself, or too close to resolve"
             )
-        if self._loss.is_kinked and not self._is_unpenalised(point):
+        if self._loss.is_kinked and self._teacher.is_binary:
             return "; the coefficients are probably all 0, or too nearly so to resolve"
         return ""
 

@@ -133,7 +133,7 @@ class GLM(Model):
             "q_A": has_spectrum,
         }
         super().__init__(
-            Theory(key, functools.partial(_system, *arguments)),
+            _Theory(key, *arguments),
             parameters=[
                 *_PARAMETERS,
                 *self.teacher.parameters,
@@ -229,6 +229,17 @@ def _check_variables(loss: Formula, penalty: Formula) -> None:
         raise InputError(
             "the loss is a formula in y and u, and the penalty in b: neither may use the other's"
         )
+
+
+class _Theory(Theory):
+    """Compiled with a guard against underflow, which the equations that users see leave out."""
+
+    def __init__(self, key: str, *arguments: Any) -> None:
+        self._arguments = arguments
+        super().__init__(key, functools.partial(_system, *arguments))
+
+    def _source(self) -> str:
+        return Theory(None, functools.partial(_system, *self._arguments, True)).kernel.source
 
 
 def _system(*arguments: Any) -> System:

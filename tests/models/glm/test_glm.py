@@ -85,10 +85,19 @@ def test_classification_error_is_the_angle_to_the_teacher():
     assert solved["test_error"] == pytest.approx(np.arccos(solved["m"] / (2 * np.sqrt(solved["q"]))) / np.pi)
 
 
-def test_a_lasso_that_selects_nothing():
-    curve = GLM("huber", LASSO).sweep(alpha=1, S=0.2, sigma=0.1, delta=1.4, lam=[3, 6, 8, 10, 50])
+@pytest.mark.parametrize(
+    ("loss", "extra", "curvature"),
+    [
+        ("huber", {"delta": 1.4, "lam": [3, 6, 8, 50]}, 1),
+        ("absolute", {"lam": [12, 30, 50]}, 2 / np.sqrt(0.1 * np.pi)),
+    ],
+)
+def test_a_lasso_that_selects_nothing(loss, extra, curvature):
+    curve = GLM(loss, LASSO).sweep(alpha=1, S=0.2, sigma=0.1, **extra)
     np.testing.assert_allclose(curve.mse, 0.04)
-    np.testing.assert_allclose(curve.Vh, 1, rtol=1e-8)
+    np.testing.assert_allclose(
+        curve.Vh, curvature, rtol=1e-8
+    )  # the mean of the loss's second derivative at b = 0
     assert curve.nonzero.max() < 1e-20
 
 
@@ -162,6 +171,7 @@ def test_a_sympy_formula_and_a_pickled_model_give_the_same_answer():
         ({"loss": "u**2"}, "does not depend on y"),
         ({"penalty": "lam*w**2"}, "does not depend on b"),
         ({"penalty": "alpha*b**2"}, "the name alpha"),
+        ({"loss": "hinge"}, "needs labels"),
         ({"teacher": "logit"}, "did you mean logistic"),
         ({"teacher": "probit", "noise": "student"}, "for the linear teacher"),
         ({"penalty": LASSO, "spectrum": [1, 2]}, "only for a ridge penalty"),
