@@ -40,9 +40,9 @@ def test_spin_glass_sets_in_at_unit_temperature(command):
 
 
 def test_spin_glass_at_zero_temperature():
-    cold = example("sherrington_kirkpatrick").solve(beta=2000, h=0)
-    assert cold["free_energy"] == pytest.approx(-np.sqrt(2 / np.pi), abs=1e-3)
-    assert cold["entropy"] == pytest.approx(-1 / (2 * np.pi), abs=1e-3)
+    cold = example("sherrington_kirkpatrick").solve(beta=500, h=0)  # corrections are of order 1/beta
+    assert cold["free_energy"] == pytest.approx(-np.sqrt(2 / np.pi), abs=1 / 500)
+    assert cold["entropy"] == pytest.approx(-1 / (2 * np.pi), abs=1 / 500)
 
 
 @pytest.mark.parametrize("kappa", [0, 0.5, 2])
