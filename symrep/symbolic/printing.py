@@ -2,8 +2,8 @@
 
 import dataclasses
 import functools
-import re
 import itertools
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -17,11 +17,13 @@ from symrep.symbolic.functions import branched, rebuilt
 from symrep.symbolic.kinks import kinks, polynomial_degree
 from symrep.symbolic.laws import Density, Finite, Gaussian, Law, Table
 from symrep.symbolic.named import Applied, Smooth, inlined
-from symrep.symbolic.nodes import Argmin, Average, Binder, Root
+from symrep.symbolic.nodes import Argmin, Average, Binder, Pinned, Root
 from symrep.symbolic.stable import stabilised
 from symrep.symbolic.system import System
 
-KINK_NOTE = "At a corner of a formula, its slope is the subgradient at the minimiser and its curvature is infinite."
+KINK_NOTE = (
+    "At a corner of a formula, its slope is the subgradient at the minimiser and its curvature is infinite."
+)
 
 
 class Readable(NamedTuple):
@@ -40,27 +42,37 @@ def readable(system: System) -> Readable:
     # A system with an unknown function has an equation for it too.
     added = sp.Tuple(*system.equations[len(system.unknowns) :])
     observed = sp.Tuple(*(without_deltas(branched(value)) for value in system.observables.values()))
-    stand_ins = {applied: _stand_in(applied) for applied in sp.Tuple(plain, observed).atoms(Applied)}
-    shown = _Plain(**{f.name: getattr(system, f.name) for f in dataclasses.fields(System)} | {"free_energy": plain.xreplace(stand_ins)})
+    shown = _Plain(
+        **{f.name: getattr(system, f.name) for f in dataclasses.fields(System)}
+        | {"free_energy": _smoothed(plain)}
+    )
     order = list(system.unknowns)
     names: dict[sp.Expr, sp.Symbol] = {}
     conditions = sorted(shown.conditions, key=lambda condition: order.index(condition.unknown))
     values = [_abbreviated(closed_form(condition.value), names) for condition in conditions]
     bulky = _bulky_averages(values)
     values = [_tidied(value.xreplace(bulky)) for value in values]
-    equations = [dataclasses.replace(c, value=value).equation for c, value in zip(conditions, values, strict=True)]
+    equations = [
+        dataclasses.replace(c, value=value).equation for c, value in zip(conditions, values, strict=True)
+    ]
     equations += [_abbreviated(equation, names) for equation in added]
     results = [
-        sp.Eq(sp.Symbol(name), _tidied(_abbreviated(closed_form(value), names).xreplace(bulky)), evaluate=False)
-        for name, value in zip(system.observables, observed.xreplace(stand_ins), strict=True)
+        sp.Eq(
+            sp.Symbol(name), _tidied(_abbreviated(closed_form(value), names).xreplace(bulky)), evaluate=False
+        )
+        for name, value in zip(system.observables, _smoothed(observed), strict=True)
     ]
     definitions = [sp.Eq(name, node, evaluate=False) for node, name in (names | bulky).items()]
     everything = sp.Tuple(*equations, *definitions)
     for formula in sorted(formulas, key=str):
         definitions.append(sp.Eq(formula(*formula.variables), formula.expression, evaluate=False))
-    averages = sorted(everything.atoms(Average) | plain.atoms(Average), key=lambda average: str(average.variable))
+    averages = sorted(
+        everything.atoms(Average) | plain.atoms(Average), key=lambda average: str(average.variable)
+    )
     has_corners = any(kinks(formula(*formula.variables), formula.variables[0]) for formula in formulas)
-    return Readable(equations, definitions, {a.variable: a.law for a in averages}, KINK_NOTE * has_corners, results)
+    return Readable(
+        equations, definitions, {a.variable: a.law for a in averages}, KINK_NOTE * has_corners, results
+    )
 
 
 class _Plain(System):
@@ -71,12 +83,18 @@ class _Plain(System):
         return self.free_energy
 
 
-def _stand_in(applied: Applied) -> sp.Expr:
-    """A quadratic written out; any other formula as a smooth function, so that no case of it is split off."""
-    definition = applied.args[0]
+@functools.cache
+def _smoothed(expression: sp.Basic) -> sp.Basic:
+    """Quadratics written out, and any other formula as a smooth function, so that no case of it is split off."""
+    if isinstance(expression, Pinned) and expression.args[0].has(Applied):
+        return _smoothed(expression.args[3])
+    expression = rebuilt(expression, [_smoothed(argument) for argument in expression.args])
+    if not isinstance(expression, Applied):
+        return expression
+    definition = expression.args[0]
     if polynomial_degree(inlined(definition(*definition.variables)), definition.variables[0]) <= 2:
-        return inlined(applied)
-    return Smooth(*applied.args)
+        return inlined(expression)
+    return Smooth(*expression.args)
 
 
 def _abbreviated(expression: sp.Basic, names: dict[sp.Expr, sp.Symbol]) -> sp.Basic:
@@ -87,7 +105,10 @@ def _abbreviated(expression: sp.Basic, names: dict[sp.Expr, sp.Symbol]) -> sp.Ba
         node = rebuilt(node, [visit(argument) for argument in node.args])
         repeats = sum(other.variable == node.variable for other in names)
         # A function of the variables around it, so that it stays inside their averages.
-        return Hatted(names.setdefault(node, sp.Symbol(f"{node.variable}hat{repeats + 1 if repeats else ''}")), *sorted(node.free_symbols, key=str))
+        return Hatted(
+            names.setdefault(node, sp.Symbol(f"{node.variable}hat{repeats + 1 if repeats else ''}")),
+            *sorted(node.free_symbols, key=str),
+        )
 
     return visit(expression)
 
@@ -126,7 +147,8 @@ def _tidied(expression: sp.Expr) -> sp.Expr:
         forms.append(sp.factor(expression))
         numerator, denominator = sp.fraction(forms[-1])
         forms += [
-            sp.Mul(*(sp.collect(factor, symbol, sp.factor) for factor in sp.Mul.make_args(numerator))) / denominator
+            sp.Mul(*(sp.collect(factor, symbol, sp.factor) for factor in sp.Mul.make_args(numerator)))
+            / denominator
             for symbol in sorted(numerator.free_symbols, key=str)
         ]
     return min(forms, key=lambda form: len(str(form)))
@@ -147,7 +169,11 @@ class _Text(StrPrinter):
         return f"{self._print(equation.lhs)} = {self._print(equation.rhs)}"
 
     def _print(self, expression: sp.Basic, **settings: object) -> str:
-        return self._print_Average(expression) if isinstance(expression, Average) else super()._print(expression, **settings)
+        return (
+            self._print_Average(expression)
+            if isinstance(expression, Average)
+            else super()._print(expression, **settings)
+        )
 
 
 class _Latex(LatexPrinter):
@@ -156,7 +182,9 @@ class _Latex(LatexPrinter):
         if name.isascii() and name.replace("_", "", 1).isalnum() and name[0] != "_" != name[-1]:
             shown = super()._print_Symbol(sp.Symbol({"lam": "lambda"}.get(name, name)), style)
             return re.sub(r"^[A-Za-z]{3,}", r"\\mathrm{\g<0>}", shown)  # a word, not a product of letters
-        spelled = "".join(c if c.isascii() and c.isalnum() else r"\_" if c == "_" else f"U{ord(c):04X}" for c in name)
+        spelled = "".join(
+            c if c.isascii() and c.isalnum() else r"\_" if c == "_" else f"U{ord(c):04X}" for c in name
+        )
         return rf"\mathit{{{spelled}}}"
 
     _print_Dummy = _print_Symbol
@@ -169,7 +197,11 @@ def _primed(derivative: sp.Derivative, printer: StrPrinter | LatexPrinter) -> st
     """G'(x), for the first derivative of an undefined function of one variable."""
     function = derivative.expr
     is_simple = isinstance(function, sp.core.function.AppliedUndef) and function.args == derivative.variables
-    return f"{printer._print(sp.Symbol(function.name))}'({printer._print(function.args[0])})" if is_simple else ""
+    return (
+        f"{printer._print(sp.Symbol(function.name))}'({printer._print(function.args[0])})"
+        if is_simple
+        else ""
+    )
 
 
 def text(expression: sp.Basic) -> str:
@@ -189,7 +221,10 @@ def describe(law: Law, show: Callable[[sp.Basic], str] = text) -> str:
         case Table():
             return "over the given " + "".join(c if c.isascii() and c.isalnum() else " " for c in law.name)
         case Finite():
-            return ", ".join(f"{show(x)} with probability {show(p)}" for x, p in zip(law.points, law.probabilities, strict=True))
+            return ", ".join(
+                f"{show(x)} with probability {show(p)}"
+                for x, p in zip(law.points, law.probabilities, strict=True)
+            )
         case Density(args=(pdf, _, lower, upper)):
             return f"of density proportional to {show(pdf)} from {show(lower)} to {show(upper)}"
     return f"{type(law).__name__}({', '.join(map(show, law.args))})"
@@ -199,13 +234,20 @@ def text_equations(system: System) -> str:
     shown = readable(system)
     lines = [*map(text, shown.equations), "", "where"]
     lines += [f"  {text(definition)}" for definition in shown.definitions]
-    lines += [f"  <...>_{text(x)} is the mean over {text(x)}: {describe(law)}" for x, law in shown.laws.items()]
+    lines += [
+        f"  <...>_{text(x)} is the mean over {text(x)}: {describe(law)}" for x, law in shown.laws.items()
+    ]
     return "\n".join([*lines, shown.note]).strip().removesuffix("where").strip()
 
 
 def latex_equations(system: System) -> str:
     shown = readable(system)
-    rows = [f"{latex(equation.lhs)} &= {latex(equation.rhs)}" for equation in (*shown.equations, *shown.definitions)]
-    laws = [rf"${latex(x)}$ is {describe(law, lambda part: f'${latex(part)}$')}" for x, law in shown.laws.items()]
+    rows = [
+        f"{latex(equation.lhs)} &= {latex(equation.rhs)}"
+        for equation in (*shown.equations, *shown.definitions)
+    ]
+    laws = [
+        rf"${latex(x)}$ is {describe(law, lambda part: f'${latex(part)}$')}" for x, law in shown.laws.items()
+    ]
     averages = f"Brackets are averages, in which {'; '.join(laws)}." if laws else ""
     return "\n".join([r"\begin{align*}", " \\\\\n".join(rows), r"\end{align*}", averages, shown.note]).strip()
