@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising correction rate'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import exp, log, log1p, log_erfc, power, sqrt, where
+from symrep.numeric.runtime import exp, log, log_erfc, power, sqrt, where
 
 SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 5, 'inputs': 4, 'outputs': 1}
 
@@ -22,9 +22,12 @@ def kernel(settings, work, count):
         t12 = (1.0 / 24.0) * t9
         t13 = 0.125 * t9
         t14 = where((t9 * t11) > 0.0, 1.0 + (t12 * t11), power(1.0 - (t13 * t11), -(1.0 / 3.0)))
-        t15 = 1.0 - t7
-        t16 = 3.0 - (t10 * (t15 * t15))
-        t17 = where((t9 * t16) > 0.0, 1.0 + (t12 * t16), power(1.0 - (t13 * t16), -(1.0 / 3.0)))
-        t18 = log_erfc((t5 * t15) * t17)
-        t19 = -((t1 - log1p(exp(log_erfc((t5 * t8) * t14) - t18))) - t18)
-        work[131104 + i1] = t19
+        t15 = log_erfc((t5 * t8) * t14)
+        t16 = 1.0 - t7
+        t17 = 3.0 - (t10 * (t16 * t16))
+        t18 = where((t9 * t17) > 0.0, 1.0 + (t12 * t17), power(1.0 - (t13 * t17), -(1.0 / 3.0)))
+        t19 = log_erfc((t5 * t16) * t18)
+        t20 = t15 - t19
+        t21 = where(0.0 > t20, 0.0, t20)
+        t22 = ((t1 - t21) - t19) - log(exp(-t21) + exp((t15 - t21) - t19))
+        work[131104 + i1] = -t22

@@ -1,11 +1,13 @@
 #!/usr/bin/env python3
 """The results of Meng, Obuchi and Kabashima, and each theory's error: the figures and table of docs/ising.md.
 
-Usage: scripts/ising_results.py [regular] [grid] [irregular] [dense] [threshold]   (default: all)
+Usage: scripts/ising_results.py [regular] [grid] [irregular] [dense] [threshold] [whole]   (default: all)
 """
 
 import math
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -144,15 +146,27 @@ def threshold() -> None:
         figures.save(figure, FOLDER / "ising-threshold.png")
 
 
+def whole_graph() -> None:
+    """Print the chance that all neighbourhoods are exact, beside its frequency."""
+    tree = nx.barabasi_albert_graph(100, 1, seed=1)
+    for name, model, values in (
+        ("regular", Ising(), {"N": 200, "d": 3, "K0": 0.4, "lam": 0.2, "M": [400, 600, 1000]}),
+        ("tree", Ising(graph=tree), {"K0": 0.3, "lam": 0.12, "M": [1400, 2000, 3000]}),
+    ):
+        table = model.validate(**values, trials=4 * TRIALS)
+        print(name, table[["M", "graph_exact", "graph_exact_sim", "graph_exact_se"]].round(3), sep="\n")
+
+
 def main(names: list[str]) -> None:
-    if set(names) - {*STUDIES, "threshold"}:
+    parts: dict[str, Callable[[], None]] = {
+        name: partial(compare, name, study) for name, study in STUDIES.items()
+    }
+    parts |= {"threshold": threshold, "whole": whole_graph}
+    if set(names) - set(parts):
         sys.exit(__doc__)
     print("| Graph | Theory | Precision | Recall | `exact` | RSS |\n|---|---|---|---|---|---|")
-    for name in names or [*STUDIES, "threshold"]:
-        if name == "threshold":
-            threshold()
-        else:
-            compare(name, STUDIES[name])
+    for name in names or parts:
+        parts[name]()
 
 
 if __name__ == "__main__":

@@ -25,9 +25,13 @@ def without_false_positives(expression: sp.Expr) -> sp.Expr:
     return substitute(centred, {Q: sp.S.Zero, chi: sp.S.Zero})
 
 
+def _sample_energy(loss: Formula) -> sp.Expr:
+    return (energy.energy(loss) / alpha).expand(deep=False)
+
+
 def limit_equations(loss: Formula) -> tuple[sp.Expr, sp.Expr]:
     """The expression whose zero is J, and c as a function of J: the equations for J and F, in that limit."""
-    term = prepared(energy.energy(loss) / alpha).expand(deep=False)
+    term = prepared(_sample_energy(loss))
     return without_false_positives(term.diff(J)), without_false_positives(-4 * term.diff(chi))
 
 
@@ -38,7 +42,7 @@ def constant(loss: Formula) -> sp.Expr:
     neighbours, or the margins rest on a corner of the loss, and the equations have no such limit.
     """
     slope, c = limit_equations(loss)
-    attained = (energy.energy(loss) / alpha).replace(lambda node: isinstance(node, Minimum), Minimum.attained)
+    attained = _sample_energy(loss).replace(lambda node: isinstance(node, Minimum), Minimum.attained)
     coupling = sp.Symbol("J0", real=True)
     best = {J: Argmin(substitute(without_false_positives(attained), {J: coupling}), coupling, 0, sp.oo)}
     flatness = _FLAT * lam - sp.Abs(substitute(slope, best))
