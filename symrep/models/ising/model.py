@@ -21,10 +21,8 @@ from symrep.theory import RowKernel, Theory
 from symrep.verbs.solve import Settings
 
 if TYPE_CHECKING:
-    from symrep.verbs.derive import Step
-
-if TYPE_CHECKING:
     from symrep.models.ising.prediction import Predictor
+    from symrep.verbs.derive import Step
 
 THEORIES = ("finite", "paper", "asymptotic")
 SIGNS = ("random", "uniform")
