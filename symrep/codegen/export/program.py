@@ -1,0 +1,195 @@
+"""What every target shares: the header, the names and messages, and the function `attempt` that checks and solves.
+
+A user's names and formulas appear only in the header and in strings. The code refers to them by position.
+"""
+
+from __future__ import annotations
+
+import ast
+import math
+import re
+import string
+import textwrap
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from symrep.codegen.export.definitions import Definition, Source, flattened, library, names_in
+from symrep.errors import InputError
+from symrep.kernels import Tables
+from symrep.numeric import newton, solver
+from symrep.parameters import Parameter
+
+if TYPE_CHECKING:
+    from symrep.theory import Theory
+
+WIDTH = 110
+_SIGNS = {"real": "-inf < {} < inf", "positive": "0.0 < {} < inf", "negative": "-inf < {} < 0.0"}
+_SIGNS["nonnegative"] = "0.0 <= {} < inf"
+_ATTEMPT = '''\
+from symrep.numeric.newton import State
+from symrep.numeric.solver import EASY, GIVEN, {statuses}, solve_points
+
+
+def attempt(
+    s: State, points: np.ndarray, start: np.ndarray, tolerance: float, answers: np.ndarray, results: np.ndarray
+) -> int:
+    """Fill `results` for the one row of `points` and return 0, or return the index of a refusal in MESSAGES."""
+    point, answer = points[0], answers[0]
+{body}
+    return 0
+'''
+
+
+@dataclass(frozen=True)
+class Program:
+    """The first `first_unsolved` messages, after "ok", are about bad input."""
+
+    header: list[str]
+    defaults: dict[str, float | None]
+    starts: list[str]
+    results: list[str]
+    messages: list[str]
+    first_unsolved: int
+    state: newton.State
+    settings: list[str]
+    kernel: Source
+    attempt: Source
+
+    @property
+    def answer_columns(self) -> int:
+        return self.state.n + self.state.results + solver.OUTCOME_COLUMNS
+
+    def definitions(self, provided: Collection[str]) -> list[Definition]:
+        """The code that a target lacks, each definition before its users."""
+        reached = self.kernel.reached("kernel", provided) + self.attempt.reached("attempt", provided)
+        return list(flattened(reached))
+
+
+def program(
+    theory: Theory,
+    description: str,
+    known: Mapping[str, Parameter],
+    tables: Tables,
+    premises: Mapping[str, str],
+) -> Program:
+    spec = theory.kernel.spec
+    parameters = [known.get(name) or Parameter(name) for name in theory.parameters]
+    # Those that these equations do not feel are still accepted, as the library accepts them.
+    parameters += [p for p in known.values() if p.name not in theory.parameters and p.default is not None]
+    state = theory.state(tables, {})
+    starts = list(spec["unknowns"])[: state.m]
+    places = {parameter.name: f"point[{index}]" for index, parameter in enumerate(parameters)}
+    answers = {name: f"answer[{column}]" for name, column in theory.columns.items()}
+    messages, lines = ["ok"], []
+
+    def refuse(condition: str, message: str) -> None:
+        lines.extend([f"if {condition}:", f"    return {len(messages)}"])
+        messages.append(message)
+
+    for parameter in parameters:
+        refuse(
+            f"not ({_allows(parameter, places[parameter.name])})",
+            f"{parameter.name} must be {parameter.domain}",
+        )
+    late = {message: text for message, text in premises.items() if answers.keys() & names_in(ast.parse(text))}
+    for message, text in premises.items():
+        if message not in late:
+            refuse(f"not ({_by_position(text, places)})", message)
+    for index, name in enumerate(starts):
+        domain, given = spec["unknowns"][name], f"start[{index}]"
+        is_refused = f"{given} == {given} and not ({_SIGNS[domain].format(given)})"
+        refuse(is_refused, f"the starting value of {name} must be {domain}")
+    refuse("not (0.0 < tolerance < 1.0)", "the tolerance must be between 0 and 1")
+    first_unsolved = len(messages)
+
+    lines += ["for i in range(s.m):", "    s.scratch[GIVEN, i] = start[i]"]
+    for index, name in enumerate(theory.parameters):
+        lines.append(f"s.scratch[EASY, {index}] = {spec['easy'].get(name, math.nan)!r}")
+    lines += ["solve_points(s, points, tolerance, answers)"]
+    lines += [f"status, culprit = int(answer[{len(answers)}]), {answers['residual']}"]
+    statuses = library(solver.__name__).definitions["SOLVED"].names[1:]
+    for status in statuses:
+        causes = dict.fromkeys(theory.cause(getattr(solver, status), index) for index in range(state.n))
+        for index, cause in enumerate(causes):
+            refuse(f"status == {status}" + f" and culprit == {index}.0" * (len(causes) > 1), cause)
+    for message, text in late.items():
+        refuse(f"not ({_by_position(text, places | answers)})", message)
+    lines += [f"results[{index}] = {answer}" for index, answer in enumerate(answers.values())]
+
+    attempt = _ATTEMPT.format(statuses=", ".join(statuses), body=textwrap.indent("\n".join(lines), "    "))
+    return Program(
+        header=list(_header(description, parameters, list(answers))),
+        defaults={parameter.name: parameter.default for parameter in parameters},
+        starts=starts,
+        results=list(answers),
+        messages=messages,
+        first_unsolved=first_unsolved,
+        state=state,
+        settings=_settings(state.settings, [tables[name] for name in spec["tables"]]),
+        kernel=Source(theory.kernel.source),
+        attempt=Source(attempt),
+    )
+
+
+def filled(template: str, **fields: Any) -> str:
+    return string.Template(Path(__file__).with_name(f"{template}.template").read_text()).substitute(fields)
+
+
+def listed(items: Collection[str], opening: str, closing: str) -> str:
+    """On one line if they fit, else on as few as they need."""
+    if len(line := ", ".join(items)) < WIDTH - 45:
+        return opening + line + closing
+    rows = [""]
+    for item in items:
+        if rows[-1] and len(rows[-1] + item) > WIDTH - 6:
+            rows.append("")
+        rows[-1] += f" {item},"
+    return "\n".join([opening, *(f"   {row}" for row in rows), closing])
+
+
+def _allows(parameter: Parameter, x: str) -> str:
+    lower = (
+        f"{float(parameter.at_least)!r} <="
+        if parameter.at_least > parameter.above
+        else f"{float(parameter.above)!r} <"
+    )
+    upper = (
+        f"<= {float(parameter.at_most)!r}"
+        if parameter.at_most < parameter.below
+        else f"< {float(parameter.below)!r}"
+    )
+    return f"{lower} {x} {upper}" + f" and {x} == np.floor({x})" * parameter.whole
+
+
+def _by_position(text: str, places: Mapping[str, str]) -> str:
+    return re.sub(r"(?<![\w.])[^\W\d]\w*", lambda name: places.get(name[0], name[0]), text)
+
+
+def _settings(settings: np.ndarray, tables: list[Any]) -> list[str]:
+    """As literals. The tables' weights are fractions, so that they sum to 1 at any precision."""
+    data: list[str] = []
+    for table in tables:
+        points, weights = table if isinstance(table, tuple) else (table, np.ones(len(table)))
+        if not (np.isfinite(points).all() and np.isfinite(weights).all()):
+            raise InputError("a table to export must hold finite numbers")
+        exact = [Fraction(repr(float(weight))) for weight in weights]
+        total = sum(exact)
+        data += [repr(float(point)) for point in points]
+        data += ["{}.0 / {}.0".format(*(weight / total).as_integer_ratio()) for weight in exact]
+    return [*map(repr, settings[: len(settings) - len(data)].tolist()), *data]
+
+
+def _header(description: str, parameters: list[Parameter], results: list[str]) -> Iterator[str]:
+    """Lines of printable text, so that none can end a comment that runs to the end of its line."""
+    lines = [*description.strip().split("\n"), "", "Parameters", "----------"]
+    for p in parameters:
+        default = "" if p.default is None else f", by default {p.default:g}"
+        lines.append(f"{p.name}: {p.meaning}{'; ' * bool(p.meaning)}{p.domain}{default}")
+    lines += ["", *textwrap.wrap(f"It reports {', '.join(results)}.", WIDTH - 10)]
+    for line in lines:
+        yield "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line).rstrip()

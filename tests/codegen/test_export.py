@@ -1,0 +1,237 @@
+import functools
+import json
+import subprocess
+import sys
+from types import ModuleType
+
+import mpmath as mp
+import numpy as np
+import pytest
+import sympy as sp
+
+import symrep
+from symrep import Average, Minimum, Model, Parameter, Table
+
+STRICT_C = ["cc", "-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
+z, u, a = sp.symbols("z u a", real=True)
+q, beta = sp.symbols("q beta", positive=True)
+# Names that would end a comment or a string, form a trigraph, or collide with a keyword or the runtime.
+ODD = 'end */ ??/ "quoted" \\\nraise SystemExit(3) # \N{GREEK SMALL LETTER LAMDA}'
+NAMES = {ODD: 0.3, "double": 1.5, "work": 0.7}
+
+
+@functools.cache
+def glass():
+    h = sp.Symbol("h", real=True)
+    field = beta * (sp.sqrt(q) * z + h)
+    return Model(
+        -beta * (1 - q) ** 2 / 4 - Average(sp.log(2 * sp.cosh(field)), z) / beta,
+        {q: 0.5},
+        {"magnetisation": Average(sp.tanh(field), z)},
+        parameters=[Parameter("h", default=0.3), Parameter("beta", above=0, at_most=50)],
+    )
+
+
+@functools.cache
+def thresholded():
+    """q = double + work <a**2 soft(sqrt(q) z, ODD)**2>, whose mean square has a closed form."""
+    cut, floor, gain = (sp.Symbol(name, positive=True) for name in NAMES)
+    x = sp.Symbol("x", real=True)
+    estimate = Minimum((u - sp.sqrt(q) * z) ** 2 / 2 + cut * sp.Abs(u), u).minimiser
+    return Model(
+        x * (q - floor - gain * Average(a**2 * Average(estimate**2, z), a, Table("sizes"))),
+        {q: 1, x: 0},
+        {"lambda */": sp.log(sp.erfc(q)) + sp.LambertW(sp.exp(q)) / 3},
+        tables={"sizes": (np.array([0.1, 0.7, 1.2]), np.array([1.0, 1.0, 1.0]))},
+    )
+
+
+CASES = {
+    "smooth": (glass, {"beta": 1.5}),
+    "kinked with a table": (thresholded, NAMES),
+    "ising": (
+        lambda: symrep.Ising("logistic", "asymptotic"),
+        {"N": 200, "M": 400, "d": 3, "K0": 0.4, "lam": 0.15},
+    ),
+    "cox": (lambda: symrep.Cox(hazard="variational", spectrum=[0.2, 1.8]), {"zeta": 0.3, "S": 1, "eta": 0.2}),
+    "glm": (lambda: symrep.GLM("huber"), {"alpha": 3, "S": 1, "lam": 0.5, "sigma": 1, "delta": 0.8}),
+}
+
+
+@functools.cache
+def source(case, target):
+    return CASES[case][0]().generate(target)
+
+
+def loaded(text):
+    module = ModuleType("solver")
+    exec(text, vars(module))
+    return module
+
+
+@pytest.fixture(scope="session")
+def program(tmp_path_factory):
+    """The command that runs a case's solver. Python's runs where symrep cannot be imported."""
+
+    @functools.cache
+    def build(case, target):
+        folder = tmp_path_factory.mktemp("export")
+        path = folder / ("solver.c" if target == "c" else "solver.py")
+        path.write_text(source(case, target), encoding="utf-8")
+        if target != "c":
+            for absent in ("symrep", "sympy", *["numpy"] * (target == "mpmath")):
+                (folder / f"{absent}.py").write_text("raise ImportError")
+            return [sys.executable, path]
+        subprocess.run([*STRICT_C, path, "-o", folder / "solver", "-lm"], check=True)
+        return [folder / "solver"]
+
+    return build
+
+
+def run(command, values, *flags):
+    words = [f"{name}={value}" for name, value in values.items()]
+    return subprocess.run([*command, *words, *flags], capture_output=True, text=True, check=False)
+
+
+def assert_agrees(case, results):
+    make, point = CASES[case]
+    model = make()
+    expected = model.solve(**point)
+    assert set(results) == {*model.theory.results, "residual", "error"}
+    assert max(results["residual"], results["error"]) <= 1e-9
+    for name in set(model.theory.results) & set(expected):
+        assert float(results[name]) == pytest.approx(expected[name], rel=2e-9, abs=1e-12), name
+
+
+@pytest.mark.parametrize(
+    ("target", "case"),
+    [*(("c", case) for case in CASES), ("mpmath", "kinked with a table"), ("numba", "kinked with a table")],
+)
+def test_the_command_agrees_with_the_library(program, target, case):
+    done = run(program(case, target), CASES[case][1], "--digits", "10")
+    assert done.returncode == 0, done.stderr
+    printed = dict(line.rsplit(" = ", 1) for line in done.stdout.splitlines())
+    assert_agrees(case, {name: float(value) for name, value in printed.items()})
+
+
+@pytest.mark.parametrize("case", ["smooth", "ising", "glm"])
+def test_mpmath_agrees_with_the_library(case):
+    assert_agrees(case, loaded(source(case, "mpmath")).solve(CASES[case][1], digits=9))
+
+
+@pytest.mark.parametrize("case", ["smooth", "ising", "cox", "glm"])
+def test_the_numba_source_agrees_with_the_library(case):
+    # Uncompiled, since each would compile the same runtime again.
+    text = source(case, "numba").replace("@jit\n", "").replace("@numba.njit(nogil=True, cache=True)\n", "")
+    with np.errstate(all="ignore"):
+        assert_agrees(case, loaded(text).solve(**CASES[case][1]))
+
+
+def test_fifty_digits_of_a_smooth_model():
+    found = loaded(source("smooth", "mpmath")).solve(beta=0.8, digits=50)
+    assert mp.mp.dps == 15
+    with mp.workdps(60):
+        beta, h, overlap = mp.mpf("0.8"), mp.mpf("0.3"), +found["q"]
+
+        def mean(power):
+            return mp.quad(
+                lambda z: mp.npdf(z) * mp.tanh(beta * (mp.sqrt(overlap) * z + h)) ** power,
+                [-18, -8, -3, 0, 3, 8, 18],
+                method="gauss-legendre",
+            )
+
+        assert overlap > 0.01
+        assert abs(mean(2) / overlap - 1) < 1e-50
+        assert abs(mean(1) / found["magnetisation"] - 1) < 1e-50
+
+
+def test_fifty_digits_of_a_kinked_model_with_a_table():
+    found = loaded(source("kinked with a table", "mpmath")).solve(NAMES, digits=50)
+    with mp.workdps(60):
+        cut, floor, gain = map(mp.mpf, map(str, NAMES.values()))
+
+        def excess(q):
+            t = cut / mp.sqrt(q)
+            mean_square = 2 * q * ((1 + t * t) * mp.ncdf(-t) - t * mp.npdf(t))
+            return floor + gain * mp.mpf("1.94") / 3 * mean_square - q
+
+        q = mp.findroot(excess, 2)
+        assert abs(found["q"] / q - 1) < 1e-50
+        assert abs(found["lambda */"] / (mp.log(mp.erfc(q)) + mp.lambertw(mp.exp(q)) / 3) - 1) < 1e-50
+
+
+def test_two_hundred_digits_of_ridge_regression():
+    """Its Gaussians are rotated, with a guard against underflow that must shrink as the precision grows."""
+    found = loaded(symrep.GLM().generate("mpmath")).solve(alpha=2, S=1, lam=1, sigma=0.5, digits=200)
+    with mp.workdps(210):
+        response = mp.sqrt(2) - 1  # V solves 1/V = lam + alpha/(1 + V)
+        gain = 2 * (response / (1 + response)) ** 2
+        assert abs(found["V"] - response) < mp.mpf("1e-200")
+        assert abs(found["mse"] - (response**2 + gain / 4) / (1 - gain)) < mp.mpf("1e-200")
+
+
+@pytest.mark.parametrize(
+    ("case", "changes", "flags", "status", "message"),
+    [
+        ("smooth", {"beta": 51}, [], 2, "beta must be a finite number > 0 and <= 50"),
+        ("smooth", {"beta": "inf"}, [], 2, "beta must be"),
+        ("smooth", {"beta": "warm"}, [], 2, "warm"),
+        ("smooth", {"bta": 1}, [], 2, "bta"),
+        ("smooth", {}, ["--start", "q=-1"], 2, "the starting value of q must be positive"),
+        ("ising", {"d": 2.5}, [], 2, "d must be a whole number"),
+        ("ising", {"d": 1}, [], 2, "2 <= d < N"),
+        ("ising", {"K0": 1.0}, [], 2, "paramagnetic"),
+    ],
+)
+@pytest.mark.parametrize("target", ["c", "mpmath"])
+def test_bad_input_is_refused(program, capsys, target, case, changes, flags, status, message):
+    values = CASES[case][1] | changes
+    if target == "c":
+        done = run(program(case, "c"), values, *flags)
+        outcome, out, err = done.returncode, done.stdout, done.stderr
+    else:
+        outcome = loaded(source(case, target)).main([*(f"{k}={v}" for k, v in values.items()), *flags])
+        out, err = capsys.readouterr()
+    assert (outcome, out) == (status, "")
+    assert message in err
+
+
+def test_no_number_is_printed_without_a_solution(program):
+    command = program("kinked with a table", "c")
+    runaway, too_fine = run(command, NAMES | {"work": 5}), run(command, NAMES, "--digits", "17")
+    assert (runaway.returncode, runaway.stdout, too_fine.returncode, too_fine.stdout) == (1, "", 1, "")
+    assert "no solution" in runaway.stderr
+    assert "missing parameter" in run(command, {"work": 1}).stderr
+
+
+def test_c_is_called_from_another_program(tmp_path):
+    (tmp_path / "solver.c").write_text(source("smooth", "c"))
+    (tmp_path / "user.c").write_text(
+        "#include <stdio.h>\nint solve(const double *, const double *, double, double *);\n"
+        "int main(void) { double at[] = {1.5, 0.3}, out[5]; int status = solve(at, NULL, 1e-9, out);\n"
+        'printf("%.17g", out[0]); return status; }\n'
+    )
+    subprocess.run([*STRICT_C, "-O2", "-DNO_MAIN", "solver.c", "user.c", "-lm"], cwd=tmp_path, check=True)
+    assert json.loads(run([tmp_path / "a.out"], {}).stdout) == pytest.approx(
+        glass().solve(beta=1.5)["q"], 2e-9
+    )
+
+
+def test_the_header_states_the_model(command, tmp_path):
+    path = tmp_path / "huber.c"
+    assert command("generate", "glm", "--loss", "huber", "--output", path).status == 0
+    header = path.read_text().partition("*/")[0]
+    for part in (
+        "Model: glm",
+        "loss: huber",
+        "penalty: lam*b**2/2",
+        "Equations of state",
+        "delta: the residual",
+    ):
+        assert part in header
+
+
+def test_what_cannot_be_exported_is_refused(command):
+    assert "--hazard variational" in command("generate", "cox").err
+    with pytest.raises(symrep.InputError, match="unknown target fortran"):
+        glass().generate("fortran")
