@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from symrep.symbolic.functions import Where, rebuilt
+from symrep.symbolic.functions import TINY, Where, rebuilt
 from symrep.symbolic.kinks import polynomial_degree
 from symrep.symbolic.nodes import Binder, Solution, substitute
 
 Direction = tuple[sp.Expr, ...]
 
-# Keeps a rotation defined when every coefficient of a field has underflowed.
-TINY = sp.Rational(1, 10**150)
 # How costly it is to integrate over a field. A single step or corner between straight lines has a closed form.
-_SOLVED, _KINKED, _NONLINEAR, _STEPPED, _POLYNOMIAL = range(5)
+# A field that shapes a minimised function comes before its centre, so that its kinks are linear in the centre.
+_SHAPING, _SOLVED, _KINKED, _NONLINEAR, _STEPPED, _POLYNOMIAL = range(6)
 
 
 def rotated(body: sp.Expr, variables: Sequence[sp.Symbol]) -> tuple[sp.Expr, list[sp.Symbol]]:
@@ -32,7 +31,9 @@ def rotated(body: sp.Expr, variables: Sequence[sp.Symbol]) -> tuple[sp.Expr, lis
         for other in involved[1:]:
             _givens(row, rows[index + 1 :], involved[0], other)
         order += involved[:1]
-    values = {field: sp.Add(*(c * z for z, c in row.items())) for field, row in zip(ranked, rows, strict=True)}
+    values = {
+        field: sp.Add(*(c * z for z, c in row.items())) for field, row in zip(ranked, rows, strict=True)
+    }
     return substitute(body, values), order
 
 
@@ -58,18 +59,22 @@ class _Fields:
         if node.free_symbols.isdisjoint(self.variables):
             return node
         if node.is_Add or self._coefficients(node, bound):
-            linear, others = sp.sift(sp.Add.make_args(node), lambda t: bool(self._coefficients(t, bound)), binary=True)
+            linear, others = sp.sift(
+                sp.Add.make_args(node), lambda t: bool(self._coefficients(t, bound)), binary=True
+            )
             field = self._field(self._coefficients(sp.Add(*linear), bound), rank) if linear else 0
             return sp.Add(field, *(self.replace(term, rank, bound) for term in others))
         if isinstance(node, Binder):
             bound |= {node.variable}
-        if not (node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.exp > 0)):
-            rank = min(rank, self._rank(node))
+        if isinstance(node, Solution):
+            rank = _SOLVED
+        elif not (node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.exp > 0)):
+            rank = _SHAPING if rank <= _SOLVED else min(rank, self._rank(node))
         return rebuilt(node, [self.replace(argument, rank, bound) for argument in node.args])
 
     def _rank(self, node: sp.Basic) -> int:
         if not isinstance(node, Where):
-            return _SOLVED if isinstance(node, Solution) else _NONLINEAR
+            return _NONLINEAR
         is_straight = all(polynomial_degree(part, z) <= 1 for part in node.args for z in self.variables)
         return _STEPPED if is_straight else _KINKED
 
@@ -103,4 +108,6 @@ def _ratio(first: Direction, second: Direction) -> sp.Expr | None:
     if any((a == 0) != (b == 0) for a, b in zip(first, second, strict=True)):
         return None
     ratio = min((a / b for a, b in zip(first, second, strict=True) if b != 0), key=lambda c: len(c.atoms()))
-    return ratio if all(sp.expand_mul(a - ratio * b) == 0 for a, b in zip(first, second, strict=True)) else None
+    return (
+        ratio if all(sp.expand_mul(a - ratio * b) == 0 for a, b in zip(first, second, strict=True)) else None
+    )
