@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,7 @@ class Formula:
     """A function of `variable`, and perhaps of a `given` second one. Its other names are parameters."""
 
     def __init__(self, formula: str | sp.Expr | float, variable: str, given: str | None = None) -> None:
-        self.text = formula.strip() if isinstance(formula, str) else str(formula)
+        self.text = formula.strip() if isinstance(formula, str) else _as_text(formula)
         self.variable, self.given = variable, given
         self._least_curvatures: dict[tuple[float, ...], float] = {}
         self._kernels = {name: self._kernel(name) for name in ("jet", "slopes", "prox", "corners")}
@@ -141,3 +142,9 @@ class Formula:
             return getattr(formulas, name)(self.definition)
 
         return build
+
+
+def _as_text(formula: sp.Expr | float) -> str:
+    """SymPy prints Euler's number as E, which here would be a parameter."""
+    names = map(str, getattr(formula, "free_symbols", ()))
+    return str(formula) if "E" in names else re.sub(r"\bE\b", "exp(1)", str(formula))

@@ -33,13 +33,20 @@ class Kernel:
     @functools.cached_property
     def source(self) -> str:
         if self.key is None:
-            return self.write()
+            return self._derived()
         if (shipped := Path(generated.__file__).with_name(self.file_name)).exists():
             return shipped.read_text(encoding="utf-8")
         entry = f"kernel-{cache.digest(self.key, _package_digest())}.source"
         if (stored := cache.read(entry)) is None:
-            cache.write(entry, stored := self.write().encode())
+            cache.write(entry, stored := self._derived().encode())
         return stored.decode()
+
+    def _derived(self) -> str:
+        try:
+            return self.write()
+        except (TypeError, OverflowError, RecursionError) as error:
+            # SymPy raises these on such corners as a comparison with 0**(-1).
+            raise InputError(f"a formula is too degenerate to derive: {error}") from error
 
     @functools.cached_property
     def spec(self) -> dict[str, Any]:

@@ -20,11 +20,18 @@ if TYPE_CHECKING:
 TOLERANCE = 1e-9
 # Compiled code cannot be interrupted, so it is given this many points at a time.
 _BATCH = 256
-_DOMAINS = {"real": layout.REAL, "positive": layout.POSITIVE, "negative": layout.POSITIVE, "nonnegative": layout.NONNEGATIVE}
+_DOMAINS = {
+    "real": layout.REAL,
+    "positive": layout.POSITIVE,
+    "negative": layout.POSITIVE,
+    "nonnegative": layout.NONNEGATIVE,
+}
 _CAUSES = {
     solver.SOLVED: "ok",
     solver.UNDEFINED: "no solution found: the equations are undefined at their starting values",
     solver.NOT_FOUND: "no solution found: the iteration does not converge, so there may be none",
+    solver.AMBIGUOUS: "refused: a Minimum has several local minima or none, or a Root several zeros; "
+    "bound it with lower and upper",
     solver.UNRESOLVED: "not resolved: finer quadrature or rounding changes the solution by more than the tolerance",
 }
 
@@ -75,33 +82,44 @@ class Theory:
         tolerance: float = TOLERANCE,
     ) -> dict[str, Any]:
         """Columns of results, `residual`, `error` and `status`, for columns of parameters. NaN is for no value."""
-        state = self._state(tables or {}, start or {})
+        state = self.state(tables or {}, start or {})
         columns = [points[name] for name in self.parameters]
-        rows = np.empty((max((getattr(column, "size", 0) or np.size(column) for column in columns), default=1), len(columns)))
+        rows = np.empty(
+            (
+                max((getattr(column, "size", 0) or np.size(column) for column in columns), default=1),
+                len(columns),
+            )
+        )
         for index, column in enumerate(columns):
             rows[:, index] = column
         answers = np.empty((len(rows), state.n + state.results + solver.OUTCOME_COLUMNS))
         for first in range(0, len(rows), _BATCH):
-            solver.solve_points(state, rows[first : first + _BATCH], tolerance, answers[first : first + _BATCH])
+            solver.solve_points(
+                state, rows[first : first + _BATCH], tolerance, answers[first : first + _BATCH]
+            )
         status = ["ok"] * len(rows)
-        for index in answers[:, -1].nonzero()[0]:
-            status[index] = self._cause(int(answers[index, -1]), answers[index, -3])
+        for index in answers[:, -1].nonzero()[0].tolist():
+            status[index] = self.cause(int(answers[index, -1]), answers[index, -3])
             answers[index] = np.nan
         values = answers.T.copy()
-        return {name: values[index] for name, index in self._columns.items()} | {"status": status}
+        return {name: values[index] for name, index in self.columns.items()} | {"status": status}
 
-    def evaluate(self, values: Mapping[str, float], tables: Tables | None = None, level: int = 6) -> Evaluation:
+    def evaluate(
+        self, values: Mapping[str, float], tables: Tables | None = None, level: int = 6
+    ) -> Evaluation:
         """The kernel's output at the given parameters and iterated unknowns, whether or not they solve anything.
 
         `sides[i]` is the value of condition i, and `partials[i, j]` its derivative in unknown j, the others fixed.
         """
-        state, spec = self._state(tables or {}, {}, level), self.kernel.spec
+        state, spec = self.state(tables or {}, {}, level), self.kernel.spec
         n, names = state.n, list(spec["unknowns"])
         state.settings[: state.parameters] = [values[name] for name in self.parameters]
         state.scratch[newton.X, : state.m] = [values[name] for name in names[: state.m]]
         state.scratch[newton.EFFORT] = -np.inf
         newton.evaluate(state, layout.RESULTS, True)
-        unknowns, sides, partials, results = np.split(state.work[: n * (n + 2) + state.results].copy(), [n, 2 * n, n * (n + 2)])
+        unknowns, sides, partials, results = np.split(
+            state.work[: n * (n + 2) + state.results].copy(), [n, 2 * n, n * (n + 2)]
+        )
         return Evaluation(
             dict(zip(names, unknowns.tolist(), strict=True)),
             sides,
@@ -115,16 +133,16 @@ class Theory:
         return system_source(self.system)
 
     @functools.cached_property
-    def _columns(self) -> dict[str, int]:
+    def columns(self) -> dict[str, int]:
         names = [*self.kernel.spec["unknowns"], *self.kernel.spec["results"], "residual", "error"]
         return {name: names.index(name) for name in (*self.results, "residual", "error")}
 
-    def _cause(self, status: int, culprit: float) -> str:
+    def cause(self, status: int, culprit: float) -> str:
         if status == solver.RUNS_AWAY:
             return f"no solution: {list(self.kernel.spec['unknowns'])[int(culprit)]} grows without bound"
         return _CAUSES[status]
 
-    def _state(self, tables: Tables, start: Mapping[str, float], level: int = 0) -> newton.State:
+    def state(self, tables: Tables, start: Mapping[str, float], level: int = 0) -> newton.State:
         if not hasattr(self._local, "state"):
             self._local.state = self._new_state()
         state: newton.State = self._local.state
@@ -138,15 +156,22 @@ class Theory:
         iterated = list(domains)[: len(self.kernel.spec["explicit"])]
         if name not in iterated:
             raise InputError(f"{name} takes no starting value; those that do are {', '.join(iterated)}")
-        is_allowed = {"real": True, "positive": value > 0, "negative": value < 0, "nonnegative": value >= 0}[domains[name]]
+        is_allowed = {"real": True, "positive": value > 0, "negative": value < 0, "nonnegative": value >= 0}[
+            domains[name]
+        ]
         if not (is_allowed and np.isfinite(value)):
             raise InputError(f"the starting value of {name} must be {domains[name]}, not {value}")
         return iterated.index(name)
 
     def _new_state(self) -> newton.State:
         spec = self.kernel.spec
-        n, m, results, parameters, axes = (len(spec[part]) for part in ("unknowns", "explicit", "results", "parameters", "axes"))
-        work, scratch = self.kernel.work(), np.zeros((solver.VECTORS, max(n + results, parameters, axes, solver.HISTORY)))
+        n, m, results, parameters, axes = (
+            len(spec[part]) for part in ("unknowns", "explicit", "results", "parameters", "axes")
+        )
+        work, scratch = (
+            self.kernel.work(),
+            np.zeros((solver.VECTORS, max(n + results, parameters, axes, solver.HISTORY))),
+        )
         work[: n * (n + 2)] = 0.0
         scratch[solver.EASY, :parameters] = [spec["easy"].get(name, np.nan) for name in self.parameters]
         return newton.State(

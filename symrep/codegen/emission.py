@@ -18,7 +18,7 @@ from symrep.numeric.layout import ROOT_ROWS, ROW, RULE_ROWS
 _LONGEST_INLINED = 60
 _LEVELLED_RULES = ("gaussian", "split_gaussian", "interval", "poisson")
 _VECTORISED_RULES = ("gaussian", "split_gaussian")
-_CONSTANTS = ("pi", "euler_gamma", "nan")
+_CONSTANTS = ("pi", "euler_gamma", "nan", "TINY", "FARTHEST_KINK")
 
 
 @dataclass
@@ -37,7 +37,9 @@ class Emitter:
 
     def __init__(self, outputs: Sequence[Node], parameters: int, rows: int) -> None:
         nodes = list(walk(outputs))
-        self._uses = collections.Counter([*outputs, *(operand for node in nodes for operand in node.operands)])
+        self._uses = collections.Counter(
+            [*outputs, *(operand for node in nodes for operand in node.operands)]
+        )
         self._uses.update(node.args[0] for node in nodes if node.op == "held")
         rules = [node.detail for node in nodes if node.op == "rule"]
         self.axes = sorted({name for kind, _, name, _ in rules if kind in _LEVELLED_RULES})
@@ -58,6 +60,7 @@ class Emitter:
         main = self._stack[0]
         if only_if:
             self._stack[0] = _Block(None, list(values.values()))
+            main.wanted = [node for node in main.wanted if node not in values.values()]
         for index, value in values.items():
             self.lines.append(f"work[{index}] = {_bare(self._text(value))}")
         if only_if:
@@ -152,7 +155,9 @@ class Emitter:
             return f"int(settings[{self._table(extra) + 1}])"
         at, operands = self._reserve(RULE_ROWS), [_bare(self._text(argument)) for argument in rule.args]
         block = self._stack[-1]
-        block.lines += [f"work[{at + (RULE_ROWS - 1) * ROW + k}] = {cut}" for k, cut in enumerate(operands[:extra])]
+        block.lines += [
+            f"work[{at + (RULE_ROWS - 1) * ROW + k}] = {cut}" for k, cut in enumerate(operands[:extra])
+        ]
         level = [f"settings[{self._first_level + self.axes.index(axis)}]"] if kind in _LEVELLED_RULES else []
         cuts = [str(extra)] if kind in ("split_gaussian", "interval") else []
         arguments = ", ".join(["work", str(at), *level, *cuts, *operands[extra:]])
@@ -193,10 +198,18 @@ class Emitter:
         sums = [
             node
             for node in walk([first, *home.wanted])
-            if node.op == "sum" and node.args[0] is rule and stage[node] == stage[first] and node not in home.names
+            if node.op == "sum"
+            and node.args[0] is rule
+            and stage[node] == stage[first]
+            and node not in home.names
             if node.loops <= open_loops and self._depth(node.loops) == len(self._stack) - 1
         ]
-        if home.binder and home.binder.op == "rule" and home.binder.detail[0] in _VECTORISED_RULES and home.wanted != sums:
+        if (
+            home.binder
+            and home.binder.op == "rule"
+            and home.binder.detail[0] in _VECTORISED_RULES
+            and home.wanted != sums
+        ):
             return self._sums_beforehand(first, sums)
         block = self._open(rule, [node.args[1] for node in sums])
         names = [f"s{next(self._numbers)}" for _ in sums]
@@ -223,7 +236,12 @@ class Emitter:
         at, home = str(self._reserve(ROOT_ROWS)), self._stack[-1]
         rule = home.binder
         inner = (node for node in walk(root.args) if node.op in ("sum", "newton"))
-        if rule is None or rule.op != "rule" or rule.detail[0] == "table" or any(rule in n.loops for n in inner):
+        if (
+            rule is None
+            or rule.op != "rule"
+            or rule.detail[0] == "table"
+            or any(rule in n.loops for n in inner)
+        ):
             rule = None
         else:
             at += f" + {home.index}"
@@ -238,7 +256,10 @@ class Emitter:
         step.names[trial] = self._assign(step, trial, f"work[{at}]")
         operands = ", ".join(_bare(self._text(node)) for node in (value, slope))
         moving = f"moving{next(self._numbers)}"
-        lines = [*self._stack.pop().lines, f"{moving} += {self._use('advance_root')}(work, {at}, {operands}, {root.detail})"]
+        lines = [
+            *self._stack.pop().lines,
+            f"{moving} += {self._use('advance_root')}(work, {at}, {operands}, {root.detail})",
+        ]
         if rule:
             self._stack[-1].lines += lines
             lines = self._loop_lines()

@@ -65,7 +65,13 @@ def node(op: str, *args: Node, detail: Hashable = None) -> Node:
     key = (op, detail, *(argument.serial for argument in args))
     if (found := _known.get(key)) is None:
         found = _known[key] = Node()
-        found.op, found.args, found.detail, found.serial, found.equation = op, args, detail, next(_serials), None
+        found.op, found.args, found.detail, found.serial, found.equation = (
+            op,
+            args,
+            detail,
+            next(_serials),
+            None,
+        )
         found.loops = frozenset().union(*(argument.loops for argument in args))
         if op in ("rule", "trial"):
             found.loops |= {found}

@@ -27,7 +27,9 @@ FUNCTIONS: dict[type[sp.Function], str] = {
         for name in "exp log sin cos tan atan sinh cosh tanh asinh acosh atanh erf erfc".split()  # noqa: SIM905
     },
     sp.loggamma: "lgamma",
-    sp.LambertW: "lambert_w",
+    functions.Lambert: "lambert_w",
+    functions.ErfcDecay: "erfc_decay",
+    functions.ErfcExcess: "erfc_excess",
     functions.Expm1: "expm1",
     functions.Log1p: "log1p",
     functions.LogCosh: "log_cosh",
@@ -253,6 +255,7 @@ def _number(atom: sp.Atom) -> Node:
         sp.zoo: INFINITY,
         -sp.oo: -INFINITY,
         sp.nan: call("nan"),
+        sp.I: call("nan"),  # a formula outside its domain, perhaps on a branch that is not in use
     }
     if atom not in named:
         raise InputError(f"{atom} cannot be compiled: only real numbers can")

@@ -17,7 +17,7 @@ from symrep.codegen.graph import ZERO, Node, node
 from symrep.codegen.lowering import Scope
 from symrep.codegen.tangents import Tangents
 from symrep.errors import InputError
-from symrep.numeric.layout import RESULTS, START
+from symrep.numeric.layout import CHECK, RESULTS, RIVALS, START
 from symrep.symbolic.reduction import reduced
 from symrep.symbolic.system import System, prepared
 
@@ -39,7 +39,9 @@ def system_source(system: System) -> str:
             raise InputError(f"the starting value of {x} may use only parameters and earlier starting values")
         starts[x], values[x] = _lowered(start, starts), _load(f"work[{index}]", x)
     for condition in conditions[len(iterated) :]:
-        values[condition.unknown] = node("held", Scope(values)(reduced(condition.value)), detail=condition.unknown)
+        values[condition.unknown] = node(
+            "held", Scope(values)(reduced(condition.value)), detail=condition.unknown
+        )
 
     scope = Scope(values)
     unknowns = [values[condition.unknown] for condition in conditions]
@@ -48,9 +50,13 @@ def system_source(system: System) -> str:
     table = [*unknowns, *sides, *(tangent(side) for side in sides for tangent in tangents)]
     outcomes = {**system.observables, "free_energy": system.free_energy}
     results = [_lowered(expression, values) for expression in outcomes.values()]
+    rivals = scope(reduced(system.rivals))
 
-    emitter = Emitter([*(starts[x] for x in iterated), *table, *results], len(system.parameters), rows=1)
+    emitter = Emitter(
+        [*(starts[x] for x in iterated), rivals, *table, *results], len(system.parameters), rows=1
+    )
     emitter.store(dict(enumerate(starts[x] for x in iterated)), only_if=f"count == {START}")
+    emitter.store({RIVALS: rivals}, only_if=f"count == {CHECK}")
     # The solver clears the table once, and its zeros stay.
     emitter.store({i: entry for i, entry in enumerate(table) if i >= len(iterated) and entry is not ZERO})
     emitter.lines.extend([f"if count != {RESULTS}:", "    return"])
@@ -65,7 +71,9 @@ def system_source(system: System) -> str:
     return _module(emitter, system.parameters, spec)
 
 
-def rows_source(inputs: Sequence[sp.Symbol], outputs: Sequence[sp.Expr], facts: Mapping[str, Any] | None = None) -> str:
+def rows_source(
+    inputs: Sequence[sp.Symbol], outputs: Sequence[sp.Expr], facts: Mapping[str, Any] | None = None
+) -> str:
     """A kernel that evaluates `outputs` for each row of `inputs`. Their other symbols are parameters."""
     parameters = sorted(sp.Tuple(*outputs).free_symbols - set(inputs), key=str)
     rule = node("rule", detail=("rows", 0, "", 0))

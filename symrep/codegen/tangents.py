@@ -51,7 +51,9 @@ class Tangents:
                 push = Tangents(self.source, fixed)(value.equation)
                 return ZERO if push is ZERO else -push / Tangents(value, fixed)(value.equation)
             case "held":
-                return sum((slope * self(source) for source, slope in zip(args[1::2], args[2::2], strict=True)), ZERO)
+                return sum(
+                    (slope * self(source) for source, slope in zip(args[1::2], args[2::2], strict=True)), ZERO
+                )
         return ZERO
 
 

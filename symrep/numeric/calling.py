@@ -14,7 +14,10 @@ SIGNATURE = types.void(_FLOATS, _FLOATS, types.int64)
 def call(typing: Any, address: Any, settings: Any, work: Any, count: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         arrays = zip(signature.args[1:3], arguments[1:3], strict=True)
-        values = [*(context.make_array(kind)(context, builder, array).data for kind, array in arrays), arguments[3]]
+        values = [
+            *(context.make_array(kind)(context, builder, array).data for kind, array in arrays),
+            arguments[3],
+        ]
         function = ir.FunctionType(ir.VoidType(), [value.type for value in values])
         builder.call(builder.inttoptr(arguments[0], function.as_pointer()), values)
 

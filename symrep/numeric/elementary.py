@@ -41,7 +41,9 @@ def _expm1_near_zero(r: float) -> float:
     """Taylor's series for |r| <= log(2)/2, in two interleaved halves."""
     s = r * r
     even = 1 / 2 + s * (1 / 24 + s * (1 / 720 + s * (1 / 40320 + s * (1 / 3628800 + s * (1 / 479001600)))))
-    odd = 1 / 6 + s * (1 / 120 + s * (1 / 5040 + s * (1 / 362880 + s * (1 / 39916800 + s * (1 / 6227020800)))))
+    odd = 1 / 6 + s * (
+        1 / 120 + s * (1 / 5040 + s * (1 / 362880 + s * (1 / 39916800 + s * (1 / 6227020800))))
+    )
     return r + s * (even + r * odd)
 
 

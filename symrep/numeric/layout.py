@@ -13,8 +13,12 @@ ROW = 32_776
 
 RULE_ROWS, ROOT_ROWS = 5, 4
 # The standard normal density underflows before this.
-FARTHEST_KINK = 39
+FARTHEST_KINK = 39.0
+# Its square does not underflow.
+TINY = 1e-150
 
-START, EQUATIONS, RESULTS = 0, 1, 2
+START, EQUATIONS, RESULTS, CHECK = range(4)
+# CHECK writes only this entry, which is 0 unless a minimum or a root is seen not to be the only one.
+RIVALS = ROW - 1
 
 REAL, POSITIVE, NONNEGATIVE = 0, 1, 2  # POSITIVE serves for any unknown that keeps its sign

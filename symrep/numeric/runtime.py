@@ -6,6 +6,7 @@ from math import pow as power
 from numpy import euler_gamma
 
 from symrep.numeric.elementary import exp, expm1, log, log1p, where
+from symrep.numeric.layout import FARTHEST_KINK, TINY
 from symrep.numeric.quadrature import (
     counting_rule,
     gaussian_rule,
@@ -15,6 +16,8 @@ from symrep.numeric.quadrature import (
 )
 from symrep.numeric.roots import MAX_STEPS, advance_root, begin_root, found_root, inside
 from symrep.numeric.special import (
+    erfc_decay,
+    erfc_excess,
     lambert_w,
     log_cosh,
     log_erfc,

@@ -6,7 +6,7 @@ import numpy as np
 
 from symrep.jit import lean
 from symrep.numeric.calling import call
-from symrep.numeric.layout import POSITIVE, RESULTS, START
+from symrep.numeric.layout import CHECK, POSITIVE, RESULTS, RIVALS, START
 from symrep.numeric.newton import (
     EFFORT,
     FIRST_FREE_VECTOR,
@@ -26,12 +26,12 @@ from symrep.numeric.newton import (
     total_level,
 )
 
-SOLVED, UNDEFINED, NOT_FOUND, UNRESOLVED, RUNS_AWAY = range(5)
+SOLVED, UNDEFINED, NOT_FOUND, UNRESOLVED, RUNS_AWAY, AMBIGUOUS = range(6)
 # What follows the unknowns and results in a row of answers. For RUNS_AWAY, the residual is the unknown's index.
 OUTCOME_COLUMNS = 3
 
-GIVEN, EASY, BEGUN, CENTRE, LAST, COARSE, FINE, CHANGE, BLAME, TARGET, PAST = range(
-    FIRST_FREE_VECTOR, FIRST_FREE_VECTOR + 11
+GIVEN, EASY, BEGUN, CENTRE, LAST, COARSE, FINE, CHANGE, BLAME, ENOUGH, TARGET, PAST = range(
+    FIRST_FREE_VECTOR, FIRST_FREE_VECTOR + 12
 )
 HISTORY = 6
 VECTORS = PAST + HISTORY
@@ -55,15 +55,29 @@ def solve_points(s: State, points: np.ndarray, tolerance: float, answers: np.nda
         if status != SOLVED:
             solved, s.scratch[EFFORT, 0] = 0, 0.0
             status = _solve_cold(s, tolerance, answer)
+        if _has_rivals(s, CENTRE if status == SOLVED else BEGUN):
+            solved, status = 0, AMBIGUOUS
         answer[s.n + s.results + 2] = status
         if status == SOLVED:
             solved += 1
             copy(s, CENTRE, PAST + index % HISTORY)
+            for i in range(s.m):
+                if s.explicit[i] and s.scratch[CENTRE, i] == 0.0:
+                    solved = 0  # a root at 0 persists once it repels, and its slope there cannot tell
         # A quadrature that was refined for earlier points may be finer than the next ones need.
         calm = calm + 1 if total_level(s) <= levels and answer[s.n + s.results + 1] < 1e-3 * tolerance else 0
         if calm >= patience and levels > 0.0:
             calm, patience = 0, patience + 2
             _raise_levels(s, -1.0)
+
+
+@lean
+def _has_rivals(s: State, row: int) -> bool:
+    for i in range(s.m):
+        s.work[i] = s.scratch[row, i]
+    s.work[RIVALS] = 0.0
+    call(s.address, s.settings, s.work, CHECK)
+    return abs(s.work[RIVALS]) > 0.0
 
 
 @lean
@@ -216,7 +230,9 @@ def _set_between(s: State, share: float) -> bool:
         s.settings[k] = target
         if easy == easy and easy != target and share < 1.0:
             differs = True
-            s.settings[k] = easy * (target / easy) ** share if easy * target > 0.0 else easy + share * (target - easy)
+            s.settings[k] = (
+                easy * (target / easy) ** share if easy * target > 0.0 else easy + share * (target - easy)
+            )
     return differs
 
 
@@ -226,14 +242,14 @@ def _settle(s: State, tolerance: float, must_attract: bool, answer: np.ndarray) 
 
     A result that never settles, such as a mean that does not exist, is NaN in an answer that is otherwise good.
     """
-    status, aim = NOT_FOUND, tolerance / 20.0
+    status, aim, last_unsettled, stalls = NOT_FOUND, tolerance / 20.0, math.inf, 0
     for _ in range(40):
         if not newton(s, aim, must_attract):
             break
         copy(s, X, CENTRE)
         _keep(s, COARSE)
         residual = _finer_answer(s)
-        error, is_complete = 0.0, True
+        error, unsettled = 0.0, 0.0
         for i in range(s.n):
             error = max(error, s.scratch[CHANGE, i])
         if max(error, residual) <= tolerance:
@@ -243,15 +259,24 @@ def _settle(s: State, tolerance: float, must_attract: bool, answer: np.ndarray) 
                 if status != SOLVED or s.scratch[FINE, i] == s.scratch[FINE, i]:
                     answer[i] = s.scratch[FINE, i] if is_good else math.nan
                 error = max(error, s.scratch[CHANGE, i] if is_good else 0.0)
-                is_complete = is_complete and is_good
+                unsettled = max(unsettled, 0.0 if is_good else min(s.scratch[CHANGE, i], 1e300))
             answer[s.n + s.results], answer[s.n + s.results + 1] = residual, error
             status = SOLVED
-            if is_complete:
+            if unsettled == 0.0:
+                break
+            for axis in range(s.axes if last_unsettled == math.inf else 0):
+                s.scratch[ENOUGH, axis] = s.settings[s.parameters + axis]
+            stalls, last_unsettled = stalls + 1 if unsettled > last_unsettled / 10.0 else 0, unsettled
+            if stalls == 2:
+                for axis in range(s.axes):  # the next point need not pay for the levels since
+                    s.settings[s.parameters + axis] = s.scratch[ENOUGH, axis]
                 break
         elif status != SOLVED:
             status = UNRESOLVED
         copy(s, CENTRE, X)
-        is_refined = _refine(s, 1e-5 * tolerance, MAX_TOTAL_LEVEL if tolerance < ROUGH else MAX_TOTAL_LEVEL / 2.0)
+        is_refined = _refine(
+            s, 1e-5 * tolerance, MAX_TOTAL_LEVEL if tolerance < ROUGH else MAX_TOTAL_LEVEL / 2.0
+        )
         if not is_refined and aim < tolerance / 20.0:
             break
         aim = tolerance * 1e-5
@@ -299,7 +324,8 @@ def _refine(s: State, negligible: float, limit: float) -> bool:
         worst = max(worst, blame)
     for axis in range(s.axes):
         blame = s.scratch[BLAME, axis]
-        if blame > max(worst / 30.0, negligible):
+        # A mean that diverges along one axis must not starve another that is short of the tolerance.
+        if blame > max(min(worst / 30.0, 3e4 * negligible), negligible):
             is_far = blame > 1e8 * negligible and s.settings[s.parameters + axis] < MAX_LEVEL - 1
             s.settings[s.parameters + axis] += 2.0 if is_far else 1.0
             is_raised = True
@@ -325,7 +351,9 @@ def _change(s: State, i: int) -> float:
     new, old = _value(s, i), s.scratch[COARSE, i]
     if new != new or old != old:
         return 0.0 if i >= s.n and new != new and old != old else math.inf
-    return abs(new - old) / (abs(old) + (UNDERFLOW / 100.0 if i < s.n and s.domains[i] == POSITIVE else SMALL))
+    return abs(new - old) / (
+        abs(old) + (UNDERFLOW / 100.0 if i < s.n and s.domains[i] == POSITIVE else SMALL)
+    )
 
 
 @lean

@@ -62,15 +62,28 @@ def lambert_w(x: float) -> float:
 
 
 @jit
+def erfc_excess(x: float) -> float:
+    """erfc_decay(x) - x, by a continued fraction where those two would cancel."""
+    if not x > 3.0:
+        return exp(-x * x) / (math.sqrt(math.pi) * math.erfc(x)) - x
+    excess = 0.0
+    for k in range(int(12.0 + 250.0 / (x * x)), 0, -1):
+        excess = k / 2.0 / (x + excess)
+    return excess
+
+
+@jit
+def erfc_decay(x: float) -> float:
+    return x + erfc_excess(x) if x > 3.0 else exp(-x * x) / (math.sqrt(math.pi) * math.erfc(x))
+
+
+@jit
 def log_erfc(x: float) -> float:
     if x < 0.5:
         return log1p(-math.erf(x))
     if x < 20.0:
         return log(math.erfc(x))
-    fraction = x
-    for k in range(12, 0, -1):
-        fraction = x + k / 2.0 / fraction
-    return -x * x - log(fraction * math.sqrt(math.pi))
+    return -x * x - log(erfc_decay(x) * math.sqrt(math.pi))
 
 
 @jit

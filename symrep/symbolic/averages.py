@@ -44,7 +44,9 @@ def derivative(average: Average, symbol: sp.Symbol) -> sp.Expr:
         return sp.Add(*(chance * substitute(body, {variable: point}) for point, chance in pairs)).diff(symbol)
     ends = law.args[2:] if isinstance(law, Density) else law.args[:1] if isinstance(law, Binomial) else ()
     if any(symbol in end.free_symbols for end in ends):
-        raise InputError(f"the range of {variable} depends on {symbol}: rescale {variable} so that it does not")
+        raise InputError(
+            f"the range of {variable} depends on {symbol}: rescale {variable} so that it does not"
+        )
     density = branched(law.density(variable))
     score = sp.expand_mul(density.diff(symbol) / density)
     moved = mean(body * score, variable, law)

@@ -25,7 +25,9 @@ def closed_form(expression: sp.Basic) -> sp.Basic:
     if isinstance(law, Gaussian):
         found = _gaussian(branched(body), variable)
     elif isinstance(law, Finite) and not body.has(Binder):
-        found = sp.Add(*(p * substitute(body, {variable: x}) for x, p in zip(law.points, law.probabilities, strict=True)))
+        found = sp.Add(
+            *(p * substitute(body, {variable: x}) for x, p in zip(law.points, law.probabilities, strict=True))
+        )
     elif isinstance(law, Binomial) and polynomial_degree(body, variable) <= 2:
         n, p = law.args
         found = substitute(body + n * p * (1 - p) * body.diff(variable, 2) / 2, {variable: n * p})
@@ -34,12 +36,21 @@ def closed_form(expression: sp.Basic) -> sp.Basic:
 
 def _gaussian(body: sp.Expr, z: sp.Symbol) -> sp.Expr | None:
     body = inlined(body.replace(Minimum, lambda *arguments: Minimum(*arguments).attained()))
-    positions = sorted(kinks(body, z), key=functools.cmp_to_key(lambda a, b: 1 if (a - b).is_positive else -1))
+    found = kinks(body, z)
+    positions = sorted(found, key=lambda a: sum(bool((a - b).is_positive) for b in found))
     if not all((b - a).is_positive for a, b in itertools.pairwise(positions)):
         return None
     total = sp.S.Zero
     for lower, upper in itertools.pairwise([-sp.oo, *positions, sp.oo]):
-        within = 0 if not positions else upper - 1 if lower == -sp.oo else lower + 1 if upper == sp.oo else (lower + upper) / 2
+        within = (
+            0
+            if not positions
+            else upper - 1
+            if lower == -sp.oo
+            else lower + 1
+            if upper == sp.oo
+            else (lower + upper) / 2
+        )
         piece = _piece(body, z, sp.sympify(within))
         if polynomial_degree(piece, z) > MAX_DEGREE or piece.has(Argmin):
             return None
@@ -63,7 +74,11 @@ def _piece(expression: sp.Basic, z: sp.Symbol, within: sp.Expr) -> sp.Basic:
         node = rebuilt(node, [visit(argument) for argument in node.args])
         if isinstance(node, Pinned) and not node.args[0].has(Argmin):
             return node.args[2] if node.args[0] in node.args[1] else node.args[3]
-        if isinstance(node, Where) and not node.has(Argmin) and (sign := is_positive(node.args[0])) is not None:
+        if (
+            isinstance(node, Where)
+            and not node.has(Argmin)
+            and (sign := is_positive(node.args[0])) is not None
+        ):
             return node.args[1] if sign else node.args[2]
         return node
 

@@ -5,6 +5,7 @@ path's rules or iterations. It is slow, and serves to check that path and equati
 """
 
 import functools
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -15,19 +16,25 @@ from symrep.errors import InputError, UnsolvedError
 from symrep.symbolic.averages import without_deltas
 from symrep.symbolic.functions import Abbreviation, Where, branched
 from symrep.symbolic.kinks import kinks, stops
-from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Poisson, Table
-from symrep.symbolic.named import inlined
+from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Poisson, Table
+from symrep.symbolic.named import Applied, inlined
 from symrep.symbolic.nodes import Argmin, Average, Mass, Minimum, Pinned, Root
 from symrep.symbolic.reduction import reduced
+from symrep.symbolic.uniqueness import rivals
 
 Values = dict[Any, Any]
 Evaluator = Callable[[Values], Any]
 
+_SCAN_POINTS = 100
 _MPMATH_NAMES = {sp.LambertW: "lambertw", sp.Pow: "power", sp.Add: "fsum", sp.Mul: "fprod"}
+lambdified: list[Callable[..., Any]] = []
 
 
 def to_mpmath(
-    expression: sp.Expr, symbols: Sequence[sp.Symbol], tables: Mapping[str, Any] | None = None, reduce: bool = False
+    expression: sp.Expr,
+    symbols: Sequence[sp.Symbol],
+    tables: Mapping[str, Any] | None = None,
+    reduce: bool = False,
 ) -> Callable[..., Any]:
     """A function of the values of `symbols`.
 
@@ -36,7 +43,27 @@ def to_mpmath(
     """
     plain = without_deltas(branched(sp.sympify(expression)))
     evaluate = _evaluator(reduced(plain) if reduce else inlined(plain))
-    return lambda *values: evaluate({**(tables or {}), **dict(zip(symbols, map(mp.mpmathify, values), strict=True))})
+    if missing := {table.name for table in plain.atoms(Table)} - set(tables or ()):
+        raise InputError(f"the table {missing.pop()} is missing")
+    # A named formula is checked by the model that names it.
+    count_rivals = _evaluator(sp.S.Zero if plain.has(Applied) else rivals(plain, _SCAN_POINTS))
+
+    def function(*arguments: Any) -> Any:
+        values = {**(tables or {}), **dict(zip(symbols, map(mp.mpmathify, arguments), strict=True))}
+        with mp.workdps(15):
+            if count_rivals(values):
+                raise UnsolvedError("a Minimum has several local minima, or a Root several zeros")
+        return evaluate(values)
+
+    return function
+
+
+def mpmath_code(node: sp.Expr, printer: Any) -> str:
+    """A call that evaluates `node`, for SymPy's printer to put in the function that it writes."""
+    symbols = sorted(node.free_symbols, key=sp.default_sort_key)
+    lambdified.append(to_mpmath(node, symbols, reduce=True))
+    registry = printer._module_format(f"{__name__}.lambdified")
+    return f"{registry}[{len(lambdified) - 1}]({', '.join(map(printer._print, symbols))})"
 
 
 @functools.cache
@@ -54,7 +81,9 @@ def _evaluator(expression: sp.Basic) -> Evaluator:
         case Pinned(args=(minimiser, corners, *branches)):
             at, places = _evaluator(minimiser), [_evaluator(corner) for corner in corners]
             resting, free = map(_evaluator, branches)
-            return lambda values: resting(values) if at(values) in [place(values) for place in places] else free(values)
+            return lambda values: (
+                resting(values) if at(values) in [place(values) for place in places] else free(values)
+            )
         case Abbreviation():
             return _evaluator(branched(expression.spelled_out()))
         case Minimum(args=(body, variable, *_)):
@@ -104,14 +133,20 @@ def _average(average: Average, values: Values) -> Any:
         return total / _integral(sp.S.One, variable, law, values) if isinstance(law, Density) else total
     match law:
         case Finite():
-            points, weights = ([_evaluator(x)(values) for x in part] for part in (law.points, law.probabilities))
+            points, weights = (
+                [_evaluator(x)(values) for x in part] for part in (law.points, law.probabilities)
+            )
         case Table(name=name):
             table = values[name]
             points, weights = table if isinstance(table, tuple) else (table, [1] * len(table))
+        case Counting(args=(count,)):
+            points, weights = list(range(count)), [1] * int(count)
         case Binomial() | Poisson():
             size = _evaluator(law.args[0])(values)
-            last = size if isinstance(law, Binomial) else size + mp.sqrt(size * mp.mp.prec * 2) + mp.mp.prec / 2
-            points = range(int(last) + 1)
+            last = (
+                size if isinstance(law, Binomial) else size + mp.sqrt(size * mp.mp.prec * 2) + mp.mp.prec / 2
+            )
+            points = list(range(int(last) + 1))
             weights = [_evaluator(law.density(variable))({**values, variable: mp.mpf(k)}) for k in points]
     terms = [_evaluator(body)({**values, variable: mp.mpf(point)}) for point in points]
     return mp.fdot(terms, map(mp.mpf, weights)) / mp.fsum(weights)
@@ -137,7 +172,7 @@ def _integral(body: sp.Expr, variable: sp.Symbol, law: Density | Gaussian, value
 
     # mpmath's tolerance is absolute, so each piece is scaled to its own size.
     total = mp.mpf(0)
-    for a, b in zip(ends, ends[1:], strict=False):
+    for a, b in itertools.pairwise(ends):
         size = abs(mp.quad(term, [a, b], maxdegree=2)) or 1
         total += size * mp.quad(lambda x, size=size: term(x) / size, [a, b])
     return total
@@ -149,10 +184,15 @@ def _solution(problem: Argmin | Root, values: Values) -> Any:
     for stop in stops(problem) if isinstance(problem, Argmin) else ():
         position, left, right = (_evaluator(part)(values) for part in stop[:3])
         if mp.isfinite(position):
-            lower, upper = (max(lower, position) if left <= 0 else lower), (min(upper, position) if right >= 0 else upper)
+            lower, upper = (
+                (max(lower, position) if left <= 0 else lower),
+                (min(upper, position) if right >= 0 else upper),
+            )
     if lower == upper:
         return lower
-    return _zero(lambda x: condition({**values, variable: x}), _evaluator(problem.guess)(values), lower, upper)
+    return _zero(
+        lambda x: condition({**values, variable: x}), _evaluator(problem.guess)(values), lower, upper
+    )
 
 
 def _zero(function: Callable[[Any], Any], guess: Any, lower: Any, upper: Any) -> Any:
@@ -169,7 +209,9 @@ def _zero(function: Callable[[Any], Any], guess: Any, lower: Any, upper: Any) ->
         if (at_b := function(b)) * at_a <= 0:
             break
     else:
-        if mp.isfinite(lower) != mp.isfinite(upper) and abs(function(b := min(lower, upper, key=abs))) < mp.sqrt(mp.eps):
+        if mp.isfinite(lower) != mp.isfinite(upper) and abs(
+            function(b := min(lower, upper, key=abs))
+        ) < mp.sqrt(mp.eps):
             return b
         raise UnsolvedError("a Root or Minimum has no solution in its interval")
     for k in range(20 * mp.mp.prec):

@@ -5,26 +5,55 @@ from typing import Any
 import sympy as sp
 
 from symrep.errors import InputError
-from symrep.symbolic.functions import Where, absolute, larger
+from symrep.symbolic.functions import Where, absolute, branched, larger
 from symrep.symbolic.kinks import beside, jump, kinks, polynomial_degree
 from symrep.symbolic.named import Definition, inlined
 from symrep.symbolic.nodes import Minimum
-from symrep.symbolic.parse import parse
+from symrep.symbolic.parse import MAX_ARGUMENT, parse
 
 # Differentiating and compiling take time in proportion to the size of the derivatives, written out.
 MAX_SIZE = 4000
+MAX_CALLS = 32
+MAX_POWER = 1000
 Mapped = tuple[list[sp.Symbol], list[sp.Expr]]
 
 
 def define(text: str, variable: str, given: str | None) -> Definition:
     symbols = {name: sp.Symbol(name, real=True) for name in (variable, given) if name}
-    definition = Definition("penalty" if variable == "b" else "l", list(symbols.values()), parse(text, symbols))
-    value = definition(*definition.variables)
-    for _ in range(3):
-        if _size(inlined(value), {}) > MAX_SIZE:
-            raise InputError(f"the formula {text!r} is too intricate: a derivative has over {MAX_SIZE} operations")
-        value = value.diff(definition.variables[0])
+    definition = Definition(
+        "penalty" if variable == "b" else "l", list(symbols.values()), parse(text, symbols)
+    )
+    plain, value, x = branched(definition.expression), definition(*definition.variables), symbols[variable]
+    _check_size(text, plain)
+    if len(definition.expression.atoms(sp.Function, sp.Max, sp.Min)) > MAX_CALLS:
+        raise InputError(f"the formula {text!r} is too intricate: it calls more than {MAX_CALLS} functions")
+    _check_growth(text, definition, sp.S.Zero)
+    for derivative in (value, value.diff(x), value.diff(x).diff(x)):
+        _check_size(text, inlined(derivative))
+    for position in kinks(value, x):
+        _check_growth(text, definition, position)
     return definition
+
+
+def _check_size(text: str, expression: sp.Expr) -> None:
+    if _size(expression, {}) > MAX_SIZE:
+        raise InputError(
+            f"the formula {text!r} is too intricate: it or a derivative has over {MAX_SIZE} operations"
+        )
+
+
+def _check_growth(text: str, definition: Definition, position: sp.Expr) -> None:
+    """The derivation puts exact numbers into the formula, and SymPy would try to write out 2**(10**12)."""
+    zeros = dict.fromkeys(definition.expression.free_symbols, sp.S.Zero)
+    values = zeros | {definition.variables[0]: (position := position.xreplace(zeros).evalf())}
+    for node in sp.postorder_traversal(definition.expression):
+        if isinstance(node, sp.Pow | sp.exp | sp.sinh | sp.cosh | sp.erf | sp.erfc):
+            exponent = branched(node.args[-1]).xreplace(values).evalf()
+            limit = MAX_POWER if node.is_Pow or node.args[-1].has(sp.log) else MAX_ARGUMENT
+            if exponent.is_Number and exponent.is_finite and abs(exponent) > limit:
+                raise InputError(
+                    f"the formula {text!r} overflows at {definition.variables[0]} = {position.evalf(3)}"
+                )
 
 
 def _size(expression: sp.Basic, known: dict[sp.Basic, int]) -> int:
@@ -58,7 +87,9 @@ def prox(definition: Definition) -> Mapped:
     slope = envelope.diff(centre)
     minimiser, curvature = envelope.minimiser, slope.diff(centre)
     # The formula's slope magnifies the minimiser's rounding, so the spring's is taken unless it cancels.
-    is_stretched = larger(absolute(centre - minimiser) - absolute(centre) / 1000, step * curvature - sp.S.Half)
+    is_stretched = larger(
+        absolute(centre - minimiser) - absolute(centre) / 1000, step * curvature - sp.S.Half
+    )
     slope = Where(is_stretched, (centre - minimiser) / step, slope)
     value = definition(minimiser, *given) + step * slope**2 / 2
     outputs = [minimiser, value, slope, curvature, minimiser.diff(centre)]
@@ -69,7 +100,10 @@ def corners(definition: Definition) -> Mapped:
     """The positions of the kinks, then the jumps in value at each, then in slope, then the size of both."""
     x, *given = definition.variables
     value = definition(x, *given)
-    positions, parts = kinks(value, x), (value, value.diff(x))
-    jumps = [jump(part, x, position) for part in parts for position in positions]
-    sizes = [sp.sqrt(1 + beside(value, x, position, 1) ** 2) for position in positions]
-    return given or [sp.Dummy("y")], [*positions, *jumps, *sizes]
+    positions = kinks(value, x)
+    # The value at the kink itself counts too: a penalty on the number of non-zeros jumps only there.
+    heights = [[beside(value, x, position, side) for side in (-1, 0, 1)] for position in positions]
+    rises = [absolute(at - left) + absolute(right - at) for left, at, right in heights]
+    turns = [jump(value.diff(x), x, position) for position in positions]
+    sizes = [1 + absolute(right) for *_, right in heights]
+    return given or [sp.Dummy("y")], [*positions, *rises, *turns, *sizes]

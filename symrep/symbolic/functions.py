@@ -1,6 +1,7 @@
 """Scalar functions that SymPy lacks: one primitive for every branch, and forms that do not overflow."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 import sympy as sp
@@ -53,7 +54,9 @@ class Where(Abbreviation):
             return above
         if gap.is_number and gap.is_comparable:
             return above if gap > 0 else below
-        return None
+        # As in a kernel, where what is not real is NaN.
+        is_undefined = gap.has(sp.I, sp.zoo, sp.nan) or (gap.is_number and gap.is_extended_real is False)
+        return below if is_undefined and not gap.has(cls) else None
 
     def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
         gap, above, below = self.args
@@ -116,6 +119,16 @@ class Expm1(Abbreviation):
         return sp.exp(self.args[0]) - 1
 
 
+class Lambert(Abbreviation):
+    """SymPy's own derivative is 0/0 at 0."""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.exp(-self) / (1 + self)
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.LambertW(self.args[0])
+
+
 class WrightOmega(Abbreviation):
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         return self / (1 + self)
@@ -126,10 +139,28 @@ class WrightOmega(Abbreviation):
 
 class LogErfc(Abbreviation):
     def fdiff(self, argindex: int = 1) -> sp.Expr:
-        return -2 * sp.exp(-(self.args[0] ** 2) - self) / sp.sqrt(sp.pi)
+        return -2 * ErfcDecay(self.args[0])
 
     def spelled_out(self) -> sp.Expr:
         return sp.log(sp.erfc(self.args[0]))
+
+
+class ErfcDecay(Abbreviation):
+    """Half the rate at which erfc falls, which tends to x."""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return 2 * self * ErfcExcess(self.args[0])
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.exp(-(self.args[0] ** 2)) / (sp.sqrt(sp.pi) * sp.erfc(self.args[0]))
+
+
+class ErfcExcess(Abbreviation):
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return 2 * self * ErfcDecay(self.args[0]) - 1
+
+    def spelled_out(self) -> sp.Expr:
+        return ErfcDecay(self.args[0]).spelled_out() - self.args[0]
 
 
 class UpperTail(Abbreviation):
@@ -198,19 +229,31 @@ def branched(expression: sp.Basic) -> sp.Basic:
     match expression:
         case sp.Abs():
             return absolute(*arguments)
-        case sp.Pow() if isinstance(arguments[0], Where) and 0 in arguments[0].args[1:]:
-            # Else the chain rule would multiply a negative power of 0 by 0.
-            gap, above, below = arguments[0].args
-            return Where(gap, above ** arguments[1], below ** arguments[1])
+        case sp.Pow():
+            for factor in sp.Mul.make_args(arguments[0]):
+                if isinstance(factor, Where) and 0 in factor.args[1:]:
+                    # Else the chain rule would multiply a negative power of 0 by 0.
+                    gap, *values = factor.args
+                    return Where(gap, *((arguments[0] / factor * value) ** arguments[1] for value in values))
         case sp.Max():
-            return functools.reduce(larger, arguments)
+            return _tournament(larger, arguments)
         case sp.Min():
-            return functools.reduce(smaller, arguments)
+            return _tournament(smaller, arguments)
         case sp.sign():
             return Where(arguments[0], 1, Where(-arguments[0], -1, 0))
         case sp.Heaviside():
             return Where(arguments[0], 1, Where(-arguments[0], 0, arguments[1]))
     return rebuilt(expression, arguments)
+
+
+def _tournament(choose: Callable[[sp.Expr, sp.Expr], sp.Expr], entrants: list[sp.Expr]) -> sp.Expr:
+    """Each round doubles the expression's size, so there should be few."""
+    half = len(entrants) // 2
+    return (
+        choose(_tournament(choose, entrants[:half]), _tournament(choose, entrants[half:]))
+        if half
+        else entrants[0]
+    )
 
 
 def rebuilt(expression: sp.Basic, arguments: list[sp.Basic]) -> sp.Basic:

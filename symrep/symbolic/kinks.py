@@ -4,8 +4,9 @@ The lists may hold places that turn out smooth, or not real, at the parameters g
 """
 
 import functools
+import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sympy as sp
 
@@ -97,7 +98,9 @@ def _is_passed_over(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr)
     """True at a crossing of two branches that are not in use there, like two lines below a third in a Max."""
     if not position.is_Rational or abs(position) > 1 / NUDGE or expression.has(Binder):
         return False
-    return len({on_branch(expression, variable, variable, position + side * NUDGE) for side in (-1, 0, 1)}) == 1
+    return (
+        len({on_branch(expression, variable, variable, position + side * NUDGE) for side in (-1, 0, 1)}) == 1
+    )
 
 
 def beside(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr, side: int) -> sp.Expr:
@@ -112,7 +115,7 @@ def on_branch(expression: sp.Expr, variable: sp.Symbol, value: sp.Expr, selector
     def visit(node: sp.Basic) -> sp.Basic:
         if isinstance(node, Where | Pinned):
             *tests, first, second = node.args
-            tests = [_expand_small(substitute(test, {variable: selector})) for test in tests]
+            tests = [_cancelled(substitute(test, {variable: selector})) for test in tests]
             return node.func(*tests, visit(first), visit(second))
         if node.is_Symbol or (isinstance(node, Binder) and not isinstance(node, Average)):
             return substitute(node, {variable: value})
@@ -121,6 +124,15 @@ def on_branch(expression: sp.Expr, variable: sp.Symbol, value: sp.Expr, selector
         return rebuilt(node, [visit(argument) for argument in node.args])
 
     return visit(inlined(expression))
+
+
+def _cancelled(test: sp.Basic) -> sp.Basic:
+    """With like terms collected inside a branch too, or |a + NUDGE| - a would round to 0 for a large a."""
+    if isinstance(test, sp.Expr) and len(inner := test.atoms(Where)) == 1 and not test.has(Binder):
+        [branch] = inner
+        gap, *values = branch.args
+        return Where(gap, *(_expand_small(test.xreplace({branch: value})) for value in values))
+    return _expand_small(test)
 
 
 @functools.cache
@@ -178,9 +190,9 @@ def _zeros(gap: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
 
 def _solve(gap: sp.Expr, variable: sp.Symbol) -> Iterator[sp.Expr]:
     """Zeros by undoing one operation at a time, which always ends, unlike `sympy.solve`."""
-    if variable not in gap.free_symbols:
+    if variable not in gap.free_symbols or gap.has(sp.I, sp.zoo, sp.nan):
         return
-    if (branch := _first_branch(gap, variable)) is not None:
+    if (branch := _first(gap, variable, Where | Pinned)) is not None:
         for value in branch.args[-2:]:
             yield from _zeros(gap.xreplace({branch: value}), variable)
         return
@@ -189,12 +201,14 @@ def _solve(gap: sp.Expr, variable: sp.Symbol) -> Iterator[sp.Expr]:
         return
     if gap.is_Add and all(term.is_Pow and term.exp == 2 for term in gap.args):
         return  # the squared length of a rotated field, which never changes sign
-    for solution in gap.atoms(Argmin, Root):
-        # A minimiser that stands more than once, as in Max(a*u, b*u), is collected.
+    if (solution := _first(gap, variable, Argmin | Root)) is not None:
+        # The gap closes where the solution takes some value, which is where that value meets its condition.
         outer = gap.xreplace({solution: (dummy := sp.Dummy(real=True))})
-        if variable not in outer.free_symbols and outer.count(dummy) > 1:
-            for value in _zeros(outer, dummy):
-                yield from _zeros(solution - value, variable)
+        if _first(outer, variable, Argmin | Root) is None:
+            for value, side in itertools.product(_zeros(outer, dummy), (-1, 1)):
+                yield from _zeros(beside(solution.condition, solution.variable, value, side), variable)
+            if outer.is_Mul:
+                yield from _zeros(outer.as_independent(dummy)[0], variable)
             return
     constant, rest = gap.as_independent(variable, as_Add=True)
     factor, rest = rest.as_independent(variable, as_Add=False)
@@ -204,6 +218,12 @@ def _solve(gap: sp.Expr, variable: sp.Symbol) -> Iterator[sp.Expr]:
             simpler = list(rest.args)
         case sp.Add() if factor != 1:
             simpler = [rest - value]
+        case sp.Add() if len({term.as_independent(variable, as_Add=False)[1] for term in rest.args}) == 1:
+            shared = rest.args[0].as_independent(variable, as_Add=False)[1]
+            weight = sp.Add(*(term / shared for term in rest.args))
+            simpler = [shared - value / weight]
+        case sp.Pow(args=(_, sp.Rational(q=2))) if value == 0:
+            simpler = []  # a square root never changes sign
         case sp.Pow(args=(base, power)) if variable not in power.free_symbols:
             if power.is_number and abs(power) < sp.Rational(1, 64):
                 raise InputError(f"cannot locate the kink at {gap} = 0: its power is too small")
@@ -211,8 +231,6 @@ def _solve(gap: sp.Expr, variable: sp.Symbol) -> Iterator[sp.Expr]:
             simpler = [base] if value == 0 else [base - size, base + size]
         case sp.Pow(args=(base, power)) if variable not in base.free_symbols:
             simpler = [power - sp.log(value) / sp.log(base)]
-        case Argmin() | Root():
-            simpler = [beside(rest.condition, rest.variable, value, side) for side in (-1, 1)]
         case _ if rest.func in _INVERSES:
             simpler = [rest.args[0] - inverse for inverse in _INVERSES[rest.func](value)]
         case _:
@@ -224,14 +242,14 @@ def _solve(gap: sp.Expr, variable: sp.Symbol) -> Iterator[sp.Expr]:
             yield from _zeros(part, variable)
 
 
-def _first_branch(expression: sp.Basic, variable: sp.Symbol) -> sp.Expr | None:
-    if isinstance(expression, Binder) or variable not in expression.free_symbols:
+def _first(expression: sp.Basic, variable: sp.Symbol, kind: Any) -> sp.Expr | None:
+    """The first part of that kind that holds `variable` and is inside no node."""
+    if variable not in expression.free_symbols:
         return None
-    if isinstance(expression, Where | Pinned):
+    if isinstance(expression, kind):
         return expression
-    return next(
-        (found for part in expression.args if (found := _first_branch(part, variable)) is not None), None
-    )
+    parts = () if isinstance(expression, Binder) else expression.args
+    return next((found for part in parts if (found := _first(part, variable, kind)) is not None), None)
 
 
 def _quadratic_zeros(gap: sp.Expr, variable: sp.Symbol) -> list[sp.Expr]:

@@ -56,7 +56,9 @@ class Finite(Law):
     def __new__(cls, points: Sequence[Any], weights: Sequence[Any] | None = None) -> "Finite":
         weights = [1] * len(points) if weights is None else weights
         if len(points) != len(weights) or not len(points):
-            raise InputError(f"a finite law needs one weight for each point, not {len(weights)} for {len(points)}")
+            raise InputError(
+                f"a finite law needs one weight for each point, not {len(weights)} for {len(points)}"
+            )
         return super().__new__(cls, sp.Tuple(*points), sp.Tuple(*weights))
 
     @property
@@ -67,6 +69,16 @@ class Finite(Law):
     def probabilities(self) -> list[sp.Expr]:
         total = sp.Add(*self.args[1])
         return [weight / total for weight in self.args[1]]
+
+
+class Counting(Law):
+    """The whole numbers below n, equally likely."""
+
+    def __new__(cls, n: int) -> "Counting":
+        return super().__new__(cls, sp.Integer(n))
+
+    def density(self, x: sp.Expr) -> sp.Expr:
+        return 1 / self.args[0]
 
 
 class Binomial(Law):

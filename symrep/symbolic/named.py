@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from symrep.symbolic.functions import branched, rebuilt
+from symrep.symbolic.functions import Lambdifiable, branched, rebuilt
 from symrep.symbolic.stable import rescaled, stabilised
 
 
@@ -40,7 +40,7 @@ class Definition(sp.Atom):
         return Applied(self, sp.Tuple(*[0] * len(everything)), *map(sp.sympify, everything))
 
 
-class Applied(sp.Expr):
+class Applied(Lambdifiable, sp.Expr):
     """A partial derivative of a `Definition` at some arguments. `orders` counts it for each of them."""
 
     is_commutative = True
@@ -107,4 +107,5 @@ def differentiate(expression: sp.Expr, symbol: sp.Symbol) -> sp.Expr:
 def inlined(expression: sp.Basic) -> sp.Basic:
     """`expression` with each named formula written out."""
     expression = rebuilt(expression, [inlined(argument) for argument in expression.args])
-    return expression.spelled_out() if type(expression) is Applied else expression
+    # An argument may turn sqrt(u**2 + y**2) into Abs(u).
+    return branched(expression.spelled_out()) if type(expression) is Applied else expression

@@ -1,18 +1,19 @@
 """Average, Minimum and Root: the nodes that free energies are written in, and their derivatives."""
 
 import functools
+import itertools
 from collections.abc import Mapping
 from typing import Any
 
 import sympy as sp
 
 from symrep.errors import InputError
-from symrep.symbolic.functions import branched, rebuilt
+from symrep.symbolic.functions import Lambdifiable, branched, rebuilt
 from symrep.symbolic.laws import Density, Gaussian, Law
 from symrep.symbolic.named import differentiate
 
 
-class Binder(sp.Expr):
+class Binder(Lambdifiable, sp.Expr):
     """A node whose second argument is a variable bound in its first."""
 
     is_commutative = True
@@ -32,7 +33,11 @@ class Binder(sp.Expr):
         return set(_free_in(self))
 
     def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr | None:
-        return self if self.variable in old.free_symbols else None
+        if self.variable in old.free_symbols:
+            return self.func(self.body, self.variable, *(part._subs(old, new) for part in self.args[2:]))
+        if self.variable in new.free_symbols and self.has(old):
+            return _renamed(self, new.free_symbols)._subs(old, new)
+        return None
 
     def _sympystr(self, printer: Any) -> str:
         return f"{type(self).__name__}({printer.stringify(self._shown_arguments(), ', ')})"
@@ -53,7 +58,9 @@ class Average(Binder):
 
     def __new__(cls, body: Any, variable: sp.Symbol, law: Law | None = None) -> sp.Expr:
         if not isinstance(law, Law | None):
-            raise InputError(f"the law of an Average is a Finite, Density, Binomial, Poisson or Table, not {law!r}")
+            raise InputError(
+                f"the law of an Average is a Finite, Density, Binomial, Poisson or Table, not {law!r}"
+            )
         node = super().__new__(cls, body, variable, law or Gaussian())
         return node if variable in node.body.free_symbols else node.body
 
@@ -75,7 +82,7 @@ class Average(Binder):
         return rf"\left\langle {printer._print(body)} \right\rangle_{{{', '.join(map(printer._print, variables))}}}"
 
 
-class Mass(sp.Expr):
+class Mass(Lambdifiable, sp.Expr):
     """The integral of a `Density`'s unnormalised density."""
 
     is_commutative = True
@@ -109,7 +116,11 @@ class Solution(Binder):
     def guess(self) -> sp.Expr:
         """Where to start iterating: for a proximal map, its centre."""
         stiffness, offset, _ = _spring(self)
-        return -substitute(offset / offset.diff(self.variable), {self.variable: sp.S.Zero}) if stiffness != 0 else sp.S.Zero
+        return (
+            -substitute(offset / offset.diff(self.variable), {self.variable: sp.S.Zero})
+            if stiffness != 0
+            else sp.S.Zero
+        )
 
     def _latex(self, printer: Any) -> str:
         lower = "" if self.lower == -sp.oo else rf"{printer._print(self.lower)} \le "
@@ -196,7 +207,7 @@ class Minimum(Solution):
         return result
 
 
-class Pinned(sp.Expr):
+class Pinned(Lambdifiable, sp.Expr):
     """`Pinned(minimiser, corners, a, b)` is a while the minimiser rests on one of the corners, else b."""
 
     is_commutative = True
@@ -208,7 +219,9 @@ class Pinned(sp.Expr):
         if resting == free:
             return resting
         # Shared factors go outside, where an average can take them out of its loop.
-        shared = sp.Mul(*(f for f in sp.Mul.make_args(free) if f in sp.Mul.make_args(resting) and not f.has(Binder)))
+        shared = sp.Mul(
+            *(f for f in sp.Mul.make_args(free) if f in sp.Mul.make_args(resting) and not f.has(Binder))
+        )
         return shared * super().__new__(cls, minimiser, corners, resting / shared, free / shared)
 
     def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
@@ -220,7 +233,9 @@ class Pinned(sp.Expr):
 
     def _latex(self, printer: Any) -> str:
         minimiser, corners, resting, free = self.args
-        condition = rf"{printer._print(minimiser)} \in \left\{{{', '.join(map(printer._print, corners))}\right\}}"
+        condition = (
+            rf"{printer._print(minimiser)} \in \left\{{{', '.join(map(printer._print, corners))}\right\}}"
+        )
         cases = rf"{printer._print(resting)} & \text{{if }} {condition} \\ {printer._print(free)} & \text{{otherwise}}"
         return rf"\begin{{cases}} {cases} \end{{cases}}"
 
@@ -237,7 +252,9 @@ def _resolve(expression: Any, minimiser: sp.Expr, corners: sp.Tuple, branch: int
         return expression.args[branch]
     if isinstance(expression, Binder):
         return expression
-    return rebuilt(expression, [_resolve(argument, minimiser, corners, branch) for argument in expression.args])
+    return rebuilt(
+        expression, [_resolve(argument, minimiser, corners, branch) for argument in expression.args]
+    )
 
 
 def substitute(expression: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> sp.Basic:
@@ -247,12 +264,26 @@ def substitute(expression: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> sp.
     def visit(node: sp.Basic) -> sp.Basic:
         if node.is_Symbol:
             return values.get(node, node)
+        if isinstance(node, Binder | Density):
+            incoming = sp.Tuple(
+                *(values[x] for x in node.args[0].free_symbols & values.keys() - {node.args[1]})
+            )
+            if node.args[1] in incoming.free_symbols:
+                node = _renamed(node, incoming.free_symbols)
         if isinstance(node, Binder | Density) and node.args[1] in values:
             others = {symbol: value for symbol, value in values.items() if symbol != node.args[1]}
             return rebuilt(node, [substitute(node.args[0], others), node.args[1], *map(visit, node.args[2:])])
         return rebuilt(node, [visit(argument) for argument in node.args])
 
     return visit(expression)
+
+
+def _renamed(node: Binder | Density, avoided: set[sp.Symbol]) -> sp.Basic:
+    """The same node with another bound variable, which then captures none of the `avoided` symbols."""
+    old, taken = node.args[1], {symbol.name for symbol in avoided | node.atoms(sp.Symbol)}
+    name = next(name for count in itertools.count(1) if (name := f"{old.name}{count}") not in taken)
+    new = sp.Symbol(name, **old.assumptions0)
+    return node.func(substitute(node.args[0], {old: new}), new, *node.args[2:])
 
 
 def _implicit_derivative(node: Root | Argmin, symbol: sp.Symbol) -> sp.Expr:

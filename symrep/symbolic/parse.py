@@ -12,13 +12,16 @@ from typing import Any
 import sympy as sp
 
 from symrep.errors import InputError
+from symrep.symbolic.functions import branched
 from symrep.symbolic.laws import Law
 from symrep.symbolic.nodes import Binder
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 24
 MAX_EXPONENT = 64
+MAX_DEGREE = 256
 MAX_DIGITS = 300
+MAX_ARGUMENT = 1e150
 
 
 class FormulaParameter(sp.Symbol):
@@ -26,7 +29,10 @@ class FormulaParameter(sp.Symbol):
 
 
 def _unevaluated(function: type[sp.Function]) -> Callable[..., sp.Expr]:
-    return lambda *arguments: function(*arguments, evaluate=False)
+    """SymPy's own evaluation tries to order symbolic arguments, which can take for ever."""
+    return lambda *arguments: function(
+        *arguments, evaluate=all(argument.is_Rational for argument in arguments)
+    )
 
 
 def _logarithm(x: sp.Expr, base: sp.Expr = sp.E) -> sp.Expr:
@@ -51,15 +57,29 @@ FUNCTIONS: dict[str, tuple[Callable[..., sp.Expr], int, int]] = {
     "sigmoid": (lambda x: 1 / (1 + sp.exp(-x)), 1, 1),
     "Rational": (operator.truediv, 2, 2),
 }
-_ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv}
+_ARITHMETIC = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
 _COMPARISONS = {ast.Lt: sp.Lt, ast.LtE: sp.Le, ast.Gt: sp.Gt, ast.GtE: sp.Ge, ast.Eq: sp.Eq, ast.NotEq: sp.Ne}
 _NAMED_COMPARISONS = {"Eq": sp.Eq, "Ne": sp.Ne, "Lt": sp.Lt, "Le": sp.Le, "Gt": sp.Gt, "Ge": sp.Ge}
-_CONNECTIVES = {ast.And: sp.And, ast.BitAnd: sp.And, "And": sp.And, ast.Or: sp.Or, ast.BitOr: sp.Or, "Or": sp.Or}
+_CONNECTIVES = {
+    ast.And: sp.And,
+    ast.BitAnd: sp.And,
+    "And": sp.And,
+    ast.Or: sp.Or,
+    ast.BitOr: sp.Or,
+    "Or": sp.Or,
+}
 _TYPOGRAPHY = str.maketrans({"^": "**", "\N{MINUS SIGN}": "-", "\N{MULTIPLICATION SIGN}": "*", "\n": " "})
 # Every name gets this suffix before parsing, so that `lambda` is a name like any other.
 _SUFFIX = "_"
 _NAME = re.compile(r"(?<![\w.])(?!(?:and|or|not|True|False)\b)[^\W\d]\w*")
-_JUXTAPOSITION = re.compile(r"(?<![\w.])[\d.]+(?:[eE][-+]?\d+)?(?![\d.]|[eE][-+]?\d)\s*(?!and\b|or\b)[^\W\d]|\)\s*(?!and\b|or\b)\w")
+_JUXTAPOSITION = re.compile(
+    r"(?<![\w.])[\d.]+(?:[eE][-+]?\d+)?(?![\d.]|[eE][-+]?\d)\s*(?!and\b|or\b)[^\W\d]|\)\s*(?!and\b|or\b)\w"
+)
 
 
 def parse(
@@ -81,6 +101,8 @@ def parse(
         expression = _Reader(symbols or {}, FUNCTIONS | dict(functions or {})).value(tree, 0)
     except InputError as error:
         raise InputError(f"cannot read the formula {text!r}: {error}") from None
+    except OverflowError:
+        raise InputError(f"cannot read the formula {text!r}: a number in it is too large") from None
     except (SyntaxError, ValueError, MemoryError, RecursionError):
         hint = "write Abs(x) for |x|" if "|" in text else "check its brackets and operators"
         raise InputError(f"cannot read the formula {text!r}: {hint}") from None
@@ -117,7 +139,9 @@ class _Reader:
             case ast.Call(keywords=[]) if not isinstance(node.func, ast.Attribute):
                 raise InputError("write * for the product before a bracket")
             case ast.Compare() | ast.BoolOp():
-                raise InputError("a comparison belongs in a Piecewise((value, condition), ..., (value, True))")
+                raise InputError(
+                    "a comparison belongs in a Piecewise((value, condition), ..., (value, True))"
+                )
         raise InputError(f"{_shown(node)} is not arithmetic")
 
     def _symbol(self, name: str) -> sp.Expr:
@@ -138,6 +162,8 @@ class _Reader:
         if not fewest <= len(arguments) <= most:
             raise InputError(f"{name} cannot take {len(arguments)} argument(s)")
         values = [self.value(argument, depth) for argument in arguments]
+        if any(value.is_number and _magnitude(value) > MAX_ARGUMENT for value in values):
+            raise InputError(f"the argument of {name} is larger than {MAX_ARGUMENT}")
         if name in ("exp", "expm1", "softplus", "sigmoid", "sinh", "cosh"):
             _check_exponential(values[0])
         return function(*values)
@@ -150,7 +176,9 @@ class _Reader:
             pairs.append((self.value(branch.elts[0], depth), self._condition(branch.elts[1], depth)))
         if not pairs or pairs[-1][1] != sp.true:
             raise InputError("a Piecewise needs a last branch for all other cases, (value, True)")
-        return sp.Piecewise(*pairs, evaluate=False)
+        last = [condition for _, condition in pairs].index(sp.true)
+        pairs = [pair for pair in pairs[: last + 1] if pair[1] != sp.false]
+        return sp.Piecewise(*pairs, evaluate=False) if pairs[1:] else pairs[0][0]
 
     def _condition(self, node: ast.expr, depth: int) -> sp.Basic:
         if depth > MAX_DEPTH:
@@ -158,21 +186,33 @@ class _Reader:
         match node:
             case ast.Constant(value=bool() as truth):
                 return sp.true if truth else sp.false
-            case ast.Compare(left=left, ops=ops, comparators=others) if all(type(o) in _COMPARISONS for o in ops):
+            case ast.Compare(left=left, ops=ops, comparators=others) if all(
+                type(o) in _COMPARISONS for o in ops
+            ):
                 sides = [self.value(side, depth) for side in (left, *others)]
-                links = [_COMPARISONS[type(op)](*sides[i : i + 2], evaluate=False) for i, op in enumerate(ops)]
+                links = [_compared(_COMPARISONS[type(op)], *sides[i : i + 2]) for i, op in enumerate(ops)]
                 return sp.And(*links)
             case ast.BoolOp(op=op, values=parts):
                 return _CONNECTIVES[type(op)](*(self._condition(part, depth + 1) for part in parts))
             case ast.BinOp(op=ast.BitAnd() | ast.BitOr() as op, left=left, right=right):
                 return _CONNECTIVES[type(op)](*(self._condition(part, depth + 1) for part in (left, right)))
             case ast.UnaryOp(op=ast.Not() | ast.Invert(), operand=operand):
-                return sp.Not(self._condition(operand, depth + 1), evaluate=False)
+                return sp.Not(self._condition(operand, depth + 1))
             case ast.Call(func=ast.Name(id=name), args=[left, right]) if name[:-1] in _NAMED_COMPARISONS:
-                return _NAMED_COMPARISONS[name[:-1]](self.value(left, depth), self.value(right, depth), evaluate=False)
+                return _compared(
+                    _NAMED_COMPARISONS[name[:-1]], self.value(left, depth), self.value(right, depth)
+                )
             case ast.Call(func=ast.Name(id=name), args=parts) if name[:-1] in _CONNECTIVES:
                 return _CONNECTIVES[name[:-1]](*(self._condition(part, depth + 1) for part in parts))
         raise InputError(f"{_shown(node)} is not a condition such as x <= 1")
+
+
+def _compared(relation: type[sp.Rel], left: sp.Expr, right: sp.Expr) -> sp.Basic:
+    """Decided now if it is between numbers, on which SymPy's Piecewise would stumble."""
+    gap = branched(left - right)
+    return (
+        relation(sp.Float(complex(gap).real), 0.0) if gap.is_number else relation(left, right, evaluate=False)
+    )
 
 
 def _shown(node: ast.expr) -> str:
@@ -186,17 +226,26 @@ def _power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     return base**exponent
 
 
+def _magnitude(number: sp.Expr) -> float:
+    return abs(complex(branched(number)))
+
+
 def _check_exponent(exponent: sp.Expr) -> None:
     for term in sp.Add.make_args(exponent):
-        if abs(term.as_coeff_Mul()[0] if term.free_symbols else term) > MAX_EXPONENT:
+        if _magnitude(term.as_coeff_Mul()[0] if term.free_symbols else term) > MAX_EXPONENT:
             raise InputError(f"an exponent is larger than {MAX_EXPONENT}")
 
 
 def _check_exponential(argument: sp.Expr) -> None:
     """SymPy turns exp(n log 2) into 2**n at once."""
     _check_exponent(sp.Add(*(term for term in sp.Add.make_args(argument) if term.has(sp.log))))
-    if argument.is_number and abs(argument) > 2 * MAX_DIGITS:
+    if argument.is_number and _magnitude(argument) > 2 * MAX_DIGITS:
         raise InputError(f"a number is larger than 1e{MAX_DIGITS}")
+
+
+def _degree(expression: sp.Basic) -> float:
+    is_power = expression.is_Pow and expression.exp.is_Rational
+    return max(map(_degree, expression.args), default=1) * (max(1, abs(expression.exp)) if is_power else 1)
 
 
 def _is_infinite(expression: sp.Basic) -> bool:
@@ -216,4 +265,6 @@ def _checked(expression: sp.Expr) -> sp.Expr:
         raise InputError(f"a number has more than {MAX_DIGITS} digits")
     for power in expression.atoms(sp.Pow):
         _check_exponent(power.exp)
+    if _degree(expression) > MAX_DEGREE:
+        raise InputError(f"its powers of powers make an exponent larger than {MAX_DEGREE}")
     return expression

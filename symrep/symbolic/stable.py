@@ -6,12 +6,15 @@ import sympy as sp
 
 from symrep.symbolic.functions import (
     CommonScale,
+    ErfcDecay,
     Expm1,
+    Lambert,
     Log1p,
     LogCosh,
     LogErfc,
     Sigmoid,
     Softplus,
+    UpperTail,
     WrightOmega,
     rebuilt,
 )
@@ -20,6 +23,8 @@ from symrep.symbolic.functions import (
 @functools.cache
 def stabilised(expression: sp.Basic) -> sp.Basic:
     """`expression` in named functions whose derivatives are stable too. Apply before differentiating."""
+    if (tail := _normal_tail(expression)) is not None:
+        return tail
     if isinstance(expression, sp.log) and (rewritten := _logarithm(expression.args[0])) is not None:
         return rewritten
     expression = rebuilt(expression, [stabilised(argument) for argument in expression.args])
@@ -28,13 +33,27 @@ def stabilised(expression: sp.Basic) -> sp.Basic:
             factor, exponent = _split_exponential(argument)
             if exponent != 0 and factor.is_positive:
                 return WrightOmega(exponent + sp.log(factor))
+            return Lambert(argument)
         case sp.Pow(args=(base, power)) if power.is_negative and (pair := _two_exponentials(base)):
             return (Sigmoid(pair[0] - pair[1]) * sp.exp(-pair[0])) ** -power
         case sp.Mul():
-            return functools.reduce(_absorb_exponential, expression.args, expression)
+            expression = functools.reduce(_absorb_gaussian, expression.args, expression)
+            return functools.reduce(_absorb_exponential, sp.Mul.make_args(expression), expression)
         case sp.Add(args=(constant, term)) if constant.is_Number and isinstance(term / -constant, sp.exp):
             return -constant * Expm1((term / -constant).args[0])
     return expression
+
+
+def _normal_tail(total: sp.Basic) -> sp.Expr | None:
+    """1 + erf(x), 1 - erf(x), and 2 - erfc(x), into which SymPy turns erfc(-x)."""
+    if not (total.is_Add and len(total.args) == 2 and total.args[0].is_Number):
+        return None
+    constant = total.args[0]
+    factor, call = (total.args[1] / constant).as_coeff_Mul()
+    if (call.func, factor) not in ((sp.erf, 1), (sp.erf, -1), (sp.erfc, -sp.S.Half)):
+        return None
+    x = sp.sqrt(2) * stabilised(call.args[0])
+    return 2 * constant * UpperTail(-factor * x) if call.func is sp.erf else constant * UpperTail(-x)
 
 
 def _logarithm(argument: sp.Expr) -> sp.Expr | None:
@@ -45,7 +64,7 @@ def _logarithm(argument: sp.Expr) -> sp.Expr | None:
         return sp.log(factor) + rest.exp * _logarithm(rest.base)
     if pair := _two_exponentials(argument):
         return stabilised(pair[0]) + Softplus(stabilised(pair[1] - pair[0]))
-    if argument.is_Add and sp.S.One in argument.args and not argument.has(sp.exp):
+    if argument.is_Add and sp.S.One in argument.args and not argument.has(sp.exp, sp.erf, sp.erfc):
         return Log1p(stabilised(argument - 1))
     return None
 
@@ -56,9 +75,18 @@ def _absorb_exponential(product: sp.Expr, factor: sp.Expr) -> sp.Expr:
     if not (isinstance(sigmoid, Sigmoid) and power.is_Integer):
         return product
     argument = sigmoid.args[0]
-    count = sp.cancel(_split_exponential(product)[1] / -argument)
+    count = sp.factor_terms(_split_exponential(product)[1]) / sp.factor_terms(-argument)
     if count.is_Integer and 0 < count <= power:
         return sp.powsimp(product * (Sigmoid(-argument) * sp.exp(argument) / sigmoid) ** count, combine="exp")
+    return product
+
+
+def _absorb_gaussian(product: sp.Expr, factor: sp.Expr) -> sp.Expr:
+    """exp(-x**2)/erfc(x) has a function of its own."""
+    tail, power = factor.as_base_exp()
+    rest, exponent = _split_exponential(product)
+    if isinstance(tail, sp.erfc) and power.is_negative and exponent == power * tail.args[0] ** 2:
+        return rest / factor * (sp.sqrt(sp.pi) * ErfcDecay(tail.args[0])) ** -power
     return product
 
 
@@ -105,6 +133,8 @@ def _scaled(expression: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
             return sp.tanh(x), LogCosh(x)
         case sp.erfc(args=(x,)):
             return sp.S.One, LogErfc(x)
+        case UpperTail(args=(x,)):
+            return sp.S.Half, LogErfc(x / sp.sqrt(2))
         case sp.Pow(args=(base, power)) if power.is_Number and _scaled(base)[1] != 0:
             mantissa, scale = _scaled(base)
             return mantissa**power, scale * power

@@ -14,6 +14,7 @@ from symrep.symbolic.functions import branched
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Binder
 from symrep.symbolic.stable import rescaled, stabilised
+from symrep.symbolic.uniqueness import rivals
 
 
 def prepared(expression: Any) -> sp.Expr:
@@ -42,22 +43,31 @@ class System:
     An unknown's domain is its symbol's: positive, nonnegative or real. It maps to a starting value, which may be
     an expression in the parameters and earlier unknowns, or to None if its equation gives it from the others.
     `easy` holds parameter values from which the solver may continue to a point that it cannot start at.
+    Unless it `is_trusted`, each solution is checked for a second local minimum or zero in any of its nodes.
     """
 
     free_energy: sp.Expr
     unknowns: Mapping[sp.Symbol, Any]
     observables: Mapping[str, sp.Expr] = field(default_factory=dict)
     easy: Mapping[str, float] = field(default_factory=dict)
+    is_trusted: bool = True
 
     def __post_init__(self) -> None:
         if not isinstance(self.free_energy, sp.Expr):
-            raise InputError(f"the free energy must be a SymPy expression, not {type(self.free_energy).__name__}")
+            raise InputError(
+                f"the free energy must be a SymPy expression, not {type(self.free_energy).__name__}"
+            )
         for unknown in self.unknowns:
             if not isinstance(unknown, sp.Symbol) or unknown not in self.free_energy.free_symbols:
                 raise InputError(f"the unknown {unknown!r} is not a symbol of the free energy")
-        names = [str(symbol) for symbol in (*self.unknowns, *self.parameters)] + [*self.observables, "free_energy"]
+        names = [str(symbol) for symbol in (*self.unknowns, *self.parameters)] + [
+            *self.observables,
+            "free_energy",
+        ]
         if repeated := sorted({name for name in names if names.count(name) > 1}):
-            raise InputError(f"the name {repeated[0]} has two meanings: two symbols, or a symbol and a result")
+            raise InputError(
+                f"the name {repeated[0]} has two meanings: two symbols, or a symbol and a result"
+            )
 
     @property
     def description(self) -> str:
@@ -69,6 +79,11 @@ class System:
         starts = [start for start in self.unknowns.values() if start is not None]
         everything = sp.Tuple(self.free_energy, *self.observables.values(), *starts)
         return sorted(everything.free_symbols - set(self.unknowns), key=str)
+
+    @property
+    def rivals(self) -> sp.Expr:
+        parts = () if self.is_trusted else (self.free_energy, *self.observables.values())
+        return rivals(sp.Tuple(*map(prepared, parts)))
 
     @functools.cached_property
     def gradient(self) -> dict[sp.Symbol, sp.Expr]:
@@ -90,7 +105,10 @@ class System:
             spare.remove(origin)
             found[x] = Condition(x, self.gradient[origin], False)
         iterated = [x for x, start in self.unknowns.items() if start is not None]
-        return [found[x] for x in iterated + _evaluation_order({x: found[x] for x in self.unknowns if x not in iterated})]
+        return [
+            found[x]
+            for x in iterated + _evaluation_order({x: found[x] for x in self.unknowns if x not in iterated})
+        ]
 
     @property
     def equations(self) -> list[sp.Equality]:
@@ -99,7 +117,9 @@ class System:
     @functools.cached_property
     def hessian(self) -> sp.Matrix:
         """The Jacobian of `gradient`, boundary terms of moving kinks included."""
-        return sp.Matrix([[differentiate(slope, x) for x in self.unknowns] for slope in self.gradient.values()])
+        return sp.Matrix(
+            [[differentiate(slope, x) for x in self.unknowns] for slope in self.gradient.values()]
+        )
 
 
 def _explicit_forms(slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol]) -> dict[sp.Symbol, sp.Expr]:
@@ -122,7 +142,9 @@ def _explicit_forms(slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol]
                 continue
             shown = coefficient.xreplace(revealed)
             value = sp.Add(*(-term / coefficient for term in others)).xreplace(revealed)
-            if not any(node.has(*unknowns) for node in shown.atoms(Binder)) and not (shown.is_Add and shown.has(*unknowns)):
+            if not any(node.has(*unknowns) for node in shown.atoms(Binder)) and not (
+                shown.is_Add and shown.has(*unknowns)
+            ):
                 rank = (shown.has(*unknowns), x in value.free_symbols, power, x == origin)
                 ranked.append((rank, x, value ** sp.Rational(1, power)))
     return {x: value for _, x, value in sorted(ranked, key=lambda option: option[0])}
@@ -148,10 +170,16 @@ def _match(options: Mapping[sp.Symbol, Mapping[sp.Symbol, sp.Expr]]) -> dict[sp.
 
 def _evaluation_order(conditions: Mapping[sp.Symbol, Condition]) -> list[sp.Symbol]:
     needs = {
-        x: [y for y in conditions if y in condition.value.free_symbols or (y == x and not condition.is_explicit)]
+        x: [
+            y
+            for y in conditions
+            if y in condition.value.free_symbols or (y == x and not condition.is_explicit)
+        ]
         for x, condition in conditions.items()
     }
     try:
         return list(graphlib.TopologicalSorter(needs).static_order())
     except graphlib.CycleError as cycle:
-        raise InputError(f"{cycle.args[1][0]} needs a starting value: its equation depends on itself") from None
+        raise InputError(
+            f"{cycle.args[1][0]} needs a starting value: its equation depends on itself"
+        ) from None

@@ -28,8 +28,11 @@ def define(
     for name, observable in observables.items():
         if not isinstance(observable, sp.Expr):
             raise InputError(f"the observable {name} must be a SymPy expression")
+    if sp.Tuple(free_energy, *observables.values()).has(sp.I):
+        raise InputError("the free energy and the observables must be real, with no imaginary unit")
     named = {str(name): observable for name, observable in observables.items()}
-    theory = Theory(None, functools.partial(System, free_energy, dict(unknowns), named, dict(easy)))
+    build = functools.partial(System, free_energy, dict(unknowns), named, dict(easy), is_trusted=False)
+    theory = Theory(None, build)
     parameters = {parameter.name: parameter for parameter in stated}
     implied = {
         symbol.name: _within(symbol, parameters.get(symbol.name)) for symbol in theory.system.parameters

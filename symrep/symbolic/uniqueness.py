@@ -1,0 +1,110 @@
+"""A `Minimum` or `Root` is found by a local search, so it must be the only one: proved here, or else scanned for."""
+
+import functools
+
+import sympy as sp
+
+from symrep.symbolic.functions import TINY, Abbreviation, Sigmoid, Softplus, Where, branched
+from symrep.symbolic.kinks import beside, is_continuous, is_zero, kinks
+from symrep.symbolic.laws import Counting
+from symrep.symbolic.named import differentiate, inlined
+from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Root, Solution, substitute
+
+# The scan goes each way from the solution x, in steps of 2%, from (1 + |x|)/1e5 to (1 + |x|) 1e6.
+SCAN_POINTS = 1000
+_NEAREST, _SPAN = sp.Rational(1, 2000), 22
+_ROUNDING = sp.Rational(1, 10**9)
+
+
+class IsNegative(Abbreviation):
+    """1 or 0. Unlike a `Where`, it is no kink for an average to look for."""
+
+    def spelled_out(self) -> sp.Expr:
+        return Where(-self.args[0], 1, 0)
+
+
+def rivals(expression: sp.Basic, count: int = SCAN_POINTS) -> sp.Expr:
+    """Zero, unless a scan of `count` points each way sees that some solution in `expression` is not the only one."""
+
+    @functools.cache
+    def visit(node: sp.Basic) -> frozenset[sp.Expr]:
+        if not isinstance(node, Binder):
+            return frozenset().union(*map(visit, node.args))
+        inner, outer = visit(node.body), visit(sp.Tuple(*node.args[2:]))
+        if isinstance(node, Average):
+            return outer | {Average(term, node.variable, node.law) for term in inner}
+        problem = node.minimiser if isinstance(node, Minimum) else node
+        own = set() if is_unique(problem) else {_scan(problem, count)}
+        return outer | own | {substitute(term, {node.variable: problem}) for term in inner}
+
+    return sp.Add(*visit(expression))
+
+
+@functools.cache
+def is_unique(problem: Argmin | Root) -> bool:
+    """True if a minimum's body is seen to be convex, or a root's to be monotone."""
+    x = sp.Dummy(positive=True) if problem.lower.is_nonnegative else sp.Dummy(real=True)
+    body = branched(substitute(inlined(branched(problem.body)), {problem.variable: x}))
+    slope = differentiate(body, x)
+    if body.has(Solution) or _may_have_pole(body, x) or _may_jump(body, x):
+        return False
+    if isinstance(problem, Root):
+        return _is_nonnegative(slope) or _is_nonnegative(-slope)
+    turns = (beside(slope, x, kink, 1) - beside(slope, x, kink, -1) for kink in kinks(body, x))
+    has_hidden_kinks = any(x in where.free_symbols for a in body.atoms(Average) for where in a.atoms(Where))
+    is_bent_up = all(is_zero(turn) or _is_nonnegative(turn) for turn in turns)
+    return is_bent_up and not has_hidden_kinks and _is_nonnegative(differentiate(slope, x))
+
+
+def _scan(problem: Argmin | Root, count: int) -> sp.Expr:
+    """The condition must have one sign on each side of the solution, and no jump may lead below a minimum."""
+    x, k, condition = problem.variable, sp.Dummy("k", real=True), problem.condition
+    distance = _NEAREST * sp.sqrt(1 + problem**2) * (sp.exp(_SPAN * (k + 1) / count) - 1)
+    rising = substitute(differentiate(condition, x), {x: problem}) if isinstance(problem, Root) else 1
+    signs = []
+    for side, end in ((-1, problem.lower), (1, problem.upper)):
+        room = (1 - _ROUNDING) * side * (end - problem)
+        step = distance if end.is_infinite else distance * room / (distance + room)
+        signs.append(IsNegative(side * step * rising * substitute(condition, {x: problem + side * step})))
+    found = Average(sp.Add(*signs), k, Counting(count))
+    body = inlined(branched(problem.body))
+    least = substitute(body, {x: problem})
+    for kink in kinks(body, x) if isinstance(problem, Argmin) and _may_jump(body, x) else ():
+        is_inside = (1 - IsNegative(kink - problem.lower)) * (1 - IsNegative(problem.upper - kink))
+        for value in (beside(body, x, kink, side) for side in (-1, 0, 1)):
+            found += is_inside * IsNegative(value - least + _ROUNDING * sp.sqrt(TINY + least**2))
+    return found
+
+
+def _may_jump(body: sp.Expr, x: sp.Symbol) -> bool:
+    spikes = (beside(body, x, kink, 0) - beside(body, x, kink, 1) for kink in kinks(body, x))
+    return not (is_continuous(body, x) and all(map(is_zero, spikes)))
+
+
+def _may_have_pole(expression: sp.Expr, x: sp.Symbol) -> bool:
+    divisors = [
+        p.base for p in expression.atoms(sp.Pow) if not p.exp.is_positive and x in p.base.free_symbols
+    ]
+    return expression.has(sp.tan, sp.gamma, sp.loggamma) or not all(base.is_positive for base in divisors)
+
+
+def _is_nonnegative(expression: sp.Expr) -> bool:
+    match expression:
+        case Sigmoid() | Softplus() | sp.exp() | sp.cosh():
+            return True
+        case Where(args=(gap, above, below)):
+            return (above == gap or _is_nonnegative(above)) and (below == -gap or _is_nonnegative(below))
+        case Average():
+            return _is_nonnegative(expression.body)
+        case sp.Pow(args=(base, power)) if power.is_even or _is_nonnegative(base):
+            return True
+        case sp.Add() | sp.Mul() if all(map(_is_nonnegative, expression.args)):
+            return True
+    secant = expression.replace(lambda p: p.is_Pow and p.exp == 2 and isinstance(p.base, sp.tanh), _one_less)
+    return bool(expression.is_nonnegative) or (
+        secant != expression and _is_nonnegative(sp.expand_mul(secant))
+    )
+
+
+def _one_less(square: sp.Pow) -> sp.Expr:
+    return 1 - 1 / sp.cosh(square.base.args[0]) ** 2
