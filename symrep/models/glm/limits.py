@@ -88,6 +88,15 @@ class Limits:
             return f"{start}, and the replica-symmetric solution is unstable: stability = {stability:.4g} > 1"
         return status
 
+    def premises(self) -> dict[str, str]:
+        """The conditions of `verdict` as text, as far as they are known without the formulas' parameters."""
+        found = {"outside the theory: the replica-symmetric solution is unstable": "not stability > 1.000001"}
+        for role, formula, step in (("loss", self._loss, "V"), ("penalty", self._penalty, "1 / Vh")):
+            if not formula.parameters and (least := formula.least_curvature({}, self._teacher.examples)) < 0:
+                message = f"outside the theory: the {role}'s proximal map is not single-valued"
+                found[message] = f"{step} < {-1 / least}"
+        return found
+
     def _likely_cause(self, point: Point) -> str:
         """A convex problem can have an estimate and yet leave its equations without a finite solution."""
         if self._teacher.kind == "linear" and point["sigma"] < 1e-3 * point["S"]:

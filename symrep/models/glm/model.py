@@ -188,7 +188,7 @@ class GLM(Model):
         return table | {"status": status}
 
     def premises(self) -> Mapping[str, str]:
-        return {"outside the theory: the replica-symmetric solution is unstable": "not stability > 1.000001"}
+        return self.limits.premises()
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.glm.simulation import trial
