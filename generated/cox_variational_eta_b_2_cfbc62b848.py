@@ -34,7 +34,7 @@ def kernel(settings, work, count):
         work[3] = 0.0
         work[4] = 0.7
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     S_5 = settings[0]
@@ -207,8 +207,6 @@ def kernel(settings, work, count):
     work[73] = t126 * (((2.0 * t10) * t13) * t17)
     work[74] = -(t126 * t13)
     work[77] = -(t126 * (2.0 * t11))
-    if count != 2:
-        return
     work[80] = S_5
     work[81] = t110
     work[82] = (t20 * t10) * t15

@@ -38,7 +38,7 @@ def kernel(settings, work, count):
         work[3] = 0.0
         work[4] = 0.7
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     m_5 = work[0]
@@ -328,8 +328,6 @@ def kernel(settings, work, count):
     work[73] = t232 * s21
     work[74] = t232 * s22
     work[77] = -(t232 * (2.0 * t119))
-    if count != 2:
-        return
     work[80] = S_38
     work[81] = t216
     work[82] = (t115 * t8) * s23

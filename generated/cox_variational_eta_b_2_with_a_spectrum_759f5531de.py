@@ -40,7 +40,7 @@ def kernel(settings, work, count):
         work[3] = 0.0
         work[4] = 0.7
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     S_9 = settings[0]
@@ -249,8 +249,6 @@ def kernel(settings, work, count):
     work[73] = -(t162 * s20)
     work[74] = -(t162 * s21)
     work[77] = -(t162 * (2.0 * t46))
-    if count != 2:
-        return
     work[80] = t124
     work[81] = t154
     work[82] = t144 * s22

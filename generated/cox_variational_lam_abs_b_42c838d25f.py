@@ -34,7 +34,7 @@ def kernel(settings, work, count):
         work[3] = 0.0
         work[4] = 0.7
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     m_5 = work[0]
@@ -321,8 +321,6 @@ def kernel(settings, work, count):
     work[73] = t229 * s21
     work[74] = t229 * s22
     work[77] = -(t229 * (2.0 * t116))
-    if count != 2:
-        return
     work[80] = S_37
     work[81] = t213
     work[82] = (t112 * t8) * s23

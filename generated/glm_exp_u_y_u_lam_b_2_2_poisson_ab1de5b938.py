@@ -28,7 +28,7 @@ def kernel(settings, work, count):
         work[1] = 0.2 * alpha_1
         work[2] = t2
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     mh_3 = work[0]
@@ -211,8 +211,6 @@ def kernel(settings, work, count):
     work[37] = t11
     work[38] = -(((2.0 * t9) * t11) * t16)
     work[44] = -t11
-    if count != 2:
-        return
     work[48] = (t19 * t9) * t14
     work[49] = sqrt(t17 - (t11 * t15))
     t135 = (S_4 - (t13 * t9)) - TINY

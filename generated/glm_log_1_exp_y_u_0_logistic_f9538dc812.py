@@ -29,7 +29,7 @@ def kernel(settings, work, count):
         work[1] = 0.2 * alpha_1
         work[2] = t2
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     mh_3 = work[0]
@@ -205,8 +205,6 @@ def kernel(settings, work, count):
     work[37] = t10
     work[38] = -(((2.0 * t8) * t10) * t15)
     work[44] = -t10
-    if count != 2:
-        return
     work[48] = (t19 * t8) * t13
     work[49] = sqrt(t16 - (t10 * t14))
     t134 = (S_4 - (t12 * t8)) - TINY

@@ -33,7 +33,7 @@ def kernel(settings, work, count):
         work[1] = 0.2 * alpha_1
         work[2] = t2
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     S_3 = settings[0]
@@ -186,8 +186,6 @@ def kernel(settings, work, count):
     work[42] = s18
     work[43] = s19
     work[44] = s20
-    if count != 2:
-        return
     work[48] = (t114 * t6) * s21
     t124 = 1.0 / sparsity_5
     work[49] = sqrt(-((t124 * (s21 * s21)) - s10))

@@ -48,7 +48,7 @@ def kernel(settings, work, count):
         work[2] = t5
         work[3] = t16
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     M_17 = settings[1]
@@ -227,8 +227,6 @@ def kernel(settings, work, count):
     t149 = ((s31 * t115) - t148) + ((((t99 * t97) - (t100 * t144)) * s85) + (t101 * s122))
     work[76] = -t149
     work[77] = t143
-    if count != 2:
-        return
     t150 = 0.5 * M_17
     t151 = (((t150 * lam_18) * sqrt(2.0)) * t22) * t24
     work[80] = erfc(t151)

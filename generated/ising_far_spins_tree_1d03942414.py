@@ -50,7 +50,7 @@ def kernel(settings, work, count):
         work[2] = t5
         work[3] = t16
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     M_17 = settings[2]
@@ -267,8 +267,6 @@ def kernel(settings, work, count):
     t185 = ((s31 * t143) - t184) + ((((t127 * t124) - (t128 * t179)) * t126) + (t129 * t180))
     work[76] = -t185
     work[77] = t178
-    if count != 2:
-        return
     t186 = 0.5 * M_17
     t187 = (((t186 * lam_18) * sqrt(2.0)) * t22) * t24
     work[80] = erfc(t187)

@@ -49,7 +49,7 @@ def kernel(settings, work, count):
         work[3] = t6
         work[4] = t15
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     M_16 = settings[1]
@@ -299,8 +299,6 @@ def kernel(settings, work, count):
     t205 = ((s30 * t171) - t204) + ((((t98 * t96) - (t99 * t200)) * s84) + (t100 * s178))
     work[95] = -t205
     work[96] = t199
-    if count != 2:
-        return
     t206 = ((((0.5 * M_16) * lam_17) * sqrt(2.0)) * t21) * t23
     work[99] = erfc(t206)
     work[100] = log_erfc(t206)

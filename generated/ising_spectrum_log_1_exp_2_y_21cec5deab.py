@@ -53,7 +53,7 @@ def kernel(settings, work, count):
         work[3] = t8
         work[4] = t19
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     M_20 = settings[1]
@@ -334,8 +334,6 @@ def kernel(settings, work, count):
     t233 = ((s34 * t199) - t232) + ((((t103 * t101) - (t104 * t228)) * s89) + (t105 * s206))
     work[95] = -t233
     work[96] = t227
-    if count != 2:
-        return
     t234 = ((((0.5 * M_20) * lam_21) * sqrt(2.0)) * t25) * t27
     work[99] = erfc(t234)
     work[100] = log_erfc(t234)

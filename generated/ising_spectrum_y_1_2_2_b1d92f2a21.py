@@ -49,7 +49,7 @@ def kernel(settings, work, count):
         work[3] = t6
         work[4] = t15
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     M_16 = settings[1]
@@ -297,8 +297,6 @@ def kernel(settings, work, count):
     t199 = ((s30 * t165) - t198) + ((((t98 * t96) - (t99 * t194)) * s84) + (t100 * s172))
     work[95] = -t199
     work[96] = t193
-    if count != 2:
-        return
     t200 = ((((0.5 * M_16) * lam_17) * sqrt(2.0)) * t21) * t23
     work[99] = erfc(t200)
     work[100] = log_erfc(t200)

@@ -50,7 +50,7 @@ def kernel(settings, work, count):
         work[3] = t7
         work[4] = t16
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     M_17 = settings[1]
@@ -336,8 +336,6 @@ def kernel(settings, work, count):
     t240 = ((s31 * t198) - t239) + ((((t127 * t124) - (t128 * t234)) * t126) + (t129 * t235))
     work[95] = -t240
     work[96] = t233
-    if count != 2:
-        return
     t241 = ((((0.5 * M_17) * lam_18) * sqrt(2.0)) * t22) * t24
     work[99] = erfc(t241)
     work[100] = log_erfc(t241)

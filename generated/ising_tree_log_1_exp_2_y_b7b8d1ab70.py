@@ -54,7 +54,7 @@ def kernel(settings, work, count):
         work[3] = t9
         work[4] = t20
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     M_21 = settings[1]
@@ -371,8 +371,6 @@ def kernel(settings, work, count):
     t268 = ((s35 * t226) - t267) + ((((t132 * t129) - (t133 * t262)) * t131) + (t134 * t263))
     work[95] = -t268
     work[96] = t261
-    if count != 2:
-        return
     t269 = ((((0.5 * M_21) * lam_22) * sqrt(2.0)) * t26) * t28
     work[99] = erfc(t269)
     work[100] = log_erfc(t269)

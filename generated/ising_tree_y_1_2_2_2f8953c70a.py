@@ -50,7 +50,7 @@ def kernel(settings, work, count):
         work[3] = t7
         work[4] = t16
         return
-    if count == 3:
+    if count == 2:
         work[32775] = 0.0
         return
     M_17 = settings[1]
@@ -334,8 +334,6 @@ def kernel(settings, work, count):
     t234 = ((s31 * t192) - t233) + ((((t127 * t124) - (t128 * t228)) * t126) + (t129 * t229))
     work[95] = -t234
     work[96] = t227
-    if count != 2:
-        return
     t235 = ((((0.5 * M_17) * lam_18) * sqrt(2.0)) * t22) * t24
     work[99] = erfc(t235)
     work[100] = log_erfc(t235)

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from benchmarks.harness import measure
 
-TOPICS = sorted(path.stem for path in Path(__file__).with_name("benchmarks").glob("[a-z]*.py") if path.stem != "harness")
+TOPICS = sorted(
+    path.stem for path in Path(__file__).with_name("benchmarks").glob("[a-z]*.py") if path.stem != "harness"
+)
 COLUMNS = ["Case", "symrep", "Baseline", "Its time", "Ratio", "Target"]
 
 

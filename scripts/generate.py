@@ -19,10 +19,14 @@ def expected(models: list[str]) -> dict[str, str]:
     for model in models:
         for item in importlib.import_module(f"symrep.models.{model}.model").shipped():
             for kernel in item.kernels:
-                files[kernel.file_name] = f"# Written by scripts/generate.py for {kernel.key!r}\n{kernel.write()}"
+                files[kernel.file_name] = (
+                    f"# Written by scripts/generate.py for {kernel.key!r}\n{kernel.write()}"
+                )
             if isinstance(item, Theory):
                 header = f"% Written by scripts/generate.py for {item.key!r}\n"
-                files[item.kernel.file_name.replace(".py", ".tex")] = header + latex_equations(item.system) + "\n"
+                files[item.kernel.file_name.replace(".py", ".tex")] = (
+                    header + latex_equations(item.system) + "\n"
+                )
     return files
 
 
@@ -38,7 +42,10 @@ def main() -> int:
     for name in stale:
         if arguments.check:
             old, new = (files.get(name, "").splitlines() for files in (present, wanted))
-            print(*list(difflib.unified_diff(old, new, f"generated/{name}", "derived now", lineterm=""))[:30], sep="\n")
+            print(
+                *list(difflib.unified_diff(old, new, f"generated/{name}", "derived now", lineterm=""))[:30],
+                sep="\n",
+            )
         elif name in wanted:
             (FOLDER / name).write_text(wanted[name])
         else:

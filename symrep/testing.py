@@ -19,8 +19,8 @@ from hypothesis import strategies as st
 
 from symrep.errors import InputError, UnsolvedError
 from symrep.model import Model
-from symrep.numeric.newton import SMALL
 from symrep.numeric.rows import apply
+from symrep.numeric.state import SMALL
 from symrep.parameters import Parameter, unknown
 from symrep.symbolic.exact import to_mpmath
 from symrep.theory import RowKernel, Theory

@@ -13,6 +13,22 @@ from symrep.errors import InputError
 from symrep.kernels import Kernel, Tables
 from symrep.numeric import layout, newton, solver
 from symrep.numeric.rows import Rows
+from symrep.numeric.state import (
+    AMBIGUOUS,
+    EASY,
+    EFFORT,
+    GIVEN,
+    HISTORY,
+    NOT_FOUND,
+    OUTCOME_COLUMNS,
+    RUNS_AWAY,
+    SOLVED,
+    UNDEFINED,
+    UNRESOLVED,
+    VECTORS,
+    State,
+    X,
+)
 
 if TYPE_CHECKING:
     from symrep.symbolic.system import System
@@ -27,12 +43,12 @@ _DOMAINS = {
     "nonnegative": layout.NONNEGATIVE,
 }
 _CAUSES = {
-    solver.SOLVED: "ok",
-    solver.UNDEFINED: "no solution found: the equations are undefined at their starting values",
-    solver.NOT_FOUND: "no solution found: the iteration does not converge, so there may be none",
-    solver.AMBIGUOUS: "refused: a Minimum has several local minima or none, or a Root several zeros; "
+    SOLVED: "ok",
+    UNDEFINED: "no solution found: the equations are undefined at their starting values",
+    NOT_FOUND: "no solution found: the iteration does not converge, so there may be none",
+    AMBIGUOUS: "refused: a Minimum has several local minima or none, or a Root several zeros; "
     "bound it with lower and upper",
-    solver.UNRESOLVED: "not resolved: finer quadrature or rounding changes the solution by more than the tolerance",
+    UNRESOLVED: "not resolved: finer quadrature or rounding changes the solution by more than the tolerance",
 }
 
 
@@ -92,7 +108,7 @@ class Theory:
         )
         for index, column in enumerate(columns):
             rows[:, index] = column
-        answers = np.empty((len(rows), state.n + state.results + solver.OUTCOME_COLUMNS))
+        answers = np.empty((len(rows), state.n + state.results + OUTCOME_COLUMNS))
         for first in range(0, len(rows), _BATCH):
             solver.solve_points(
                 state, rows[first : first + _BATCH], tolerance, answers[first : first + _BATCH]
@@ -114,9 +130,9 @@ class Theory:
         state, spec = self.state(tables or {}, {}, level), self.kernel.spec
         n, names = state.n, list(spec["unknowns"])
         state.settings[: state.parameters] = [values[name] for name in self.parameters]
-        state.scratch[newton.X, : state.m] = [values[name] for name in names[: state.m]]
-        state.scratch[newton.EFFORT] = -np.inf
-        newton.evaluate(state, layout.RESULTS, True)
+        state.scratch[X, : state.m] = [values[name] for name in names[: state.m]]
+        state.scratch[EFFORT] = -np.inf
+        newton.evaluate(state, True)
         unknowns, sides, partials, results = np.split(
             state.work[: n * (n + 2) + state.results].copy(), [n, 2 * n, n * (n + 2)]
         )
@@ -138,17 +154,17 @@ class Theory:
         return {name: names.index(name) for name in (*self.results, "residual", "error")}
 
     def cause(self, status: int, culprit: float) -> str:
-        if status == solver.RUNS_AWAY:
+        if status == RUNS_AWAY:
             return f"no solution: {list(self.kernel.spec['unknowns'])[int(culprit)]} grows without bound"
         return _CAUSES[status]
 
-    def state(self, tables: Tables, start: Mapping[str, float], level: int = 0) -> newton.State:
+    def state(self, tables: Tables, start: Mapping[str, float], level: int = 0) -> State:
         if not hasattr(self._local, "state"):
             self._local.state = self._new_state()
-        state: newton.State = self._local.state
-        state.scratch[solver.GIVEN] = np.nan
+        state: State = self._local.state
+        state.scratch[GIVEN] = np.nan
         for name, value in start.items():
-            state.scratch[solver.GIVEN, self._start_index(name, value)] = value
+            state.scratch[GIVEN, self._start_index(name, value)] = value
         return state._replace(settings=self.kernel.settings([0.0] * state.parameters, tables, level))
 
     def _start_index(self, name: str, value: float) -> int:
@@ -163,18 +179,18 @@ class Theory:
             raise InputError(f"the starting value of {name} must be {domains[name]}, not {value}")
         return iterated.index(name)
 
-    def _new_state(self) -> newton.State:
+    def _new_state(self) -> State:
         spec = self.kernel.spec
         n, m, results, parameters, axes = (
             len(spec[part]) for part in ("unknowns", "explicit", "results", "parameters", "axes")
         )
         work, scratch = (
             self.kernel.work(),
-            np.zeros((solver.VECTORS, max(n + results, parameters, axes, solver.HISTORY))),
+            np.zeros((VECTORS, max(n + results, parameters, axes, HISTORY))),
         )
         work[: n * (n + 2)] = 0.0
-        scratch[solver.EASY, :parameters] = [spec["easy"].get(name, np.nan) for name in self.parameters]
-        return newton.State(
+        scratch[EASY, :parameters] = [spec["easy"].get(name, np.nan) for name in self.parameters]
+        return State(
             self.kernel.address,
             *(n, m, results, parameters, axes),
             settings=np.empty(0),

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Iterator
 
 import numpy as np
-
 from benchmarks.baselines import glm
 from benchmarks.harness import Case
+
 from symrep import GLM
 
 ALPHAS = np.linspace(0.5, 10, 50)
@@ -26,7 +26,9 @@ def cases() -> Iterator[Case]:
     logistic, point = GLM(loss="logistic", teacher="logistic"), {"S": 1.5, "lam": 0.1}
     baseline = functools.partial(glm.ridge_logistic, **point)
     yield curve("ridge-logistic", logistic, point, baseline, speedup=20)
-    yield curve("ridge-logistic, 5,000 points", logistic, point, baseline, np.linspace(0.5, 10, 5000), speedup=20)
+    yield curve(
+        "ridge-logistic, 5,000 points", logistic, point, baseline, np.linspace(0.5, 10, 5000), speedup=20
+    )
     point = {"S": 1, "sigma": 0.2, "sparsity": 0.1, "lam": 0.3}
     model = GLM(loss="square", penalty="lam*Abs(b)")
     yield curve("lasso, sparse signal", model, point, functools.partial(glm.lasso, **point), seconds=2.5e-3)
@@ -34,9 +36,13 @@ def cases() -> Iterator[Case]:
     baseline = functools.partial(glm.ridge_regression, glm.huber_moments(1), **point)
     yield curve("ridge-Huber", GLM(loss="huber"), point | {"delta": 1}, baseline, seconds=2.5e-3)
     baseline = functools.partial(glm.ridge_regression, glm.log_cosh_moments(), **point)
-    yield curve("ridge, typed log(cosh(y - u))", GLM(loss="log(cosh(y - u))"), point, baseline, seconds=2.5e-3)
+    yield curve(
+        "ridge, typed log(cosh(y - u))", GLM(loss="log(cosh(y - u))"), point, baseline, seconds=2.5e-3
+    )
     yield curve("ridge, typed sqrt(1 + (y - u)**2)", GLM(loss="sqrt(1 + (y - u)**2)"), point, seconds=2.5e-3)
-    yield curve("ridge-Huber, Student noise", GLM(loss="huber", noise="student"), point | {"delta": 1, "nu": 3})
+    yield curve(
+        "ridge-Huber, Student noise", GLM(loss="huber", noise="student"), point | {"delta": 1, "nu": 3}
+    )
     point = {"S": 1, "lam": 0.5}
     yield curve("ridge-hinge, logistic teacher", GLM(loss="hinge", teacher="logistic"), point)
     yield curve("ridge-hinge, probit teacher", GLM(loss="hinge", teacher="probit"), point | {"sigma": 0.5})

@@ -43,4 +43,9 @@ def measure(case: Case) -> tuple[list[str], bool]:
     targets = [f"{case.speedup:.3g}x"] if case.speedup else []
     targets += [duration(case.seconds)] if case.seconds else []
     beside = [case.baseline_name, duration(theirs), f"{ratio:.3g}x"] if theirs else ["", "", ""]
-    return [case.name, duration(ours), *beside, ", ".join(targets) + ("" if is_met else " **missed**")], is_met
+    return [
+        case.name,
+        duration(ours),
+        *beside,
+        ", ".join(targets) + ("" if is_met else " **missed**"),
+    ], is_met

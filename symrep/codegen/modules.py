@@ -17,7 +17,7 @@ from symrep.codegen.graph import ZERO, Node, node
 from symrep.codegen.lowering import Scope
 from symrep.codegen.tangents import Tangents
 from symrep.errors import InputError
-from symrep.numeric.layout import CHECK, RESULTS, RIVALS, START
+from symrep.numeric.layout import CHECK, RIVALS, START
 from symrep.symbolic.reduction import reduced
 from symrep.symbolic.system import System, prepared
 
@@ -59,7 +59,6 @@ def system_source(system: System) -> str:
     emitter.store({RIVALS: rivals}, only_if=f"count == {CHECK}")
     # The solver clears the table once, and its zeros stay.
     emitter.store({i: entry for i, entry in enumerate(table) if i >= len(iterated) and entry is not ZERO})
-    emitter.lines.extend([f"if count != {RESULTS}:", "    return"])
     emitter.store(dict(enumerate(results, len(table))))
     spec = {
         "unknowns": {str(condition.unknown): _domain(condition.unknown) for condition in conditions},

@@ -17,7 +17,7 @@ FARTHEST_KINK = 39.0
 # Its square does not underflow.
 TINY = 1e-150
 
-START, EQUATIONS, RESULTS, CHECK = range(4)
+START, EVALUATE, CHECK = range(3)
 # CHECK writes only this entry, which is 0 unless a minimum or a root is seen not to be the only one.
 RIVALS = ROW - 1
 

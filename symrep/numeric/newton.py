@@ -1,65 +1,46 @@
 """Newton's method on the equations of state, at a fixed quadrature.
 
-A positive unknown moves in its logarithm and its equation is judged relatively, so hundreds of decades do no harm.
-Unknowns that are computed from the others are eliminated by the chain rule.
+The equation of a positive unknown is judged relatively. Unknowns that are computed from the others are eliminated
+by the chain rule.
 """
 
 import math
-from typing import NamedTuple
-
-import numpy as np
 
 from symrep.jit import lean
 from symrep.numeric.calling import call
-from symrep.numeric.layout import NONNEGATIVE, POSITIVE, RESULTS
+from symrep.numeric.layout import EVALUATE, NONNEGATIVE, POSITIVE
+from symrep.numeric.state import (
+    EFFORT,
+    HEADING,
+    ORIGIN,
+    RESIDUAL,
+    SCALE,
+    STEP,
+    UNDERFLOW,
+    State,
+    X,
+    copy,
+    largest,
+    move,
+    total_level,
+    unit,
+)
 
 LONGEST_STEP = 3.0
-# Changes are relative, except in a quantity that is not known to be positive and is smaller than this.
-SMALL = 1e-3
-UNDERFLOW = 1e-305
 # What one point may cost, in runs of the kernel on its coarsest quadrature.
 MAX_EFFORT = 2e5
 
 
-class State(NamedTuple):
-    """A system's kernel and the solver's scratch. It has n unknowns, of which the first m are iterated on."""
-
-    address: int
-    n: int
-    m: int
-    results: int
-    parameters: int
-    axes: int
-    settings: np.ndarray
-    work: np.ndarray
-    domains: np.ndarray  # n
-    explicit: np.ndarray  # m
-    scratch: np.ndarray  # VECTORS rows, as long as there are unknowns, results, parameters or axes
-    matrix: np.ndarray  # m x m: minus the Jacobian of the residual
-    chain: np.ndarray  # n + 1 x m: how each unknown, and one equation, moves with the iterated ones
-
-
-X, RESIDUAL, STEP, SCALE, ORIGIN, HEADING, EFFORT, FIRST_FREE_VECTOR = range(8)
-
-
 @lean
-def evaluate(s: State, mode: int, rescale: bool) -> float:
+def evaluate(s: State, rescale: bool) -> float:
     """Run the kernel at the row X and set up Newton's equations. Returns the residual's norm, or inf."""
     s.scratch[EFFORT, 0] += math.exp(total_level(s) * math.log(2.0) / 2.0)
     if s.scratch[EFFORT, 0] > MAX_EFFORT:
         return math.inf
     for i in range(s.m):
         s.work[i] = s.scratch[X, i]
-    call(s.address, s.settings, s.work, mode)
+    call(s.address, s.settings, s.work, EVALUATE)
     return _assemble(s, rescale)
-
-
-@lean
-def total_level(s: State) -> float:
-    total = 0.0
-    for axis in range(s.axes):
-        total += s.settings[s.parameters + axis]
-    return total
 
 
 @lean
@@ -123,28 +104,6 @@ def _row_scale(s: State, i: int) -> float:
 
 
 @lean
-def unit(s: State, i: int) -> float:
-    """The change in an iterated unknown for a unit step."""
-    return s.scratch[X, i] if s.domains[i] == POSITIVE else 1.0 + abs(s.scratch[X, i])
-
-
-@lean
-def copy(s: State, source: int, target: int) -> None:
-    for i in range(s.m):
-        s.scratch[target, i] = s.scratch[source, i]
-
-
-@lean
-def move(s: State, origin: int, length: float) -> None:
-    """Put X at `length` times the row STEP from the row `origin`."""
-    for i in range(s.m):
-        x, step = s.scratch[origin, i], length * s.scratch[STEP, i]
-        x = x * math.exp(step) if s.domains[i] == POSITIVE else x + step * (1.0 + abs(x))
-        is_zero = s.domains[i] == NONNEGATIVE and x <= 1e-6 * s.scratch[origin, i] + 1e-15
-        s.scratch[X, i] = 0.0 if is_zero else x
-
-
-@lean
 def solve_step(s: State, damping: float) -> bool:
     """STEP = (matrix + damping)^-1 RESIDUAL, by elimination in place. True if the determinant is positive."""
     m, a, is_positive = s.m, s.matrix, True
@@ -173,21 +132,13 @@ def solve_step(s: State, damping: float) -> bool:
 
 
 @lean
-def largest(s: State, row: int) -> float:
-    size = 0.0
-    for i in range(s.m):
-        size = max(size, abs(s.scratch[row, i])) if s.scratch[row, i] == s.scratch[row, i] else math.inf
-    return size
-
-
-@lean
 def newton(s: State, tolerance: float, must_attract: bool) -> bool:
     """Converge from X, with a line search. On success the kernel's last run, results included, was at X.
 
     The test is the full Newton step, since a residual also shrinks as an unknown runs away.
     With `must_attract`, it gives up where iterating the equations would move away from the solution.
     """
-    norm, previous = evaluate(s, RESULTS, True), math.inf
+    norm, previous = evaluate(s, True), math.inf
     for _ in range(40):
         if norm == math.inf:
             return False
@@ -200,7 +151,7 @@ def newton(s: State, tolerance: float, must_attract: bool) -> bool:
         copy(s, X, ORIGIN)
         length, previous, tries = min(1.0, LONGEST_STEP / size), size, 0
         move(s, ORIGIN, length)
-        while not evaluate(s, RESULTS, False) < (norm if size > 1e-7 else math.inf):
+        while not evaluate(s, False) < (norm if size > 1e-7 else math.inf):
             length, tries = length / 3.0, tries + 1
             if tries > 6:
                 return False
@@ -215,7 +166,7 @@ def relax(s: State, steps: int) -> bool:
 
     Steps may also lengthen while they keep their direction, to cross the plateaus that underflow makes.
     """
-    norm, damping, reach = evaluate(s, RESULTS, True), 2.0, 1.0
+    norm, damping, reach = evaluate(s, True), 2.0, 1.0
     copy(s, RESIDUAL, HEADING)
     for _ in range(steps):
         if norm < 1e-7 or norm == math.inf or damping > 1e4:
@@ -228,12 +179,12 @@ def relax(s: State, steps: int) -> bool:
         reach = min(1.3 * reach, 20.0) if alignment > 0.0 else reach / 2.0
         copy(s, STEP, HEADING)
         move(s, ORIGIN, min(1.0, reach / size))
-        reached = evaluate(s, RESULTS, True) if attracts and size < math.inf else math.inf
+        reached = evaluate(s, True) if attracts and size < math.inf else math.inf
         if reached < 2.0 * norm + 0.1:
             damping *= 0.6 if reached < norm else 1.0 if size > reach else 1.2
             norm = reached
         else:
             damping, reach = 4.0 * damping + 0.01, reach / 2.0
             copy(s, ORIGIN, X)
-            evaluate(s, RESULTS, True)
+            evaluate(s, True)
     return norm < 1e-7

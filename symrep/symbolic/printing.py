@@ -230,16 +230,6 @@ def describe(law: Law, show: Callable[[sp.Basic], str] = text) -> str:
     return f"{type(law).__name__}({', '.join(map(show, law.args))})"
 
 
-def text_equations(system: System) -> str:
-    shown = readable(system)
-    lines = [*map(text, shown.equations), "", "where"]
-    lines += [f"  {text(definition)}" for definition in shown.definitions]
-    lines += [
-        f"  <...>_{text(x)} is the mean over {text(x)}: {describe(law)}" for x, law in shown.laws.items()
-    ]
-    return "\n".join([*lines, shown.note]).strip().removesuffix("where").strip()
-
-
 def latex_equations(system: System) -> str:
     shown = readable(system)
     rows = [

@@ -61,7 +61,10 @@ def ridge_regression(moments, alphas, S, sigma, lam):
         a, s, V = np.exp(x)
         curvature, square = moments(np.sqrt((S - a) ** 2 + s * s + sigma**2), V)
         stiffness = lam + alpha * curvature
-        return np.log([S * alpha * curvature / stiffness, np.sqrt(alpha * square) / stiffness, 1 / stiffness]) - x
+        return (
+            np.log([S * alpha * curvature / stiffness, np.sqrt(alpha * square) / stiffness, 1 / stiffness])
+            - x
+        )
 
     return _curve(residual, alphas, [S / 2, 0.5, 1.0], _overlaps(S))
 

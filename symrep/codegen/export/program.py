@@ -21,7 +21,7 @@ import numpy as np
 from symrep.codegen.export.definitions import Definition, Source, flattened, library, names_in
 from symrep.errors import InputError
 from symrep.kernels import Tables
-from symrep.numeric import newton, solver
+from symrep.numeric import state as solver_state
 from symrep.parameters import Parameter
 
 if TYPE_CHECKING:
@@ -31,8 +31,8 @@ WIDTH = 110
 _SIGNS = {"real": "-inf < {} < inf", "positive": "0.0 < {} < inf", "negative": "-inf < {} < 0.0"}
 _SIGNS["nonnegative"] = "0.0 <= {} < inf"
 _ATTEMPT = '''\
-from symrep.numeric.newton import State
-from symrep.numeric.solver import EASY, GIVEN, {statuses}, solve_points
+from symrep.numeric.solver import solve_points
+from symrep.numeric.state import EASY, GIVEN, {statuses}, State
 
 
 def attempt(
@@ -55,14 +55,14 @@ class Program:
     results: list[str]
     messages: list[str]
     first_unsolved: int
-    state: newton.State
+    state: solver_state.State
     settings: list[str]
     kernel: Source
     attempt: Source
 
     @property
     def answer_columns(self) -> int:
-        return self.state.n + self.state.results + solver.OUTCOME_COLUMNS
+        return self.state.n + self.state.results + solver_state.OUTCOME_COLUMNS
 
     def definitions(self, provided: Collection[str]) -> list[Definition]:
         """The code that a target lacks, each definition before its users."""
@@ -112,9 +112,9 @@ def program(
         lines.append(f"s.scratch[EASY, {index}] = {spec['easy'].get(name, math.nan)!r}")
     lines += ["solve_points(s, points, tolerance, answers)"]
     lines += [f"status, culprit = int(answer[{len(answers)}]), {answers['residual']}"]
-    statuses = library(solver.__name__).definitions["SOLVED"].names[1:]
+    statuses = library(solver_state.__name__).definitions["SOLVED"].names[1:]
     for status in statuses:
-        causes = dict.fromkeys(theory.cause(getattr(solver, status), index) for index in range(state.n))
+        causes = dict.fromkeys(theory.cause(getattr(solver_state, status), index) for index in range(state.n))
         for index, cause in enumerate(causes):
             refuse(f"status == {status}" + f" and culprit == {index}.0" * (len(causes) > 1), cause)
     for message, text in late.items():

@@ -1,0 +1,112 @@
+"""What the solver works on: a kernel, and rows of scratch that each have one meaning.
+
+A positive unknown moves in its logarithm, so hundreds of decades do no harm.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from symrep.jit import lean
+from symrep.numeric.layout import NONNEGATIVE, POSITIVE
+
+# Changes are relative, except in a quantity that is not known to be positive and is smaller than this.
+SMALL = 1e-3
+UNDERFLOW = 1e-305
+
+SOLVED, UNDEFINED, NOT_FOUND, UNRESOLVED, RUNS_AWAY, AMBIGUOUS = range(6)
+# What follows the unknowns and results in a row of answers. For RUNS_AWAY, the residual is the unknown's index.
+OUTCOME_COLUMNS = 3
+
+# Rows of Newton's method: the iterate, its residual and step, the scales of implicit equations, where the step began,
+# the step before, and the work spent on this point.
+X, RESIDUAL, STEP, SCALE, ORIGIN, HEADING, EFFORT = range(7)
+# Rows of refinement: the solution, its values on two quadratures, their changes, the share of each variable of
+# integration in those, and the levels that sufficed for the unknowns.
+CENTRE, COARSE, FINE, CHANGE, BLAME, ENOUGH = range(7, 13)
+# Rows of starting: the user's starts, the easy and the target parameters, two waypoints, and the last solutions.
+GIVEN, EASY, TARGET, BEGUN, LAST, PAST = range(13, 19)
+HISTORY = 6
+VECTORS = PAST + HISTORY
+
+
+class State(NamedTuple):
+    """A system's kernel and the solver's scratch. It has n unknowns, of which the first m are iterated on."""
+
+    address: int
+    n: int
+    m: int
+    results: int
+    parameters: int
+    axes: int
+    settings: np.ndarray
+    work: np.ndarray
+    domains: np.ndarray  # n
+    explicit: np.ndarray  # m
+    scratch: np.ndarray  # VECTORS rows, as long as there are unknowns, results, parameters or axes
+    matrix: np.ndarray  # m x m: minus the Jacobian of the residual
+    chain: np.ndarray  # n + 1 x m: how each unknown, and one equation, moves with the iterated ones
+
+
+@lean
+def unit(s: State, i: int) -> float:
+    """The change in an iterated unknown for a unit step."""
+    return s.scratch[X, i] if s.domains[i] == POSITIVE else 1.0 + abs(s.scratch[X, i])
+
+
+@lean
+def copy(s: State, source: int, target: int) -> None:
+    for i in range(s.m):
+        s.scratch[target, i] = s.scratch[source, i]
+
+
+@lean
+def move(s: State, origin: int, length: float) -> None:
+    """Put X at `length` times the row STEP from the row `origin`."""
+    for i in range(s.m):
+        x, step = s.scratch[origin, i], length * s.scratch[STEP, i]
+        x = x * math.exp(step) if s.domains[i] == POSITIVE else x + step * (1.0 + abs(x))
+        is_zero = s.domains[i] == NONNEGATIVE and x <= 1e-6 * s.scratch[origin, i] + 1e-15
+        s.scratch[X, i] = 0.0 if is_zero else x
+
+
+@lean
+def separation(s: State, i: int, origin: int, target: int) -> float:
+    a, b = s.scratch[origin, i], s.scratch[target, i]
+    return 0.0 if a == b else math.log(b / a) if s.domains[i] == POSITIVE else (b - a) / (1.0 + abs(a))
+
+
+@lean
+def largest(s: State, row: int) -> float:
+    size = 0.0
+    for i in range(s.m):
+        size = max(size, abs(s.scratch[row, i])) if s.scratch[row, i] == s.scratch[row, i] else math.inf
+    return size
+
+
+@lean
+def reported(s: State, i: int) -> float:
+    """An unknown or a result, from the kernel's last run."""
+    value = s.work[i] if i < s.n else s.work[s.n * (s.n + 1) + i]
+    return math.nan if abs(value) == math.inf else 0.0 if abs(value) < UNDERFLOW / 100.0 else value
+
+
+@lean
+def keep(s: State, row: int) -> None:
+    for i in range(s.n + s.results):
+        s.scratch[row, i] = reported(s, i)
+
+
+@lean
+def total_level(s: State) -> float:
+    total = 0.0
+    for axis in range(s.axes):
+        total += s.settings[s.parameters + axis]
+    return total
+
+
+@lean
+def raise_levels(s: State, amount: float) -> None:
+    for axis in range(s.axes):
+        s.settings[s.parameters + axis] = max(0.0, s.settings[s.parameters + axis] + amount)
