@@ -46,7 +46,7 @@ def allowance(model: GLM, record: Record) -> dict[str, float]:
 def _heavy_tailed(model: GLM, record: Record) -> list[str]:
     """The losses whose sample mean has no usable standard error."""
     both = ["train_loss", "test_loss"]
-    if "nu" in record and record["nu"] <= 2 * (1 + model.limits.slope_growth(record)):
+    if model.teacher.noise == "student" and record["nu"] <= 2 * (1 + model.limits.slope_growth(record)):
         return both
     if model.teacher.kind == "poisson" and record["S"] ** 2 * model.spectrum.mean() > _WIDEST_EXPONENT**2:
         return both

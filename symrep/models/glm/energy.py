@@ -18,7 +18,7 @@ from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Average, Minimum
 from symrep.symbolic.system import System
 
-alpha, sigma_out, nu, V, mh, qh, Vh = sp.symbols("alpha sigma_out nu V mh qh Vh", positive=True)
+alpha, sigma_out, nu, V, qh, Vh = sp.symbols("alpha sigma_out nu V qh Vh", positive=True)
 sigma, eps = sp.symbols("sigma eps", nonnegative=True)
 u, y, xi, z, e, h0, intercept = sp.symbols("u y xi z e h0 intercept", real=True)
 tau = sp.Symbol("tau", positive=True)
@@ -49,11 +49,14 @@ def system(
     noise: str,
     has_spectrum: bool,
     has_intercept: bool,
+    is_aligned: bool = True,
     guards_underflow: bool = False,
 ) -> System:
-    side = CoefficientSide(penalty, mh, Vh, qh, correlated=has_spectrum)
+    """With `is_aligned`, the overlap with the truth is positive, and so is resolved however small it is."""
     # With a spectrum the overlaps are weighted by A, and the Euclidean ones are observables.
-    m, q = sp.symbols("m_A q_A" if has_spectrum else "m q", positive=True)
+    q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
+    m, mh = sp.symbols("m_A mh" if has_spectrum else "m mh", **{"positive" if is_aligned else "real": True})
+    side = CoefficientSide(penalty, mh, Vh, qh, correlated=has_spectrum)
     signal, offset, shift = side.signal, h0 * int(has_intercept), intercept * int(has_intercept)
     # xi is the standardised true field. The probit teacher sees nothing but field plus noise, so xi is that.
     width = sp.sqrt(signal**2 + sigma**2) if teacher == "probit" else signal

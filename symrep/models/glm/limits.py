@@ -29,7 +29,9 @@ class Limits:
 
     def are_out_of_reach(self, points: Columns) -> bool:
         """True if it is quick to see that no point meets any limit."""
-        if not self._penalty.is_linear_in_parameters or ("nu" in points and points["nu"].min() <= 2):
+        if self._teacher.noise == "student" and points["nu"].min() <= 2:
+            return False
+        if not self._penalty.is_linear_in_parameters:
             return False
         if not (self._is_convex_loss or self._loss.is_linear_in_parameters):
             return False
@@ -49,16 +51,18 @@ class Limits:
                     f"outside the theory: the {role} has a jump or a concave corner, or is not defined "
                     "everywhere, so its proximal map is never single-valued"
                 )
-        if "nu" in point and point["sigma"] > 0 and point["nu"] <= 2 * self.slope_growth(point):
+        if (
+            self._teacher.noise == "student"
+            and point["sigma"] > 0
+            and point["nu"] <= 2 * self.slope_growth(point)
+        ):
             return "no solution: this loss lets noise with such heavy tails drive the error to infinity"
         if not self._is_unpenalised(point):
             return None
         if self._least_eigenvalue == 0:
             return "no single estimate exists: the covariance is singular and there is no penalty"
-        relevant = ("S", "h0", *(parameter.name for parameter in self._teacher.parameters))
-        boundary = self._least_alpha(
-            self._free_sides(point), tuple((name, point[name]) for name in relevant if name in point)
-        )
+        relevant = self._teacher.own(point) | {"S": point["S"]}
+        boundary = self._least_alpha(self._free_sides(point), tuple(relevant.items()))
         if boundary == math.inf:
             return "no estimate exists without a penalty: the data are separable at every alpha"
         if point["alpha"] <= boundary:

@@ -46,7 +46,6 @@ _PARAMETERS = (
     Parameter("sparsity", "the share of true coefficients that are not 0", above=0, at_most=1, default=1.0),
     Parameter("p", "the number of coefficients", at_least=2, whole=True, simulation=True),
 )
-_TRUE_INTERCEPT = Parameter("h0", "the true intercept", default=0.0, typical=0)
 _RESULTS = {
     "m": "the overlap with the truth, b.b0/p",
     "q": "the mean square of the fitted coefficients, b.b/p",
@@ -104,7 +103,7 @@ class GLM(Model):
         spectrum: Any = None,
         intercept: bool = False,
     ) -> None:
-        self.teacher, self.has_intercept = _teacher(teacher, noise), bool(intercept)
+        self.teacher, self.has_intercept = _teacher(teacher, noise, bool(intercept)), bool(intercept)
         loss_name = loss.strip().lower() if isinstance(loss, str) and loss.strip().lower() in LOSSES else None
         if loss_name == "hinge" and teacher == "linear":
             raise InputError("the hinge loss needs labels of +-1: choose the logistic or probit teacher")
@@ -132,12 +131,13 @@ class GLM(Model):
             "m_A": has_spectrum,
             "q_A": has_spectrum,
         }
+        # A typed loss may reward the wrong sign of u, or neither.
+        self._unaligned = None if loss_name else _Theory(key + "; unaligned", *arguments, False)
         super().__init__(
-            _Theory(key, *arguments),
+            _Theory(key, *arguments, True),
             parameters=[
                 *_PARAMETERS,
                 *self.teacher.parameters,
-                *[_TRUE_INTERCEPT] * self.has_intercept,
                 *(parameter for name, parameter in _LOSS_PARAMETERS.items() if name == loss_name),
             ],
             results={name: meaning for name, meaning in _RESULTS.items() if is_reported.get(name, True)},
@@ -167,7 +167,7 @@ class GLM(Model):
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         if self.limits.are_out_of_reach(points):
-            solved = super().predict(points, settings)
+            solved = self._solutions(points, settings)
             for row in np.flatnonzero(np.isnan(solved["error"])).tolist():
                 point = {name: float(column[row]) for name, column in points.items()}
                 solved["status"][row] = self.limits.verdict(point, {}, solved["status"][row])
@@ -178,7 +178,7 @@ class GLM(Model):
         table = dict(zip(names, np.full((len(names), size(points)), np.nan), strict=True))
         feasible = [row for row, obstacle in enumerate(status) if obstacle is None]
         if feasible:
-            solved = super().predict({name: column[feasible] for name, column in points.items()}, settings)
+            solved = self._solutions({name: column[feasible] for name, column in points.items()}, settings)
             for index, row in enumerate(feasible):
                 solution = {name: solved[name][index] for name in names}
                 status[row] = self.limits.verdict(rows[row], solution, solved["status"][index])
@@ -186,6 +186,16 @@ class GLM(Model):
                     for name in names:
                         table[name][row] = solution[name]
         return table | {"status": status}
+
+    def _solutions(self, points: Columns, settings: Settings) -> dict[str, Any]:
+        solved = super().predict(points, settings)
+        for row in np.flatnonzero(np.isnan(solved["error"])).tolist():
+            point = {name: float(column[row]) for name, column in points.items()}
+            if self._unaligned and self.limits.is_convex(point):
+                again = self._unaligned.solve(point, tables=self.tables, start=settings.start)
+                for name in again if again["status"] == ["ok"] else ():
+                    solved[name][row] = again[name][0]
+        return solved
 
     def premises(self) -> Mapping[str, str]:
         return self.limits.premises()
@@ -208,13 +218,13 @@ class GLM(Model):
         return allowance(self, record)
 
 
-def _teacher(kind: str, noise: str) -> Teacher:
+def _teacher(kind: str, noise: str, has_intercept: bool) -> Teacher:
     for role, name, known in (("teacher", kind, TEACHERS), ("noise", noise, NOISES)):
         if name not in known:
             raise InputError(unknown(role, str(name), known))
     if kind != "linear" and noise != "gaussian":
         raise InputError(f"{noise} noise is for the linear teacher, not the {kind} one")
-    return Teacher(kind, noise)
+    return Teacher(kind, noise, has_intercept)
 
 
 def _check_variables(loss: Formula, penalty: Formula) -> None:

@@ -28,7 +28,7 @@ def sample_size(point: Point) -> int:
 
 
 def trial(model: GLM, point: Point, rng: np.random.Generator) -> dict[str, float]:
-    n, p, h0 = sample_size(point), int(point["p"]), point.get("h0", 0.0)
+    n, p, h0 = sample_size(point), int(point["p"]), model.teacher.own(point).get("h0", 0.0)
     variances = spread(model.spectrum, p) / p  # a ridge fit is blind to the eigenvectors
     truth = sparse_signal(p, point["S"], point["sparsity"], rng)
     design = rng.standard_normal((n, p))

@@ -19,6 +19,7 @@ Point = Mapping[str, float]
 class Teacher(NamedTuple):
     kind: str
     noise: str
+    has_intercept: bool = False
 
     @property
     def is_binary(self) -> bool:
@@ -26,8 +27,9 @@ class Teacher(NamedTuple):
 
     @property
     def parameters(self) -> list[Parameter]:
+        intercept = [Parameter("h0", "the true intercept", default=0.0, typical=0)] * self.has_intercept
         if self.kind not in ("linear", "probit"):
-            return []
+            return intercept
         own = {
             "mixture": [
                 Parameter("eps", "the share of outliers", at_least=0, at_most=1, typical=0.1),
@@ -36,7 +38,11 @@ class Teacher(NamedTuple):
             "student": [Parameter("nu", "the noise's degrees of freedom", above=0, typical=4)],
         }
         scale = Parameter("sigma", f"the scale of the {self.kind} teacher's noise", at_least=0)
-        return [scale, *own.get(self.noise, [])]
+        return [scale, *own.get(self.noise, []), *intercept]
+
+    def own(self, point: Point) -> dict[str, float]:
+        """Its share of a point. A formula may use a name, such as nu, that only another teacher has."""
+        return {parameter.name: point[parameter.name] for parameter in self.parameters}
 
     @property
     def examples(self) -> tuple[float, ...]:
@@ -54,7 +60,7 @@ class Teacher(NamedTuple):
         return np.where(noisy > 0, 1.0, -1.0) if self.is_binary else noisy
 
     def _draw_noise(self, n: int, point: Point, rng: np.random.Generator) -> np.ndarray:
-        match self:
+        match self.kind, self.noise:
             case "logistic", _:
                 return rng.logistic(size=n)
             case _, "mixture":

@@ -81,3 +81,14 @@ def test_non_convex_theory_holds_where_it_is_stable(options, point):
 def test_a_marginally_stable_convex_problem_is_solved():
     curve = GLM("absolute").sweep(alpha=np.geomspace(1.1, 50, 30), S=1, sigma=1, lam=0)
     np.testing.assert_allclose(curve.stability, 1, rtol=1e-8)
+
+
+def test_a_loss_may_reward_the_wrong_sign_and_borrow_another_teachers_names():
+    # Flipping the sign of u flips the estimate, and nu and h0 mean nothing to this teacher.
+    model, point = GLM("(y - h0*u)**2/(2*nu)"), {"alpha": 2, "S": 1, "sigma": 1, "lam": 1}
+    flipped, usual = model.solve(h0=-1, nu=1, **point), GLM().solve(**point)
+    assert (flipped["m"], flipped["q"]) == pytest.approx((-usual["m"], usual["q"]), rel=1e-8)
+    simulated = model.simulate(h0=-1, nu=1, p=30, trials=2, jobs=1, **point)
+    assert simulated.train_loss[0] == pytest.approx(
+        GLM().simulate(p=30, trials=2, jobs=1, **point).train_loss[0], rel=0.25
+    )
