@@ -66,9 +66,11 @@ def readable(system: System) -> Readable:
     everything = sp.Tuple(*equations, *definitions)
     for formula in sorted(formulas, key=str):
         definitions.append(sp.Eq(formula(*formula.variables), formula.expression, evaluate=False))
-    averages = sorted(
-        everything.atoms(Average) | plain.atoms(Average), key=lambda average: str(average.variable)
-    )
+    # Where a variable's law is also written in a tidied form, the free energy's own comes last and is shown.
+    averages = [
+        a for part in (everything, plain) for a in sp.preorder_traversal(part) if isinstance(a, Average)
+    ]
+    averages.sort(key=lambda average: str(average.variable))
     has_corners = any(kinks(formula(*formula.variables), formula.variables[0]) for formula in formulas)
     return Readable(
         equations, definitions, {a.variable: a.law for a in averages}, KINK_NOTE * has_corners, results
