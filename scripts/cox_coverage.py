@@ -26,7 +26,9 @@ class Setting:
     follow_up: float = 3.0  # censoring is uniform up to this time; the baseline hazard is 1
     correlation: float = 0.0  # between neighbouring columns
     prevalence: float | None = None  # makes the columns binary
+    skewed: bool = False  # makes the columns log-normal
     resolution: float | None = None  # times are rounded up to multiples of this
+    visits: bool = False  # rows are censored only at such multiples
     ties: str = "efron"
     unpenalized: bool = False  # the columns that have an effect
     known_covariance: bool = False
@@ -53,6 +55,12 @@ SETTINGS = [
     Setting("Three unpenalised effects", prevalence=0.5, effects=3, unpenalized=True),
     Setting("12 distinct times, Efron", resolution=0.25),
     Setting("12 distinct times, Breslow", resolution=0.25, ties="breslow"),
+    Setting("6 distinct times", p=10, effects=5, resolution=0.5),
+    Setting("6 distinct times, many rows", n=4000, p=10, effects=5, resolution=0.5),
+    Setting("6 distinct times, log-normal columns", n=4000, p=10, effects=5, resolution=0.5, skewed=True),
+    Setting(
+        "The same, censored at visits", n=4000, p=10, effects=5, resolution=0.5, skewed=True, visits=True
+    ),
     Setting("p > N, covariance given", n=200, p=300, correlation=0.5, known_covariance=True),
     Setting("Breast cancer covariates", n=198, p=82, table="breast_cancer"),
     Setting("WHAS500 covariates", n=500, p=14, table="whas500"),
@@ -73,6 +81,8 @@ def trial(setting: Setting, rng: np.random.Generator) -> dict[str, np.ndarray]:
     X = rng.normal(size=(n, p)) @ np.linalg.cholesky(covariance).T
     if setting.prevalence:
         X = (np.quantile(X, setting.prevalence) > X).astype(float)
+    if setting.skewed:
+        X = np.exp(0.7 * X)
     if setting.table:
         X = real_covariates(setting.table)
     deviations, truth = X.std(axis=0, ddof=1), np.zeros(p)
@@ -80,8 +90,10 @@ def trial(setting: Setting, rng: np.random.Generator) -> dict[str, np.ndarray]:
     truth[effects] = rng.choice([-1, 1], setting.effects) / deviations[effects]
     truth *= setting.signal / (X @ truth).std()
     failure = rng.exponential(size=n) / np.exp((X - X.mean(axis=0)) @ truth)
-    time = np.minimum(failure, rng.uniform(0, setting.follow_up, n))
-    event = time == failure
+    censoring = rng.uniform(0, setting.follow_up, n)
+    if setting.visits and setting.resolution:
+        censoring = np.ceil(censoring / setting.resolution) * setting.resolution
+    time, event = np.minimum(failure, censoring), failure <= censoring
     if setting.resolution:
         time = np.ceil(time / setting.resolution)
 

@@ -1,6 +1,7 @@
 """A Cox model in one predictor h, with a normal part that is not observed: hazard(t) exp(a h + sigma z).
 
-Tied events are taken to have happened at unknown moments within one interval, as rounded times have.
+Tied events are taken to have happened at unknown moments within one interval, as rounded times have. Rows
+censored at that time either outlived the interval, or left at unknown moments too.
 """
 
 import functools
@@ -19,14 +20,17 @@ _TOLERANCE = 2e-3
 
 
 def frailty_fits(
-    likelihood: PartialLikelihood, h: np.ndarray, slope: float, sigmas: Iterable[float]
+    likelihood: PartialLikelihood, h: np.ndarray, slope: float, sigmas: Iterable[float], leaving: np.ndarray
 ) -> Iterator[tuple[np.ndarray, float]]:
     """For each sigma, fit a >= 0 (from `slope`) and the hazard by EM. Yields the posterior mean of each row's
-    residual, exposure exp(sigma z) - event, and the observed information about a shift of the predictor."""
+    residual, exposure exp(sigma z) - event, and the observed information about a shift of the predictor.
+
+    At each event time, `leaving` censored rows left within the interval.
+    """
     event, frailty, lived = likelihood.event, np.ones(len(h)), np.ones(len(h))
     for sigma in sigmas:
         for _ in range(_STEPS):
-            exposure, seen, bend = _maximise(likelihood.sets, h, slope, frailty, lived)
+            exposure, seen, bend = _maximise(likelihood.sets, leaving, h, slope, frailty, lived)
             step = min(max(h @ (event - exposure) / bend, -slope, -1.0), 1.0) if bend > 0 else 0.0
             change, shares = _expect(_posterior(sigma), sigma, event, exposure, step * h, frailty)
             slope += step
@@ -57,7 +61,7 @@ def _posterior(sigma: float) -> np.ndarray:
 
 @jit
 def _maximise(
-    sets: RiskSets, h: np.ndarray, slope: float, frailty: np.ndarray, lived: np.ndarray
+    sets: RiskSets, leaving: np.ndarray, h: np.ndarray, slope: float, frailty: np.ndarray, lived: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Each row's exposure under the best hazard, its information were z known, and the curvature in a.
 
@@ -65,25 +69,30 @@ def _maximise(
     """
     order, starts, deaths, _ = sets
     risk, rises, exposure = np.empty(len(h)), np.empty(len(deaths)), np.zeros(len(h))
+    departures = np.empty(len(deaths))  # the hazard of leaving
     seen, later, later_moment, bend, hazard = np.zeros(len(h)), 0.0, 0.0, 0.0, 0.0
     for g in range(len(deaths) - 1, -1, -1):
-        at_risk, moment = later, later_moment
+        at_risk, moment, present = later, later_moment, float(len(h) - starts[g + 1])
         for k in range(starts[g], starts[g + 1]):
             i = order[k]
             risk[i] = np.exp(min(max(slope * h[i], -300.0), 300.0)) * frailty[i]
             at_risk, moment = at_risk + lived[i] * risk[i], moment + lived[i] * risk[i] * h[i]
             later, later_moment = later + risk[i], later_moment + risk[i] * h[i]
-        rises[g] = deaths[g] / at_risk
+            present += lived[i]
+        # Where all who are left leave, as at the end of a study, no finite hazard would fit.
+        rises[g], departures[g] = deaths[g] / at_risk, min(leaving[g] / present, 1.0)
         bend -= deaths[g] * (moment / at_risk) ** 2
     for g in range(len(deaths)):
         for k in range(starts[g], starts[g + 1]):
             i = order[k]
             exposure[i] = seen[i] = risk[i] * (hazard + lived[i] * rises[g])
             bend += exposure[i] * h[i] ** 2
-            if deaths[g] > 1 and k < starts[g] + deaths[g]:
-                whole = max(risk[i] * rises[g], 1e-4)
+            if deaths[g] > 1 and k < starts[g] + deaths[g] + leaving[g]:
+                own = max(risk[i] * rises[g], 1e-4)
+                whole = own + departures[g]
                 lived[i] = 1 / whole - 1 / np.expm1(whole)
-                seen[i] = risk[i] * hazard + whole * lived[i] - 1 + (whole / 2 / np.sinh(whole / 2)) ** 2
+                variance = 1 / whole**2 - 1 / (2 * np.sinh(whole / 2)) ** 2
+                seen[i] = risk[i] * hazard + own * lived[i] - own**2 * variance
         hazard += rises[g]
     return exposure, seen, bend
 

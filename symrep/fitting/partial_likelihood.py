@@ -53,6 +53,10 @@ class PartialLikelihood:
     def at(self, y: np.ndarray) -> Terms:
         return _terms(self.sets, y)
 
+    def diagonal(self, terms: Terms) -> np.ndarray:
+        """The Hessian in y with the baseline hazard held fixed, which is diagonal."""
+        return terms.expected
+
     def curve(self, terms: Terms, direction: np.ndarray) -> np.ndarray:
         """The Hessian in y times a vector."""
         return _curve(self.sets, terms, direction)

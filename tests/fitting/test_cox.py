@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from symrep.errors import UnsolvedError
@@ -9,6 +10,7 @@ from symrep.fitting.cox import compress, fit_ridge
 from symrep.fitting.cox_loo import best_strength, concordance, left_out_predictor
 from symrep.fitting.cox_proximal import fit_penalized
 from symrep.fitting.partial_likelihood import TIES, PartialLikelihood
+from symrep.fitting.rounded_likelihood import RoundedLikelihood
 from symrep.formula import Formula
 
 
@@ -124,3 +126,22 @@ def test_chosen_penalty_is_near_the_bayesian_one(start):
     """Coefficients drawn with variance 1/p are best estimated with the ridge p."""
     X, time, event = simulated(600, 150)
     assert 0.6 < best_strength(X, PartialLikelihood(time, event), np.full(150, 150.0), start, 1e-4, 1e4) < 1.6
+
+
+def test_rounded_times_are_a_binary_regression_for_each_interval():
+    X, time, event = simulated(80, 3)
+    time = np.minimum(np.ceil(time / 0.4), 3)
+    likelihood, last = RoundedLikelihood(time, event), time[:, None] == [1, 2, 3]
+
+    def objective(point):
+        exposure = np.exp((X @ point[:3])[:, None] + point[3:])
+        died = last & event[:, None]
+        return exposure[(time[:, None] >= [1, 2, 3]) & ~died].sum() - np.log(-np.expm1(-exposure[died])).sum()
+
+    def gradient(b):
+        return (likelihood.at(X @ b).expected - event) @ X
+
+    b = fit_ridge(X, likelihood, 0.0)
+    np.testing.assert_allclose(b, minimize(objective, np.zeros(6)).x[:3], atol=1e-5)
+    differences = [(gradient(b + step) - gradient(b - step)) / 2e-5 for step in 1e-5 * np.eye(3)]
+    np.testing.assert_allclose(likelihood.information(likelihood.at(X @ b), X), differences, atol=1e-5)

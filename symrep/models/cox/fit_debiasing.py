@@ -7,6 +7,7 @@ coefficients. By Stein's lemma gain = E[r r0]/(zeta g), where r0 is the residual
 the true predictor has a normal part that h misses, so a frailty model gives the mean of r0.
 """
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from symrep.errors import UnsolvedError
 from symrep.fitting.cox import factorize, fit_ridge, independent_columns
 from symrep.fitting.frailty import frailty_fits
 from symrep.fitting.partial_likelihood import PartialLikelihood
+from symrep.fitting.rounded_likelihood import RoundedLikelihood
 from symrep.jit import FAST, jit
 
 _FRAILTIES = (0.0, 0.6, 1.2, 2.0, 3.0)
@@ -40,6 +42,7 @@ class Estimate(NamedTuple):
     se: np.ndarray
     gain: float
     gain_se: float
+    rounded_gain: float  # if the times of censoring are rounded too
     signal: float  # the variance of the true predictor
     u2: float
 
@@ -87,7 +90,10 @@ def settled_estimate(
 
     # With ten events to a column a penalty gains nothing, and without one the classical results return.
     heaviest = design.variance * (1.0 if 10 * p <= likelihood.event.sum() else 1e3 * n)
-    if (ridge > heaviest).any():
+    if _is_coarse(likelihood):
+        likelihood = RoundedLikelihood(likelihood.time, likelihood.event)
+        estimate = refit(np.clip(ridge, 1e-3 * design.variance, heaviest))
+    elif (ridge > heaviest).any():
         estimate = refit(np.minimum(ridge, heaviest))
     else:
         estimate = _estimate(design, likelihood, ridge, b)
@@ -99,6 +105,13 @@ def settled_estimate(
             break
         estimate = refit(lighter)
     return estimate
+
+
+def _is_coarse(likelihood: PartialLikelihood) -> bool:
+    """Whether the bias of a rule for ties, which goes as the share of a risk set that ties, rivals the noise.
+    The gain undoes that bias only for normal columns."""
+    order, starts, deaths, _ = likelihood.sets
+    return bool(deaths @ ((deaths - 1) / (len(order) - starts[:-1])) > 0.5 * np.sqrt(deaths.sum()))
 
 
 def _heaviest_ridge(design: Design, b: np.ndarray, estimate: Estimate) -> np.ndarray:
@@ -124,9 +137,9 @@ def _estimate(design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, 
     freedom = len(b) - ridge @ np.diag(inverse)
     if not (freedom > 1e-12 and r @ r > 1e-9):
         raise UnsolvedError(_NO_INFORMATION)
-    u2 = _susceptibility(terms.expected, freedom)
+    u2 = _susceptibility(likelihood.diagonal(terms), freedom)
     if u2 > 10 * _LARGEST_U2:
-        return Estimate(b * np.nan, b * np.nan, np.nan, np.nan, np.nan, u2)
+        return Estimate(b * np.nan, b * np.nan, np.nan, np.nan, np.nan, np.nan, u2)
     response = freedom / (n * u2)  # zeta g
     h, pull = y + u2 * r, precision @ (ridge * b)
 
@@ -147,12 +160,21 @@ def _estimate(design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, 
     missed = max(explained - overlap**2 / spread, 0.0) if spread else 0.0
     missed_se = np.sqrt(2 * noise**2 * rank / (n * spare) + 4 * noise * missed / n)
     scale = np.sqrt(h @ h / n) or 1.0
-    gain, gain_se, steadying = _gain(likelihood, h / scale, overlap / scale, r, response, missed, missed_se)
+    gain_if = functools.partial(_gain, likelihood, h / scale, overlap / scale, r, response, missed, missed_se)
+    leaving = _censored_with_tied_events(likelihood)
+    gain, gain_se, steadying = gain_if(np.zeros_like(leaving))
+    rounded_gain = gain_if(leaving)[0] if leaving.any() else gain
 
     information = _own_information(precision, inverse, ridge)
     information[design.collinear | (information < 1e-9 * design.variance)] = np.nan
     se = np.sqrt(noise / reach * steadying / information)
-    return Estimate(theta, se, gain, gain_se, explained / gain**2, u2)
+    return Estimate(theta, se, gain, gain_se, rounded_gain, explained / gain**2, u2)
+
+
+def _censored_with_tied_events(likelihood: PartialLikelihood) -> np.ndarray:
+    order, starts, deaths, _ = likelihood.sets
+    ends = np.searchsorted(likelihood.time[order], likelihood.event_times, "right")
+    return (ends - starts[:-1] - deaths) * (deaths > 1)
 
 
 def _gain(
@@ -163,6 +185,7 @@ def _gain(
     response: float,
     missed: float,
     missed_se: float,
+    leaving: np.ndarray,
 ) -> tuple[float, float, float]:
     """The gain and its error at the frailty sigma for which (gain sigma)^2 = `missed`.
 
@@ -170,7 +193,7 @@ def _gain(
     has mean 1 and the same noise; that factor is the third result. It makes the classical limit exact.
     """
     rungs = []
-    fits = frailty_fits(likelihood, h, slope, _FRAILTIES)
+    fits = frailty_fits(likelihood, h, slope, _FRAILTIES, leaving)
     for sigma, (r0, information) in zip(_FRAILTIES, fits, strict=False):
         steadying = information / (r0 @ r0)
         gain = steadying * (r @ r0) / (len(r) * response)

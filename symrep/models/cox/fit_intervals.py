@@ -44,7 +44,7 @@ def intervals(
     try:
         _check_size(n, p, events, covariance)
         design = describe(X, covariance)
-        theta, se, gain, gain_se, *_ = settled_estimate(design, likelihood, ridge, b)
+        theta, se, gain, gain_se, rounded_gain, *_ = settled_estimate(design, likelihood, ridge, b)
     except UnsolvedError as cause:
         missing = f"No de-biased coefficients, intervals or p-values: {cause}. The fit itself is valid."
         return Intervals(blank, blank, blank, blank, blank, (missing,))
@@ -72,8 +72,13 @@ def intervals(
     quantile = special.stdtrit(freedom, (1 + LEVEL) / 2)
     room = gain**2 - (quantile * gain_se) ** 2
     centre, half = theta * gain / room, quantile * np.sqrt(se**2 * room + (theta * gain_se) ** 2) / room
+    # A table cannot tell whether its times of censoring are rounded too, so the interval allows for both.
+    # The other gain is exact for a normal column; a skewed one gets a margin.
+    stretch = (gain / rounded_gain) ** (1 + np.minimum(np.abs(design.skewness) / 3, 1))
+    lower = np.minimum(centre - half, stretch * (centre - half))
+    upper = np.maximum(centre + half, stretch * (centre + half))
     total_se = np.hypot(se, theta * gain_se / gain) / gain
-    return Intervals(theta / gain, total_se, centre - half, centre + half, p_value, tuple(notes))
+    return Intervals(theta / gain, total_se, lower, upper, p_value, tuple(notes))
 
 
 def _no_scale(likelihood: PartialLikelihood, freedom: float, gain: float, gain_se: float) -> str:

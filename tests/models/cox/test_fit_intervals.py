@@ -23,10 +23,16 @@ SETTINGS = {
 @pytest.mark.parametrize("name", SETTINGS)
 def test_intervals_cover_where_walds_do_not(name):
     setting = STUDY["Setting"](name, **{"n": 200, "p": 70} | SETTINGS[name])
-    shares = STUDY["study"](setting, 60 if setting.p > 100 else 120)
+    shares = STUDY["study"](setting, 60 if setting.p > 100 else 240 if setting.resolution else 120)
     assert 0.93 <= shares["covers"] <= 0.97
     assert 0.04 <= shares["false positive"] <= 0.06
     assert shares["given"] > 0.9
+
+
+@pytest.mark.parametrize("visits", [False, True])
+def test_intervals_cover_where_efrons_rule_is_biased(visits):
+    setting = STUDY["Setting"]("", 3000, 9, 0.1, effects=8, resolution=0.5, skewed=True, visits=visits)
+    assert STUDY["study"](setting, 15)["covers"] > 0.9
 
 
 def simulated(n, p, signal=1.0, correlation=0.0):

@@ -1,0 +1,77 @@
+"""The exact likelihood of rounded times, in which tied events fell somewhere within one interval.
+
+A row with weight w = exp(y) outlives an interval of hazard a with the chance exp(-a w). Each a takes its best
+value, so that without ties this is the partial likelihood. Efron's rule only approximates it.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from symrep.fitting.partial_likelihood import PartialLikelihood
+
+_STEPS = 200
+_WIDEST_SPREAD = 300.0  # of y; rows further below the greatest carry no weight that matters
+
+
+class RoundedTerms(NamedTuple):
+    """As `Terms`. The last three are in order of time, and leave out the rows that belong to no group."""
+
+    value: float
+    expected: np.ndarray
+    diagonal: np.ndarray
+    weights: np.ndarray
+    last_weights: np.ndarray  # with which a row enters the Hessian of its own interval
+    couplings: np.ndarray  # each interval's hazard over the sum of such weights
+
+
+class RoundedLikelihood(PartialLikelihood):
+    def __init__(self, time: np.ndarray, event: np.ndarray) -> None:
+        super().__init__(time, event)
+        order, starts, deaths, _ = self.sets
+        self._rows, self._starts = order[starts[0] :], starts[:-1] - starts[0]
+        self._group = np.repeat(np.arange(len(deaths)), np.diff(starts))
+        self._died = self.event[self._rows]
+        self._tied = self._died & (deaths > 1)[self._group]
+
+    def at(self, y: np.ndarray) -> Any:
+        group, tied, died = self._group, self._tied, self._died
+        weights = np.exp(np.maximum(y[self._rows] - y[self._rows].max(), -_WIDEST_SPREAD))
+        # If a last tie leaves nobody, its hazard is infinite; a feather of a survivor keeps it finite.
+        others = self._at_risk(weights, weights * ~tied) + 1e-12 * weights.min()
+        hazards, last_weights, shares = np.zeros(len(others)), weights.copy(), died.astype(float)
+        for _ in range(_STEPS):  # the score is convex in the hazard, so Newton's method climbs to its root
+            x = np.clip(hazards[group[tied]] * weights[tied], 1e-300, 500.0)
+            shares[tied] = x / np.expm1(x)
+            slopes = np.where(x < 1e-6, 0.5, shares[tied] * (shares[tied] + x - 1) / x)
+            last_weights[tied] = weights[tied] * slopes
+            totals = self._at_risk(weights, last_weights) + 1e-12 * weights.min()
+            step = (np.add.reduceat(shares, self._starts) - hazards * others) / totals
+            hazards += step
+            if (step <= 1e-13 * hazards).all():
+                break
+        own, earlier = hazards[group] * weights, np.cumsum(np.append(0.0, hazards))[group] * weights
+        exposure = earlier + own * ~tied
+        value = exposure.sum() - np.log(np.where(tied, -np.expm1(-own), own)[died]).sum()
+        expected, diagonal = np.zeros((2, len(y)))
+        expected[self._rows] = exposure + died - shares
+        diagonal[self._rows] = earlier + hazards[group] * last_weights
+        return RoundedTerms(value, expected, diagonal, weights, last_weights, hazards / totals)
+
+    def diagonal(self, terms: Any) -> np.ndarray:
+        return terms.diagonal
+
+    def curve(self, terms: Any, direction: np.ndarray) -> np.ndarray:
+        ordered, curved = direction[self._rows], terms.diagonal * direction
+        pulls = terms.couplings * self._at_risk(terms.weights * ordered, terms.last_weights * ordered)
+        earlier = np.cumsum(np.append(0.0, pulls))[self._group]
+        curved[self._rows] -= terms.weights * earlier + terms.last_weights * pulls[self._group]
+        return curved.astype(direction.dtype)
+
+    def information(self, terms: Any, X: np.ndarray) -> np.ndarray:
+        return np.array([self.curve(terms, column) for column in X.T]) @ X
+
+    def _at_risk(self, values: np.ndarray, last_values: np.ndarray) -> np.ndarray:
+        """For each group, the sum of its own rows' `last_values` and of later rows' `values`."""
+        onward = np.cumsum(np.add.reduceat(values, self._starts)[::-1])[::-1]
+        return np.append(onward[1:], 0.0) + np.add.reduceat(last_values, self._starts)
