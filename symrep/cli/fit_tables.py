@@ -5,7 +5,8 @@ from argparse import ArgumentParser
 
 def add_table_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("table", metavar="TABLE", help="a CSV, TSV or Excel file, with a row for each sample")
-    parser.add_argument("--columns", metavar="A,B", help="the columns to fit (default: all but identifiers)")
-    parser.add_argument("--exclude", metavar="A,B", default=(), help="columns to leave out")
+    chosen = "the columns to fit (default: all but identifiers and dates)"
+    parser.add_argument("--columns", metavar="A,B", action="append", help=chosen)
+    parser.add_argument("--exclude", metavar="A,B", action="append", default=[], help="columns to leave out")
     parser.add_argument("--drop-missing", action="store_true", help="leave out rows that have an empty cell")
     parser.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")

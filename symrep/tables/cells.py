@@ -26,6 +26,11 @@ def _number_pattern(mark: str, groups: str) -> re.Pattern[str]:
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _QUANTITY = re.compile(r"[-+<>~$€£ ]*\d[\d.,]*\D{0,8}")  # a number, perhaps with a unit
 _MOST_NUMERIC_LABELS = 10
+_GRADE = re.compile(r"\d[a-dA-D+]?")  # 4a, 3+
+_DATE = re.compile(r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])(\d\d?|[A-Za-z]{3})\3(\d\d){1,2})([ T]\d.*)?")
+DATES = "holds dates, not numbers"
+# For a table whose separator suggests decimal commas, but whose cells show no mark. No number contains it.
+UNKNOWN_MARK = "\x1f"
 
 
 class Column(NamedTuple):
@@ -66,14 +71,18 @@ def interpret(cells: pd.Series, name: str, mark: str) -> Column:
     if cells.dtype.kind == "m":
         return Column((cells / pd.Timedelta(days=1)).to_numpy(float))
     is_categorical = isinstance(cells.dtype, pd.CategoricalDtype)
-    codes, distinct = (
-        (cells.cat.codes.to_numpy(), cells.cat.categories) if is_categorical else cells.factorize()
-    )
-    if pd.api.types.infer_dtype(distinct) in ("date", "datetime", "datetime64", "time"):
-        return Column(_spread(range(len(distinct)), codes), fault=f"column {name!r} holds dates, not numbers")
+    try:
+        codes, distinct = (
+            (cells.cat.codes.to_numpy(), cells.cat.categories) if is_categorical else cells.factorize()
+        )
+    except TypeError as error:
+        return Column(np.zeros(len(cells)), fault=f"column {name!r} holds neither numbers nor text ({error})")
     texts = [tidy(cell) for cell in distinct]
     if is_categorical:
         return _labelled(texts, codes, keep_order=True)
+    filled = [text for text in texts if text not in MISSING]
+    if filled and (pd.api.types.infer_dtype(distinct) == "time" or all(map(_DATE.fullmatch, filled))):
+        return Column(_spread(range(len(distinct)), codes), fault=f"column {name!r} {DATES}")
 
     numbers = [
         {".": float(cell)} if isinstance(cell, float) else readings(text)
@@ -90,15 +99,17 @@ def interpret(cells: pd.Series, name: str, mark: str) -> Column:
     if words:
         is_numeric = _spread([bool(found) for found in numbers], codes)
         quantities = sum(bool(_QUANTITY.fullmatch(text)) for text in texts)
-        if np.nanmean(is_numeric) >= 0.5 or quantities > _MOST_NUMERIC_LABELS:
+        is_graded = all(map(_GRADE.fullmatch, filled))
+        if not is_graded and (np.nanmean(is_numeric) >= 0.5 or quantities > _MOST_NUMERIC_LABELS):
             return faulty(words[0], "is not a number")
         return _labelled(texts, codes)
 
     mark = decimal_mark(cell for cell in distinct if isinstance(cell, str)) or mark
     values = []
     for k, found in enumerate(numbers):
-        if len(set(found.values())) > 1 and not mark and "," in texts[k]:
-            return faulty(k, f"could be {found[',']:g} or {found['.']:g}; write it with a decimal point only")
+        if len(set(found.values())) > 1 and (mark == UNKNOWN_MARK or (not mark and "," in texts[k])):
+            small, large = sorted(found.values(), key=abs)
+            return faulty(k, f"could be {small:g} or {large:g}; write {small:.4f} or {large:g}")
         values.append(found.get(mark, next(iter(found.values()), np.nan)))
     return Column(_spread(values, codes))
 

@@ -12,7 +12,7 @@ import pandas as pd
 from python_calamine import CalamineError
 
 from symrep.errors import InputError
-from symrep.tables.cells import MISSING, decimal_mark, readings, tidy
+from symrep.tables.cells import MISSING, UNKNOWN_MARK, decimal_mark, readings, tidy
 
 MAX_TEXT_BYTES = 500_000_000
 MAX_WORKBOOK_BYTES = 50_000_000
@@ -70,7 +70,9 @@ def _read_text(path: Path, expected: Sequence[str]) -> Sheet:
         names, first = _header(head, expected, path)
         if names and _has_bare_row_names(names, head[first:], separator):
             names = ["", *names]
-        mark = _mark(head[first:])
+        if names and names[0] == "#" and all(len(row) < len(names) for row in head[first:]):
+            names = names[1:]  # NumPy's savetxt writes its header as a comment
+        mark = _mark(head[first:]) or UNKNOWN_MARK * (separator == ";")
         file.seek(0)
         cells = pd.read_csv(
             file,
@@ -78,7 +80,7 @@ def _read_text(path: Path, expected: Sequence[str]) -> Sheet:
             names=range(width),
             skiprows=first,
             nrows=MAX_CELLS // width + 1,
-            decimal="," if mark == "," != separator else ".",
+            decimal=mark if mark not in ("", separator) else ".",
             na_values=MISSING,
             keep_default_na=False,
             skip_blank_lines=False,

@@ -15,17 +15,17 @@ import numpy as np
 import pandas as pd
 
 from symrep.errors import InputError
-from symrep.tables.cells import interpret, tidy
+from symrep.tables.cells import DATES, interpret, tidy
 from symrep.tables.files import Sheet, check_size, read_file
 
 Names = str | int | Iterable[str | int]
 
 _ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|uid|uuid|identifier)|id[\W_].*|(pat(ient)?|subj(ect)?|sample|case|p)id)|.*[a-z](ID|Id)"
+    r"(?i:(.*[\W_])?(id|uid|uuid|identifier)|id[\W_].*|(pat(ient)?|subj(ect)?|usubj|sample|case|p|pt|e)id)|.*[a-z](ID|Id)"
 )
 _SERIAL_NAME = re.compile(
     r"(.*[\W_])?(patient|subject|participant|person|respondent|sample|case|record|row|obs|index|key|code|mrn"
-    r"|serial|name|no|nr|num|number)\.?|#|unnamed.*",
+    r"|serial|seqn|accession|name|no|nr|num|number)\.?|#|unnamed.*",
     re.IGNORECASE,
 )
 # With fewer rows, a measurement may well happen to count upwards.
@@ -77,11 +77,12 @@ class Table:
         raise InputError(f"the table has no column {name!r}; {hint}")
 
     def find_all(self, names: Names) -> list[str]:
-        """Likewise for a list of names or positions, or for one text with commas between the names."""
-        if isinstance(names, str):
-            names = [names] if self.has(names) else [name for name in names.split(",") if name.strip()]
+        """Likewise for a list of names or positions, in which one text may hold several names and commas."""
         found = []
-        for name in names if isinstance(names, Iterable) else [names]:
+        for name in [names] if isinstance(names, str) or not isinstance(names, Iterable) else names:
+            if isinstance(name, str) and not self.has(name):
+                found += [self.find(part) for part in name.split(",") if part.strip()]
+                continue
             is_position = isinstance(name, int | np.integer) and not self.has(str(name))
             found.append(
                 self.names[int(name)]
@@ -115,7 +116,7 @@ class Table:
         return self.choose(columns, exclude).complete(drop_missing, "--drop-missing")
 
     def choose(self, columns: Names | None = None, exclude: Names = ()) -> "Table":
-        """`columns`, by default all but identifiers and empty ones, less those to `exclude`."""
+        """`columns`, by default all but identifiers, dates and empty ones, less those to `exclude`."""
         excluded, notes = set(self.find_all(exclude)), list(self.notes)
         if columns is None and self.has_header:
             for reason, unfit in self._unfit(excluded).items():
@@ -165,6 +166,7 @@ class Table:
         columns = [(k, name) for k, name in enumerate(self.names) if name not in excluded]
         return {
             "no values": [name for k, name in columns if empty[k]],
+            "dates": [name for _, name in columns if self.faults.get(name, "").endswith(DATES)],
             "an identifier, it seems (to fit it, name it in --columns)": [
                 name
                 for k, name in columns
@@ -221,7 +223,7 @@ def read_table(source: Any, expected: Sequence[str] = (), sheet: str | None = No
     if isinstance(source, np.ndarray) and source.ndim == 2 and source.dtype.kind in "fiub" and source.size:
         check_size(*source.shape)
         names = tuple(f"x{k + 1}" for k in range(source.shape[1]))
-        return Table(names, np.asarray(source, float), np.arange(len(source)), {}, {}, has_header=False)
+        return Table(names, _floats(source), np.arange(len(source)), {}, {}, has_header=False)
     frame = _frame(source)
     is_numbered = isinstance(frame.columns, pd.RangeIndex) and not isinstance(source, pd.DataFrame)
     return _from_sheet(Sheet(None if is_numbered else [str(name) for name in frame.columns], frame, ""))
@@ -232,7 +234,7 @@ def read_column(values: Any, name: str, rows: np.ndarray) -> Table:
     if np.ndim(values) == 0 or np.size(values) != len(rows):
         raise InputError(f"{name} must be a column's name or {len(rows)} values, one for each row")
     if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
-        return Table((name,), values.astype(float).reshape(-1, 1), rows, {}, {})
+        return Table((name,), _floats(values).reshape(-1, 1), rows, {}, {})
     return _from_sheet(Sheet([name], _frame(values).set_axis(rows), "")).take([name])
 
 
@@ -266,6 +268,10 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     return ", ".join(map(repr, names[:most])) + (
         f" and {len(names) - most} more" if len(names) > most else ""
     )
+
+
+def _floats(array: np.ndarray) -> np.ndarray:
+    return np.asarray(np.ma.filled(array.astype(float, copy=False), np.nan))
 
 
 def _frame(source: Any) -> pd.DataFrame:

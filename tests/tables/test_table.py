@@ -43,6 +43,8 @@ SAME = {
     "minus sign": CLEAN.replace("-", "\N{MINUS SIGN}"),
     "capitals": CLEAN.replace("time,dose", "TIME , Dose").replace("2,drug", "2,Drug"),
     "row names": pd.DataFrame(VALUES, columns=["time", "dose", "arm"]).to_csv(),
+    "commented header": "# time dose arm\n" + CLEAN.replace(",", " ").partition("\n")[2],
+    "dates": CLEAN.replace("\n", ",2020-01-31\n").replace("2020-01-31", "seen", 1),
     "bare row names": 'time dose arm\n"1" 1200.5 0.25 1\n"2" 30 -1.5 0\n"3" 7 2 1\n"4" 8 1.125 0\n',
 }
 
@@ -66,6 +68,7 @@ def test_every_way_of_saving_gives_the_clean_table(saved, name, expected):
         ("a,b\n1,2\n3,<0.5\n4,5\n", "row 3, column 'b': '<0.5' is not a number"),
         ("a,b\n" + "".join(f"0.5,{k} kg\n" for k in range(12)), "row 2, column 'b': '0 kg' is not a number"),
         ("a;b\n1;2,500\n3;7\n", "row 2, column 'b': '2,500' could be 2.5 or 2500"),
+        ("a;b\n1;2.500\n3;7\n", "row 2, column 'b': '2.500' could be 2.5 or 2500"),
         ("a,b\n1,2\n3,4,5\n6,7\n", "row 3 .* has more cells than the header"),
         ("a,a\n1,2\n", "more than one column is named 'a'"),
         ("a,b\n1,caf\xe9\n".encode("latin-1"), "not UTF-8"),
@@ -109,6 +112,19 @@ def test_two_values_in_any_coding_are_spins(saved, coding):
     frame = pd.DataFrame(np.array(coding)[pattern], columns=["s", "t"])
     for source in frame, frame.to_numpy(), saved(frame.to_csv(index=False, header=False)):
         assert read_table(source).select().spins().tolist() == (2 * pattern - 1).tolist()
+
+
+def test_grades_are_labels(saved):
+    assert read_table(saved("a,b\n0.5,1\n1,2\n2,3+\n3,1\n")).select().labels == {"b": ("1", "2", "3+")}
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [(np.ma.masked_equal([[1, 2], [3, 4]], 4), "'x2' is empty"), ({"a": [[1], [2]]}, "neither numbers nor")],
+)
+def test_what_is_no_number_in_python_is_refused(source, message):
+    with pytest.raises(InputError, match=message):
+        read_table(source).select()
 
 
 def test_a_third_value_is_located(saved):
