@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from symrep.errors import InputError
 from symrep.tables import Table, read_table
@@ -54,14 +55,26 @@ def split_outcome(table: Table, time: Any, event: Any) -> tuple[list[Table], lis
             own.append(table.find(given))
             outcome.append(table.take(own[-1:]))
             continue
-        name = str(getattr(given, "name", None) or role)
+        label = getattr(given, "name", None)
+        name = str(label or role)
         outcome.append(read_column(given, name, table.rows))
-        is_own = table.has_header and table.has(name)
-        if is_own and np.array_equal(table.column(name), outcome[-1].values[:, 0], equal_nan=True):
+        if not table.has_header:
+            continue
+        if isinstance(given, pd.Series) and _is_shuffled(given.index, pd.Index(table.rows)):
+            raise InputError(
+                f"{role} has the index of X in another order: pass {role}.loc[X.index] to pair the rows by "
+                f"label, or {role}.to_numpy() to pair them by position"
+            )
+        values = outcome[-1].values[:, 0]
+        if table.has(name) and (label or np.array_equal(table.column(name), values, equal_nan=True)):
             own.append(table.find(name))
     if len(set(own)) < len(own):
         raise InputError(f"column {own[0]!r} cannot be both the time and the event")
     return outcome, own
+
+
+def _is_shuffled(ours: pd.Index, theirs: pd.Index) -> bool:
+    return not np.array_equal(ours, theirs) and set(ours) == set(theirs)
 
 
 def read_times(table: Table) -> np.ndarray:
@@ -134,12 +147,18 @@ class Encoding:
             return table.values
         check_size(len(table.rows), len(self.names))
         pairs = zip(self.columns, table.names, strict=True)
-        return np.column_stack([self._encode(table, ours, theirs) for ours, theirs in pairs])
+        return np.column_stack([self._encode(table, ours, theirs) for ours, theirs in pairs]).astype(
+            float, copy=False
+        )
 
     def read(self, source: Any) -> tuple[np.ndarray, np.ndarray]:
         """The covariates of new rows, and the rows' labels."""
         if isinstance(source, np.ndarray | list) and np.ndim(source) == 1 and len(self.offered) > 1:
             source = [list(source)] if np.isscalar(source[0]) else source
+        elif isinstance(source, pd.Series) and self.columns[0] in source.index:
+            source = source.to_frame().T
+        elif isinstance(source, dict) and all(map(np.isscalar, source.values())):
+            source = [source]
         table = read_table(source, self.columns[:20])
         names = list(self.columns)
         if not (table.has_header and any(map(table.has, names))):

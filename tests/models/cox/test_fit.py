@@ -171,3 +171,20 @@ def test_the_printed_eta_gives_the_same_fit():
     X, _, time, event = from_scikit_survival("breast_cancer")
     chosen = fit_cox(X, time, event)
     pd.testing.assert_frame_equal(chosen.coefficients, fit_cox(X, time, event, chosen.eta).coefficients)
+
+
+def test_a_table_of_text_alone():
+    fit = fit_cox(pd.DataFrame({"arm": np.where(TABLE.x > 0, "b", "a")}), TABLE.time, TABLE.event, 0.5)
+    assert fit.coefficients.coef.equals(fit_cox(TABLE.x > 0, TABLE.time, TABLE.event, 0.5).coefficients.coef)
+
+
+def test_series_are_never_paired_with_the_wrong_rows_or_fitted_to_themselves():
+    with pytest.raises(InputError, match="index of X in another order"):
+        fit_cox(TABLE[["x"]][::-1], TABLE.time, TABLE.event)
+    assert fit_cox(TABLE, TABLE.time / 12, TABLE.event).coefficients.name.tolist() == ["x"]
+
+
+def test_one_new_row_may_be_a_series_or_a_dict():
+    fit = fit_cox(TABLE, "time", "event", 0.5)
+    risks = [fit.predict_risk(row).item() for row in (TABLE[:1], TABLE.iloc[0], {"x": 2})]
+    assert risks == [risks[0]] * 3
