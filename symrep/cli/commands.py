@@ -126,7 +126,7 @@ def _ask(name: str, words: list[str], wants_help: bool) -> int:
         parser.print_help()
         return 0
     values = verbs.assignments(rest)
-    _check_plot(arguments)
+    _check_files(arguments, chosen)
     return verb.run(models.load(chosen, arguments), arguments, values)
 
 
@@ -146,10 +146,18 @@ def _fit(words: list[str], wants_help: bool) -> int:
         parser.print_help()
         return 0
     arguments, rest = parser.read(words[1:])
-    _check_plot(arguments)
+    _check_files(arguments)
     return int(command.run(arguments, verbs.assignments(rest)))
 
 
-def _check_plot(arguments: argparse.Namespace) -> None:
+def _check_files(arguments: argparse.Namespace, model: str = "") -> None:
+    """No file that is written may replace one that is read, or another that is written."""
+    given = {name: text for name, text in vars(arguments).items() if isinstance(text, str)}
+    written = [given.pop(name) for name in ("output", "predictions", "plot") if name in given]
+    taken = {os.path.realpath(text) for text in (model, *given.values()) if os.path.isfile(text)}
+    for path in written:
+        if os.path.realpath(path) in taken:
+            raise InputError(f"cannot write {path}: this command already uses that file")
+        taken.add(os.path.realpath(path))
     if getattr(arguments, "plot", None) is not None:
         output.destination(arguments.plot, output.FIGURE_EXTENSIONS)

@@ -37,7 +37,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the rule for tied times (default: efron)",
     )
     add("--no-standardize", action="store_true", help="penalise the coefficients on the columns' own scale")
-    add("--unpenalized", metavar="A,B", default=(), help="columns to leave out of the penalty")
+    add(
+        "--unpenalized",
+        metavar="A,B",
+        action="append",
+        default=[],
+        help="columns to leave out of the penalty",
+    )
     add("--covariance", metavar="FILE", help="the population's covariance, which intervals at p >= N need")
     add("--predict", metavar="TABLE", help="new rows whose risk and survival to predict")
     add(
@@ -54,7 +60,10 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
     if arguments.predict is None and (arguments.at or arguments.predictions):
         raise InputError("--at and --predictions need --predict TABLE, the rows to predict for")
     times = None if arguments.at is None else Parameter("--at", at_least=0).read(arguments.at)
-    target, predictions_target = _destinations(arguments)
+    target, predictions_target = (
+        None if name is None else output.destination(name, output.TABLE_EXTENSIONS)
+        for name in (arguments.output, arguments.predictions)
+    )
 
     from symrep.models.cox.fit import fit_cox
 
@@ -95,18 +104,3 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
     if predictions and not predictions_target:
         print(f"\nPredictions, against a row at the table's means:\n{output.as_table(predictions)}")
     return 0
-
-
-def _destinations(arguments: Namespace) -> list[Path | None]:
-    """The files for the coefficients and the predictions. Neither may replace an input, or the other."""
-    taken = {
-        Path(name).resolve() for name in (arguments.table, arguments.covariance, arguments.predict) if name
-    }
-    paths: list[Path | None] = []
-    for name in (arguments.output, arguments.predictions):
-        paths.append(path := None if name is None else output.destination(name, output.TABLE_EXTENSIONS))
-        if path:
-            if path.resolve() in taken:
-                raise InputError(f"cannot write {path}: this command already uses that file")
-            taken.add(path.resolve())
-    return paths

@@ -7,7 +7,6 @@ from typing import Any
 
 from symrep import output
 from symrep.cli.fit_tables import add_table_arguments
-from symrep.errors import InputError
 
 _DESCRIPTION = """\
 The graph behind a table of binary samples, with a row for each sample and a column for each spin.
@@ -46,8 +45,6 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
     from symrep.models.ising.losses import margin_loss
 
     target = None if arguments.output is None else output.destination(arguments.output, EXTENSIONS)
-    if target and target.resolve() == Path(arguments.table).resolve():
-        raise InputError(f"cannot write {target}: this command already uses that file")
     lam, parameters = read_parameters(margin_loss(arguments.loss), values)
     options = ("rule", "columns", "exclude", "drop_missing", "sheet")
     settings: dict[str, Any] = {name: getattr(arguments, name) for name in options} | parameters

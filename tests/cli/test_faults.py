@@ -137,3 +137,11 @@ assert main("solve glm alpha=1,2 S=1 sigma=0.5 lam=0.3".split()) == 0
 print(sorted({"sympy", "pandas", "matplotlib", "networkx"} & set(sys.modules)))
 """
     assert printed(start("-c", script)).splitlines()[-1] == "[]"
+
+
+def test_no_command_writes_over_a_file_that_it_reads(command, tmp_path):
+    model, spectrum = tmp_path / "model.py", tmp_path / "spectrum.csv"
+    for path, words in (model, ["generate", model]), (spectrum, ["derive", "glm", "--spectrum", spectrum]):
+        path.write_text("1")
+        assert "already uses that file" in command(*words, "--output", path).err
+        assert path.read_text() == "1"

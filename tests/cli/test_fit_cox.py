@@ -66,3 +66,8 @@ def test_bad_input(command, small, words, message):
     outcome = command(*small, *words)
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err
+
+
+def test_repeated_options_add_up(command):
+    once = command(*TRIAL, "eta=1", "--exclude", "age,stage,gene1", "--json").json
+    assert command(*TRIAL, "eta=1", "--exclude", "age", "--exclude", "stage,gene1", "--json").json == once
