@@ -38,7 +38,8 @@ def draw(graph: nx.Graph, title: str) -> Figure:
         keys = [Line2D([], [], color=colour, linewidth=2) for colour in (positive, negative)]
         figure.legend(keys, ["J > 0", "J < 0"], loc="outside lower center", ncols=2)
         axes.set(title=title, aspect="equal")
-        axes.margins(0.08)
+        axes.update_datalim([points.min(axis=0) - 0.15, points.max(axis=0) + 0.15])  # room for the labels
+        axes.margins(0.05)
         axes.set_axis_off()
     return figure
 
