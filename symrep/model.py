@@ -316,7 +316,8 @@ class Model:
 
     def premises(self) -> Mapping[str, str]:
         """For an exported solver: each refusal, and the Python condition on parameters or results that avoids it."""
-        return {}
+        unsettled = {"not resolved: the free energy does not settle": "free_energy == free_energy"}
+        return unsettled if self.theory.key is None else {}
 
     def steps(self) -> Sequence[Step]:
         """The derivation that leads to the free energy."""

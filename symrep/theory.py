@@ -113,12 +113,26 @@ class Theory:
             solver.solve_points(
                 state, rows[first : first + _BATCH], tolerance, answers[first : first + _BATCH]
             )
+        if self.key is None and state.axes:
+            self._refuse_unsettled(rows, answers, tables)
         status = ["ok"] * len(rows)
         for index in answers[:, -1].nonzero()[0].tolist():
             status[index] = self.cause(int(answers[index, -1]), answers[index, -3])
             answers[index] = np.nan
         values = answers.T.copy()
         return {name: values[index] for name, index in self.columns.items()} | {"status": status}
+
+    def _refuse_unsettled(self, rows: np.ndarray, answers: np.ndarray, tables: Tables | None) -> None:
+        """A user's equations may hold a peak that falls between the nodes at every level.
+
+        It shows as a corner in the free energy, which is then finite and yet does not settle.
+        """
+        is_suspect = np.isnan(answers[:, self.columns["free_energy"]]) & (answers[:, -1] == SOLVED)
+        for index in np.flatnonzero(is_suspect).tolist():
+            values = dict(zip(self.parameters, rows[index], strict=True))
+            values |= {name: answers[index, column] for name, column in self.columns.items()}
+            if np.isfinite(self.evaluate(values, tables, level=0).results["free_energy"]):
+                answers[index, -1] = UNRESOLVED
 
     def evaluate(
         self, values: Mapping[str, float], tables: Tables | None = None, level: int = 6

@@ -29,6 +29,16 @@ def test_runs_as_a_script(path, capsys):
     assert len(printed.splitlines()) > 5 and "NaN" not in printed
 
 
+def test_a_peak_that_falls_between_the_nodes_is_not_ignored():
+    # At low temperature 1 - q is 2/beta times the density of the field at 0, up to a relative 1/beta.
+    curve = example("sherrington_kirkpatrick").sweep(beta=[100, 1e3, 1e5], h=0.5)
+    solved = curve[curve.status == "ok"]
+    assert list((1 - solved.q) * solved.beta) == pytest.approx(
+        [2 * stats.norm.pdf(0.5)] * len(solved), rel=0.01
+    )
+    assert curve.status[0] == "ok"
+
+
 def test_spin_glass_sets_in_at_unit_temperature(command):
     path = FOLDER / "sherrington_kirkpatrick.py"
     paramagnet, glass = command("solve", path, "beta=0.5,2", "h=0", "--json").json
