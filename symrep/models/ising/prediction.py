@@ -83,7 +83,8 @@ class Predictor:
         is_given = isinstance(self.graph, Graph)
         d = int(self.graph.degrees.max() if isinstance(self.graph, Graph) else point["d"])
         # At low degree the exact law of the node's own spin absorbs most of the correlations' noise.
-        effort = 8 if self.level == "finite" and d > MOST_ENUMERATED and point["M"] > 8000 else 1
+        is_sensitive = self.level == "finite" and d > MOST_ENUMERATED
+        effort = next((k for k in (1, 2, 4) if point["M"] <= 8000 * k or not is_sensitive), 8)
         around = self._around(point["N"], d, point.get("K0", 0.0), effort, settings.seed, batch)
         if "node" in point:
             around = around.of_node(int(point["node"]))

@@ -58,7 +58,8 @@ class Survey:
         if d > 1 and N <= 1000 and _loops_overlap(N, d, t, self.signs):
             size, replicas = int(N - N * d % 2), _replicas(N, 4 * N * d * d)
             graphs = [self._signed(regular_graph(size, d, self.rng)) for _ in range(replicas)]
-            return self._of_graphs(graphs, N, max(count // replicas, 4))
+            # Sampling a graph's correlations is the main cost, so many of its nodes are used.
+            return self._of_graphs(graphs, N, max(min(3 * count, 4000) // replicas, 4))
         loops = regular.loop_couplings(N, d, t, self.signs, count, self.rng)
         shells = np.concatenate([regular.tree_shells(N, d, t), regular.square_shells(N, d, t, self.signs)])
         sites = regular.regular_sites(N, d, self.K0, loops, shells)
