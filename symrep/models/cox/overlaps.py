@@ -11,7 +11,7 @@ from symrep.numeric.rows import Rows, evaluate
 
 _SIGNS = np.array([1.0, 1.0, -1.0])
 _TINY = 1e-150  # a penalty that selects almost nothing sends the overlaps to 0
-_FINEST = 16
+_FINEST = 20
 
 
 class Overlaps(NamedTuple):
@@ -45,6 +45,9 @@ class OverlapMap:
         outputs, change = self._evaluate(conjugates, self._level), 0.0
         while not self._is_closed_form:
             coarse, outputs = outputs, self._evaluate(conjugates, self._level + 2)
+            if change and math.isnan(outputs[0]):  # too many nodes: the last two levels are the finest
+                outputs, self._level = coarse, self._level - 2
+                break
             w, variance, u2 = outputs[:3]
             change = float(
                 np.max(abs(outputs[:3] - coarse[:3]) / (np.abs([w, variance + w**2, u2]) + _TINY**2))

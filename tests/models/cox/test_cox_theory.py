@@ -75,6 +75,12 @@ def test_without_a_penalty_the_spectrum_drops_out():
     assert [correlated["slope"], correlated["v"], correlated["scatter"] ** 2] == pytest.approx(expected, 1e-9)
 
 
+def test_a_rounded_lasso_is_close_to_the_lasso():
+    point = {"zeta": 5.61, "S": 1.12, "sparsity": 0.728}
+    rounded = model("lam*log(cosh(3*b))").solve(lam=0.0373, **point)
+    assert rounded["mse"] == pytest.approx(model(LASSO).solve(lam=3 * 0.0373, **point)["mse"], rel=0.1)
+
+
 def test_a_penalty_without_closed_forms_meets_its_equations():
     point = {"zeta": 3, "lam": 0.1, "S": 1, "sparsity": 0.2, "t_max": 2}
     solved = model("lam*b**4").solve(**point)
