@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from symrep.errors import InputError
 from symrep.kernels import Kernel
 from symrep.numeric.rows import Rows, apply
 from symrep.theory import RowKernel
@@ -146,5 +148,7 @@ class Formula:
 
 def _as_text(formula: sp.Expr | float) -> str:
     """SymPy prints Euler's number as E, which here would be a parameter."""
+    if inspect.isroutine(formula):
+        raise InputError("a formula is text or a SymPy expression, not a Python function")
     names = map(str, getattr(formula, "free_symbols", ()))
     return str(formula) if "E" in names else re.sub(r"\bE\b", "exp(1)", str(formula))

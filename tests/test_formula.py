@@ -259,3 +259,8 @@ def test_any_loss_is_solved_or_refused(text):
             N=200, M=400, d=3, K0=0.4, lam=0.15, **dict.fromkeys(model.loss.parameters, 0.7)
         )
         assert max(solution["residual"], solution["error"]) <= 1e-9
+
+
+def test_a_python_function_is_not_a_formula():
+    with pytest.raises(InputError, match="not a Python function"):
+        Formula(lambda u: u**2, "u")

@@ -112,6 +112,8 @@ def _reach(goal: Goal, curves: Iterable[Curve]) -> Sample:
             f"{goal.result} jumps past {goal.target:g}, from {low.result:.6g} to {high.result:.6g}, "
             f"at {goal.parameter}={near.value:.6g}"
         )
+    for sample in (sample for curve in seen for sample in curve.solved if sample.result == goal.target):
+        return sample  # with no solved neighbour on the other side
     raise UnsolvedError(f"{goal.result}={goal.target:g} cannot be reached: {_extent(goal, seen)}")
 
 

@@ -40,6 +40,7 @@ def sampled(value, x):
         pytest.param(lambda x: max(0, x - 5), POSITIVE, 0, 5, id="the end of a plateau"),
         pytest.param(lambda x: 1 / (0.8 - x) if x < 0.8 else None, POSITIVE, 1000, 0.799, id="near an edge"),
         pytest.param(lambda x: x if x > 300 else None, POSITIVE, 310, 310, id="far from the start"),
+        pytest.param(lambda x: 0 if x <= 1 else x if x > 2 else None, NONNEGATIVE, 0, 0, id="before a gap"),
     ],
 )
 def test_where(closed_form, function, parameter, target, expected):

@@ -73,6 +73,8 @@ class Limits:
         """The status of a solver's answer, once the conditions on a non-convex problem are applied."""
         curvatures = self._curvatures(point)
         concave = [role for role, curvature in curvatures.items() if curvature < 0]
+        if not concave and status != "ok" and self._must_exist(point):
+            status = "not resolved: an estimate exists, but its equations could not be solved"
         if not concave:
             return status if status == "ok" else status + self._likely_cause(point)
         start = (
@@ -100,6 +102,12 @@ class Limits:
                 message = f"outside the theory: the {role}'s proximal map is not single-valued"
                 found[message] = f"{step} < {-1 / least}"
         return found
+
+    def _must_exist(self, point: Point) -> bool:
+        """Whether a convex penalty rises on both sides, and the loss does not keep falling on either."""
+        low, high = apply(self._penalty.jet(point), _FAR)[1]
+        left, right = apply(self._loss.jet(point), _FAR[:, None], np.array(self._teacher.examples))[1]
+        return bool(low < 0 < high and left.max() <= 0 <= right.min())
 
     def _likely_cause(self, point: Point) -> str:
         """A convex problem can have an estimate and yet leave its equations without a finite solution."""

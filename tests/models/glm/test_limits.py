@@ -92,3 +92,8 @@ def test_a_loss_may_reward_the_wrong_sign_and_borrow_another_teachers_names():
     assert simulated.train_loss[0] == pytest.approx(
         GLM().simulate(p=30, trials=2, jobs=1, **point).train_loss[0], rel=0.25
     )
+
+
+def test_an_estimate_that_is_too_good_to_resolve_is_not_said_to_be_absent():
+    with pytest.raises(UnsolvedError, match=r"an estimate exists.*so little noise"):
+        GLM().solve(alpha=2, S=1, sigma=0, lam=1e-12)
