@@ -235,7 +235,8 @@ def _solve(gap: sp.Expr, variable: sp.Symbol) -> Iterator[sp.Expr]:
             simpler = [rest.args[0] - inverse for inverse in _INVERSES[rest.func](value)]
         case _:
             raise InputError(
-                f"cannot locate the kink at {gap} = 0: write its condition with {variable} only once"
+                f"cannot locate the kink at {gap} = 0: "
+                f"write its condition with {variable} only once, inside functions that have an inverse"
             )
     for part in simpler:
         if not part.has(sp.I, sp.zoo, sp.nan, sp.oo, -sp.oo):
