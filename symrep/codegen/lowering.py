@@ -3,7 +3,7 @@
 import functools
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 
 import sympy as sp
@@ -14,7 +14,7 @@ from symrep.errors import InputError
 from symrep.symbolic import functions
 from symrep.symbolic.anchoring import anchored
 from symrep.symbolic.functions import Sigmoid, Where, branched
-from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
+from symrep.symbolic.kinks import kinks, landmarks, on_branch, polynomial_degree, stops
 from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Law, Poisson, Table
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Argmin, Average, Mass, Pinned, Root
@@ -43,10 +43,13 @@ POINT, WEIGHT, FLUX, KINK = range(4)
 
 
 class Scope:
-    """Lowers expressions whose symbols stand for the given nodes."""
+    """Lowers expressions whose symbols stand for the given nodes.
 
-    def __init__(self, values: Mapping[sp.Symbol, Node]) -> None:
-        self.values = values
+    One that `is_wary` also splits each average where its integrand could be sharp, at a few times the cost.
+    """
+
+    def __init__(self, values: Mapping[sp.Symbol, Node], is_wary: bool = False) -> None:
+        self.values, self.is_wary = values, is_wary
         self._lowered: dict[sp.Basic, Node] = {}
 
     def __call__(self, expression: sp.Basic) -> Node:
@@ -55,7 +58,7 @@ class Scope:
         return self._lowered[expression]
 
     def binding(self, symbol: sp.Symbol, value: Node) -> "Scope":
-        return Scope({**self.values, symbol: value})
+        return Scope({**self.values, symbol: value}, self.is_wary)
 
     def _lower(self, expression: sp.Basic) -> Node:
         match expression:
@@ -120,6 +123,13 @@ class Scope:
         }
         return next(name for copy in itertools.count() if (name := (variable.name, copy)) not in around)
 
+    def _cuts(self, variable: sp.Symbol, *factors: sp.Expr) -> list[sp.Expr]:
+        finders = (kinks, landmarks) if self.is_wary else (kinks,)
+        positions = {
+            position for factor in factors for find in finders for position in find(factor, variable)
+        }
+        return sorted(positions, key=sp.default_sort_key)
+
     def _average(self, body: sp.Expr, variable: sp.Symbol, law: Law, normalise: bool = True) -> Node:
         identity = self._identity(sp.Tuple(body, law), variable)
 
@@ -131,14 +141,14 @@ class Scope:
             case Gaussian():
                 anchor, body = anchored(body, variable)
                 origin = self(anchor)
-                cuts = [_clipped(self(kink), origin) for kink in _ordered(kinks(body, variable))]
+                cuts = [_clipped(self(kink), origin) for kink in self._cuts(variable, body)]
                 rule, point, weight = (
                     loop("split_gaussian", *cuts, origin, extra=len(cuts)) if cuts else loop("gaussian")
                 )
                 weight = _moving_with(weight, rule, cuts, (origin, -(origin + point) * weight))
             case Density():
                 density = branched(law.density(variable))
-                cuts = [self(kink) for kink in _ordered({*kinks(body, variable), *kinks(density, variable)})]
+                cuts = [self(kink) for kink in self._cuts(variable, body, density)]
                 rule, point, weight = loop(
                     "interval", *cuts, self(law.lower), self(law.upper), extra=len(cuts)
                 )
@@ -217,10 +227,6 @@ class Scope:
 def held(value: Node, *slopes: tuple[Node, Node]) -> Node:
     """`value`, with the derivative sum(slope * d source) over the given (source, slope)."""
     return node("held", value, *itertools.chain(*slopes))
-
-
-def _ordered(positions: Iterable[sp.Expr]) -> list[sp.Expr]:
-    return sorted(positions, key=sp.default_sort_key)
 
 
 def _clipped(position: Node, origin: Node) -> Node:

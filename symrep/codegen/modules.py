@@ -38,19 +38,17 @@ def system_source(system: System) -> str:
         if not start.free_symbols <= starts.keys():
             raise InputError(f"the starting value of {x} may use only parameters and earlier starting values")
         starts[x], values[x] = _lowered(start, starts), _load(f"work[{index}]", x)
+    scope = Scope(values, is_wary=not system.is_trusted)
     for condition in conditions[len(iterated) :]:
-        values[condition.unknown] = node(
-            "held", Scope(values)(reduced(condition.value)), detail=condition.unknown
-        )
+        values[condition.unknown] = node("held", scope(reduced(condition.value)), detail=condition.unknown)
 
-    scope = Scope(values)
     unknowns = [values[condition.unknown] for condition in conditions]
     sides = [scope(reduced(condition.value)) for condition in conditions]
     tangents = [Tangents(x, frozenset(unknowns)) for x in unknowns]
     table = [*unknowns, *sides, *(tangent(side) for side in sides for tangent in tangents)]
     outcomes = {**system.observables, "free_energy": system.free_energy}
-    results = [_lowered(expression, values) for expression in outcomes.values()]
-    rivals = scope(reduced(system.rivals))
+    results = [scope(reduced(prepared(expression))) for expression in outcomes.values()]
+    rivals = Scope(values)(reduced(system.rivals))
 
     emitter = Emitter(
         [*(starts[x] for x in iterated), rivals, *table, *results], len(system.parameters), rows=1

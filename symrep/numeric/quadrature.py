@@ -88,7 +88,7 @@ def interval_rule(work: np.ndarray, at: int, level: float, kinks: int, lower: fl
 @jit
 def counting_rule(work: np.ndarray, at: int, count: float) -> int:
     """The whole numbers below `count`."""
-    if not 0.0 < count <= ROW:
+    if not 0.0 < count <= ROW or count != np.floor(count):
         return _overflow(work, at)
     for i in range(int(count)):
         work[at + i] = i

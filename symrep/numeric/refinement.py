@@ -79,7 +79,7 @@ def settle(s: State, tolerance: float, must_attract: bool, answer: np.ndarray) -
         )
         if not is_refined and aim < tolerance / 20.0:
             break
-        aim = tolerance * 1e-5
+        aim = tolerance * 1e-7
     return status
 
 

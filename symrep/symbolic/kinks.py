@@ -103,6 +103,22 @@ def _is_passed_over(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr)
     )
 
 
+def landmarks(expression: sp.Expr, variable: sp.Symbol) -> list[sp.Expr]:
+    """Where a smooth step or peak may hide between nodes: the zero of a linear argument, the vertex of a quadratic."""
+    arguments = [
+        function.args[0] for function in expression.atoms(sp.Function) if not isinstance(function, Where)
+    ]
+    arguments += [
+        power.base for power in expression.atoms(sp.Pow) if not (power.exp.is_Integer and power.exp > 0)
+    ]
+    found = set()
+    for argument in arguments:
+        degree = polynomial_degree(argument, variable)
+        if degree in (1, 2) and argument.free_symbols <= expression.free_symbols:
+            found.update(_quadratic_zeros(argument.diff(variable) if degree == 2 else argument, variable))
+    return sorted(found, key=sp.default_sort_key)[:MAX_KINKS]
+
+
 def beside(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr, side: int) -> sp.Expr:
     """The limit of `expression` as `variable` comes to `position` from the left (-1) or the right (1); 0 is at it."""
     return on_branch(expression, variable, position, position + side * NUDGE)

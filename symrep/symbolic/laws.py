@@ -59,6 +59,8 @@ class Finite(Law):
             raise InputError(
                 f"a finite law needs one weight for each point, not {len(weights)} for {len(points)}"
             )
+        if any(weight.is_negative for weight in sp.Tuple(*weights)):
+            raise InputError(f"the weights of a finite law cannot be negative: {list(weights)}")
         return super().__new__(cls, sp.Tuple(*points), sp.Tuple(*weights))
 
     @property

@@ -43,7 +43,8 @@ class System:
     An unknown's domain is its symbol's: positive, nonnegative or real. It maps to a starting value, which may be
     an expression in the parameters and earlier unknowns, or to None if its equation gives it from the others.
     `easy` holds parameter values from which the solver may continue to a point that it cannot start at.
-    Unless it `is_trusted`, each solution is checked for a second local minimum or zero in any of its nodes.
+    Unless it `is_trusted`, each solution is checked for a second local minimum or zero in any of its nodes,
+    and each average is split wherever it could be sharp.
     """
 
     free_energy: sp.Expr
