@@ -97,9 +97,11 @@ def trial(setting: Setting, rng: np.random.Generator) -> dict[str, np.ndarray]:
     if setting.resolution:
         time = np.ceil(time / setting.resolution)
 
-    free = effects if setting.unpenalized else []
+    free = effects if setting.unpenalized else effects[:0]
     known = covariance if setting.known_covariance else None
-    fit = symrep.fit_cox(X, time, event, setting.eta, ties=setting.ties, unpenalized=free, covariance=known)
+    fit = symrep.fit_cox(
+        X, time, event, setting.eta, ties=setting.ties, unpenalized=list(free), covariance=known
+    )
     coef, lower, upper, p_value = fit.coefficients[["coef", "lower", "upper", "p"]].to_numpy().T
 
     likelihood, ridge = PartialLikelihood(time, event, setting.ties), 2 * p * fit.eta * deviations**2

@@ -9,11 +9,13 @@ Breslow's f_l = 0. Each risk set is scaled by its own largest exp(y), so that no
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import blas
 
 from symrep.errors import InputError
 from symrep.jit import FAST, jit
 
 TIES = ("efron", "breslow")
+_BLOCK_CELLS = 15_000
 
 
 class RiskSets(NamedTuple):
@@ -63,9 +65,13 @@ class PartialLikelihood:
 
     def information(self, terms: Terms, X: np.ndarray) -> np.ndarray:
         """The Hessian in b, where y = X b."""
-        root = np.zeros(X.shape)
-        _fill_root(self.sets, terms, np.ascontiguousarray(X), root)
-        return root.T @ root
+        X, p, starts = np.ascontiguousarray(X), X.shape[1], self.sets.starts
+        hessian, mean, total, last = np.zeros((p, p), order="F"), np.zeros(p), 0.0, len(starts) - 1
+        while last:  # a block of rows at a time, so that no second copy of X is made
+            first = min(np.searchsorted(starts, starts[last] - max(_BLOCK_CELLS // p, p // 2)), last - 1)
+            root, total = _root(self.sets, terms, X, first, last, mean, total)
+            hessian, last = blas.dsyrk(1.0, root.T, 1.0, hessian, lower=True, overwrite_c=True), first
+        return mirrored(hessian.T)
 
     def log_hazard(self, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The event times, and at each the log of Breslow's cumulative hazard for a row with y = 0."""
@@ -136,30 +142,46 @@ def _curve(sets: RiskSets, terms: Terms, direction: np.ndarray) -> np.ndarray:
 
 
 @jit(fastmath=FAST)
-def _fill_root(sets: RiskSets, terms: Terms, X: np.ndarray, root: np.ndarray) -> None:
-    """Rows with root' root = the Hessian in b, which is a sum of covariances over nested risk sets.
+def _root(
+    sets: RiskSets, terms: Terms, X: np.ndarray, begin: int, end: int, mean: np.ndarray, total: float
+) -> tuple[np.ndarray, float]:
+    """Rows whose squares are some groups' part of the Hessian in b, a sum of covariances over nested risk
+    sets. `mean` and `total` are the weighted mean and the weight of the later rows; both are brought on.
 
     Going back in time, each row adds one term to the sum of squares of every earlier set (Welford's update).
     The events of one time are pooled among themselves first, since Efron's rule weighs them less.
     """
     order, starts, deaths, _ = sets
-    mean, tied_mean, total = np.zeros(X.shape[1]), np.zeros(X.shape[1]), 0.0
-    for g in range(len(deaths) - 1, -1, -1):
+    top = starts[begin]
+    root, tied_mean = np.empty((starts[end] - top, X.shape[1])), np.zeros(X.shape[1])
+    for g in range(end - 1, begin - 1, -1):
         first, hazard = order[starts[g]], terms.hazard[g, 1]
         total *= terms.groups[g, 0]
         for k in range(starts[g] + deaths[g], starts[g + 1]):
-            total = _pool(mean, total, X[order[k]], terms.weights[order[k]], hazard, root[order[k]])
+            total = _pool(mean, total, X[order[k]], terms.weights[order[k]], hazard, root[k - top])
         dying = terms.weights[first]
         if deaths[g] == 1:
-            total = _pool(mean, total, X[first], dying, hazard, root[first])
+            total = _pool(mean, total, X[first], dying, hazard, root[starts[g] - top])
             continue
         for j in range(len(mean)):
             tied_mean[j] = X[first, j]
         withheld = terms.hazard[g, 2]
         for k in range(starts[g] + 1, starts[g] + deaths[g]):
             i = order[k]
-            dying = _pool(tied_mean, dying, X[i], terms.weights[i], hazard - withheld, root[i])
-        total = _pool(mean, total, tied_mean, dying, hazard - total * terms.groups[g, 2], root[first])
+            dying = _pool(tied_mean, dying, X[i], terms.weights[i], hazard - withheld, root[k - top])
+        total = _pool(
+            mean, total, tied_mean, dying, hazard - total * terms.groups[g, 2], root[starts[g] - top]
+        )
+    return root, total
+
+
+@jit
+def mirrored(upper: np.ndarray) -> np.ndarray:
+    """Makes a matrix symmetric, in place."""
+    for i in range(len(upper)):
+        for j in range(i):
+            upper[i, j] = upper[j, i]
+    return upper
 
 
 @jit(fastmath=FAST)

@@ -11,12 +11,12 @@ import functools
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from symrep.errors import UnsolvedError
 from symrep.fitting.cox import factorize, fit_ridge, independent_columns
 from symrep.fitting.frailty import frailty_fits
-from symrep.fitting.partial_likelihood import PartialLikelihood
+from symrep.fitting.partial_likelihood import PartialLikelihood, mirrored
 from symrep.fitting.rounded_likelihood import RoundedLikelihood
 from symrep.jit import FAST, jit
 
@@ -133,8 +133,10 @@ def _estimate(design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, 
     n, y = len(X), X @ b
     terms = likelihood.at(y)
     r = terms.expected - likelihood.event
-    inverse = _inverse(factorize(likelihood.information(terms, X), ridge))
-    freedom = len(b) - ridge @ np.diag(inverse)
+    factor = factorize(likelihood.information(terms, X), ridge)
+    whitener = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]  # W' W inverts the penalised Hessian
+    walds = np.einsum("ij,ij->j", whitener, whitener)
+    freedom = len(b) - ridge @ walds
     if not (freedom > 1e-12 and r @ r > 1e-9):
         raise UnsolvedError(_NO_INFORMATION)
     u2 = _susceptibility(likelihood.diagonal(terms), freedom)
@@ -165,7 +167,7 @@ def _estimate(design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, 
     gain, gain_se, steadying = gain_if(np.zeros_like(leaving))
     rounded_gain = gain_if(leaving)[0] if leaving.any() else gain
 
-    information = _own_information(precision, inverse, ridge)
+    information = _own_information(precision, whitener, walds, ridge)
     information[design.collinear | (information < 1e-9 * design.variance)] = np.nan
     se = np.sqrt(noise / reach * steadying / information)
     return Estimate(theta, se, gain, gain_se, rounded_gain, explained / gain**2, u2)
@@ -211,12 +213,16 @@ def _gain(
     return gain, gain_se, np.interp(missed, missable, steadyings)
 
 
-def _own_information(precision: np.ndarray, inverse: np.ndarray, ridge: np.ndarray) -> np.ndarray:
+def _own_information(
+    precision: np.ndarray, whitener: np.ndarray, walds: np.ndarray, ridge: np.ndarray
+) -> np.ndarray:
     """z' K z for each column: z is what the other columns leave of it, and K the response of the residuals
     to the predictor while the other coefficients adjust. Without a penalty this is 1/(Wald's variance)."""
-    pulled = precision * ridge
-    kept = precision - pulled @ inverse
-    numerator = np.einsum("ij,ij->i", kept, pulled) + np.diag(kept) ** 2 / np.diag(inverse)
+    pulled = (precision * ridge).T
+    whole = np.einsum("ij,ij->j", pulled, precision.T)
+    white = blas.dtrmm(1.0, whitener, pulled, lower=True, overwrite_b=True)
+    kept = np.diag(precision) - np.einsum("ij,ij->j", white, whitener)
+    numerator = whole - np.einsum("ij,ij->j", white, white) + kept**2 / walds
     return numerator / np.maximum(np.diag(precision) ** 2, np.finfo(float).tiny)
 
 
@@ -233,7 +239,4 @@ def _susceptibility(expected: np.ndarray, freedom: float) -> float:
 
 
 def _inverse(factor: np.ndarray) -> np.ndarray:
-    lower = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
-    inverse = lower + lower.T
-    np.fill_diagonal(inverse, np.diag(lower))
-    return inverse
+    return mirrored(lapack.dpotri(factor, lower=True, overwrite_c=True)[0].T)
