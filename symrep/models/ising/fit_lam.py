@@ -58,7 +58,8 @@ def fit_at_best_lam(
         size = max(N, d + 2)  # a false-positive rate needs a spin that is no neighbour
         theory = Ising(loss=loss.text).sweep(N=size, M=M, d=d, K0=K0, lam=lams, draws=_DRAWS, **values)
         if (theory["status"] == "ok").sum() < 2:
-            raise UnsolvedError(f"the theory cannot choose lam here, so give one ({theory['status'].min()})")
+            cause = theory["status"].min().partition(": ")[0]  # its advice is for a point of the theory
+            raise UnsolvedError(f"the theory cannot choose lam here, so give one ({cause})")
         return theory["recall"].to_numpy(float), theory["fpr"].to_numpy(float)
 
     evidence = gather(moments)
