@@ -13,6 +13,10 @@ _NEWTON_STEPS = 200
 # Near a minimum Newton's steps shrink fast. Towards one at infinity, each moves some predictor by about 1.
 _SETTLED_STEP = 0.05
 _RANK_TOLERANCE = 1e-12
+_WIDE_SPREAD = 20.0  # of the predictor
+_UNBOUNDED = (
+    "the estimate does not exist: the partial likelihood keeps rising as coefficients grow without bound"
+)
 
 
 class NoEstimateError(UnsolvedError):
@@ -106,6 +110,8 @@ def fit_ridge(
         residual = np.abs(gradient / lengths).max()
         if residual <= tolerance:
             if stride < _SETTLED_STEP:
+                if free.any() and np.ptp(y) > _WIDE_SPREAD:
+                    _check_settled(X[:, free], likelihood.information(terms, X[:, free]), gradient[free])
                 return b
             stalls += 1
             if stalls > 1 and free.any():
@@ -130,10 +136,20 @@ def fit_ridge(
     if not free.any():
         raise UnsolvedError("the penalty is too weak for the estimate to be resolved")
     running = (np.abs(step) * lengths)[free]
-    raise NoEstimateError(
-        "the estimate does not exist: the partial likelihood keeps rising as coefficients grow without bound",
-        np.flatnonzero(running >= 0.05 * running.max()),
-    )
+    raise NoEstimateError(_UNBOUNDED, np.flatnonzero(running >= 0.05 * running.max()))
+
+
+def _check_settled(X: np.ndarray, information: np.ndarray, gradient: np.ndarray) -> None:
+    """Far along a path to infinity the slope is too slight for inexact steps to follow. There either no
+    curvature is left, or an exact step is still long."""
+    _, running = independent_columns(information)
+    if not len(running):
+        step = np.linalg.solve(information, gradient)
+        if np.ptp(X @ step) < 10 * _SETTLED_STEP:
+            return
+        moves = np.abs(step) * np.ptp(X, axis=0)
+        running = np.flatnonzero(moves >= 0.05 * moves.max())
+    raise NoEstimateError(_UNBOUNDED, running)
 
 
 def _check_identified(X: np.ndarray, likelihood: PartialLikelihood, free: np.ndarray) -> None:

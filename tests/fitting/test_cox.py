@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.optimize import minimize
+from scipy.optimize import linprog, minimize
 from scipy.special import logsumexp
 
 from symrep.errors import UnsolvedError
@@ -145,3 +145,16 @@ def test_rounded_times_are_a_binary_regression_for_each_interval():
     np.testing.assert_allclose(b, minimize(objective, np.zeros(6)).x[:3], atol=1e-5)
     differences = [(gradient(b + step) - gradient(b - step)) / 2e-5 for step in 1e-5 * np.eye(3)]
     np.testing.assert_allclose(likelihood.information(likelihood.at(X @ b), X), differences, atol=1e-5)
+
+
+def test_a_fit_is_refused_just_when_a_linear_programme_finds_a_way_to_infinity():
+    for seed in range(150):
+        rng = np.random.default_rng(seed)
+        X, time = np.exp(2 * rng.normal(size=(12, 10))), rng.integers(0, 2, 12)
+        X, event = X - X.mean(axis=0), rng.random(12) < 0.8
+        gaps = np.vstack([X[time >= time[i]] - X[i] for i in np.flatnonzero(event)])
+        if linprog(gaps.sum(axis=0), gaps, np.zeros(len(gaps)), bounds=(-1, 1)).fun > -1e-6:
+            fit_ridge(X, PartialLikelihood(time, event), 0.0)
+        else:
+            with pytest.raises(UnsolvedError, match="does not exist"):
+                fit_ridge(X, PartialLikelihood(time, event), 0.0)
