@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching, ccallback, compiler, registry, serialize
+from numba.core import caching, ccallback, compiler, serialize
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 
@@ -53,29 +53,37 @@ def lean(function: Function) -> Function:
 def callback(function: Callable[..., None], signature: Any) -> Any:
     """`function` compiled now, with a C calling convention. Its `address` is valid while it is referenced."""
     options = {"error_model": "numpy", "fastmath": set(FAST), "no_rewrites": True, "_nrt": False}
-    compiled = ccallback.CFunc(function, (signature.args, signature.return_type), {}, options)
+    compiled = ccallback.CFunc(function, (signature.args, signature.return_type), {}, options, _KernelCompiler)
     compiled._cache = _Cache(function)
     # A kernel is the same few operations on floats a thousand times, and numba would look each one up afresh.
-    with global_compiler_lock, _remembered_typing(registry.cpu_target.typing_context):
+    with global_compiler_lock, _remembered_typing():
         compiled.compile()
     return compiled
 
 
-@contextlib.contextmanager
-def _remembered_typing(context: Any) -> Iterator[None]:
-    look_up, known = context.resolve_function_type, {}
+class _KernelCompiler(compiler.Compiler):
+    """A kernel's variables each keep one type, so numba's slow conversion to single assignment is left to LLVM."""
 
-    def remembered(function: Any, arguments: Any, keywords: Any) -> Any:
+    def define_pipelines(self) -> Any:
+        self.state.flags.enable_ssa = False
+        return super().define_pipelines()
+
+
+@contextlib.contextmanager
+def _remembered_typing() -> Iterator[None]:
+    look_up, known = numba.types.Function.get_call_type, {}
+
+    def remembered(function: Any, context: Any, arguments: Any, keywords: Any) -> Any:
         key = (function, *arguments, *dict(keywords).items())
         if key not in known:
-            known[key] = look_up(function, arguments, keywords)
+            known[key] = look_up(function, context, arguments, keywords)
         return known[key]
 
-    context.resolve_function_type = remembered
+    numba.types.Function.get_call_type = remembered
     try:
         yield
     finally:
-        del context.resolve_function_type
+        numba.types.Function.get_call_type = look_up
 
 
 class _Cache(caching.NullCache):

@@ -89,3 +89,29 @@ def log(x: float) -> float:
 def log1p(x: float) -> float:
     total = 1.0 + x
     return _log_plus(total, x - (total - 1.0))
+
+
+@inline
+def _scaled_erfc(t: float) -> float:
+    """(x + 4) exp(x**2) erfc(x) at t = (x - 4)/(x + 4), from mpmath's chebyfit on -1 <= t <= 0.76."""
+    p = (9.55169678527511e-10 * t - 4.937891287120601e-10) * t - 1.5197532149486526e-08
+    p = (p * t + 3.0395987889838003e-09) * t + 1.2372668096837773e-07
+    p = (p * t - 7.866434687430145e-08) * t - 8.459314970890069e-07
+    p = (p * t + 1.426692919613502e-06) * t + 4.694363703311566e-06
+    p = (p * t - 1.8862102508697372e-05) * t - 3.6351910993137655e-06
+    p = (p * t + 0.0001768131924690835) * t - 0.0004550526720131383
+    p = (p * t - 0.0002809589379673302) * t + 0.006112055653289815
+    p = (p * t - 0.026370053331827216) * t + 0.07638151490952771
+    p = (p * t - 0.1740109372404857) * t + 0.33085158787800373
+    p = (p * t - 0.5408538313132186) * t + 0.7732087022652372
+    p = (p * t - 0.9765487290808822) * t + 1.095995661000491
+    return p
+
+
+@inline
+def erfc(x: float) -> float:
+    """Good to about x**2 ulp, which is what rounding x costs."""
+    size = where(abs(x) > 28.0, 28.0, abs(x))
+    share = 1.0 / (size + 4.0)
+    tail = _scaled_erfc((size - 4.0) * share) * share * exp(-size * size)
+    return where(x < 0.0, 2.0 - tail, tail)

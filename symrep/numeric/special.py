@@ -3,7 +3,7 @@
 import math
 
 from symrep.jit import inline, jit
-from symrep.numeric.elementary import exp, expm1, log, log1p, where
+from symrep.numeric.elementary import erfc, exp, expm1, log, log1p, where
 
 
 @inline
@@ -86,6 +86,6 @@ def log_erfc(x: float) -> float:
     return -x * x - log(erfc_decay(x) * math.sqrt(math.pi))
 
 
-@jit
+@inline
 def upper_tail(x: float) -> float:
-    return math.erfc(x / math.sqrt(2.0)) / 2.0
+    return erfc(x * math.sqrt(0.5)) / 2.0
