@@ -53,7 +53,9 @@ def lean(function: Function) -> Function:
 def callback(function: Callable[..., None], signature: Any) -> Any:
     """`function` compiled now, with a C calling convention. Its `address` is valid while it is referenced."""
     options = {"error_model": "numpy", "fastmath": set(FAST), "no_rewrites": True, "_nrt": False}
-    compiled = ccallback.CFunc(function, (signature.args, signature.return_type), {}, options, _KernelCompiler)
+    compiled = ccallback.CFunc(
+        function, (signature.args, signature.return_type), {}, options, _KernelCompiler
+    )
     compiled._cache = _Cache(function)
     # A kernel is the same few operations on floats a thousand times, and numba would look each one up afresh.
     with global_compiler_lock, _remembered_typing():
