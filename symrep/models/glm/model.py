@@ -12,11 +12,12 @@ from symrep.errors import InputError
 from symrep.formula import Formula
 from symrep.model import Model
 from symrep.models import spectrum as spectra
+from symrep.models.glm.existence import OVERSHOOT
 from symrep.models.glm.limits import Limits
 from symrep.models.glm.teacher import NOISES, TEACHERS, Teacher
 from symrep.numeric.rows import apply
 from symrep.parameters import Columns, Option, Parameter, Record, size, unknown
-from symrep.theory import Theory
+from symrep.theory import RowKernel, Theory
 from symrep.verbs import records
 
 if TYPE_CHECKING:
@@ -258,7 +259,7 @@ def _system(*arguments: Any) -> System:
     return system(*arguments)
 
 
-def shipped() -> Iterable[Theory | Formula]:
+def shipped() -> Iterable[Theory | RowKernel | Formula]:
     """Each named loss with its usual teachers under ridge, and the commonest other choices."""
     teachers = dict.fromkeys(["logistic", "hinge"], ("logistic", "probit"))
     usual = {"exponential": ("logistic",), "poisson": ("poisson",), **teachers}
@@ -266,3 +267,4 @@ def shipped() -> Iterable[Theory | Formula]:
     models += [GLM("square", LASSO), GLM("logistic", "0", "logistic"), GLM("huber", noise="mixture")]
     for model in models:
         yield from (model.theory, model.loss, model.penalty)
+    yield OVERSHOOT

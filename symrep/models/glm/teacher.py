@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from symrep.errors import InputError
-from symrep.models.glm.existence import normal_cdf
 from symrep.parameters import Parameter
 
 TEACHERS = ("linear", "logistic", "probit", "poisson")
@@ -83,11 +82,17 @@ class Teacher(NamedTuple):
         x = h / point["sigma"]
         match self.noise:
             case "mixture":
-                return (1 - point["eps"]) * normal_cdf(x) + point["eps"] * normal_cdf(h / point["sigma_out"])
+                return (1 - point["eps"]) * _normal_cdf(x) + point["eps"] * _normal_cdf(
+                    h / point["sigma_out"]
+                )
             case "laplace":
                 return np.where(x < 0, np.exp(x) / 2, 1 - np.exp(-x) / 2)
             case "student":
                 from scipy.special import stdtr
 
                 return stdtr(point["nu"], x)
-        return normal_cdf(x)
+        return _normal_cdf(x)
+
+
+def _normal_cdf(x: np.ndarray) -> np.ndarray:
+    return np.array([math.erfc(value) / 2 for value in (-x / math.sqrt(2)).tolist()])
