@@ -1,5 +1,6 @@
 """How responses arise from the true field h, in numbers. `energy.py` states the same laws as formulas."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
