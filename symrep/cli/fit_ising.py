@@ -46,7 +46,7 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
 
     target = None if arguments.output is None else output.destination(arguments.output, EXTENSIONS)
     lam, parameters = read_parameters(margin_loss(arguments.loss), values)
-    options = ("rule", "columns", "exclude", "drop_missing", "sheet")
+    options = ("rule", "columns", "exclude", "missing", "drop_missing", "sheet")
     settings: dict[str, Any] = {name: getattr(arguments, name) for name in options} | parameters
     fit = fit_ising(arguments.table, arguments.loss, lam, fields=not arguments.no_fields, **settings)
     if target:

@@ -9,4 +9,6 @@ def add_table_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--columns", metavar="A,B", action="append", help=chosen)
     parser.add_argument("--exclude", metavar="A,B", action="append", default=[], help="columns to leave out")
     parser.add_argument("--drop-missing", action="store_true", help="leave out rows that have an empty cell")
+    gaps = 'the words that mark a gap, in place of NA, NaN and the like; "" for empty cells alone'
+    parser.add_argument("--missing", metavar="WORDS", action="append", help=gaps)
     parser.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", ".", "?")
 # Of two labels, these come first: they are the baseline of an indicator and the -1 of a spin.
 NEGATIVE = frozenset(
     {"no", "n", "false", "f", "-", "off", "down", "absent", "negative", "neg", "none", "never", "low"}
@@ -66,7 +65,7 @@ def decimal_mark(cells: Iterable[str]) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
-def interpret(cells: pd.Series, name: str, mark: str) -> Column:
+def interpret(cells: pd.Series, name: str, mark: str, gaps: frozenset[str]) -> Column:
     """Read a column that is not plainly numeric. `mark` is the decimal mark of the rest of the table."""
     if cells.dtype.kind == "m":
         return Column((cells / pd.Timedelta(days=1)).to_numpy(float))
@@ -77,18 +76,18 @@ def interpret(cells: pd.Series, name: str, mark: str) -> Column:
         )
     except TypeError as error:
         return Column(np.zeros(len(cells)), fault=f"column {name!r} holds neither numbers nor text ({error})")
-    texts = [tidy(cell) for cell in distinct]
+    texts = ["" if text in gaps else text for text in map(tidy, distinct)]
     if is_categorical:
         return _labelled(texts, codes, keep_order=True)
-    filled = [text for text in texts if text not in MISSING]
+    filled = [text for text in texts if text]
     if filled and (pd.api.types.infer_dtype(distinct) == "time" or all(map(_DATE.fullmatch, filled))):
         return Column(_spread(range(len(distinct)), codes), fault=f"column {name!r} {DATES}")
 
     numbers = [
-        {".": float(cell)} if isinstance(cell, float) else readings(text)
+        {".": float(cell)} if isinstance(cell, float) and text else readings(text)
         for cell, text in zip(distinct, texts, strict=True)
     ]
-    words = [k for k, text in enumerate(texts) if not numbers[k] and text not in MISSING]
+    words = [k for k, text in enumerate(texts) if not numbers[k] and text]
     if words and all(texts[k].casefold() in _TRUTH for k in words) and not any(numbers):
         return Column(_spread([_TRUTH.get(text.casefold(), np.nan) for text in texts], codes))
 
@@ -117,7 +116,7 @@ def interpret(cells: pd.Series, name: str, mark: str) -> Column:
 def _labelled(texts: list[str], codes: np.ndarray, keep_order: bool = False) -> Column:
     counts = np.bincount(codes[codes >= 0], minlength=len(texts))
     keys = texts if keep_order else [label_key(text) for text in texts]
-    commonest = {keys[k]: texts[k] for k in np.argsort(counts, kind="stable") if texts[k] not in MISSING}
+    commonest = {keys[k]: texts[k] for k in np.argsort(counts, kind="stable") if texts[k]}
     if keep_order:
         order = [key for key in dict.fromkeys(keys) if key in commonest]
     else:

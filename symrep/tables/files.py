@@ -12,7 +12,8 @@ import pandas as pd
 from python_calamine import CalamineError
 
 from symrep.errors import InputError
-from symrep.tables.cells import MISSING, UNKNOWN_MARK, decimal_mark, readings, tidy
+from symrep.tables.cells import UNKNOWN_MARK, decimal_mark, readings, tidy
+from symrep.tables.gaps import USUAL_GAPS
 
 MAX_TEXT_BYTES = 500_000_000
 MAX_WORKBOOK_BYTES = 50_000_000
@@ -42,7 +43,7 @@ def check_size(rows: int, columns: int) -> None:
         raise InputError(f"the table is past the limit of {MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells")
 
 
-def read_file(path: Path, expected: Sequence[str], sheet: str | None) -> Sheet:
+def read_file(path: Path, expected: Sequence[str], sheet: str | None, gaps: frozenset[str]) -> Sheet:
     is_workbook = path.suffix.lower() in _WORKBOOKS
     if sheet is not None and not is_workbook:
         raise InputError(f"{path} is not a workbook, so it has no sheet {sheet!r}")
@@ -50,7 +51,9 @@ def read_file(path: Path, expected: Sequence[str], sheet: str | None) -> Sheet:
     try:
         if path.stat().st_size > limit:
             raise InputError(f"{path} is past the limit of {limit // 10**6} MB")
-        found = _read_workbook(path, expected, sheet) if is_workbook else _read_text(path, expected)
+        found = (
+            _read_workbook(path, expected, sheet, gaps) if is_workbook else _read_text(path, expected, gaps)
+        )
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
     except UnicodeDecodeError:
@@ -60,7 +63,7 @@ def read_file(path: Path, expected: Sequence[str], sheet: str | None) -> Sheet:
     return _without_summary(found)
 
 
-def _read_text(path: Path, expected: Sequence[str]) -> Sheet:
+def _read_text(path: Path, expected: Sequence[str], gaps: frozenset[str]) -> Sheet:
     with path.open(encoding="utf-8-sig") as file:
         lines = list(itertools.islice(file, _HEAD_ROWS))
         separator = _separator(lines)
@@ -81,7 +84,7 @@ def _read_text(path: Path, expected: Sequence[str]) -> Sheet:
             skiprows=first,
             nrows=MAX_CELLS // width + 1,
             decimal=mark if mark not in ("", separator) else ".",
-            na_values=MISSING,
+            na_values=list(gaps),
             keep_default_na=False,
             skip_blank_lines=False,
             skipinitialspace=True,
@@ -121,9 +124,9 @@ def _separator(lines: list[str]) -> str:
     return " " if is_spaced and support(best) <= len(filled) / 4 else best
 
 
-def _read_workbook(path: Path, expected: Sequence[str], wanted: str | None) -> Sheet:
+def _read_workbook(path: Path, expected: Sequence[str], wanted: str | None, gaps: frozenset[str]) -> Sheet:
     sheets = pd.read_excel(
-        path, None, engine="calamine", header=None, dtype=object, na_values=MISSING, keep_default_na=False
+        path, None, engine="calamine", header=None, dtype=object, na_values=list(gaps), keep_default_na=False
     )
     heads = {
         name: cells.head(_HEAD_ROWS).fillna("").astype(str).to_numpy().tolist()
@@ -182,7 +185,7 @@ def _is_data(row: list[str], below: Head) -> bool:
     if below and is_counting and (len(numbered) > 2 or not cells[0]):
         return False
     return all(
-        cell in MISSING or readings(cell) or any(other[k : k + 1] == [row[k]] for other in below)
+        cell in USUAL_GAPS or readings(cell) or any(other[k : k + 1] == [row[k]] for other in below)
         for k, cell in enumerate(cells)
     )
 

@@ -17,6 +17,7 @@ import pandas as pd
 from symrep.errors import InputError
 from symrep.tables.cells import DATES, interpret, tidy
 from symrep.tables.files import Sheet, check_size, read_file
+from symrep.tables.gaps import Words, gap_words
 
 Names = str | int | Iterable[str | int]
 
@@ -211,31 +212,35 @@ class Table:
         return replace(self, values=self.values[complete], rows=self.rows[complete], notes=notes)
 
 
-def read_table(source: Any, expected: Sequence[str] = (), sheet: str | None = None) -> Table:
+def read_table(
+    source: Any, expected: Sequence[str] = (), sheet: str | None = None, missing: Words | None = None
+) -> Table:
     """A table from a file's path, a DataFrame or an array. Without a header, columns are x1, x2, ...
 
     `expected` names columns that the header is known to have, which helps to find it in a file.
+    `missing` are the words that mark a gap, in place of the usual ones.
     """
+    gaps = gap_words(missing)
     if isinstance(source, Table):
         return source
     if isinstance(source, str | os.PathLike):
-        return _from_sheet(read_file(Path(source), expected, sheet))
+        return _from_sheet(read_file(Path(source), expected, sheet, gaps), gaps)
     if isinstance(source, np.ndarray) and source.ndim == 2 and source.dtype.kind in "fiub" and source.size:
         check_size(*source.shape)
         names = tuple(f"x{k + 1}" for k in range(source.shape[1]))
         return Table(names, _floats(source), np.arange(len(source)), {}, {}, has_header=False)
     frame = _frame(source)
     is_numbered = isinstance(frame.columns, pd.RangeIndex) and not isinstance(source, pd.DataFrame)
-    return _from_sheet(Sheet(None if is_numbered else [str(name) for name in frame.columns], frame, ""))
+    return _from_sheet(Sheet(None if is_numbered else [str(name) for name in frame.columns], frame, ""), gaps)
 
 
-def read_column(values: Any, name: str, rows: np.ndarray) -> Table:
+def read_column(values: Any, name: str, rows: np.ndarray, missing: Words | None = None) -> Table:
     """A table of one column, from one value for each of the `rows`."""
     if np.ndim(values) == 0 or np.size(values) != len(rows):
         raise InputError(f"{name} must be a column's name or {len(rows)} values, one for each row")
     if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
         return Table((name,), _floats(values).reshape(-1, 1), rows, {}, {})
-    return _from_sheet(Sheet([name], _frame(values).set_axis(rows), "")).take([name])
+    return _from_sheet(Sheet([name], _frame(values).set_axis(rows), ""), gap_words(missing)).take([name])
 
 
 def complete_together(tables: Sequence[Table], drop_missing: bool) -> list[Table]:
@@ -283,7 +288,7 @@ def _frame(source: Any) -> pd.DataFrame:
     return frame
 
 
-def _from_sheet(sheet: Sheet) -> Table:
+def _from_sheet(sheet: Sheet, gaps: frozenset[str]) -> Table:
     cells = sheet.cells
     if cells.empty:
         raise InputError("the table has no rows of data")
@@ -302,7 +307,7 @@ def _from_sheet(sheet: Sheet) -> Table:
         values = np.empty(cells.shape, order="F")
         values[:, is_plain] = cells.iloc[:, is_plain].to_numpy(float)
         for k in np.flatnonzero(~is_plain):
-            column = interpret(cells.iloc[:, k], names[k], sheet.decimal_mark)
+            column = interpret(cells.iloc[:, k], names[k], sheet.decimal_mark, gaps)
             values[:, k] = column.values
             if column.labels:
                 labels[names[k]] = column.labels

@@ -175,3 +175,9 @@ def test_numbers_survive_any_dialect(tmp_path_factory, rows, dialect):
     rows, path = [*rows, [0.5, 1, 2]], tmp_path_factory.getbasetemp() / "dialect.csv"
     pd.DataFrame(rows, columns=["a", "b", "c"]).to_csv(path, sep=dialect[0], decimal=dialect[1], index=False)
     np.testing.assert_allclose(read_table(path).values, rows, rtol=1e-11, atol=1e-300)
+
+
+def test_the_words_for_a_gap_can_be_replaced(saved):
+    path = saved("dose,region\n0.5,EU\n1.5,NA\nlost,NA\n2,\n")
+    table = read_table(path, missing="lost").select(drop_missing=True)
+    assert (table.values.tolist(), table.labels) == ([[0.5, 0], [1.5, 1]], {"region": ("EU", "NA")})

@@ -11,11 +11,23 @@ from symrep.formula import Formula
 from symrep.models.ising.fit_result import IsingFit
 from symrep.models.ising.losses import check_loss, margin_loss
 from symrep.parameters import Parameter, grid, refuse_collisions, size
+from symrep.tables.gaps import Words
 from symrep.tables.table import Names, listed, read_table
 
 MOST_SPINS = 10_000
 RULES = ("and", "or")
-_OWN_NAMES = ("samples", "loss", "lam", "rule", "fields", "columns", "exclude", "drop_missing", "sheet")
+_OWN_NAMES = (
+    "samples",
+    "loss",
+    "lam",
+    "rule",
+    "fields",
+    "columns",
+    "exclude",
+    "missing",
+    "drop_missing",
+    "sheet",
+)
 
 
 def fit_ising(
@@ -27,6 +39,7 @@ def fit_ising(
     fields: bool = True,
     columns: Names | None = None,
     exclude: Names = (),
+    missing: Words | None = None,
     drop_missing: bool = False,
     sheet: str | None = None,
     **parameters: float,
@@ -45,6 +58,7 @@ def fit_ising(
         rule: keep an edge that both of its ends select ("and"), or that either does ("or").
         fields: False holds h at 0, which suits only spins that are as often up as down.
         columns, exclude: the columns to fit, and columns to leave out.
+        missing: the words that mark a gap, in place of NA, NaN and the like; "" for empty cells alone.
         drop_missing: leave out the rows that have an empty cell.
         sheet: the sheet of a workbook.
         parameters: the values of other names in the loss.
@@ -53,7 +67,7 @@ def fit_ising(
         raise InputError(f"rule must be 'and' or 'or', not {rule!r}")
     formula = margin_loss(loss)
     lam, values = read_parameters(formula, {"lam": lam, **parameters})
-    table = read_table(samples, sheet=sheet).select(columns, exclude, drop_missing)
+    table = read_table(samples, sheet=sheet, missing=missing).select(columns, exclude, drop_missing)
     if not 2 <= len(table.names) <= MOST_SPINS:
         raise InputError(f"a graph is fitted to 2 to {MOST_SPINS:,} columns, not {len(table.names):,}")
     spins, names, notes = table.spins().T, np.array(table.names, object), list(table.notes)
