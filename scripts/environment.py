@@ -3,6 +3,7 @@
 This runs on whichever Python the machine has, so it keeps to the standard library and to old syntax.
 """
 
+import contextlib
 import fcntl
 import hashlib
 import os
@@ -38,8 +39,10 @@ def prepare(develop):
 
     if is_ready():
         return
-    with open(__file__) as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # another run may be installing
+    # Another run may be installing. NFS grants an exclusive lock only on a file that is open for writing.
+    with open(ROOT / ".venv.lock", "a") as lock:
+        with contextlib.suppress(OSError):  # some cluster file systems have no locks
+            fcntl.lockf(lock, fcntl.LOCK_EX)
         if is_ready():
             return
         print(f"symrep: setting up {VENV}; this happens once, and takes a minute or two", file=sys.stderr)

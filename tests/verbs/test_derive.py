@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 
 import pytest
@@ -39,7 +38,6 @@ def test_steps_come_first_and_only_on_request(command):
     assert places == sorted(places)
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
 @pytest.mark.parametrize(
     "make",
     [
