@@ -1,35 +1,26 @@
 """What the cells of one column mean: numbers in any usual spelling, or labels."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from symrep.tables import dates
+from symrep.tables.gaps import Gaps
+from symrep.tables.spelling import decimal_marks, label_key, readings, tidy
+
 # Of two labels, these come first: they are the baseline of an indicator and the -1 of a spin.
 NEGATIVE = frozenset(
     {"no", "n", "false", "f", "-", "off", "down", "absent", "negative", "neg", "none", "never", "low"}
 )
 _TRUTH = {"false": 0.0, "true": 1.0}
-# Labels this short keep their case (AA, Aa and aa are three genotypes), except for these.
-_SHORT_WORDS = frozenset({"y", "n", "no", "t", "f", "m", "on", "up"})
-
-
-def _number_pattern(mark: str, groups: str) -> re.Pattern[str]:
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{groups} ']\d{{3}})+)"
-    return re.compile(rf"[-+]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?", re.ASCII)
-
-
-_NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _QUANTITY = re.compile(r"[-+<>~$€£ ]*\d[\d.,]*\D{0,8}")  # a number, perhaps with a unit
 _MOST_NUMERIC_LABELS = 10
 _GRADE = re.compile(r"\d[a-dA-D+]?")  # 4a, 3+
-_DATE = re.compile(r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])(\d\d?|[A-Za-z]{3})\3(\d\d){1,2})([ T]\d.*)?")
 DATES = "holds dates, not numbers"
-# For a table whose separator suggests decimal commas, but whose cells show no mark. No number contains it.
-UNKNOWN_MARK = "\x1f"
+_HUNDREDS = re.compile(r"[-+]?[1-9]\d\d")
 
 
 class Column(NamedTuple):
@@ -40,33 +31,8 @@ class Column(NamedTuple):
     fault: str = ""
 
 
-def tidy(cell: object) -> str:
-    return " ".join(unicodedata.normalize("NFKC", str(cell)).replace("\N{MINUS SIGN}", "-").split())
-
-
-def label_key(label: str) -> str:
-    """What two spellings of one label have in common."""
-    folded = label.casefold().rstrip(".")
-    return folded if len(folded) > 2 or folded in _SHORT_WORDS else label
-
-
-def readings(text: str) -> dict[str, float]:
-    """The number that the text spells, under each decimal mark that makes it one."""
-    return {
-        mark: float(re.sub(f"[^-+0-9eE{mark}]", "", text).replace(",", "."))
-        for mark, pattern in _NUMBER.items()
-        if pattern.fullmatch(text)
-    }
-
-
-def decimal_mark(cells: Iterable[str]) -> str:
-    """The mark that the cells leave no doubt about, or "" if they show neither or both."""
-    marks = {next(iter(found)) for cell in cells if len(found := readings(tidy(cell))) == 1}
-    return marks.pop() if len(marks) == 1 else ""
-
-
-def interpret(cells: pd.Series, name: str, mark: str, gaps: frozenset[str]) -> Column:
-    """Read a column that is not plainly numeric. `mark` is the decimal mark of the rest of the table."""
+def interpret(cells: pd.Series, name: str, table_marks: frozenset[str], gaps: Gaps) -> Column:
+    """Read a column that is not plainly numeric. `table_marks` are the decimal marks of the whole table."""
     if cells.dtype.kind == "m":
         return Column((cells / pd.Timedelta(days=1)).to_numpy(float))
     is_categorical = isinstance(cells.dtype, pd.CategoricalDtype)
@@ -80,7 +46,7 @@ def interpret(cells: pd.Series, name: str, mark: str, gaps: frozenset[str]) -> C
     if is_categorical:
         return _labelled(texts, codes, keep_order=True)
     filled = [text for text in texts if text]
-    if filled and (pd.api.types.infer_dtype(distinct) == "time" or all(map(_DATE.fullmatch, filled))):
+    if filled and (pd.api.types.infer_dtype(distinct) == "time" or dates.are_days(filled)):
         return Column(_spread(range(len(distinct)), codes), fault=f"column {name!r} {DATES}")
 
     numbers = [
@@ -100,17 +66,20 @@ def interpret(cells: pd.Series, name: str, mark: str, gaps: frozenset[str]) -> C
         quantities = sum(bool(_QUANTITY.fullmatch(text)) for text in texts)
         is_graded = all(map(_GRADE.fullmatch, filled))
         if not is_graded and (np.nanmean(is_numeric) >= 0.5 or quantities > _MOST_NUMERIC_LABELS):
-            return faulty(words[0], "is not a number")
+            return faulty(words[0], "is not a number (a word for a gap goes in --missing)")
         return _labelled(texts, codes)
 
-    mark = decimal_mark(cell for cell in distinct if isinstance(cell, str)) or mark
+    marks = decimal_marks(distinct) or table_marks
+    # Where nothing shows a mark, a point is a decimal one, unless the column also has numbers such as 856.
+    mark = min(marks) if len(marks) == 1 else "."
+    doubts_points = len(marks) > 1 or (not marks and any(map(_HUNDREDS.fullmatch, filled)))
     values = []
     for k, found in enumerate(numbers):
-        if len(set(found.values())) > 1 and (mark == UNKNOWN_MARK or (not mark and "," in texts[k])):
+        if len(set(found.values())) > 1 and (doubts_points or (not marks and "," in texts[k])):
             small, large = sorted(found.values(), key=abs)
             return faulty(k, f"could be {small:g} or {large:g}; write {small:.4f} or {large:g}")
         values.append(found.get(mark, next(iter(found.values()), np.nan)))
-    return Column(_spread(values, codes))
+    return Column(gaps.blank_codes(_spread(values, codes)))
 
 
 def _labelled(texts: list[str], codes: np.ndarray, keep_order: bool = False) -> Column:

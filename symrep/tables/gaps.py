@@ -1,25 +1,46 @@
 """The words that stand for a value that is missing."""
 
+import contextlib
 from collections.abc import Iterable
 from string import ascii_letters
 
+import numpy as np
+
 from symrep.errors import InputError
+from symrep.tables.spelling import label_key, tidy
 
 Words = str | float | Iterable[str | float]
 
-USUAL_GAPS = frozenset(
-    {"", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "NaT", "<NA>", "NULL", "null", r"\N", ".", "?"}
-    | {"#N/A", "#NULL!"}  # Excel, and SPSS's exports to it
-    | {f".{letter}" for letter in ascii_letters + "_"}  # Stata and SAS
-    | {"[Not Available]", "[Not Applicable]", "[Not Evaluated]", "[Unknown]", "[Discrepancy]", "'--"}  # TCGA
+_USUAL = (
+    *("NA", "N/A", "n/a", "n.a.", "NaN", "nan", "NaT", "<NA>", "NULL", "null", r"\N", ".", "?"),
+    *("#N/A", "#NULL!"),  # Excel, and SPSS's exports to it
+    *(f".{letter}" for letter in ascii_letters + "_"),  # Stata and SAS
+    *("[Not Available]", "[Not Applicable]", "[Not Evaluated]", "[Unknown]", "[Discrepancy]", "'--"),  # TCGA
 )
 
 
-def gap_words(missing: Words | None) -> frozenset[str]:
-    """The usual words, or else the user's: one text may hold several, with commas. An empty cell is always one."""
-    if missing is None:
-        return USUAL_GAPS
-    given = [missing] if isinstance(missing, str) or not isinstance(missing, Iterable) else list(missing)
-    if any(isinstance(word, bool) for word in given):
-        raise InputError("missing takes the words that mark a gap, such as 'NA,-99', not True or False")
-    return frozenset({"", *(part.strip() for word in given for part in str(word).split(","))})
+class Gaps:
+    """The usual words, or else the user's, in which one text may hold several words and commas.
+
+    An empty cell is always a gap. A word's case matters as little as a label's does.
+    """
+
+    def __init__(self, missing: Words | None = None) -> None:
+        given = _USUAL if missing is None else missing
+        words = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+        if any(isinstance(word, bool) for word in words):
+            raise InputError("missing takes the words that mark a gap, such as 'NA,-99', not True or False")
+        self.words = sorted({"", *(tidy(part) for word in words for part in str(word).split(","))})
+        self._keys = set(map(label_key, self.words))
+        self._codes = []
+        for word in self.words:
+            with contextlib.suppress(ValueError):
+                if not np.isnan(code := float(word)):
+                    self._codes.append(code)
+
+    def __contains__(self, text: str) -> bool:
+        return label_key(text) in self._keys
+
+    def blank_codes(self, numbers: np.ndarray) -> np.ndarray:
+        """With NaN for those of the words that are numbers, so that -99 also stands for -99.0."""
+        return np.where(np.isin(numbers, self._codes), np.nan, numbers) if self._codes else numbers

@@ -3,7 +3,6 @@
 import difflib
 import functools
 import os
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -15,22 +14,14 @@ import numpy as np
 import pandas as pd
 
 from symrep.errors import InputError
-from symrep.tables.cells import DATES, interpret, tidy
-from symrep.tables.files import Sheet, check_size, read_file
-from symrep.tables.gaps import Words, gap_words
+from symrep.tables.cells import interpret
+from symrep.tables.files import read_file
+from symrep.tables.gaps import Gaps, Words
+from symrep.tables.sheet import Sheet, check_size, marks_in_text
+from symrep.tables.spelling import tidy
+from symrep.tables.unfit import IDENTIFIER, UNNAMED, unfit_columns
 
 Names = str | int | Iterable[str | int]
-
-_ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|uid|uuid|identifier)|id[\W_].*|(pat(ient)?|subj(ect)?|usubj|sample|case|p|pt|e)id)|.*[a-z](ID|Id)"
-)
-_SERIAL_NAME = re.compile(
-    r"(.*[\W_])?(patient|subject|participant|person|respondent|sample|case|record|row|obs|index|key|code|mrn"
-    r"|serial|seqn|accession|name|no|nr|num|number)\.?|#|unnamed.*",
-    re.IGNORECASE,
-)
-# With fewer rows, a measurement may well happen to count upwards.
-_FEWEST_SERIAL_ROWS = 12
 
 
 @dataclass(frozen=True)
@@ -38,7 +29,7 @@ class Table:
     """`values` has a column for each name: numbers, or for text its positions in `labels`; NaN where empty.
 
     `rows` are the numbers of the rows in the file, or a DataFrame's index. `faults` says why a column cannot
-    be used, and `notes` what was left out.
+    be used, and `notes` what was left out. `identifiers` names the columns that `choose` left out as such.
     """
 
     names: tuple[str, ...]
@@ -48,6 +39,7 @@ class Table:
     faults: dict[str, str]
     notes: tuple[str, ...] = ()
     has_header: bool = True
+    identifiers: tuple[str, ...] = ()
 
     @functools.cached_property
     def _positions(self) -> dict[str, int]:
@@ -119,16 +111,15 @@ class Table:
     def choose(self, columns: Names | None = None, exclude: Names = ()) -> "Table":
         """`columns`, by default all but identifiers, dates and empty ones, less those to `exclude`."""
         excluded, notes = set(self.find_all(exclude)), list(self.notes)
-        if columns is None and self.has_header:
-            for reason, unfit in self._unfit(excluded).items():
-                if unfit:
-                    notes.append(f"Left out {listed(unfit)}: {reason}.")
-                    excluded.update(unfit)
+        unfit = unfit_columns(self, excluded) if columns is None and self.has_header else {}
+        for reason, left_out in unfit.items():
+            notes.append(f"Left out {listed(left_out)}: {reason}.")
+            excluded.update(left_out)
         names = self.names if columns is None else self.find_all(columns)
         chosen = self.take(
             [name for name in names if name not in excluded], "; fix it, or --exclude the column"
         )
-        return replace(chosen, notes=tuple(notes))
+        return replace(chosen, notes=tuple(notes), identifiers=tuple(unfit.get(IDENTIFIER, ())))
 
     def take(self, names: Sequence[str], advice: str = "") -> "Table":
         """These columns, spelt as the table spells them."""
@@ -158,38 +149,6 @@ class Table:
         where = f"{spelt[rarest]!r} is in row {self.rows[first[rarest]]}"
         return f"column {name!r} has {len(values)} values ({listed(spelt)}; {where})"
 
-    def _unfit(self, excluded: set[str]) -> dict[str, list[str]]:
-        empty = np.isnan(self.values).all(axis=0)
-        # Only whole numbers identify, and the first rows of an identifier differ: this spares most columns.
-        start = self.values[:_FEWEST_SERIAL_ROWS]
-        is_varied = (np.diff(np.sort(start, axis=0), axis=0) != 0).sum(axis=0) >= min(2, len(start) - 1)
-        suspect = is_varied & ~(start > np.floor(start)).any(axis=0)
-        columns = [(k, name) for k, name in enumerate(self.names) if name not in excluded]
-        return {
-            "no values": [name for k, name in columns if empty[k]],
-            "dates": [name for _, name in columns if self.faults.get(name, "").endswith(DATES)],
-            "an identifier, it seems (to fit it, name it in --columns)": [
-                name
-                for k, name in columns
-                if not empty[k] and (suspect[k] or _ID_NAME.fullmatch(name)) and self._identifies(name)
-            ],
-        }
-
-    def _identifies(self, name: str) -> bool:
-        values = self.column(name)
-        values = values[~np.isnan(values)]
-        distinct, count = np.unique(values), len(values)
-        if len(distinct) <= 2 or (distinct > np.floor(distinct)).any():
-            return False
-        if _ID_NAME.fullmatch(name) or (len(distinct) == count and _SERIAL_NAME.fullmatch(name)):
-            return True
-        if name in self.faults:
-            return False
-        if name in self.labels:
-            return len(distinct) == count or len(distinct) > max(count / 2, _FEWEST_SERIAL_ROWS)
-        is_serial = distinct[-1] - distinct[0] < count or bool((np.diff(values) > 0).all())
-        return len(distinct) == count >= _FEWEST_SERIAL_ROWS and is_serial
-
     def complete(self, drop_missing: bool = False, option: str = "") -> "Table":
         is_finite = np.isfinite(self.values)
         if is_finite.all():
@@ -207,6 +166,8 @@ class Table:
             raise InputError(f"every row has an empty cell, the first at {first(~is_finite)}")
         if not drop_missing:
             remedy = f"; {option} leaves out such rows ({counted})" if option else ""
+            if option and self.names[np.argmin(is_finite) % len(self.names)] in self.labels:
+                remedy += '. If NA or the like is a label here, pass --missing ""'
             raise InputError(f"{first(~is_finite)} is empty{remedy}")
         notes = (*self.notes, f"Left out {counted} for their empty cells.")
         return replace(self, values=self.values[complete], rows=self.rows[complete], notes=notes)
@@ -220,7 +181,7 @@ def read_table(
     `expected` names columns that the header is known to have, which helps to find it in a file.
     `missing` are the words that mark a gap, in place of the usual ones.
     """
-    gaps = gap_words(missing)
+    gaps = Gaps(missing)
     if isinstance(source, Table):
         return source
     if isinstance(source, str | os.PathLike):
@@ -228,10 +189,13 @@ def read_table(
     if isinstance(source, np.ndarray) and source.ndim == 2 and source.dtype.kind in "fiub" and source.size:
         check_size(*source.shape)
         names = tuple(f"x{k + 1}" for k in range(source.shape[1]))
-        return Table(names, _floats(source), np.arange(len(source)), {}, {}, has_header=False)
+        return Table(names, _floats(source, gaps), np.arange(len(source)), {}, {}, has_header=False)
     frame = _frame(source)
     is_numbered = isinstance(frame.columns, pd.RangeIndex) and not isinstance(source, pd.DataFrame)
-    return _from_sheet(Sheet(None if is_numbered else [str(name) for name in frame.columns], frame, ""), gaps)
+    return _from_sheet(
+        Sheet(None if is_numbered else [str(name) for name in frame.columns], frame, marks_in_text(frame)),
+        gaps,
+    )
 
 
 def read_column(values: Any, name: str, rows: np.ndarray, missing: Words | None = None) -> Table:
@@ -239,8 +203,8 @@ def read_column(values: Any, name: str, rows: np.ndarray, missing: Words | None 
     if np.ndim(values) == 0 or np.size(values) != len(rows):
         raise InputError(f"{name} must be a column's name or {len(rows)} values, one for each row")
     if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
-        return Table((name,), _floats(values).reshape(-1, 1), rows, {}, {})
-    return _from_sheet(Sheet([name], _frame(values).set_axis(rows), ""), gap_words(missing)).take([name])
+        return Table((name,), _floats(values, Gaps(missing)).reshape(-1, 1), rows, {}, {})
+    return _from_sheet(Sheet([name], _frame(values).set_axis(rows), frozenset()), Gaps(missing)).take([name])
 
 
 def complete_together(tables: Sequence[Table], drop_missing: bool) -> list[Table]:
@@ -248,7 +212,8 @@ def complete_together(tables: Sequence[Table], drop_missing: bool) -> list[Table
     if all(np.isfinite(table.values).all() for table in tables):
         return list(tables)
     names = tuple(name for table in tables for name in table.names)
-    joined = Table(names, np.hstack([table.values for table in tables]), tables[0].rows, {}, {})
+    labels = {name: table.labels[name] for table in tables for name in table.labels}
+    joined = Table(names, np.hstack([table.values for table in tables]), tables[0].rows, labels, {})
     joined = joined.complete(drop_missing, "--drop-missing")
     parts = np.split(joined.values, np.cumsum([len(table.names) for table in tables[:-1]]), axis=1)
     return [
@@ -261,7 +226,7 @@ def read_matrix(source: Any) -> Table:
     """A full block of numbers, with or without a header; a first column of row names is dropped."""
     table = read_table(source)
     first = table.names[0]
-    has_row_names = len(table.names) > 1 and (first in table.labels or first.casefold().startswith("unnamed"))
+    has_row_names = len(table.names) > 1 and (first in table.labels or bool(UNNAMED.fullmatch(first)))
     table = table.take(table.names[has_row_names:]).complete()
     for name in table.labels:
         table.numbers(name)
@@ -275,8 +240,8 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     )
 
 
-def _floats(array: np.ndarray) -> np.ndarray:
-    return np.asarray(np.ma.filled(array.astype(float, copy=False), np.nan))
+def _floats(array: np.ndarray, gaps: Gaps) -> np.ndarray:
+    return gaps.blank_codes(np.asarray(np.ma.filled(array.astype(float, copy=False), np.nan)))
 
 
 def _frame(source: Any) -> pd.DataFrame:
@@ -288,7 +253,7 @@ def _frame(source: Any) -> pd.DataFrame:
     return frame
 
 
-def _from_sheet(sheet: Sheet, gaps: frozenset[str]) -> Table:
+def _from_sheet(sheet: Sheet, gaps: Gaps) -> Table:
     cells = sheet.cells
     if cells.empty:
         raise InputError("the table has no rows of data")
@@ -302,12 +267,12 @@ def _from_sheet(sheet: Sheet, gaps: frozenset[str]) -> Table:
     is_plain = np.array([dtype.kind in "fiub" for dtype in cells.dtypes.to_numpy()])
     labels, faults = {}, {}
     if is_plain.all():
-        values = cells.to_numpy(float)
+        values = gaps.blank_codes(cells.to_numpy(float))
     else:
         values = np.empty(cells.shape, order="F")
-        values[:, is_plain] = cells.iloc[:, is_plain].to_numpy(float)
+        values[:, is_plain] = gaps.blank_codes(cells.iloc[:, is_plain].to_numpy(float))
         for k in np.flatnonzero(~is_plain):
-            column = interpret(cells.iloc[:, k], names[k], sheet.decimal_mark, gaps)
+            column = interpret(cells.iloc[:, k], names[k], sheet.decimal_marks, gaps)
             values[:, k] = column.values
             if column.labels:
                 labels[names[k]] = column.labels

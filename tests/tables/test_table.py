@@ -5,20 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symrep.errors import InputError
-from symrep.tables import files, read_matrix, read_table
+from symrep.tables import files, read_matrix, read_table, sheet
 
 CLEAN = "time,dose,arm\n1200.5,0.25,drug\n30,-1.5,control\n7,2,drug\n8,1.125,control\n"
 VALUES = [[1200.5, 0.25, 1], [30, -1.5, 0], [7, 2, 1], [8, 1.125, 0]]
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(text, name="table.csv"):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return tmp_path / name
-
-    return save
 
 
 SAME = {
@@ -44,6 +35,7 @@ SAME = {
     "capitals": CLEAN.replace("time,dose", "TIME , Dose").replace("2,drug", "2,Drug"),
     "row names": pd.DataFrame(VALUES, columns=["time", "dose", "arm"]).to_csv(),
     "commented header": "# time dose arm\n" + CLEAN.replace(",", " ").partition("\n")[2],
+    "joined files": CLEAN.replace("7,2,", "time,dose,arm\n7,2,"),
     "dates": CLEAN.replace("\n", ",2020-01-31\n").replace("2020-01-31", "seen", 1),
     "bare row names": 'time dose arm\n"1" 1200.5 0.25 1\n"2" 30 -1.5 0\n"3" 7 2 1\n"4" 8 1.125 0\n',
 }
@@ -69,6 +61,7 @@ def test_every_way_of_saving_gives_the_clean_table(saved, name, expected):
         ("a,b\n" + "".join(f"0.5,{k} kg\n" for k in range(12)), "row 2, column 'b': '0 kg' is not a number"),
         ("a;b\n1;2,500\n3;7\n", "row 2, column 'b': '2,500' could be 2.5 or 2500"),
         ("a;b\n1;2.500\n3;7\n", "row 2, column 'b': '2.500' could be 2.5 or 2500"),
+        ("a,b\n1,2\n3,4\x005\n6,7\n", "row 3, column 'b': .* is not a number"),
         ("a,b\n1,2\n3,4,5\n6,7\n", "row 3 .* has more cells than the header"),
         ("a,a\n1,2\n", "more than one column is named 'a'"),
         ("a,b\n1,caf\xe9\n".encode("latin-1"), "not UTF-8"),
@@ -160,9 +153,11 @@ def test_matrices_with_and_without_names(saved, text):
     assert read_matrix(saved(text)).values.tolist() == [[1, 0.8], [0.8, 1]]
 
 
-@pytest.mark.parametrize("limit", ["MAX_TEXT_BYTES", "MAX_CELLS", "MAX_COLUMNS"])
+@pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_CELLS", "MAX_COLUMNS"])
 def test_limits(saved, monkeypatch, limit):
-    monkeypatch.setattr(files, limit, 2 if limit == "MAX_COLUMNS" else 10)
+    monkeypatch.setattr(
+        files if limit == "MAX_FILE_BYTES" else sheet, limit, 2 if limit == "MAX_COLUMNS" else 10
+    )
     with pytest.raises(InputError, match="past the limit"):
         read_table(saved(CLEAN))
 
@@ -175,9 +170,3 @@ def test_numbers_survive_any_dialect(tmp_path_factory, rows, dialect):
     rows, path = [*rows, [0.5, 1, 2]], tmp_path_factory.getbasetemp() / "dialect.csv"
     pd.DataFrame(rows, columns=["a", "b", "c"]).to_csv(path, sep=dialect[0], decimal=dialect[1], index=False)
     np.testing.assert_allclose(read_table(path).values, rows, rtol=1e-11, atol=1e-300)
-
-
-def test_the_words_for_a_gap_can_be_replaced(saved):
-    path = saved("dose,region\n0.5,EU\n1.5,NA\nlost,NA\n2,\n")
-    table = read_table(path, missing="lost").select(drop_missing=True)
-    assert (table.values.tolist(), table.labels) == ([[0.5, 0], [1.5, 1]], {"region": ("EU", "NA")})
