@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from symrep.errors import InputError, SymrepError, UnsolvedError
-from symrep.parameters import Columns, Option, Parameter, Record, grid, refuse_collisions
+from symrep.parameters import Columns, Option, Parameter, Record, grid, one_number, refuse_collisions, unknown
 from symrep.verbs import records
 from symrep.verbs.find import Goal, findings
 from symrep.verbs.solve import Settings, predictions
@@ -42,7 +43,7 @@ _RESERVED = frozenset(
         "maximize",
         "find",
     }
-    | {"free_energy", "status", "residual", "error", "agrees", "model", "version"}
+    | {"free_energy", "status", "residual", "error", "judged", "agrees", "advice", "model", "version"}
 )
 _SUFFIXES = ("_se", "_sim", "_theory_se", "_tolerance", "_trials")
 
@@ -61,6 +62,9 @@ class Model:
         simulator: `(point, rng) -> {result: value}`, measured on one simulated data set.
         parameters: ranges, defaults and meanings, and any parameter that only the simulator needs.
         allowance: result -> the finite-size bias that `validate` tolerates.
+        headline: the results that `validate` must resolve to 20% of their scale before it can pass the theory.
+            By default, all that the simulator measures and the theory predicts.
+        scales: result -> the least scale of a result that can vanish. Any other's scale is its size.
         tables: name -> the points of each `Table` law.
         easy: parameter values at which the solution is easy to find, to continue from.
         results: name -> meaning of each order parameter and result, in the order to report them.
@@ -74,7 +78,10 @@ class Model:
 
     name: ClassVar[str] = "model"
     command_options: ClassVar[Sequence[Option]] = ()
-    headline: ClassVar[Sequence[str]] = ()  # the results that a figure shows unless told; all if empty
+    headline: Sequence[str] = ()
+    plotted: ClassVar[Sequence[str]] = ()  # the results that a figure shows unless told; else the headline
+    # What `validate` may advise raising to lower the allowance; else the simulator's own whole numbers.
+    sizes: ClassVar[Sequence[str]] = ()
 
     def __init__(
         self,
@@ -85,6 +92,8 @@ class Model:
         *,
         parameters: Iterable[Parameter] = (),
         allowance: Mapping[str, float] | None = None,
+        headline: Sequence[str] = (),
+        scales: Mapping[str, float] | None = None,
         tables: Mapping[str, Any] | None = None,
         easy: Mapping[str, float] | None = None,
         results: Mapping[str, str] | None = None,
@@ -108,7 +117,28 @@ class Model:
         self.options = None if options is None else dict(options)
         self.parameters = self._all_parameters(list(parameters), set(reserved))
         self._simulator = simulator
-        self._allowance = dict(allowance or {})
+        self._allowance = self._by_result("allowance", allowance)
+        self._scales = self._by_result("scale", scales)
+        if headline:
+            self.headline = self.result_names([headline] if isinstance(headline, str) else headline)
+
+    def result_names(self, given: Iterable[Any]) -> list[str]:
+        """The names, checked to be results of this model."""
+        names, known = [str(name) for name in given], [*self.results, "free_energy"]
+        for name in names:
+            if name not in known:
+                raise InputError(unknown("result", name, known))
+        return names
+
+    def _by_result(self, kind: str, given: Mapping[str, float] | None) -> dict[str, float]:
+        if not isinstance(given, Mapping | None):
+            raise InputError(f"each {kind} must be given by its result's name, as in {{'mse': 0.1}}")
+        return {
+            name: math.inf
+            if kind == "allowance" and value == math.inf
+            else one_number(Parameter(f"the {kind} of {name}", at_least=0), value)
+            for name, value in zip(self.result_names(given or {}), (given or {}).values(), strict=True)
+        }
 
     def _all_parameters(self, stated: list[Parameter], reserved: set[str]) -> dict[str, Parameter]:
         derived = {name + suffix for name in self.results for suffix in _SUFFIXES}
@@ -223,7 +253,10 @@ class Model:
         draws: int | None = None,
         **values: Any,
     ) -> DataFrame:
-        """As `simulate`, with the theory beside the simulation and a verdict in `agrees`."""
+        """As `simulate`, with the theory beside the simulation and a verdict in `agrees`.
+
+        Where the comparison was too coarse to tell, `judged` is false too, and `advice` says what would settle it.
+        """
         from symrep.verbs.simulate import Plan, validations
 
         plan, settings = Plan(trials, seed, jobs, scheduler, output), Settings.checked(start, draws, seed)
@@ -306,9 +339,13 @@ class Model:
     def allowance(self, record: Record) -> Mapping[str, float]:
         """The finite-size bias to tolerate in each result, given a point and its solved theory.
 
-        A result left out gets none, and one given `math.inf` is shown but not judged.
+        A result left out gets none, and one given `math.inf` is shown but not compared.
         """
         return self._allowance
+
+    def scales(self, record: Record) -> Mapping[str, float]:
+        """The least scale of each headline result that can vanish, given a point and its solved theory."""
+        return self._scales
 
     def may_be_binary(self, result: str) -> bool:
         """False for a mean over many events, whose trials are all 0 or all 1 only if it is very near that."""

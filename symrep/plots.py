@@ -120,7 +120,7 @@ def _panels(model: Model, records: Sequence[Record], chosen: Sequence[str], foun
             raise InputError(unknown("result", name, known))
     drawn = [name for name in known if np.isfinite(_numbers(records, name + suffix)).any()]
     drawn = [name for name in drawn if name != "free_energy"] or drawn
-    usual = [name for name in model.headline if name in drawn] or drawn
+    usual = [name for name in model.plotted or model.headline if name in drawn] or drawn
     failed = [name for name in drawn if name not in usual and any(misses(r, name) for r in records)]
     if not (panels := list(dict.fromkeys(found + (list(chosen) or usual + failed)))):
         raise InputError("there is nothing to plot: no point has a result")

@@ -13,7 +13,7 @@ import numpy as np
 from symrep import output
 from symrep.errors import InputError
 from symrep.model import Model
-from symrep.parameters import Record, unknown
+from symrep.parameters import Record
 from symrep.verbs import records
 from symrep.verbs.solve import Settings, predictions
 
@@ -22,11 +22,7 @@ _MOST_CAUSES = 10
 
 def chosen(model: Model, text: str | None) -> list[str]:
     """The results that --show names."""
-    names, known = [name.strip() for name in text.split(",")] if text else [], [*model.results, "free_energy"]
-    for name in names:
-        if name not in known:
-            raise InputError(unknown("result", name, known))
-    return names
+    return model.result_names(name.strip() for name in text.split(",")) if text else []
 
 
 def results(
@@ -48,7 +44,7 @@ def results(
         heading = [f"{name}={origin[name]}" for name in ("trials", "seed") if name in origin]
         print(" ".join(fixed + heading), end="\n\n" if fixed + heading else "")
         if settings:
-            print(output.as_table(list(_comparisons(rows, varied, shown))), _verdict(rows), sep="\n\n")
+            print(output.as_table(list(_comparisons(model, rows, varied, shown))), _verdict(rows), sep="\n\n")
         elif text := _listing(model, rows, varied, shown):
             print(text)
     _explain(rows, varied)
@@ -111,19 +107,21 @@ def _cell(row: Record, name: str, suffix: str = "") -> float | str | None:
     return f"{value:.{decimals}f} +- {error:.{decimals}f}"
 
 
-def _comparisons(rows: list[Record], varied: list[str], shown: list[str]) -> Iterator[Record]:
-    from symrep.verbs.verdict import misses
+def _comparisons(model: Model, rows: list[Record], varied: list[str], shown: list[str]) -> Iterator[Record]:
+    from symrep.verbs.verdict import misses, too_coarse
 
     for row in rows:
+        coarse = too_coarse(model, row) if row["advice"] else {}
         for name in [name.removesuffix("_sim") for name in row if name.endswith("_sim")]:
-            if name in shown or misses(row, name) or (not shown and name in row):
+            if name in shown or name in coarse or misses(row, name) or (not shown and name in row):
                 tolerance = row.get(name + "_tolerance")
+                passes = "too coarse" if name in coarse else None if tolerance is None else "yes"
                 yield {other: row[other] for other in varied} | {
                     "result": name,
                     "theory": _cell(row, name) if row.get(name + "_theory_se") else _rounded(row.get(name)),
                     "simulation": _cell(row, name, "_sim"),
                     "tolerance": tolerance and float(f"{tolerance:.2g}"),
-                    "agrees": None if tolerance is None else "NO" if misses(row, name) else "yes",
+                    "agrees": "NO" if misses(row, name) else passes,
                 }
 
 
@@ -132,12 +130,17 @@ def _rounded(value: float | None) -> str | None:
 
 
 def _verdict(rows: list[Record]) -> str:
-    unjudged = sum(row["status"] != "ok" for row in rows)
-    failed = sum(not row["agrees"] for row in rows) - unjudged
-    if not (failed or unjudged):
+    from symrep.verbs.verdict import missed
+
+    def outcome(row: Record) -> str:
+        if row["status"] != "ok":
+            return "could not be compared"
+        return "DISAGREE" if missed(row) else "could not be judged"
+
+    outcomes = collections.Counter(outcome(row) for row in rows if not row["agrees"])
+    if not outcomes:
         return "Theory and simulation agree" + (f" at all {len(rows)} points." if len(rows) > 1 else ".")
-    outcomes = {"DISAGREE": failed, "could not be compared": unjudged}
-    counts = (f"{outcome} at {count} of {len(rows)} points" for outcome, count in outcomes.items() if count)
+    counts = (f"{words} at {count} of {len(rows)} points" for words, count in sorted(outcomes.items()))
     return f"Theory and simulation {' and '.join(counts)}."
 
 
@@ -145,14 +148,14 @@ def _explain(rows: list[Record], varied: list[str]) -> None:
     """Each cause of failure once, with the first point that it struck."""
     struck = collections.defaultdict(list)
     for row in rows:
-        if row["status"] != "ok":
-            struck[row["status"]].append(row)
+        if cause := row.get("advice") if row["status"] == "ok" else row["status"]:
+            struck[cause].append(row)
     for cause, [first, *others] in list(struck.items())[:_MOST_CAUSES]:
         point = " ".join(f"{name}={output.shown(first[name])}" for name in varied if first[name] is not None)
         place = f"at {point}{f' and {len(others)} more' if others else ''}: " if point else ""
         print(f"symrep: {place}{cause}", file=sys.stderr)
     if len(struck) > _MOST_CAUSES:
-        print(f"symrep: {len(struck) - _MOST_CAUSES} more causes; --json gives each status", file=sys.stderr)
+        print(f"symrep: {len(struck) - _MOST_CAUSES} more causes; --json gives each", file=sys.stderr)
 
 
 def _draw(

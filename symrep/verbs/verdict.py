@@ -1,57 +1,45 @@
-"""Whether a simulation bears a theory out."""
+"""Whether a simulation bears a theory out, and whether it was fine enough to tell."""
 
 from __future__ import annotations
 
 import math
 from typing import TYPE_CHECKING
 
-from scipy import special
-
 from symrep.parameters import Record
+from symrep.verbs.advice import advice
+from symrep.verbs.comparison import Comparison
 
 if TYPE_CHECKING:
     from symrep.model import Model
 
 FALSE_ALARM = 0.01  # the chance that sampling error alone fails a right theory, anywhere in one campaign
-_ROUNDING = 1e-8
+RESOLUTION = 0.2  # the widest tolerance that can pass a headline result, as a share of its scale
 
 
 def judge(model: Model, theory: Record, measured: Record, trials: int, points: int) -> Record:
-    """The theory's record, with the measurements, the tolerance of each comparison, and `agrees`.
-
-    A tolerance is the model's allowance for finite size, plus the sampling errors of the simulation and of
-    the theory. Bonferroni's rule shares the chance of a false alarm among all results at all `points`.
-    """
+    """The theory's record, with the measurements, the tolerance of each comparison, and the verdict."""
     names = [name for name in measured if name + "_se" in measured]
-    allowed = model.allowance(theory) if theory["status"] == "ok" else {}
-    judged = [
-        name
-        for name in names
-        if None not in (theory.get(name), measured[name + "_se"]) and allowed.get(name, 0) < math.inf
-    ]
-    record, agrees = dict(theory), True
+    comparisons = _comparisons(model, theory, measured, trials, points) if theory["status"] == "ok" else {}
+    record = dict(theory)
     for name in names:
         record |= {name + "_sim": measured[name], name + "_se": measured[name + "_se"]}
         if name + "_trials" in measured:
             record[name + "_trials"] = measured[name + "_trials"]
-        record[name + "_tolerance"] = None
-        if name in judged:
-            tail = FALSE_ALARM / (2 * len(judged) * points)
-            count = measured.get(name + "_trials", trials)
-            mean, error = measured[name], measured[name + "_se"]
-            if model.may_be_binary(name) and _is_binary(mean, error, count) and 0 <= theory[name] <= 1:
-                sampling = _binomial_reach(round(mean * count), count, theory[name], tail)
-            else:
-                sampling = special.stdtrit(count - 1, tail) * error
-            drawn = special.ndtri(tail) * (theory.get(name + "_theory_se") or 0.0)
-            tolerance = allowed.get(name, 0) + math.hypot(sampling, drawn) + _ROUNDING * abs(theory[name])
-            record[name + "_tolerance"] = float(tolerance)
-            agrees &= not misses(record, name)
+        tolerance = comparisons[name].tolerance if name in comparisons else math.inf
+        record[name + "_tolerance"] = tolerance if tolerance < math.inf else None
     if theory["status"] == "ok":
         record["status"] = measured["status"]
-    if record["status"] == "ok" and not judged:
+    if record["status"] == "ok" and not comparisons:
         record["status"] = "the theory and the simulation have no result in common"
-    return record | {"agrees": agrees and record["status"] == "ok"}
+    if record["status"] != "ok":
+        return record | {"judged": False, "agrees": False, "advice": None}
+    if not _headline(model, record):
+        remedy = f"no headline result ({', '.join(model.headline)}) has a value here"
+    elif coarse := too_coarse(model, record):
+        remedy = advice(model, theory, comparisons, coarse, trials)
+    else:
+        remedy = None
+    return record | {"judged": not remedy, "agrees": not (remedy or missed(record)), "advice": remedy}
 
 
 def misses(record: Record, name: str) -> bool:
@@ -59,14 +47,46 @@ def misses(record: Record, name: str) -> bool:
     return tolerance is not None and abs(record[name] - record[name + "_sim"]) > tolerance
 
 
-def _is_binary(mean: float, error: float, count: int) -> bool:
-    """Whether outcomes of 0 and 1 have this mean and standard error."""
-    hits = mean * count
-    return math.isclose(hits, round(hits)) and math.isclose(error**2 * (count - 1), mean * (1 - mean))
+def missed(record: Record) -> list[str]:
+    """The results on which theory and simulation disagree."""
+    return [name for name in record if name + "_sim" in record and misses(record, name)]
 
 
-def _binomial_reach(hits: int, count: int, theory: float, tail: float) -> float:
-    """How far Clopper and Pearson's interval extends on the theory's side. Sound if all trials agree."""
-    if theory < hits / count:
-        return float(hits / count - special.betaincinv(hits, count - hits + 1, tail))
-    return float(special.betaincinv(hits + 1, count - hits, 1 - tail) - hits / count) if hits < count else 0.0
+def too_coarse(model: Model, record: Record) -> dict[str, float]:
+    """The headline results that a wrong theory could have passed, each with the tolerance that it needs."""
+    least_scales, coarse = model.scales(record), {}
+    for name in _headline(model, record):
+        # Once the theory has missed, the simulation may be the one that shows the result's size.
+        sizes = [record.get(name) or 0, record[name + "_sim"] if misses(record, name) else 0]
+        needed = RESOLUTION * max(least_scales.get(name, 0), *map(abs, sizes))
+        if record.get(name + "_tolerance") is None or record[name + "_tolerance"] > needed:
+            coarse[name] = needed
+    return coarse
+
+
+def _headline(model: Model, record: Record) -> list[str]:
+    """Leaves out what is undefined on both sides, like the recall of a node with no neighbours."""
+    names = model.headline or [name for name in record if name + "_sim" in record]
+    return [name for name in names if (record.get(name), record.get(name + "_sim")) != (None, None)]
+
+
+def _comparisons(
+    model: Model, theory: Record, measured: Record, trials: int, points: int
+) -> dict[str, Comparison]:
+    """Bonferroni's rule shares the chance of a false alarm among all results at all `points`."""
+    allowed = model.allowance(theory)
+    names = [name for name in measured if None not in (theory.get(name), measured.get(name + "_se"))]
+    tests = points * max(1, sum(allowed.get(name, 0) < math.inf for name in names))
+    return {
+        name: Comparison(
+            theory=theory[name],
+            theory_error=theory.get(name + "_theory_se") or 0.0,
+            mean=measured[name],
+            error=measured[name + "_se"],
+            trials=measured.get(name + "_trials", trials),
+            may_be_binary=model.may_be_binary(name),
+            allowance=float(allowed.get(name, 0)),
+            tail=FALSE_ALARM / (2 * tests),
+        )
+        for name in names
+    }

@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 
 import pandas as pd
@@ -66,6 +67,13 @@ def test_a_wrong_theory_fails_with_status_1(command, shrinkage):
     shrinkage.write_text(shrinkage.read_text().replace("(1 + point", "(1.2 + point"))
     outcome = command(*point)
     assert outcome.status == 1 and "DISAGREE at 1 of 1" in outcome.out
+
+
+def test_a_comparison_too_coarse_to_tell_has_status_1_and_says_what_would_settle_it(command, shrinkage):
+    point = ("validate", shrinkage, "mu=2", "lam=1", "n=1")
+    outcome = command(*point, "--trials", 10, "--show", "risk")
+    assert outcome.status == 1 and "too coarse" in outcome.out and "not be judged at 1 of 1" in outcome.out
+    assert command(*point, "--trials", re.search(r"(\d+) trials", outcome.err)[1]).status == 0
 
 
 def test_an_unsolved_point_has_status_1_and_nulls(command, shrinkage):

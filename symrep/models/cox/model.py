@@ -76,7 +76,8 @@ class Cox(Model):
     """
 
     name = "cox"
-    headline = ("slope", "scatter", "mse")
+    headline = ("mse", "slope")
+    plotted = ("slope", "scatter", "mse")
     command_options = (
         Option("penalty", f"a convex formula in b (default: {RIDGE})"),
         Option("hazard", "the whole fitted hazard, or the ansatz k Lambda0**rho (default: exact)", HAZARDS),
@@ -191,6 +192,9 @@ class Cox(Model):
         from symrep.models.cox.simulation import allowance
 
         return allowance(record, self.spectrum)
+
+    def scales(self, record: Record) -> Mapping[str, float]:
+        return {"slope": 0.05} if self.penalty.is_kinked else {}  # a lasso may select next to nothing
 
     def may_be_binary(self, result: str) -> bool:
         return False

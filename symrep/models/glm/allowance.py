@@ -32,15 +32,31 @@ def allowance(model: GLM, record: Record) -> dict[str, float]:
     values["alpha"] = alpha * np.exp(np.array([-1, 1]) / math.sqrt(p * min(alpha, 1)))
     nearby = model.predict(model.points(values), Settings.checked())
 
-    # These can be 0 in theory: an intercept by symmetry, and the loss of a fit that interpolates.
-    floors = {"intercept": math.sqrt(record["q"]), "train_loss": 1e-3 * min(1, abs(record["test_loss"] or 1))}
+    # These can be 0 in theory and still be biased: the loss of a fit that interpolates, and a shifted intercept.
+    floors = {"train_loss": 1e-3 * min(1, abs(record["test_loss"] or 1))}
+    if model.has_intercept:
+        floors["intercept"] = abs(record["intercept"] - record["h0"])
     allowed = {}
     for name in model.results:
         if (value := record[name]) is not None:
             size = abs(value) + floors.get(name, 0)
             count = selected if name in _OF_SELECTED else taking_part
-            allowed[name] = _BIAS * size / count + abs(float(np.nansum(nearby[name] - value)))
+            curvature = abs(float(np.sum(nearby[name] - value)))
+            # If the theory ends within reach of one data set, nothing bounds the bias.
+            allowed[name] = _BIAS * size / count + curvature if math.isfinite(curvature) else math.inf
     return allowed | dict.fromkeys(_heavy_tailed(model, record), math.inf)
+
+
+def scales(model: GLM, record: Record) -> dict[str, float]:
+    """The least scales of the headline results that can vanish.
+
+    Noiseless data can be fitted exactly. An intercept is held against the unit of the link function, or against
+    the spread of a linear teacher's responses if that is less.
+    """
+    spread = 1.0
+    if model.teacher.kind == "linear":
+        spread = math.hypot(record["S"] * math.sqrt(model.spectrum.mean()), record["sigma"])
+    return {"mse": 1e-6 * record["S"] ** 2, "intercept": min(1.0, spread)}
 
 
 def _heavy_tailed(model: GLM, record: Record) -> list[str]:

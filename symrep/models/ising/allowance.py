@@ -23,3 +23,12 @@ def allowance(level: str, record: Record, has_corner: bool) -> dict[str, float]:
         biases |= {"precision": 0.1, "recall": 0.07, "exact": 0.05, "rss": 0.15 * (record.get("rss") or 0.0)}
         biases |= {"J": 0.05 * J + 0.5 / math.sqrt(M), "fpr": 0.2 * fpr, "R": 0.25 * R}
     return {name: bias * math.sqrt(max(1.0, 200 / N)) for name, bias in biases.items()}
+
+
+def scales(record: Record) -> dict[str, float]:
+    """The least scales of the headline results, all of which can vanish.
+
+    An isolated node's RSS is held against 1/M, the variance of one unpenalised coupling. The estimate J is held
+    against the true coupling, or against lam on a graph with weights of its own.
+    """
+    return {"precision": 0.25, "recall": 0.25, "rss": 1 / record["M"], "J": record.get("K0", record["lam"])}

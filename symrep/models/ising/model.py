@@ -67,7 +67,8 @@ class Ising(Model):
     """
 
     name = "ising"
-    headline = ("precision", "recall", "rss")
+    plotted = ("precision", "recall", "rss")
+    sizes = ("M", "N")
     command_options = (
         Option("loss", f"{', '.join(LOSSES)}, or a convex formula in the margin y (default: quadratic)"),
         Option(
@@ -107,6 +108,7 @@ class Ising(Model):
             self._theories[not is_family],
             parameters=parameters,
             results=results,
+            headline=("J",) if theory == "asymptotic" else ("precision", "recall", "rss"),
             formulas={"loss": self.loss},
             reserved=_RECOVERY,
             options={
@@ -204,6 +206,11 @@ class Ising(Model):
         from symrep.models.ising.allowance import allowance
 
         return allowance(self.level, record, corners(self.loss, record).size > 0)
+
+    def scales(self, record: Record) -> Mapping[str, float]:
+        from symrep.models.ising.allowance import scales
+
+        return scales(record)
 
     def may_be_binary(self, result: str) -> bool:
         return self.by_node or result == "graph_exact"

@@ -55,11 +55,11 @@ def test_the_verdict_tells_the_exact_hazard_from_the_variational():
     [
         ({}, {"zeta": 0.5, "eta": 0.05, "t_max": 3, "t_end": 2, "shape": 2, "t": 1}, "Lambda"),
         ({"spectrum": "0.2,1.8"}, {"zeta": 0.5, "eta": 0.1}, "kappa"),
-        ({"penalty": "lam*Abs(b)"}, {"zeta": 1, "lam": 0.6, "sparsity": 0.2, "t_end": 1}, "fpr"),
+        ({"penalty": "lam*Abs(b)"}, {"zeta": 1, "lam": 0.6, "sparsity": 0.2, "t_end": 1, "p": 400}, "fpr"),
     ],
 )
 def test_simulations_bear_the_theory_out(options, point, measured):
-    [record] = Cox(**options).validate(**point, S=1, p=240, trials=60, jobs=1).to_dict("records")
+    [record] = Cox(**options).validate(**{"p": 240} | point, S=1, trials=60, jobs=1).to_dict("records")
     assert record["agrees"]
     assert record[measured + "_tolerance"] < 0.15 * record[measured]
 
