@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,15 @@ def styled(width: float, height: float) -> Iterator[Figure]:
     """A figure of this size in inches, to be drawn on inside the `with` block."""
     with matplotlib.rc_context(_STYLE):
         yield _Figure(figsize=(width, height), layout="constrained")
+
+
+def printable(name: object, longest: int | None = None) -> str:
+    """A user's name for something, on one line. No font has control characters, and SVG forbids most of them."""
+    line = " ".join(str(name).split())
+    text = "".join(ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs", "Cn") else c for c in line)
+    return (
+        text if longest is None or len(text) <= longest else text[: longest - 1] + "\N{HORIZONTAL ELLIPSIS}"
+    )
 
 
 def save(figure: Figure, path: Path) -> None:

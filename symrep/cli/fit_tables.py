@@ -4,7 +4,9 @@ from argparse import ArgumentParser
 
 
 def add_table_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("table", metavar="TABLE", help="a CSV, TSV or Excel file, with a row for each sample")
+    parser.add_argument(
+        "table", metavar="TABLE", help="a CSV, TSV, Excel or Stata file, with a row for each sample"
+    )
     chosen = "the columns to fit (default: all but identifiers and dates)"
     parser.add_argument("--columns", metavar="A,B", action="append", help=chosen)
     parser.add_argument("--exclude", metavar="A,B", action="append", default=[], help="columns to leave out")

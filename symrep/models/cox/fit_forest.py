@@ -18,9 +18,7 @@ def forest(table: pd.DataFrame, units: np.ndarray, columns: int, eta: float) -> 
         ratios = np.exp(logs)
     ridge, debiased, lower, upper = np.clip(ratios, 1 / _LARGEST_RATIO, _LARGEST_RATIO)
     rows, has_intervals = np.arange(len(table)), np.isfinite(lower).any()
-    names = [
-        name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "..." for name in table["name"]
-    ]
+    names = [figures.printable(name, _LONGEST_NAME) for name in table["name"]]
     with figures.styled(6.4, 1.5 + 0.19 * len(table)) as figure:
         axes = figure.subplots()
         axes.axvline(1, color="0.6", linewidth=0.8)

@@ -9,12 +9,12 @@ from symrep.errors import InputError, UnsolvedError
 from symrep.fitting.neighbourhoods import Estimate, Neighbourhoods
 from symrep.formula import Formula
 from symrep.models.ising.fit_result import IsingFit
+from symrep.models.ising.graph_files import MOST_SPINS
 from symrep.models.ising.losses import check_loss, margin_loss
 from symrep.parameters import Parameter, grid, refuse_collisions, size
 from symrep.tables.gaps import Words
 from symrep.tables.table import Names, listed, read_table
 
-MOST_SPINS = 10_000
 RULES = ("and", "or")
 _OWN_NAMES = (
     "samples",

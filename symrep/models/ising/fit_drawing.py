@@ -32,7 +32,7 @@ def draw(graph: nx.Graph, title: str) -> Figure:
         axes.scatter(points[:, 0], points[:, 1], s=min(12, 2000 / len(graph)), c="0.2", zorder=2)
         box = {"boxstyle": "round,pad=0.25", "facecolor": "white", "edgecolor": "0.6", "linewidth": 0.6}
         for name in graph if is_labelled else ():
-            label = name if len(name) <= _LONGEST_LABEL else name[: _LONGEST_LABEL - 1] + "…"
+            label = figures.printable(name, _LONGEST_LABEL)
             x, y = places[name]
             axes.text(x, y, label, ha="center", va="center", size=8, bbox=box, parse_math=False)
         keys = [Line2D([], [], color=colour, linewidth=2) for colour in (positive, negative)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import io
 import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from symrep import output
+from symrep.models.ising import graph_files
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -77,21 +77,17 @@ class IsingFit:
             "M": self.samples,
         }
         found = {"edges": self.edges.to_dict("records"), "fields": self._named_fields(), "notes": self.notes}
-        return settings | expected | found
+        return settings | expected | {"nodes": list(self.names)} | found
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the edges as .csv, all results as .json, or the graph as .graphml."""
+        """Write the edges and the nodes that have none as .csv, all results as .json, or the graph as .graphml."""
         path = output.destination(path, EXTENSIONS)
         if path.suffix.lower() == ".csv":
-            output.write(path, output.as_csv(self.edges.to_dict("records"), list(self.edges)))
+            output.write(path, graph_files.as_edges_csv(self.graph))
         elif path.suffix.lower() == ".json":
             output.write(path, output.as_json(self.to_dict()))
         else:
-            import networkx as nx
-
-            content = io.BytesIO()
-            nx.write_graphml_xml(self.graph, content)
-            output.write(path, content.getvalue())
+            output.write(path, graph_files.as_graphml(self.graph))
 
     def plot(self) -> Figure:
         """The graph, with each edge as wide as its coupling is strong."""
