@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'cox coefficients eta*b**2+lam*Abs(b)'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, TINY, counting_rule, inf, inside, nan, pi, split_gaussian_rule, sqrt, where
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, confined, counting_rule, inf, inside, nan, pi, split_gaussian_rule, sqrt, where
 
 SPEC = {'parameters': {'S': 'positive', 'eta': 'real', 'lam': 'real', 'sparsity': 'positive'},
  'axes': ['z', 'z0'],
@@ -94,7 +94,7 @@ def kernel(settings, work, count):
                 t74 = where(t68, 0.0, t73)
                 s43 += t59 * t74
                 t75 = (lam_29 * where(inside(0.0, t63, t65) > 0.0, 1.0, -1.0)) - t61
-                t76 = -(t75 * t72)
+                t76 = confined(-(t75 * t72), t63, t65)
                 t77 = where(t66, t63, t76)
                 t78 = t77 * t77
                 s44 += t59 * t78
@@ -183,7 +183,7 @@ def kernel(settings, work, count):
             t138 = where(0.0 > (lam_29 - t135), inf, 0.0)
             t139 = where(inf > t138, t138, inf)
             t140 = (lam_29 * where(inside(0.0, t137, t139) > 0.0, 1.0, -1.0)) - t135
-            t141 = -(t140 * t72)
+            t141 = confined(-(t140 * t72), t137, t139)
             t142 = where(t137 == t139, t137, t141)
             t143 = t134 * where(where(t142 > 0.0, t142, -t142) > 0.0, 1.0, 0.0)
             s133 += t143

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'cox coefficients lam*Abs(b)'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, TINY, counting_rule, inf, inside, nan, pi, split_gaussian_rule, sqrt, where
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, confined, counting_rule, inf, inside, nan, pi, split_gaussian_rule, sqrt, where
 
 SPEC = {'parameters': {'S': 'positive', 'lam': 'real', 'sparsity': 'positive'},
  'axes': ['z', 'z0'],
@@ -88,7 +88,7 @@ def kernel(settings, work, count):
                 t71 = where(t68, 0.0, t70)
                 s43 += t59 * t71
                 t72 = (lam_29 * where(inside(0.0, t63, t65) > 0.0, 1.0, -1.0)) - t61
-                t73 = -(t72 * t69)
+                t73 = confined(-(t72 * t69), t63, t65)
                 t74 = where(t66, t63, t73)
                 t75 = t74 * t74
                 s44 += t59 * t75
@@ -176,7 +176,7 @@ def kernel(settings, work, count):
             t131 = where(0.0 > (lam_29 - t128), inf, 0.0)
             t132 = where(inf > t131, t131, inf)
             t133 = (lam_29 * where(inside(0.0, t130, t132) > 0.0, 1.0, -1.0)) - t128
-            t134 = -(t133 * t69)
+            t134 = confined(-(t133 * t69), t130, t132)
             t135 = where(t130 == t132, t130, t134)
             t136 = t127 * where(where(t135 > 0.0, t135, -t135) > 0.0, 1.0, 0.0)
             s126 += t136

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'glm Max(0, 1 - y*u); lam*b**2/2; logistic'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, TINY, exp, gaussian_rule, inf, inside, nan, pi, sigmoid, split_gaussian_rule, sqrt, upper_tail, where
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, confined, exp, gaussian_rule, inf, inside, nan, pi, sigmoid, split_gaussian_rule, sqrt, upper_tail, where
 
 SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive', 'lam': 'real'},
  'axes': ['xi', 'z'],
@@ -163,7 +163,7 @@ def kernel(settings, work, count):
         t110 = t107 == t109
         t112 = where(t110, t107, nan) == t111
         t118 = t9 * where((-(1.0 - inside(0.0, t107, t109))) > 0.0, 0.0, -1.0)
-        t119 = (t117 - t118) + t105
+        t119 = confined((t117 - t118) + t105, t107, t109)
         t120 = 1.0 - where(t110, t107, t119)
         t121 = (-t120) > 0.0
         t122 = where(t121, 0.0, -1.0)
@@ -209,16 +209,19 @@ def kernel(settings, work, count):
         s54 += t56 * ((t125 * t125) * t99)
         t163 = t56 * (t99 * where(t112, t161 * t129, (t162 * t130) + t160))
         s55 += t163
-    t164 = (t19 * t10) * t24
-    work[6] = (t21 * s41) + (t164 * s42)
-    work[7] = t19 * s43
-    work[8] = t19 * s42
+    t164 = t21 * s41
+    t165 = (t19 * t10) * t24
+    work[6] = t164 + (t165 * s42)
+    t166 = t19 * s43
+    work[7] = t166
+    t167 = t19 * s42
+    work[8] = t167
     work[9] = t10
     work[10] = t17
     work[11] = t9
-    work[15] = (t21 * s44) + (((t19 * t24) * s42) + (t164 * s45))
-    work[16] = (t21 * s46) + (t164 * s47)
-    work[17] = (t21 * s48) + (t164 * s49)
+    work[15] = (t21 * s44) + (((t19 * t24) * s42) + (t165 * s45))
+    work[16] = (t21 * s46) + (t165 * s47)
+    work[17] = (t21 * s48) + (t165 * s49)
     work[21] = t19 * s50
     work[22] = t19 * s51
     work[23] = t19 * s52
@@ -232,39 +235,67 @@ def kernel(settings, work, count):
     work[38] = -(((2.0 * t9) * t11) * t16)
     work[44] = -t11
     work[48] = (t20 * t9) * t14
-    work[49] = sqrt(t17 - (t11 * t15))
-    t165 = (S_4 - (t13 * t9)) - TINY
-    work[50] = (t165 * t165) + (qh_12 * t11)
-    work[51] = 2.0 * s53
-    n166 = gaussian_rule(work, 557192, settings[3])
-    t170 = 1.0 / t66
-    t174 = t170 > 0.0
-    t175 = (-t170) > 0.0
-    t177 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
-    t178 = -t66
-    t179 = t177 * where(t174, 0.0, t178)
-    t180 = 0.5 * (1.0 / t65)
-    t182 = t177 * where(t175, 0.0, t178)
-    t184 = where(t174, 1.0, 0.0)
-    t185 = t22 * t170
-    t187 = where(t175, 1.0, 0.0)
-    s167 = s168 = 0.0
-    for i1 in range(n166):
-        t169 = work[589968 + i1]
-        t171 = work[557192 + i1]
-        t172 = 1.0 - (t22 * t171)
-        t173 = t170 * t172
-        t176 = (upper_tail(t173) * where(t174, 0.0, t172)) + (upper_tail(-t173) * where(t175, 0.0, t172))
-        t181 = exp(-(t180 * (t172 * t172)))
-        t183 = sigmoid(S_4 * t171)
-        s167 += t169 * (((t176 + (t179 * t181)) - (t182 * t181)) * t183)
-        t186 = t185 * t171
-        t188 = ((t184 * upper_tail(t186)) + (t187 * upper_tail(-t186))) * t183
-        s168 += t169 * t188
-    work[52] = 2.0 * s167
+    t168 = sqrt(t17 - (t11 * t15))
+    work[49] = t168
+    t169 = (S_4 - (t13 * t9)) - TINY
+    work[50] = (t169 * t169) + (qh_12 * t11)
+    t170 = 2.0 * s53
+    work[51] = t170
+    n171 = gaussian_rule(work, 557192, settings[3])
+    t175 = 1.0 / t66
+    t179 = t175 > 0.0
+    t180 = (-t175) > 0.0
+    t182 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
+    t183 = -t66
+    t184 = t182 * where(t179, 0.0, t183)
+    t185 = 0.5 * (1.0 / t65)
+    t187 = t182 * where(t180, 0.0, t183)
+    t189 = where(t179, 1.0, 0.0)
+    t190 = t22 * t175
+    t192 = where(t180, 1.0, 0.0)
+    s172 = s173 = 0.0
+    for i1 in range(n171):
+        t174 = work[589968 + i1]
+        t176 = work[557192 + i1]
+        t177 = 1.0 - (t22 * t176)
+        t178 = t175 * t177
+        t181 = (upper_tail(t178) * where(t179, 0.0, t177)) + (upper_tail(-t178) * where(t180, 0.0, t177))
+        t186 = exp(-(t185 * (t177 * t177)))
+        t188 = sigmoid(S_4 * t176)
+        s172 += t174 * (((t181 + (t184 * t186)) - (t187 * t186)) * t188)
+        t191 = t190 * t176
+        t193 = ((t189 * upper_tail(t191)) + (t192 * upper_tail(-t191))) * t188
+        s173 += t174 * t193
+    t194 = 2.0 * s172
+    work[52] = t194
     work[53] = (t19 * t11) * s54
-    work[54] = where(t17 > 0.0, 2.0 * s168, 0.5)
-    t189 = (((t10 * mh_3) + (t162 * qh_12)) - (t9 * t16)) + (t19 * s55)
-    t190 = 0.5 * Vh_7
-    t191 = ((t189 - (t190 * t17)) + ((t190 * t11) * t16)) + (((0.5 * t11) * t16) * lam_8)
-    work[55] = t191
+    t195 = where(t17 > 0.0, 2.0 * s173, 0.5)
+    work[54] = t195
+    t196 = t19 * s55
+    t197 = 0.5 * Vh_7
+    t198 = ((((t10 * mh_3) + (t162 * qh_12)) - (t9 * t16)) + t196) - (t197 * t17)
+    t199 = (t198 + ((t197 * t11) * t16)) + (((0.5 * t11) * t16) * lam_8)
+    work[55] = t199
+    t200 = abs(lam_8)
+    t201 = t11 * (Vh_7 + t200)
+    t202 = t201 * t6
+    work[56] = abs(t164) + (((t202 * t19) * t24) * abs(s42))
+    work[57] = abs(t166)
+    work[58] = abs(t167)
+    work[59] = t202
+    t203 = t201 * abs(t9)
+    t204 = t203 + t203
+    t205 = t204 * t16
+    work[60] = t205
+    work[61] = t201
+    work[62] = (t201 * t20) * t14
+    work[63] = (0.5 * (1.0 / (t168 + 1e-160))) * (t205 + (t204 * t15))
+    t206 = ((S_4 + (t201 * t13)) + TINY) * abs(t169)
+    work[64] = (t206 + t206) + (t204 * qh_12)
+    work[65] = abs(t170)
+    work[66] = abs(t194)
+    work[67] = (t204 * t19) * abs(s54)
+    work[68] = abs(t195)
+    t207 = (((t202 * mh_3) + ((0.5 * t201) * qh_12)) + (t201 * t16)) + abs(t196)
+    t208 = ((t207 + (t205 * t197)) + ((t204 * t197) * t16)) + (((0.5 * t204) * t16) * t200)
+    work[69] = t208

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'glm Max(0, 1 - y*u); lam*b**2/2; probit'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, TINY, exp, inf, inside, nan, pi, split_gaussian_rule, sqrt, upper_tail, where
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, confined, exp, inf, inside, nan, pi, split_gaussian_rule, sqrt, upper_tail, where
 
 SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive', 'lam': 'real', 'sigma': 'nonnegative'},
  'axes': ['xi'],
@@ -172,7 +172,7 @@ def kernel(settings, work, count):
         t93 = t90 == t92
         t95 = where(t93, t90, nan) == t94
         t101 = t9 * where((-(1.0 - inside(0.0, t90, t92))) > 0.0, 0.0, -1.0)
-        t102 = (t100 - t101) + t88
+        t102 = confined((t100 - t101) + t88, t90, t92)
         t103 = 1.0 - where(t93, t90, t102)
         t104 = (-t103) > 0.0
         t105 = where(t104, 0.0, -1.0)
@@ -230,16 +230,19 @@ def kernel(settings, work, count):
         s56 += t58 * ((t109 * t109) * t108)
         t193 = t58 * (t108 * where(t95, t191 * t113, (t192 * t114) + t190))
         s57 += t193
-    t194 = (t19 * t10) * t26
-    work[6] = -((t23 * s43) - (t194 * s44))
-    work[7] = t19 * s45
-    work[8] = t19 * s44
+    t194 = t23 * s43
+    t195 = (t19 * t10) * t26
+    work[6] = -(t194 - (t195 * s44))
+    t196 = t19 * s45
+    work[7] = t196
+    t197 = t19 * s44
+    work[8] = t197
     work[9] = t10
     work[10] = t17
     work[11] = t9
-    work[15] = -((t23 * s46) - (((t19 * t26) * s44) + (t194 * s47)))
-    work[16] = -((t23 * s48) - (t194 * s49))
-    work[17] = -((t23 * s50) - (t194 * s51))
+    work[15] = -((t23 * s46) - (((t19 * t26) * s44) + (t195 * s47)))
+    work[16] = -((t23 * s48) - (t195 * s49))
+    work[17] = -((t23 * s50) - (t195 * s51))
     work[21] = t19 * s52
     work[22] = t19 * s53
     work[23] = t19 * s54
@@ -252,34 +255,63 @@ def kernel(settings, work, count):
     work[37] = t11
     work[38] = -(((2.0 * t9) * t11) * t16)
     work[44] = -t11
-    work[48] = ((1.0 / S_4) * t9) * t14
-    work[49] = sqrt(t17 - (t11 * t15))
-    t195 = (S_4 - (t13 * t9)) - TINY
-    work[50] = (t195 * t195) + (qh_12 * t11)
-    work[51] = 2.0 * s55
+    t198 = 1.0 / S_4
+    work[48] = (t198 * t9) * t14
+    t199 = sqrt(t17 - (t11 * t15))
+    work[49] = t199
+    t200 = (S_4 - (t13 * t9)) - TINY
+    work[50] = (t200 * t200) + (qh_12 * t11)
+    t201 = 2.0 * s55
+    work[51] = t201
     work[327760] = where(FARTHEST_KINK > abs(t29), t29, inf)
-    n196 = split_gaussian_rule(work, 196656, settings[4], 1, 0.0)
-    s197 = 0.0
-    for i1 in range(n196):
-        t198 = work[229432 + i1]
-        t199 = work[196656 + i1]
-        t200 = t70 * t199
-        t201 = 1.0 - (t28 * t199)
-        t202 = ((t65 * upper_tail(t200)) + (t73 * upper_tail(-t200))) * where((-t201) > 0.0, 0.0, t201)
-        s197 += t198 * t202
-    work[52] = 2.0 * s197
+    n202 = split_gaussian_rule(work, 196656, settings[4], 1, 0.0)
+    s203 = 0.0
+    for i1 in range(n202):
+        t204 = work[229432 + i1]
+        t205 = work[196656 + i1]
+        t206 = t70 * t205
+        t207 = 1.0 - (t28 * t205)
+        t208 = ((t65 * upper_tail(t206)) + (t73 * upper_tail(-t206))) * where((-t207) > 0.0, 0.0, t207)
+        s203 += t204 * t208
+    t209 = 2.0 * s203
+    work[52] = t209
     work[53] = (t19 * t11) * s56
     work[491640] = where(FARTHEST_KINK > 0.0, 0.0, inf)
-    n203 = split_gaussian_rule(work, 360536, settings[4], 1, 0.0)
-    s204 = 0.0
-    for i1 in range(n203):
-        t205 = work[393312 + i1]
-        t206 = work[360536 + i1]
-        t207 = t70 * t206
-        t208 = ((t65 * upper_tail(t207)) + (t73 * upper_tail(-t207))) * where((-(t28 * t206)) > 0.0, 1.0, 0.0)
-        s204 += t205 * t208
-    work[54] = where(t17 > 0.0, 2.0 * s204, 0.5)
-    t209 = (((t10 * mh_3) + (t192 * qh_12)) - (t9 * t16)) + (t19 * s57)
-    t210 = 0.5 * Vh_7
-    t211 = ((t209 - (t210 * t17)) + ((t210 * t11) * t16)) + (((0.5 * t11) * t16) * lam_8)
-    work[55] = t211
+    n210 = split_gaussian_rule(work, 360536, settings[4], 1, 0.0)
+    s211 = 0.0
+    for i1 in range(n210):
+        t212 = work[393312 + i1]
+        t213 = work[360536 + i1]
+        t214 = t70 * t213
+        t215 = ((t65 * upper_tail(t214)) + (t73 * upper_tail(-t214))) * where((-(t28 * t213)) > 0.0, 1.0, 0.0)
+        s211 += t212 * t215
+    t216 = where(t17 > 0.0, 2.0 * s211, 0.5)
+    work[54] = t216
+    t217 = t19 * s57
+    t218 = 0.5 * Vh_7
+    t219 = ((((t10 * mh_3) + (t192 * qh_12)) - (t9 * t16)) + t217) - (t218 * t17)
+    t220 = (t219 + ((t218 * t11) * t16)) + (((0.5 * t11) * t16) * lam_8)
+    work[55] = t220
+    t221 = abs(lam_8)
+    t222 = t11 * (Vh_7 + t221)
+    t223 = t222 * t6
+    work[56] = abs(t194) + (((t223 * t19) * t26) * abs(s44))
+    work[57] = abs(t196)
+    work[58] = abs(t197)
+    work[59] = t223
+    t224 = t222 * abs(t9)
+    t225 = t224 + t224
+    t226 = t225 * t16
+    work[60] = t226
+    work[61] = t222
+    work[62] = (t222 * t198) * t14
+    work[63] = (0.5 * (1.0 / (t199 + 1e-160))) * (t226 + (t225 * t15))
+    t227 = ((S_4 + (t222 * t13)) + TINY) * abs(t200)
+    work[64] = (t227 + t227) + (t225 * qh_12)
+    work[65] = abs(t201)
+    work[66] = abs(t209)
+    work[67] = (t225 * t19) * abs(s56)
+    work[68] = abs(t216)
+    t228 = (((t223 * mh_3) + ((0.5 * t222) * qh_12)) + (t222 * t16)) + abs(t217)
+    t229 = ((t228 + (t226 * t218)) + ((t225 * t218) * t16)) + (((0.5 * t225) * t16) * t221)
+    work[69] = t229

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'glm Piecewise(((y - u)**2/2, Abs(y - u) <= delta), (delta*Abs(y - u) - delta**2/2, True)); lam*b**2/2; linear mixture'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, TINY, counting_rule, inf, inside, nan, split_gaussian_rule, sqrt, where
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, confined, counting_rule, inf, inside, nan, split_gaussian_rule, sqrt, where
 
 SPEC = {'parameters': {'S': 'positive',
                 'alpha': 'positive',
@@ -185,7 +185,7 @@ def kernel(settings, work, count):
             t125 = (-t124) > 0.0
             t126 = where(t125, -(delta_36 + t124), -(delta_36 - t124)) > 0.0
             t127 = (t9 * where(t126, delta_36 * where(t125, -1.0, 1.0), 0.0)) - t103
-            t128 = -(t127 * (1.0 / (1.0 + (t9 * where(t126, 0.0, 1.0)))))
+            t128 = confined(-(t127 * (1.0 / (1.0 + (t9 * where(t126, 0.0, 1.0))))), t110, t116)
             t129 = where(t117, t110, t128)
             t130 = -t129
             t131 = t130 > 0.0
@@ -272,23 +272,24 @@ def kernel(settings, work, count):
         s31 += t35 * s99
     t218 = alpha_18 * s20
     work[6] = t218
-    work[7] = alpha_18 * s21
+    t219 = alpha_18 * s21
+    work[7] = t219
     work[8] = t218
     work[9] = t10
     work[10] = t17
     work[11] = t9
-    t219 = alpha_18 * s22
-    work[15] = t219
-    t220 = alpha_18 * s23
-    work[16] = t220
-    t221 = alpha_18 * s24
-    work[17] = t221
+    t220 = alpha_18 * s22
+    work[15] = t220
+    t221 = alpha_18 * s23
+    work[16] = t221
+    t222 = alpha_18 * s24
+    work[17] = t222
     work[21] = alpha_18 * s25
     work[22] = alpha_18 * s26
     work[23] = alpha_18 * s27
-    work[27] = t219
-    work[28] = t220
-    work[29] = t221
+    work[27] = t220
+    work[28] = t221
+    work[29] = t222
     work[30] = t5 * t9
     work[32] = -(t6 * t11)
     work[36] = t11 * ((2.0 * t14) * S_4)
@@ -296,13 +297,38 @@ def kernel(settings, work, count):
     work[38] = -(((2.0 * t9) * t11) * t16)
     work[44] = -t11
     work[48] = (t44 * t9) * t14
-    work[49] = sqrt(t17 - (t11 * t15))
-    t222 = (S_4 - (t13 * t9)) - TINY
-    work[50] = (t222 * t222) + (qh_12 * t11)
+    t223 = sqrt(t17 - (t11 * t15))
+    work[49] = t223
+    t224 = (S_4 - (t13 * t9)) - TINY
+    work[50] = (t224 * t224) + (qh_12 * t11)
     work[51] = s28
     work[52] = s29
     work[53] = (alpha_18 * t11) * s30
-    t223 = (((alpha_18 * s31) + (t10 * mh_3)) + (t204 * qh_12)) - (t9 * t16)
-    t224 = 0.5 * Vh_7
-    t225 = ((t223 - (t224 * t17)) + ((t224 * t11) * t16)) + (((0.5 * t11) * t16) * lam_8)
-    work[54] = t225
+    t225 = alpha_18 * s31
+    t226 = 0.5 * Vh_7
+    t227 = (((t225 + (t10 * mh_3)) + (t204 * qh_12)) - (t9 * t16)) - (t226 * t17)
+    t228 = (t227 + ((t226 * t11) * t16)) + (((0.5 * t11) * t16) * lam_8)
+    work[54] = t228
+    t229 = abs(t218)
+    work[55] = t229
+    work[56] = abs(t219)
+    work[57] = t229
+    t230 = abs(lam_8)
+    t231 = t11 * (Vh_7 + t230)
+    t232 = t231 * t6
+    work[58] = t232
+    t233 = t231 * abs(t9)
+    t234 = t233 + t233
+    t235 = t234 * t16
+    work[59] = t235
+    work[60] = t231
+    work[61] = (t231 * t44) * t14
+    work[62] = (0.5 * (1.0 / (t223 + 1e-160))) * (t235 + (t234 * t15))
+    t236 = ((S_4 + (t231 * t13)) + TINY) * abs(t224)
+    work[63] = (t236 + t236) + (t234 * qh_12)
+    work[64] = abs(s28)
+    work[65] = abs(s29)
+    work[66] = (t234 * alpha_18) * abs(s30)
+    t237 = ((abs(t225) + (t232 * mh_3)) + ((0.5 * t231) * qh_12)) + (t231 * t16)
+    t238 = ((t237 + (t235 * t226)) + ((t234 * t226) * t16)) + (((0.5 * t234) * t16) * t230)
+    work[67] = t238

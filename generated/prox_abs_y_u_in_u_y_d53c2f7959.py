@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'prox Abs(y - u) in u y'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import inf, inside, nan, where
+from symrep.numeric.runtime import confined, inf, inside, nan, where
 
 SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 8, 'inputs': 3, 'outputs': 5}
 
@@ -19,7 +19,7 @@ def kernel(settings, work, count):
         t9 = where(t2, where(inf > t8, t8, inf), inf)
         t10 = t7 == t9
         t11 = (t5 * where((t1 - inside(0.0, t7, t9)) > 0.0, -1.0, 1.0)) - t3
-        t12 = -t11
+        t12 = confined(-t11, t7, t9)
         t13 = where(t10, t7, t12)
         work[98328 + i1] = t13
         t14 = t13 - t3

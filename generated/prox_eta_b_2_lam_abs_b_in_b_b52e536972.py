@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'prox eta*b**2+lam*Abs(b) in b '
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import inf, inside, nan, where
+from symrep.numeric.runtime import confined, inf, inside, nan, where
 
 SPEC = {'parameters': {'eta': 'real', 'lam': 'real'},
  'axes': [],
@@ -27,7 +27,7 @@ def kernel(settings, work, count):
         t9 = t6 == t8
         t12 = 1.0 / (1.0 + (t11 * t2))
         t13 = ((t3 * where(inside(0.0, t6, t8) > 0.0, 1.0, -1.0)) - t4) * t12
-        t14 = -t13
+        t14 = confined(-t13, t6, t8)
         t15 = where(t9, t6, t14)
         work[65552 + i1] = t15
         t16 = t15 > 0.0

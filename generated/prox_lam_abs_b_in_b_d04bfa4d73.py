@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'prox lam*Abs(b) in b '
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import inf, inside, nan, where
+from symrep.numeric.runtime import confined, inf, inside, nan, where
 
 SPEC = {'parameters': {'lam': 'real'}, 'axes': [], 'tables': [], 'rows': 7, 'inputs': 2, 'outputs': 5}
 
@@ -18,7 +18,7 @@ def kernel(settings, work, count):
         t7 = where(0.0 > (t3 - t4), inf, 0.0)
         t8 = where(inf > t7, t7, inf)
         t9 = t6 == t8
-        t10 = -((t3 * where(inside(0.0, t6, t8) > 0.0, 1.0, -1.0)) - t4)
+        t10 = confined(-((t3 * where(inside(0.0, t6, t8) > 0.0, 1.0, -1.0)) - t4), t6, t8)
         t11 = where(t9, t6, t10)
         work[65552 + i1] = t11
         t12 = t11 > 0.0

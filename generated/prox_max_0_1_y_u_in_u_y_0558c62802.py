@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'prox Max(0, 1 - y*u) in u y'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import inf, inside, nan, where
+from symrep.numeric.runtime import confined, inf, inside, nan, where
 
 SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 8, 'inputs': 3, 'outputs': 5}
 
@@ -24,7 +24,7 @@ def kernel(settings, work, count):
         t14 = where(t3, where(inf > t13, t13, inf), inf)
         t15 = t11 == t14
         t16 = where((-(1.0 - (t1 * inside(0.0, t11, t14)))) > 0.0, 0.0, t8)
-        t17 = -((t6 * t16) - t4)
+        t17 = confined(-((t6 * t16) - t4), t11, t14)
         t18 = where(t15, t11, t17)
         work[98328 + i1] = t18
         t19 = t18 - t4

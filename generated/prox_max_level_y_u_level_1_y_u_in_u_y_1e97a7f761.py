@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'prox Max(level*(y - u), (level - 1)*(y - u)) in u y'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import inf, inside, nan, where
+from symrep.numeric.runtime import confined, inf, inside, nan, where
 
 SPEC = {'parameters': {'level': 'real'}, 'axes': [], 'tables': [], 'rows': 8, 'inputs': 3, 'outputs': 5}
 
@@ -24,7 +24,7 @@ def kernel(settings, work, count):
         t13 = where(t7, where(inf > t12, t12, inf), inf)
         t14 = t11 == t13
         t16 = (t8 * where((t2 - inside(0.0, t11, t13)) > 0.0, t15, t4)) - t9
-        t17 = -t16
+        t17 = confined(-t16, t11, t13)
         t18 = where(t14, t11, t17)
         work[98328 + i1] = t18
         t19 = t18 - t9

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'prox Piecewise(((y - u)**2/2, Abs(y - u) <= delta), (delta*Abs(y - u) - delta**2/2, True)) in u y'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import inf, inside, nan, where
+from symrep.numeric.runtime import confined, inf, inside, nan, where
 
 SPEC = {'parameters': {'delta': 'real'}, 'axes': [], 'tables': [], 'rows': 8, 'inputs': 3, 'outputs': 5}
 
@@ -60,7 +60,7 @@ def kernel(settings, work, count):
         t49 = (t2 - t48) > 0.0
         t50 = where(t49, -(t15 + t48), -(t3 - t48)) > 0.0
         t51 = (t12 * where(t50, delta_1 * where(t49, -1.0, 1.0), -t2)) - t5
-        t52 = -(t51 * (1.0 / (1.0 + (t12 * where(t50, 0.0, 1.0)))))
+        t52 = confined(-(t51 * (1.0 / (1.0 + (t12 * where(t50, 0.0, 1.0))))), t32, t46)
         t53 = where(t47, t32, t52)
         work[98328 + i1] = t53
         t54 = t53 - t5

@@ -169,7 +169,8 @@ class Theory:
 
     def cause(self, status: int, culprit: float) -> str:
         if status == RUNS_AWAY:
-            return f"no solution: {list(self.kernel.spec['unknowns'])[int(culprit)]} grows without bound"
+            unknown = list(self.kernel.spec["unknowns"])[int(culprit)]
+            return f"no solution found: the iteration sends {unknown} off to infinity"
         return _CAUSES[status]
 
     def state(self, tables: Tables, start: Mapping[str, float], level: int = 0) -> State:
@@ -207,6 +208,7 @@ class Theory:
         return State(
             self.kernel.address,
             *(n, m, results, parameters, axes),
+            is_adaptive=0,
             settings=np.empty(0),
             work=work,
             domains=np.array([_DOMAINS[domain] for domain in spec["unknowns"].values()], dtype=np.int64),

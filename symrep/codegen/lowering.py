@@ -189,7 +189,7 @@ class Scope:
                 there(on_branch(part, variable, sp.S.Zero, selector))
                 for part in (condition, condition.diff(variable))
             )
-            value = -intercept / slope
+            value = call("confined", -intercept / slope, lower, upper)
         else:
             trial = node("trial", detail=self._identity(problem, variable))
             there = self.binding(variable, trial)

@@ -15,6 +15,7 @@ import sympy as sp
 from symrep.codegen.emission import Emitter
 from symrep.codegen.graph import ZERO, Node, node
 from symrep.codegen.lowering import Scope
+from symrep.codegen.rounding import Rounding
 from symrep.codegen.tangents import Tangents
 from symrep.errors import InputError
 from symrep.numeric.layout import CHECK, RIVALS, START
@@ -48,6 +49,8 @@ def system_source(system: System) -> str:
     table = [*unknowns, *sides, *(tangent(side) for side in sides for tangent in tangents)]
     outcomes = {**system.observables, "free_energy": system.free_energy}
     results = [scope(reduced(prepared(expression))) for expression in outcomes.values()]
+    rounding = Rounding([value for symbol, value in values.items() if symbol.is_nonnegative])
+    results += map(rounding, [*sides, *results])
     rivals = Scope(values)(reduced(system.rivals))
 
     emitter = Emitter(

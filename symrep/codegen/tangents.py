@@ -45,7 +45,7 @@ class Tangents:
                 return graph.total(args[0], self(args[1]))
             case "call":
                 moving = [(index, self(x)) for index, x in enumerate(args) if self(x) is not ZERO]
-                return sum((_slope(value, index) * tangent for index, tangent in moving), ZERO)
+                return sum((slope_of_call(value, index) * tangent for index, tangent in moving), ZERO)
             case "held" if value.equation is not None:
                 fixed = self.fixed | {value}
                 push = Tangents(self.source, fixed)(value.equation)
@@ -57,7 +57,8 @@ class Tangents:
         return ZERO
 
 
-def _slope(value: Node, index: int) -> Node:
+def slope_of_call(value: Node, index: int) -> Node:
+    """The derivative of a called function in one of its arguments."""
     x = value.args[0]
     match value.detail:
         case "reciprocal":

@@ -11,8 +11,10 @@ from symrep.numeric.calling import call
 from symrep.numeric.layout import EVALUATE, NONNEGATIVE, POSITIVE
 from symrep.numeric.state import (
     EFFORT,
+    FACTOR,
     HEADING,
     ORIGIN,
+    PIVOT,
     RESIDUAL,
     SCALE,
     STEP,
@@ -77,7 +79,7 @@ def _assemble(s: State, rescale: bool) -> float:
         for j in range(m):
             s.matrix[i, j] = (own if i == j else 0.0) - (factor * s.chain[n, j] if factor != 0.0 else 0.0)
             norm += 0.0 * s.matrix[i, j]
-        s.scratch[RESIDUAL, i] = residual
+        s.scratch[RESIDUAL, i], s.scratch[FACTOR, i] = residual, factor
         norm += residual * residual
     return math.sqrt(norm) if norm < math.inf else math.inf
 
@@ -105,30 +107,44 @@ def _row_scale(s: State, i: int) -> float:
 
 @lean
 def solve_step(s: State, damping: float) -> bool:
-    """STEP = (matrix + damping)^-1 RESIDUAL, by elimination in place. True if the determinant is positive."""
+    """STEP = (matrix + damping)^-1 RESIDUAL. The matrix becomes its LU factors. True unless its determinant is < 0."""
     m, a, is_positive = s.m, s.matrix, True
     for i in range(m):
         a[i, i] += damping
-        s.scratch[STEP, i] = s.scratch[RESIDUAL, i]
     for k in range(m):
         pivot = k
         for i in range(k + 1, m):
             if abs(a[i, k]) > abs(a[pivot, k]):
                 pivot = i
-        for j in range(m):
+        s.scratch[PIVOT, k] = pivot
+        for j in range(k, m):
             a[k, j], a[pivot, j] = a[pivot, j], a[k, j]
-        s.scratch[STEP, k], s.scratch[STEP, pivot] = s.scratch[STEP, pivot], s.scratch[STEP, k]
         if (pivot != k) != (a[k, k] < 0.0):
             is_positive = not is_positive
-        for i in range(m):
-            if i != k and a[i, k] != 0.0:
-                ratio = a[i, k] / a[k, k]
-                for j in range(k, m):
-                    a[i, j] -= ratio * a[k, j]
-                s.scratch[STEP, i] -= ratio * s.scratch[STEP, k]
-    for i in range(m):
-        s.scratch[STEP, i] /= a[i, i]
+        for i in range(k + 1, m):
+            if a[i, k] != 0.0:
+                a[i, k] /= a[k, k]
+                for j in range(k + 1, m):
+                    a[i, j] -= a[i, k] * a[k, j]
+    copy(s, RESIDUAL, STEP)
+    substitute(s, STEP)
     return is_positive
+
+
+@lean
+def substitute(s: State, row: int) -> None:
+    """Multiply a row of scratch by the inverse of the factorised matrix. 0/0 is 0, as at an exact multiple root."""
+    a = s.matrix
+    for k in range(s.m):
+        pivot = int(s.scratch[PIVOT, k])
+        s.scratch[row, k], s.scratch[row, pivot] = s.scratch[row, pivot], s.scratch[row, k]
+        for i in range(k + 1, s.m):
+            s.scratch[row, i] -= a[i, k] * s.scratch[row, k]
+    for k in range(s.m - 1, -1, -1):
+        if s.scratch[row, k] != 0.0:
+            s.scratch[row, k] /= a[k, k]
+            for i in range(k):
+                s.scratch[row, i] -= a[i, k] * s.scratch[row, k]
 
 
 @lean

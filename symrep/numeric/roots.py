@@ -27,6 +27,13 @@ def inside(guess: float, lower: float, upper: float) -> float:
 
 
 @inline
+def confined(x: float, lower: float, upper: float) -> float:
+    """`x`, moved back between the ends if rounding has taken it onto or past one, where another branch holds."""
+    least, most = lower + (2e-16 * abs(lower) + 1e-300), upper - (2e-16 * abs(upper) + 1e-300)
+    return where(x < least, least, where(x > most, most, x))
+
+
+@inline
 def begin_root(work: np.ndarray, at: int, guess: float, lower: float, upper: float) -> None:
     work[at] = inside(guess, lower, upper)
     work[at + ROW] = lower

@@ -21,6 +21,7 @@ from symrep.numeric.state import (
     SOLVED,
     STEP,
     TARGET,
+    UNRESOLVED,
     State,
     X,
     copy,
@@ -50,6 +51,11 @@ def solve_points(s: State, points: np.ndarray, tolerance: float, answers: np.nda
             status = solve_cold(s, tolerance, answer)
         if _has_rivals(s, CENTRE if status == SOLVED else BEGUN):
             solved, status = 0, AMBIGUOUS
+        for i in range(s.n + s.results):
+            if answer[i] == math.inf:
+                answer[i] = math.nan
+                if s.is_adaptive and status == SOLVED:
+                    solved, status = 0, UNRESOLVED
         answer[s.n + s.results + 2] = status
         if status == SOLVED:
             solved += 1

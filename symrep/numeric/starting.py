@@ -126,7 +126,8 @@ def _continue_from_easy(s: State, answer: np.ndarray) -> bool:
             reached, last_stride, stride = reached + stride, stride, 1.6 * stride
         else:
             stride /= 4.0
-        if reached > 1.0 - 1e-12 or stride < 1e-4:
+        # A target near the edge of existence is approached in ever shorter strides.
+        if reached > 1.0 - 1e-12 or stride < 1e-4 * (1.0 - reached) + 1e-9:
             break
     _set_between(s, 1.0)
     copy(s, LAST, X)

@@ -14,19 +14,23 @@ from symrep.numeric.layout import NONNEGATIVE, POSITIVE
 # Changes are relative, except in a quantity that is not known to be positive and is smaller than this.
 SMALL = 1e-3
 UNDERFLOW = 1e-305
+LAST_DIGIT = 1.2e-16
 
 SOLVED, UNDEFINED, NOT_FOUND, UNRESOLVED, RUNS_AWAY, AMBIGUOUS = range(6)
 # What follows the unknowns and results in a row of answers. For RUNS_AWAY, the residual is the unknown's index.
 OUTCOME_COLUMNS = 3
 
-# Rows of Newton's method: the iterate, its residual and step, the scales of implicit equations, where the step began,
-# the step before, and the work spent on this point.
-X, RESIDUAL, STEP, SCALE, ORIGIN, HEADING, EFFORT = range(7)
-# Rows of refinement: the solution, its values on two quadratures, their changes, the share of each variable of
-# integration in those, and the levels that sufficed for the unknowns.
-CENTRE, COARSE, FINE, CHANGE, BLAME, ENOUGH = range(7, 13)
+# Rows of Newton's method: the iterate, its residual and step, what turned each equation into its residual, the scales
+# of implicit equations, the pivots of the elimination, where the step began, the step before, and the work spent.
+X, RESIDUAL, STEP, FACTOR, SCALE, PIVOT, ORIGIN, HEADING, EFFORT = range(9)
+# Rows of the error estimate: the solution, its values on two quadratures, their errors, the part of those that is
+# rounding, and one equation's part in that.
+CENTRE, COARSE, FINE, CHANGE, NOISE, RESPONSE = range(9, 15)
+# Rows of refinement: each variable of integration's share in the errors, the levels that sufficed for the unknowns,
+# and which results have been given up.
+BLAME, ENOUGH, ABANDONED = range(15, 18)
 # Rows of starting: the user's starts, the easy and the target parameters, two waypoints, and the last solutions.
-GIVEN, EASY, TARGET, BEGUN, LAST, PAST = range(13, 19)
+GIVEN, EASY, TARGET, BEGUN, LAST, PAST = range(18, 24)
 HISTORY = 6
 VECTORS = PAST + HISTORY
 
@@ -40,6 +44,7 @@ class State(NamedTuple):
     results: int
     parameters: int
     axes: int
+    is_adaptive: int  # then a mean that does not exist is NaN, so one that will not settle is a failure
     settings: np.ndarray
     work: np.ndarray
     domains: np.ndarray  # n
@@ -90,6 +95,14 @@ def reported(s: State, i: int) -> float:
     """An unknown or a result, from the kernel's last run."""
     value = s.work[i] if i < s.n else s.work[s.n * (s.n + 1) + i]
     return math.nan if abs(value) == math.inf else 0.0 if abs(value) < UNDERFLOW / 100.0 else value
+
+
+@lean
+def rounding_of(s: State, i: int) -> float:
+    """The rounding error in the side of an unknown's equation, or in a result, at the kernel's last run."""
+    size = s.work[s.n * (s.n + 2) + s.results + i]
+    # The bound itself is undefined where one factor has overflowed and another underflowed.
+    return LAST_DIGIT * (size if size < math.inf else abs(s.work[s.n + i] if i < s.n else reported(s, i)))
 
 
 @lean
