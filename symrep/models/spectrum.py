@@ -1,6 +1,7 @@
 """The eigenvalues of the covariates' covariance, from whatever form the user has them in."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,13 @@ def spread(eigenvalues: np.ndarray, p: int) -> np.ndarray:
 
 
 def _read_text(text: str) -> np.ndarray:
+    if (
+        re.search(r"\d,\d", text)
+        and re.search(r"\d[ ;]+\d", text)
+        and "." not in text
+        and not os.path.exists(text)
+    ):
+        raise InputError(f"the commas in the spectrum {text!r} may be decimal ones: write it like 0.2,1.8")
     try:
         return np.array([float(word) for word in text.strip("[]() ").replace(",", " ").split()])
     except ValueError:
@@ -78,8 +86,14 @@ def _read_table(path: str) -> np.ndarray:
             raise InputError(f"the 0 that starts {path} may be a header or an eigenvalue: name the column")
         if rows == columns + 1 > 2:
             return numbers[1:]  # pandas' default header
-    is_counter = any(np.array_equal(numbers[:, 0], np.arange(first, first + rows)) for first in (0, 1))
-    return numbers[:, 1:] if is_counter and columns in (2, rows + 1) and columns != rows > 1 else numbers
+    if columns not in (2, rows + 1) or not columns != rows > 1:
+        return numbers
+    for k in (0, -1):
+        if any(np.array_equal(numbers[:, k], np.arange(first, first + rows)) for first in (0, 1)):
+            if not table.has_header and columns == 2 and (numbers == np.floor(numbers)).all():
+                raise InputError(f"{path} may hold row numbers or decimal commas: give each column a name")
+            return np.delete(numbers, k, axis=1)
+    return numbers
 
 
 def _eigenvalues(matrix: np.ndarray) -> np.ndarray:

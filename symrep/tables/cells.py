@@ -14,6 +14,7 @@ from symrep.tables.spelling import decimal_marks, label_key, readings, tidy
 # Of two labels, these come first: they are the baseline of an indicator and the -1 of a spin.
 NEGATIVE = frozenset(
     {"no", "n", "false", "f", "-", "off", "down", "absent", "negative", "neg", "none", "never", "low"}
+    | {"unchecked"}  # REDCap's
 )
 _TRUTH = {"false": 0.0, "true": 1.0}
 _QUANTITY = re.compile(r"[-+<>~$€£ ]*\d[\d.,]*\D{0,8}")  # a number, perhaps with a unit
@@ -66,7 +67,7 @@ def interpret(cells: pd.Series, name: str, table_marks: frozenset[str], gaps: Ga
         quantities = sum(bool(_QUANTITY.fullmatch(text)) for text in texts)
         is_graded = all(map(_GRADE.fullmatch, filled))
         if not is_graded and (np.nanmean(is_numeric) >= 0.5 or quantities > _MOST_NUMERIC_LABELS):
-            return faulty(words[0], "is not a number (a word for a gap goes in --missing)")
+            return faulty(words[0], "is not a number")
         return _labelled(texts, codes)
 
     marks = decimal_marks(distinct) or table_marks

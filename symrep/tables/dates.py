@@ -35,6 +35,8 @@ _DATE_NAME = re.compile(
 _DURATION_NAME = re.compile(r"days|weeks|months|years|since|(^|[\W_])(age|to|from)([\W_]|$)", re.IGNORECASE)
 # Stata and SAS count days from 1960, R from 1970 and Excel from 1900.
 _FEWEST_DAYS = 3000
+# The years 2000 to 2035, as any of them counts. Hardly a measurement has so large values and so small a spread.
+_RECENT_DAYS, _LONGEST_STUDY, _FEWEST_DATES = (10_957, 49_310), 3653, 12
 
 
 def are_days(texts: Sequence[str]) -> bool:
@@ -54,9 +56,12 @@ def _mostly_match(pattern: re.Pattern[str], texts: Sequence[str]) -> bool:
 
 
 def are_day_numbers(name: str, values: np.ndarray) -> bool:
-    """Whether numbers are dates: 20200115, or under a date's name a count of days or seconds."""
+    """Whether numbers are dates: 20200115, a count of days or seconds under a date's name, or of recent days."""
     if _DATE_NAME.fullmatch(name) and not _DURATION_NAME.search(name):
         return bool(np.abs(values).max() > _FEWEST_DAYS)
+    if _RECENT_DAYS[0] <= values.min() and values.max() <= _RECENT_DAYS[1]:
+        is_narrow = np.ptp(values) <= _LONGEST_STUDY and len(np.unique(values)) >= _FEWEST_DATES
+        return bool(is_narrow and (values == np.floor(values)).all() and not _DURATION_NAME.search(name))
     if not 1900_00_00 < values.min() <= values.max() < 2100_00_00:
         return False
     month, day = np.divmod(values % 1_00_00, 100)
@@ -66,4 +71,4 @@ def are_day_numbers(name: str, values: np.ndarray) -> bool:
 def may_be_day_numbers(names: Sequence[str], first_row: np.ndarray) -> np.ndarray:
     """A quick test of all columns at once, which most of them fail."""
     is_named = np.array([bool(_DATE_NAME.fullmatch(name)) for name in names], bool)
-    return is_named | ~(first_row < 1900_00_00)
+    return is_named | ~(first_row < _RECENT_DAYS[0])

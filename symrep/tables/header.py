@@ -9,6 +9,7 @@ from symrep.tables.spelling import readings, tidy
 
 HEAD_ROWS = 60
 HEAD_COLUMNS = 100
+_USUAL_GAPS = Gaps()
 
 Head = list[list[str]]
 
@@ -31,6 +32,11 @@ def find_header(head: Head, expected: Sequence[str], gaps: Gaps, path: Path) -> 
     # A header leaves its first cell blank above row names.
     counts = (count + (count > 0 and not row[0].strip()) for row, count in zip(head, filled, strict=True))
     top = next(k for k, count in enumerate(counts) if count >= 0.8 * usual)
+    # Above a single column no row is sparse, and only # tells a remark from the header.
+    while usual == 1 and head[top][0].startswith("#") and any(filled[top + 1 : top + 2]):
+        if _is_data(head[top + 1], [], gaps):
+            break
+        top += 1
     if not _is_data(head[top], head[top + 1 :], gaps):
         return head[top], top + 1
     # pandas leaves a cell blank for each level of an index, so that a header may be sparse but for its end.
@@ -48,6 +54,9 @@ def _is_data(row: list[str], below: Head, gaps: Gaps) -> bool:
     if not any(map(readings, cells)) and any(readings(tidy(cell)) for other in below[:1] for cell in other):
         below = [other for other in below if other != row]  # the header of another file, joined to this one
     return all(
-        cell in gaps or readings(cell) or any(other[k : k + 1] == [row[k]] for other in below)
+        cell in gaps
+        or cell in _USUAL_GAPS
+        or readings(cell)
+        or any(other[k : k + 1] == [row[k]] for other in below)
         for k, cell in enumerate(cells)
     )

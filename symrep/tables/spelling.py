@@ -15,10 +15,13 @@ def _number_pattern(mark: str, groups: str) -> re.Pattern[str]:
 
 _NUMBER = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 EITHER_MARK = frozenset(_NUMBER)
+# A terminal's colours, spaces of no width, and the NULs that pad a field of fixed width.
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b\u2060\ufeff]|[\0\N{SYMBOL FOR NULL}]++$")
 
 
 def tidy(cell: object) -> str:
-    return " ".join(unicodedata.normalize("NFKC", str(cell)).replace("\N{MINUS SIGN}", "-").split())
+    text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", str(cell)))
+    return " ".join(text.replace("\N{MINUS SIGN}", "-").split())
 
 
 def label_key(label: str) -> str:

@@ -116,9 +116,8 @@ class Table:
             notes.append(f"Left out {listed(left_out)}: {reason}.")
             excluded.update(left_out)
         names = self.names if columns is None else self.find_all(columns)
-        chosen = self.take(
-            [name for name in names if name not in excluded], "; fix it, or --exclude the column"
-        )
+        advice = "; fix it, --exclude the column, or name a word for a gap in --missing"
+        chosen = self.take([name for name in names if name not in excluded], advice)
         return replace(chosen, notes=tuple(notes), identifiers=tuple(unfit.get(IDENTIFIER, ())))
 
     def take(self, names: Sequence[str], advice: str = "") -> "Table":
@@ -224,9 +223,10 @@ def complete_together(tables: Sequence[Table], drop_missing: bool) -> list[Table
 
 def read_matrix(source: Any) -> Table:
     """A full block of numbers, with or without a header; a first column of row names is dropped."""
-    table = read_table(source)
+    table = read_table(source, missing="")  # or a row of nothing but NaN would pass for an empty one
     first = table.names[0]
     has_row_names = len(table.names) > 1 and (first in table.labels or bool(UNNAMED.fullmatch(first)))
+    has_row_names &= not (first in table.faults and len(table.rows) == len(table.names))
     table = table.take(table.names[has_row_names:]).complete()
     for name in table.labels:
         table.numbers(name)
@@ -260,6 +260,8 @@ def _from_sheet(sheet: Sheet, gaps: Gaps) -> Table:
     has_header = sheet.names is not None
     given = [unicodedata.normalize("NFC", name).strip() for name in sheet.names or [""] * cells.shape[1]]
     names = [name or f"{'unnamed ' if has_header else 'x'}{k + 1}" for k, name in enumerate(given)]
+    if names.count("Complete?") > 1:  # REDCap ends each of its forms with this
+        names = [f"{name} {k + 1}" if name == "Complete?" else name for k, name in enumerate(names)]
     repeated = [name for name, count in Counter(names).items() if count > 1]
     if repeated:
         raise InputError(f"more than one column is named {listed(repeated)}")

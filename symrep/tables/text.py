@@ -31,7 +31,7 @@ def read_text(content: bytes, expected: Sequence[str], gaps: Gaps, path: Path) -
     width = max(map(len, head), default=0)
     most_rows = rows_to_read(width)
     names, first = find_header(head, expected, gaps, path)
-    if names and _has_bare_row_names(names, head[first:], separator):
+    if names and _has_bare_row_names(names, head[first:], separator, lines[-1]):
         names = ["", *names]
     if names and names[0] == "#" and all(len(row) < len(names) for row in head[first:]):
         names = names[1:]  # NumPy's savetxt writes its header as a comment
@@ -94,11 +94,15 @@ def _doubt_fractions(cells: pd.DataFrame) -> tuple[bool, list[int], list[int]]:
     return bool(is_certain.any()), list(fractions.columns[is_doubtful]), list(fractions.columns[is_ragged])
 
 
-def _has_bare_row_names(names: list[str], rows: Head, separator: str) -> bool:
-    """R's write.table leaves them without a cell in the header. With commas, decimal commas look the same."""
+def _has_bare_row_names(names: list[str], rows: Head, separator: str, line: str) -> bool:
+    """R's write.table leaves them without a cell in the header.
+
+    Between commas, decimal commas look the same, unless `line` starts with a number in R's quotes.
+    """
     rows = [row for row in rows if row]
     is_one_longer = all(len(row) == len(names) + 1 and row[-1] for row in rows)
-    return separator != "," and is_one_longer and len({row[0] for row in rows}) == len(rows)
+    is_clear = separator != "," or bool(re.match(r'"\d+",', line))
+    return is_clear and is_one_longer and len({row[0] for row in rows}) == len(rows)
 
 
 def _split(lines: list[str], separator: str) -> Head:
@@ -109,6 +113,13 @@ def _split(lines: list[str], separator: str) -> Head:
 def _separator(lines: list[str]) -> str:
     """The one that cuts the most lines into equally many cells."""
     filled = [re.sub(r'"[^"]*"', '""', line) for line in lines if line.strip()]
+
+    body = "".join(filled[1:])
+    is_one_column = re.fullmatch(r"(-?\d++(,\d++)?(\n|$))++", body) and not re.search(
+        "[, ]", "".join(filled[:1])
+    )
+    if is_one_column and re.search(r",\d{4}", body) and not filled[0].strip().isdigit():
+        return ";"  # a name over numbers with decimal commas
 
     def support(separator: str) -> int:
         counts = Counter(line.count(separator) for line in filled if separator in line)

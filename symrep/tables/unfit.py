@@ -32,7 +32,7 @@ _ROW_NUMBER_NAME = re.compile(
 )
 # Stata's stset copies the outcome, SPSS marks the rows that a filter chose, and REDCap numbers its forms.
 _PROGRAMS_OWN = re.compile(r"_st|_d|_t|_merge|filter_\$|redcap_(repeat_inst\w+|survey_identifier)")
-_REDCAP_STATUS = re.compile(r"\w+_complete|Complete\?")
+_REDCAP_STATUS = re.compile(r"\w+_complete|Complete\?( \d+)?")
 # With fewer rows, a measurement may well happen to count upwards.
 _FEWEST_SERIAL_ROWS = 12
 
@@ -54,16 +54,15 @@ def unfit_columns(table: Table, excluded: set[str]) -> dict[str, list[str]]:
             return "dates"
         if _PROGRAMS_OWN.fullmatch(name) or (_REDCAP_STATUS.fullmatch(name) and _is_status(table, name)):
             return "a program's own record" + _SEEMS
-        if name in table.labels:
-            if dates.are_periods(table.labels[name]):
-                return "dates" + _SEEMS
-        elif may_be_date[k] and dates.are_day_numbers(name, _filled(table, name)):
+        if name in table.labels and dates.are_periods(table.labels[name]):
             return "dates" + _SEEMS
         if (may_identify[k] or _ID_NAME.fullmatch(name)) and _identifies(table, name):
             return IDENTIFIER
-        if name in index and name in table.labels:
-            return IDENTIFIER
-        if name in index or (may_identify[k] and name not in table.labels and _counts_rows(table, name)):
+        if name in table.labels:
+            return IDENTIFIER if name in index else ""
+        if may_be_date[k] and dates.are_day_numbers(name, _filled(table, name)):
+            return "dates" + _SEEMS
+        if name in index or (may_identify[k] and _counts_rows(table, name)):
             return "row numbers" + _SEEMS
         return ""
 
@@ -102,7 +101,7 @@ def _counts_rows(table: Table, name: str) -> bool:
 def _is_status(table: Table, name: str) -> bool:
     """REDCap ends each form with 0, 1 or 2, for Incomplete, Unverified or Complete."""
     if name in table.labels:
-        return name == "Complete?"
+        return name.startswith("Complete?")
     values = _filled(table, name)
     return values.max() == 2 and bool(np.isin(values, (0, 1, 2)).all()) and table.has("record_id")
 

@@ -24,6 +24,9 @@ def test_values_in_memory(source):
 WRITERS = {
     "column.txt": lambda path: np.savetxt(path, EIGENVALUES),
     "commented.txt": lambda path: np.savetxt(path, EIGENVALUES, header="eigenvalues of the covariance"),
+    "remarks.txt": lambda path: np.savetxt(path, EIGENVALUES, header="Monday\neigenvalues"),
+    "column.txt.gz": lambda path: np.savetxt(path, EIGENVALUES),
+    "numbered_last.csv": lambda path: path.write_text("variance,component\n3,1\n1.75,2\n1,3\n0.25,4\n"),
     "row.txt": lambda path: np.savetxt(path, [EIGENVALUES]),
     "row.csv": lambda path: path.write_text("0.25,1,1.75,3"),
     "series.csv": lambda path: pd.Series(EIGENVALUES).to_csv(path),
@@ -31,6 +34,7 @@ WRITERS = {
     "from_r.csv": lambda path: path.write_text('"","x"\n"1",3\n"2",1.75\n"3",1\n"4",0.25\n'),
     "numbered.csv": lambda path: path.write_text("component,variance\n1,3\n2,1.75\n3,1\n4,0.25\n"),
     "decimal_commas.csv": lambda path: path.write_text("Nr;Eigenwert\n1;3\n2;1,75\n3;1\n4;0,25\n"),
+    "one_column_of_commas.csv": lambda path: path.write_text('"x"\n3\n1,7500\n1\n0,25\n'),
     "values.npy": lambda path: np.save(path, EIGENVALUES),
     "matrix.npy": lambda path: np.save(path, MATRIX),
     "matrix.txt": lambda path: np.savetxt(path, MATRIX),
@@ -67,6 +71,7 @@ def test_singular_covariance_has_exact_zeros():
     ("source", "cause"),
     [
         ("0.2,-1", "negative eigenvalue -1"),
+        ("0,2 1,8", "may be decimal"),
         ("0,0", "positive eigenvalue"),
         ("1,nan", "not finite"),
         ("", "no eigenvalues"),
@@ -80,6 +85,21 @@ def test_singular_covariance_has_exact_zeros():
 def test_refusals_name_their_cause(source, cause):
     with pytest.raises(InputError, match=cause):
         read_spectrum(source)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("variance\n3\nNaN\n1\n", "row 3.*'NaN' is not a number"),
+        ("NA\n3\n1\n", "row 1.*'NA' is not a number"),
+        ("NA,0.5\n0.5,1\n", "row 1.*'NA' is not a number"),
+        ("0,25\n1,75\n2,5\n", "row numbers or decimal commas"),
+    ],
+)
+def test_no_eigenvalue_is_lost_or_misread(text, cause, tmp_path):
+    (tmp_path / "spectrum.csv").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_spectrum(tmp_path / "spectrum.csv")
 
 
 def test_leading_zero_is_not_taken_for_an_eigenvalue(tmp_path):

@@ -42,7 +42,7 @@ def test_a_number_marks_a_gap_in_any_spelling(saved, missing):
 def test_messages_point_to_the_option(saved):
     with pytest.raises(InputError, match=r"column 'region' is empty.*--missing \"\""):
         read_table(saved("dose,region\n1,EU\n2,NA\n3,EU\n")).select()
-    with pytest.raises(InputError, match=r"'NA' is not a number .*--missing"):
+    with pytest.raises(InputError, match=r"'NA' is not a number.*--missing"):
         read_table(saved("dose,b\n1,1\nNA,0\n3,1\n"), missing="").select()
     with pytest.raises(InputError, match="not True or False"):
         read_table(np.eye(2), missing=True)

@@ -35,10 +35,12 @@ SAME = {
     "capitals": CLEAN.replace("time,dose", "TIME , Dose").replace("2,drug", "2,Drug"),
     "row names": pd.DataFrame(VALUES, columns=["time", "dose", "arm"]).to_csv(),
     "commented header": "# time dose arm\n" + CLEAN.replace(",", " ").partition("\n")[2],
+    "invisible characters": CLEAN.replace("2,drug", "2\0,\x1b[1mdr\u200bug\x1b[0m\0"),
     "joined files": CLEAN.replace("7,2,", "time,dose,arm\n7,2,"),
     "dates": CLEAN.replace("\n", ",2020-01-31\n").replace("2020-01-31", "seen", 1),
     "bare row names": 'time dose arm\n"1" 1200.5 0.25 1\n"2" 30 -1.5 0\n"3" 7 2 1\n"4" 8 1.125 0\n',
 }
+SAME["bare row names between commas"] = SAME["bare row names"].replace(" ", ",")
 
 
 @pytest.mark.parametrize("name", SAME)
@@ -53,6 +55,7 @@ def test_every_way_of_saving_gives_the_clean_table(saved, name, expected):
     ("text", "message"),
     [
         ("", "is empty"),
+        ("a\n", "no rows of data"),
         ("a,b\n", "no rows of data"),
         ("a,b\n\n1,2\n3,\n", r"row 4, column 'b' is empty; --drop-missing .*\(1 of 2 rows\)"),
         ("a,b\n1,2\n3,n/a\n", "row 3, column 'b' is empty"),

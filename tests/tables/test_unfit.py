@@ -34,6 +34,11 @@ def test_counts_of_days_under_a_dates_name_are_left_out_unless_asked_for(name):
     assert table.select(name).names == (name,)
 
 
+@pytest.mark.parametrize("first_day", [43831, 21915, 18262])  # 2020 in Excel, Stata and R
+def test_counts_of_recent_days_are_left_out_under_any_name(first_day):
+    assert read_table(DOSE.assign(seen=first_day + rng.integers(0, 700, ROWS))).select().names == ("dose",)
+
+
 def test_a_date_is_no_duration():
     with pytest.raises(InputError, match="holds dates"):
         read_table({"time": ["15jan2020", "unknown", "06feb2020"]}).select("time")
@@ -48,6 +53,7 @@ def test_what_resembles_a_date_or_an_index_is_kept():
         "year": rng.integers(2000, 2005, ROWS),
         "days_to_index_date": rng.integers(0, 9, ROWS) * 1000,
         "candidate": rng.integers(0, 9, ROWS) * 1000,
+        "salary": rng.integers(30_000, 45_000, ROWS),
         "index": rng.integers(0, 15, ROWS),
         "visit": np.arange(ROWS) % 8,
         "therapy_complete": rng.integers(0, 2, ROWS),
@@ -90,3 +96,9 @@ def test_the_records_of_stata_spss_and_redcap_are_left_out():
         "labs_complete": status,
     }
     assert read_table(DOSE.assign(**own)).select().names == ("dose",)
+
+
+def test_redcaps_export_with_labels(saved):
+    header = 'Record ID,"Signs (choice=Fever)",Complete?,Dose,Complete?\n'
+    rows = "1,Checked,Complete,0.5,Complete\n2,Unchecked,Incomplete,1,Complete\n3,Checked,Complete,2,Unverified\n"
+    assert read_table(saved(header + rows)).select().values.tolist() == [[1, 0.5], [0, 1], [1, 2]]

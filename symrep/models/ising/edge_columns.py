@@ -1,6 +1,7 @@
 """Finds the two ends and the weight among the columns of an edge list."""
 
 import re
+import unicodedata
 from string import digits
 
 from symrep.errors import InputError
@@ -12,11 +13,18 @@ _END_HEADINGS = re.compile(
 )
 # What R and pandas call columns that have no names, and a column of row numbers.
 _DEFAULT_HEADINGS = [["v1", "v2", "v3"], ["x1", "x2", "x3"]]
+_FITTED_HEADINGS = ["J", "a", "b"]
 _INDEX_HEADING = re.compile(r"|x|id|edge([ _]?id)?|index|row|no\.?|nr\.?|#|unnamed: \d+|\.\.\.1")
+# pandas writes 2 as 2.0 in a column that has a gap, and NumPy as 2.000e+00.
+_WHOLE_NUMBER = re.compile(r"\d+(\.0+)?|\d(\.\d+)?[eE]\+0\d", re.ASCII)
 
 
 def edge_rows(lines: list[Line]) -> list[Line]:
     """Each line of data as (node), (node, node) or (node, node, weight)."""
+    if any(line.cells[0].lower() == "*vertices" for line in lines[:5]):
+        raise InputError("it is in Pajek's format; save it as GraphML or as an edge list")
+    if len(lines) > 3 and [line.cells[0] for line in lines[1:]] == lines[0].cells[1:]:
+        raise InputError("it is an adjacency matrix; save it as GraphML or as an edge list")
     position = _header(lines)
     if position is not None:
         header, lines = lines[position], lines[position + 1 :]
@@ -24,7 +32,7 @@ def edge_rows(lines: list[Line]) -> list[Line]:
             header = header._replace(cells=["", *header.cells])
         columns = _columns(header, lines)
         lines = [Line(n, trimmed([cells[k] for k in columns if k < len(cells)])) for n, cells, _ in lines]
-    elif all(line.quoted == 1 and len(line.cells) > 2 for line in lines) and _counts_lines(lines):
+    elif all(map(_may_start_with_row_name, lines)) and _counts_lines(lines):
         lines = [Line(n, cells[1:]) for n, cells, _ in lines]  # R's write.table(col.names=FALSE)
     elif len(lines) > 1 and _may_be_a_caption(lines[0].cells, lines[1:]):
         raise InputError(
@@ -33,10 +41,29 @@ def edge_rows(lines: list[Line]) -> list[Line]:
     for n, cells, _ in lines:
         if len(cells) > 3 or "" in cells:
             raise InputError(f"line {n} should hold two nodes and at most a weight, not {cells}")
-    if all(re.fullmatch(r"\d+(\.0+)?", name) for line in lines for name in line.cells[:2]):
-        # pandas writes 2.0 for 2 in a column that has a gap.
-        return [Line(n, [name.partition(".")[0] for name in cells[:2]] + cells[2:]) for n, cells, _ in lines]
-    return lines
+    names = _one_spelling_each(lines)
+    return [Line(n, [names[cell] for cell in cells[:2]] + cells[2:]) for n, cells, _ in lines]
+
+
+def _one_spelling_each(lines: list[Line]) -> dict[str, str]:
+    """The node that each cell names. A second spelling would otherwise split a node in two."""
+    places = {cell: line for line in reversed(lines) for cell in line.cells[:2]}
+    names = {cell: unicodedata.normalize("NFKC", cell) for cell in places}
+    words = [cell for cell, name in names.items() if not _WHOLE_NUMBER.fullmatch(name)]
+    if len(words) < len(names) and all(word.lower() in ("na", "nan", "n/a") for word in words):
+        for word in words:
+            raise InputError(f"line {places[word].number} has a gap, {word}, in place of a node")
+        return {cell: name if name.isdigit() else f"{float(name):.0f}" for cell, name in names.items()}
+    spellings: dict[str, str] = {}
+    for cell in words:
+        name, key = names[cell], names[cell].casefold().rstrip(".")
+        if len(key) > 2 and not places[cell].quoted and spellings.setdefault(key, name) != name:
+            raise InputError(
+                f"line {places[cell].number}: are {name!r} and {spellings[key]!r} one node? "
+                "Spell them alike, or put the file's names in double quotes to keep them apart"
+            )
+    first_cells = {name: cell for cell, name in names.items()}
+    return {cell: first_cells[name] for cell, name in names.items()}
 
 
 def _header(lines: list[Line]) -> int | None:
@@ -55,6 +82,7 @@ def _header(lines: list[Line]) -> int | None:
             ((has_ends or _is_default(names)) and not is_like_nodes)
             or WEIGHT_NAMES & set(names[2:])
             or "weight" in names
+            or sorted(cells) == _FITTED_HEADINGS
             or (below and all(map(str.isdigit, below)) and not any(map(str.isdigit, cells[:2])))
             or (
                 all(len(line.cells) == len(cells) + 1 for line in rest)
@@ -68,6 +96,12 @@ def _header(lines: list[Line]) -> int | None:
 
 def _is_default(names: list[str]) -> bool:
     return any(names == headings[: len(names)] for headings in _DEFAULT_HEADINGS)
+
+
+def _may_start_with_row_name(line: Line) -> bool:
+    """R quotes a row's name, and would have quoted both nodes or neither."""
+    is_edge = len(line.cells) == 3 and line.quoted == 2 and is_number(line.cells[2])
+    return line.quoted > 0 and len(line.cells) > 2 and not is_edge
 
 
 def _counts_lines(lines: list[Line]) -> bool:
@@ -106,6 +140,8 @@ def _may_be_a_caption(cells: list[str], below: list[Line]) -> bool:
 
 def _columns(header: Line, lines: list[Line]) -> list[int]:
     """Where the two ends and the weight are."""
+    if sorted(header.cells) == _FITTED_HEADINGS:
+        return [header.cells.index(name) for name in "abJ"]
     names = [cell.lower() for cell in header.cells]
 
     def column(k: int) -> list[str]:

@@ -56,6 +56,8 @@ def split_lines(text: str) -> list[Line]:
     for k, (line, rest) in enumerate(zip(lines, uncommented, strict=True)):
         if line != rest and not _is_comment(whole := _split(k + 1, line, delimiter), known, shapes):
             found[k] = whole
+        elif rest.count('"') % 2 and re.search(r'(^|[,;|\s])"[^"]*$', rest):
+            raise InputError(f"line {k + 1} opens a quote and does not close it")
     return [line for line in found if line.cells]
 
 

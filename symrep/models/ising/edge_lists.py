@@ -17,6 +17,7 @@ from symrep.models.ising.edge_lines import WEIGHT_NAMES, Line, number, split_lin
 from symrep.models.ising.graphs import Graph
 
 MAX_GRAPH_BYTES = 100_000_000
+_UNREAD_FORMATS = (".adjlist", ".lgl", ".dot", ".gv", ".xlsx", ".xls", ".ods", ".npy", ".npz")
 
 
 def read_graph(source: Any) -> Graph:
@@ -32,6 +33,8 @@ def read_graph(source: Any) -> Graph:
         try:
             if extension in graph_files.READERS:
                 return _from_networkx(graph_files.read(content, extension))
+            if extension in _UNREAD_FORMATS:
+                raise InputError(f"symrep reads no {extension} graph; save it as GraphML or as an edge list")
             text = content.decode("utf-8-sig")
             return _from_rows(graph_files.read_fitted_edges(text) or edge_rows(split_lines(text)))
         except UnicodeDecodeError:

@@ -111,6 +111,7 @@ def test_graphmls_default_weight(tmp_path, scope, name):
         ("g.json", b'{"nodes": [], "links": []}', "only JSON"),
         ("g.json", b'{"N": 2, "edges": [1], "fields": {}}', "not laid out"),
         ("g.graphml", b"<graphml><graph/><graph/></graphml>", "several graphs"),
+        ("g.adjlist", b"0 1 2\n1 3\n", "reads no .adjlist"),
         ("g.gml", b"graph [ node [", "cannot read"),
         ("g.csv.gz", gzip.compress(b"x,y\n")[:-4], "cannot read"),
         ("g.csv", b"caf\xe9,y\n", "not UTF-8"),
