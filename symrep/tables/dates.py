@@ -55,11 +55,14 @@ def _mostly_match(pattern: re.Pattern[str], texts: Sequence[str]) -> bool:
     return 2 * matches > len(with_digits) and 2 * matches >= len(texts[:1000])
 
 
-def are_day_numbers(name: str, values: np.ndarray) -> bool:
-    """Whether numbers are dates: 20200115, a count of days or seconds under a date's name, or of recent days."""
+def are_day_numbers(name: str, values: np.ndarray, among_counts: bool) -> bool:
+    """Whether numbers are dates: 20200115, a count of days or seconds under a date's name, or of recent days.
+
+    In a table of large counts, some would pass for recent days by chance.
+    """
     if _DATE_NAME.fullmatch(name) and not _DURATION_NAME.search(name):
         return bool(np.abs(values).max() > _FEWEST_DAYS)
-    if _RECENT_DAYS[0] <= values.min() and values.max() <= _RECENT_DAYS[1]:
+    if not among_counts and _RECENT_DAYS[0] <= values.min() and values.max() <= _RECENT_DAYS[1]:
         is_narrow = np.ptp(values) <= _LONGEST_STUDY and len(np.unique(values)) >= _FEWEST_DATES
         return bool(is_narrow and (values == np.floor(values)).all() and not _DURATION_NAME.search(name))
     if not 1900_00_00 < values.min() <= values.max() < 2100_00_00:

@@ -1,5 +1,6 @@
 """What every reader of a file hands on, and how large it may be."""
 
+import contextlib
 from typing import NamedTuple
 
 import pandas as pd
@@ -38,5 +39,10 @@ def rows_to_read(columns: int) -> int:
 def marks_in_text(cells: pd.DataFrame) -> frozenset[str]:
     """The decimal marks that the columns of text show."""
     objects = cells.iloc[:, [dtype.kind == "O" for dtype in cells.dtypes.to_numpy()]]
-    columns = ([cell for cell in column if isinstance(cell, str)] for column in objects.to_numpy(object).T)
-    return decimal_marks(cell for column in columns for cell in list(dict.fromkeys(column))[:_CELLS_SEARCHED])
+    texts: list[object] = []
+    for column in objects.to_numpy(object).T:
+        with contextlib.suppress(
+            TypeError
+        ):  # cells that hold lists are refused later, with the column's name
+            texts.extend(pd.unique(column)[:_CELLS_SEARCHED])
+    return decimal_marks(texts)

@@ -35,6 +35,7 @@ _PROGRAMS_OWN = re.compile(r"_st|_d|_t|_merge|filter_\$|redcap_(repeat_inst\w+|s
 _REDCAP_STATUS = re.compile(r"\w+_complete|Complete\?( \d+)?")
 # With fewer rows, a measurement may well happen to count upwards.
 _FEWEST_SERIAL_ROWS = 12
+_FEWEST_COUNT_COLUMNS = 10
 
 
 def unfit_columns(table: Table, excluded: set[str]) -> dict[str, list[str]]:
@@ -45,6 +46,7 @@ def unfit_columns(table: Table, excluded: set[str]) -> dict[str, list[str]]:
     is_varied = (np.diff(np.sort(start, axis=0), axis=0) != 0).sum(axis=0) >= min(2, len(start) - 1)
     may_identify = is_varied & ~(start > np.floor(start)).any(axis=0)
     may_be_date = dates.may_be_day_numbers(table.names, start[0])
+    among_counts = int(np.count_nonzero(may_identify & (start[0] > 100))) >= _FEWEST_COUNT_COLUMNS
     index = _index_columns(table)
 
     def reason(k: int, name: str) -> str:
@@ -60,7 +62,7 @@ def unfit_columns(table: Table, excluded: set[str]) -> dict[str, list[str]]:
             return IDENTIFIER
         if name in table.labels:
             return IDENTIFIER if name in index else ""
-        if may_be_date[k] and dates.are_day_numbers(name, _filled(table, name)):
+        if may_be_date[k] and dates.are_day_numbers(name, _filled(table, name), among_counts):
             return "dates" + _SEEMS
         if name in index or (may_identify[k] and _counts_rows(table, name)):
             return "row numbers" + _SEEMS

@@ -39,6 +39,11 @@ def test_counts_of_recent_days_are_left_out_under_any_name(first_day):
     assert read_table(DOSE.assign(seen=first_day + rng.integers(0, 700, ROWS))).select().names == ("dose",)
 
 
+def test_a_table_of_counts_has_no_dates():
+    counts = pd.DataFrame(rng.poisson(np.geomspace(10, 40_000, 30), (ROWS, 30))).add_prefix("gene")
+    assert read_table(counts).select().names == tuple(counts)
+
+
 def test_a_date_is_no_duration():
     with pytest.raises(InputError, match="holds dates"):
         read_table({"time": ["15jan2020", "unknown", "06feb2020"]}).select("time")
