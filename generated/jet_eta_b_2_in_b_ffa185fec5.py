@@ -10,7 +10,8 @@ SPEC = {'parameters': {'eta': 'real'},
  'names': ['b', 'eta'],
  'is_quadratic': True,
  'is_linear_in_parameters': True,
- 'is_kinked': False}
+ 'is_kinked': False,
+ 'is_of_residual': False}
 
 
 def kernel(settings, work, count):

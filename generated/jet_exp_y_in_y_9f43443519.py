@@ -12,7 +12,8 @@ SPEC = {'parameters': {},
  'names': ['y'],
  'is_quadratic': False,
  'is_linear_in_parameters': True,
- 'is_kinked': False}
+ 'is_kinked': False,
+ 'is_of_residual': False}
 
 
 def kernel(settings, work, count):

@@ -12,7 +12,8 @@ SPEC = {'parameters': {'lam': 'real'},
  'names': ['b', 'lam'],
  'is_quadratic': False,
  'is_linear_in_parameters': True,
- 'is_kinked': True}
+ 'is_kinked': True,
+ 'is_of_residual': False}
 
 
 def kernel(settings, work, count):

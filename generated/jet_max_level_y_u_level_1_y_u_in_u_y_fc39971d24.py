@@ -12,7 +12,8 @@ SPEC = {'parameters': {'level': 'real'},
  'names': ['level', 'u', 'y'],
  'is_quadratic': False,
  'is_linear_in_parameters': False,
- 'is_kinked': True}
+ 'is_kinked': True,
+ 'is_of_residual': True}
 
 
 def kernel(settings, work, count):

@@ -13,16 +13,13 @@ import numpy as np
 from symrep.errors import InputError
 from symrep.kernels import Kernel
 from symrep.numeric.rows import Rows, apply
+from symrep.shape import LEAST_CURVATURE, SHAPE_SIZE, describe
 from symrep.theory import RowKernel
 
 if TYPE_CHECKING:
     import sympy as sp
 
     from symrep.symbolic.named import Definition
-
-# Convexity is judged on this grid, about 0 and about each kink and each y.
-_GRID = np.sinh(np.linspace(-16.0, 16.0, 2001)) / 100
-_ROUNDING = 1e-9
 
 
 class Formula:
@@ -31,8 +28,8 @@ class Formula:
     def __init__(self, formula: str | sp.Expr | float, variable: str, given: str | None = None) -> None:
         self.text = formula.strip() if isinstance(formula, str) else _as_text(formula)
         self.variable, self.given = variable, given
-        self._least_curvatures: dict[tuple[float, ...], float] = {}
-        self._kernels = {name: self._kernel(name) for name in ("jet", "slopes", "prox", "corners")}
+        self._shape = functools.lru_cache(maxsize=4096)(self._scanned_shape)
+        self._kernels = {name: self._kernel(name) for name in ("jet", "slopes", "prox", "features")}
         self._facts = self._kernels["jet"].kernel.spec
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -57,6 +54,11 @@ class Formula:
     @property
     def is_kinked(self) -> bool:
         return self._facts["is_kinked"]
+
+    @property
+    def is_of_residual(self) -> bool:
+        """Whether it depends on the difference of its two variables alone."""
+        return self._facts["is_of_residual"]
 
     def depends_on(self, name: str) -> bool:
         return name in self._facts["names"]
@@ -91,48 +93,35 @@ class Formula:
 
     def kinks(self, values: Mapping[str, float], y: float = 0.0) -> np.ndarray:
         """The places where the formula may not be smooth, in order."""
-        positions = self._corners(values, np.array([y]))[0].ravel()
-        return np.unique(positions[np.isfinite(positions)])
+        if not self.is_kinked:
+            return np.empty(0)
+        places, _, _, is_kink = apply(self._kernels["features"].bind(values), y).reshape(4, -1)
+        return np.unique(places[np.isfinite(places) & (is_kink > 0)])
+
+    def shape(self, values: Mapping[str, float], ys: Iterable[float] = (0.0,)) -> np.ndarray:
+        """What `symrep.shape` describes, at a few values of the given variable."""
+        return self._shape(tuple(float(values[name]) for name in self.parameters), tuple(ys))
 
     def least_curvature(self, values: Mapping[str, float], ys: Iterable[float] = (0.0,)) -> float:
         """The least second derivative: -inf at a concave corner, at a jump, or where the formula is undefined."""
-        key = (*(float(values[name]) for name in self.parameters), *ys)
-        if key not in self._least_curvatures:
-            self._least_curvatures[key] = self._least_curvature(values, np.array(key[len(self.parameters) :]))
-        return self._least_curvatures[key]
+        if self.is_quadratic and not self.given:  # which spares the commonest models a scan
+            return float(apply(self.jet(values), 0.0)[2])
+        return float(self.shape(values, ys)[LEAST_CURVATURE])
+
+    @property
+    def shape_kernels(self) -> tuple[RowKernel, RowKernel]:
+        """The two from which its shape is found."""
+        return self._kernels["jet"], self._kernels["features"]
 
     @property
     def kernels(self) -> list[Kernel]:
-        return [rows.kernel for name, rows in self._kernels.items() if name != "corners" or self.is_kinked]
+        return [rows.kernel for rows in self._kernels.values()]
 
-    def _least_curvature(self, values: Mapping[str, float], ys: np.ndarray) -> float:
-        positions, rises, turns, sizes = self._corners(values, ys)
-        is_real = np.isfinite(positions)
-        if np.any(is_real & ((np.abs(rises) > _ROUNDING * sizes) | (turns < -_ROUNDING * sizes))):
-            return -np.inf
-        centres = np.vstack([np.where(is_real, positions, 0.0), ys, 0 * ys])
-        jet, x, least = self.jet(values), centres[..., None] + _GRID + _ROUNDING, np.inf
-        given = [np.broadcast_to(ys[:, None], x.shape)] if self.given else []
-        # The second pass looks closely between the neighbours of the first pass's least.
-        for _ in range(2):
-            value, slope, curvature = apply(jet, x, *given)
-            if np.isnan(value[np.abs(x) < 100]).any():
-                return -np.inf
-            noise = 1e-14 * (1 + np.abs(slope))
-            curvature = np.where(
-                np.isfinite(curvature), np.where(np.abs(curvature) < noise, 0.0, curvature), np.inf
-            )
-            at = np.unravel_index(curvature.argmin(), x.shape)
-            least, line, i = min(least, float(curvature[at])), x[at[:-1]], int(at[-1])
-            x = np.linspace(line[max(i - 1, 0)], line[min(i + 1, len(line) - 1)], 200)
-            given = [np.full(x.shape, y[at]) for y in given]
-        return least if least > -1 / _ROUNDING else -np.inf  # a cusp, like that of sqrt(Abs(x))
-
-    def _corners(self, values: Mapping[str, float], ys: np.ndarray) -> np.ndarray:
-        """For each kink and y: its position, the jumps in value and in slope there, and their natural size."""
-        if not self.is_kinked:
-            return np.empty((4, 0, len(ys)))
-        return apply(self._kernels["corners"].bind(values), ys).reshape(4, -1, len(ys))
+    def _scanned_shape(self, values: tuple[float, ...], ys: tuple[float, ...]) -> np.ndarray:
+        point, shape = dict(zip(self.parameters, values, strict=True)), np.zeros(SHAPE_SIZE)
+        jet, features = (kernel.bind(point) for kernel in self.shape_kernels)
+        describe(jet, features, np.array(ys, dtype=float), len(ys), shape)
+        return shape
 
     def _kernel(self, name: str) -> RowKernel:
         return RowKernel(f"{name} {self.text} in {self.variable} {self.given or ''}", self._builder(name))

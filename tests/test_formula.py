@@ -138,6 +138,23 @@ def test_kinks_and_convexity(text, kinks, least):
     assert formula.least_curvature({}) == pytest.approx(least, abs=1e-6)
 
 
+@pytest.mark.parametrize("c", [1e-10, 1, 1e10])
+@pytest.mark.parametrize(
+    ("text", "least"),
+    [
+        ("Piecewise((c*Abs(x) - x**2/6, Abs(x) <= 3*c), (3*c**2/2, True))", lambda c: -1 / 3),
+        ("c**2*log(1 + (x/c)**2)", lambda c: -1 / 4),
+        ("c*log(1 + (x - 5000)**2)", lambda c: -c / 4),
+        ("c*Min(Abs(x), 1)", lambda c: -math.inf),
+        ("c*sqrt(Abs(x))", lambda c: -math.inf),
+        ("Piecewise((x**2/2, Abs(x) <= c), (c*Abs(x) - c**2/2, True))", lambda c: 0),
+        ("c*sqrt(1 + x**2)", lambda c: 0),
+    ],
+)
+def test_convexity_is_judged_at_every_scale(text, least, c):
+    assert _formula(text).least_curvature({"c": c}) == pytest.approx(least(c), rel=1e-5, abs=0)
+
+
 @pytest.mark.parametrize(
     "text", [HUBER, "Max(0, 1 - x)", "Abs(x - 1)**1.5", "exp(-x)", "log(cosh(x))", "Max(x**2, 2 - x, 3*x)"]
 )

@@ -27,7 +27,7 @@ TOLERANCE = 1e-9  # of the optimality condition, relative to the slopes that can
 _ROUNDING = 1e-14
 _MAX_STEPS = 2000
 _FIRST_SMOOTHING = 30.0  # wide, since Newton's method crosses sharp kinks only a few at a time
-_NO_ESTIMATE = "no estimate exists for the simulated data"
+_FLAT = "no single estimate exists for the simulated data: the objective is flat along some direction"
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ def fit(
     values: Mapping[str, float],
     intercept: bool = False,
     start: np.ndarray | None = None,
+    start_intercept: float = 0.0,
 ) -> Estimate:
     """The minimiser, from the coefficients `start` or from zero. UnsolvedError if there is no single one.
 
@@ -55,11 +56,22 @@ def fit(
     entry = float(norm(design)) / np.sqrt(n * p)  # the intercept's column is made like the others
     columns = np.column_stack([design, np.full(n, entry)]) if intercept else design
     x = np.zeros(columns.shape[1])
-    x[:p] = 0 if start is None else start
-    losses, penalties = _Sum(loss, values, n, y), _Sum(penalty, values, p)
-    with np.errstate(over="ignore", invalid="ignore"):  # the line search backs away from an overflow
-        x = _minimise(columns, losses, penalties, x, least_size=1e-3 * (float(norm(y)) or 1.0))
+    x[:p], x[p:] = 0 if start is None else start, start_intercept / entry
+    least_size = 1e-3 * (float(norm(y)) or 1.0)
+
+    def descend(x: np.ndarray) -> tuple[np.ndarray, _Sum, _Sum]:
+        losses, penalties = _Sum(loss, values, n, y), _Sum(penalty, values, p)
+        with np.errstate(over="ignore", invalid="ignore"):  # the line search backs away from an overflow
+            return _minimise(columns, losses, penalties, x, least_size), losses, penalties
+
+    x, losses, penalties = descend(x)
     _require_unique(losses, penalties)
+    if (loss.is_kinked or penalty.is_kinked) and losses.is_slack(columns @ x, least_size):
+        # The fit may rest on the edge of a flat region, where the objective curves on one side only.
+        size = float(norm(x)) + least_size / (entry * np.sqrt(n))
+        nudge = np.random.default_rng(0).standard_normal(len(x)) * size / (100 * np.sqrt(len(x)))
+        if norm(descend(x + nudge)[0] - x) > 1e-5 * size:
+            raise UnsolvedError(_FLAT)
     b, offset = penalties.point.copy(), float(entry * x[p]) if intercept else 0.0
     fitted = total(loss, values, design @ b + offset, y)
     return Estimate(b, offset, fitted, fitted + total(penalty, values, b))
@@ -97,6 +109,10 @@ class _Sum:
 
     def gap(self) -> float:
         return float(norm(self._x - self.point))
+
+    def is_slack(self, x: np.ndarray, least_size: float) -> bool:
+        """Whether no term pulls on its variable by more than the fit's own error."""
+        return bool(norm(self.slope) <= 1e3 * TOLERANCE * self.curvature.max() * (norm(x) + least_size))
 
     def update_multipliers(self, size: float) -> None:
         """Also smooths less if the gap closes slowly, down to where rounding would blur the slopes."""
@@ -143,7 +159,9 @@ def _minimise(
             return x
         first_force = first_force or force
         if size > 1e15 * least_size or (force < 1e-20 * first_force and size > 1.001 * last_size):
-            raise UnsolvedError(f"{_NO_ESTIMATE}: the objective keeps falling as the coefficients grow")
+            raise UnsolvedError(
+                "no estimate was found for the simulated data: the objective keeps falling as the coefficients grow"
+            )
         last_size = size
 
         multipliers_change = gain * losses.gap() / losses.smoothing + penalties.gap() / penalties.smoothing
@@ -194,4 +212,4 @@ def _require_unique(losses: _Sum, penalties: _Sum) -> None:
     rows = np.abs(losses.curvature)
     held = np.count_nonzero(rows > 100 * TOLERANCE * rows.max()) + np.count_nonzero(penalties.curvature)
     if held < len(penalties.point):
-        raise UnsolvedError(f"{_NO_ESTIMATE}: the objective is flat along some direction")
+        raise UnsolvedError(_FLAT)

@@ -47,9 +47,13 @@ class CoefficientSide:
         return self.mean(self.penalty(self.truth))
 
     @property
+    def estimate(self) -> sp.Expr:
+        return self._problem.minimiser
+
+    @property
     def observables(self) -> dict[str, sp.Expr]:
         """What a scatter plot of b against b0 shows: Euclidean, whatever the covariance."""
-        estimate = self._problem.minimiser
+        estimate = self.estimate
         overlap, norm = self.mean(estimate * self.truth), self.mean(estimate**2)
         return {
             "overlap": overlap,
@@ -62,7 +66,7 @@ class CoefficientSide:
     @property
     def selection(self) -> dict[str, sp.Expr]:
         """The chance that a coefficient is selected: any, a true one, a null one."""
-        chosen = Where(absolute(self._problem.minimiser), 1, 0)
+        chosen = Where(absolute(self.estimate), 1, 0)
         true = Average(Average(Average(chosen * active, z), z0), active, self._support) / sparsity
         null = Average(chosen.xreplace({active: sp.S.Zero}), z)
         return {

@@ -6,10 +6,11 @@ import sympy as sp
 
 from symrep.errors import InputError
 from symrep.symbolic.functions import Where, absolute, branched, larger
-from symrep.symbolic.kinks import beside, jump, kinks, polynomial_degree
+from symrep.symbolic.kinks import beside, is_zero, jump, kinks, landmarks, polynomial_degree
 from symrep.symbolic.named import Definition, inlined
 from symrep.symbolic.nodes import Minimum
 from symrep.symbolic.parse import MAX_ARGUMENT, parse
+from symrep.symbolic.reduction import linear_zero
 
 # Differentiating and compiling take time in proportion to the size of the derivatives, written out.
 MAX_SIZE = 4000
@@ -71,8 +72,14 @@ def jet(definition: Definition) -> tuple[list[sp.Symbol], list[sp.Expr], dict[st
         "is_quadratic": polynomial_degree(inlined(value), x) <= 2,
         "is_linear_in_parameters": polynomial_degree(inlined(value).xreplace(scaled), t) <= 1,
         "is_kinked": bool(kinks(value, x)),
+        "is_of_residual": is_unchanged(definition, *(variable + t for variable in definition.variables)),
     }
     return list(definition.variables), [value, *slopes(definition)[1]], facts
+
+
+def is_unchanged(definition: Definition, *moved: sp.Expr) -> bool:
+    """Whether moving its variables so is a symmetry of the formula."""
+    return is_zero(inlined(definition(*moved) - definition(*definition.variables)))
 
 
 def slopes(definition: Definition) -> Mapped:
@@ -96,14 +103,23 @@ def prox(definition: Definition) -> Mapped:
     return [centre, step, *given], outputs
 
 
-def corners(definition: Definition) -> Mapped:
-    """The positions of the kinks, then the jumps in value at each, then in slope, then the size of both."""
+def features(definition: Definition) -> Mapped:
+    """The places where its shape may change, then at each: the jump in value, that in slope, and 1 for a kink.
+
+    The kinks come first. The others are where a smooth step or well of any width could hide from a scan.
+    """
     x, *given = definition.variables
-    value = definition(x, *given)
-    positions = kinks(value, x)
+    value, plain = definition(x, *given), definition.expression
+    corners = kinks(value, x)
     # The value at the kink itself counts too: a penalty on the number of non-zeros jumps only there.
-    heights = [[beside(value, x, position, side) for side in (-1, 0, 1)] for position in positions]
+    heights = [[beside(value, x, position, side) for side in (-1, 0, 1)] for position in corners]
     rises = [absolute(at - left) + absolute(right - at) for left, at, right in heights]
-    turns = [jump(value.diff(x), x, position) for position in positions]
-    sizes = [1 + absolute(right) for *_, right in heights]
-    return given or [sp.Dummy("y")], [*positions, *rises, *turns, *sizes]
+    turns = [jump(value.diff(x), x, position) for position in corners]
+    lines = [
+        part for part in plain.atoms(sp.Add) if part.is_polynomial(x) and polynomial_degree(part, x) == 1
+    ]
+    others = {*landmarks(inlined(value), x), *(linear_zero(branched(line), x) for line in lines), sp.S.Zero}
+    smooth = sorted((place for place in others - {*corners} if not place.has(sp.zoo, sp.nan)), key=str)
+    none = [sp.S.Zero] * len(smooth)
+    outputs = [*corners, *smooth, *rises, *none, *turns, *none, *[sp.S.One] * len(corners), *none]
+    return given or [sp.Dummy("y")], outputs

@@ -8,6 +8,7 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from symrep.codegen.export import export
+from symrep.screening import ScreenedTheory
 
 if TYPE_CHECKING:
     from symrep.model import Model
@@ -24,4 +25,5 @@ def solver_source(model: Model, target: str) -> str:
         note = f"This file solves the equations below. It leaves out what symrep adds to them: {', '.join(absent)}."
         lines += ["", *textwrap.wrap(note, 100)]
     description = "\n".join([*lines, "", model.derive()])
-    return export(model.theory, target, description, model.parameters, model.tables, premises)
+    screen = model.theory.screen(model.tables) if isinstance(model.theory, ScreenedTheory) else None
+    return export(model.theory, target, description, model.parameters, model.tables, premises, screen)

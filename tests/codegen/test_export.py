@@ -91,8 +91,7 @@ def program(tmp_path_factory):
 
 def run(command, values, *flags):
     words = [f"{name}={value}" for name, value in values.items()]
-    quick = os.environ | {"NUMBA_OPT": "0"}
-    return subprocess.run([*command, *words, *flags], capture_output=True, text=True, check=False, env=quick)
+    return subprocess.run([*command, *words, *flags], capture_output=True, text=True, check=False)
 
 
 def assert_agrees(case, results):
@@ -107,7 +106,10 @@ def assert_agrees(case, results):
 
 @pytest.mark.parametrize(
     ("target", "case"),
-    [*(("c", case) for case in CASES), ("mpmath", "kinked with a table"), ("numba", "kinked with a table")],
+    [
+        *(("c", case) for case in CASES),
+        ("mpmath", "kinked with a table"),
+    ],
 )
 def test_the_command_agrees_with_the_library(program, target, case):
     done = run(program(case, target), CASES[case][1], "--digits", "10")
@@ -121,12 +123,36 @@ def test_mpmath_agrees_with_the_library(case):
     assert_agrees(case, loaded(source(case, "mpmath")).solve(CASES[case][1], digits=9))
 
 
-@pytest.mark.parametrize("case", ["smooth", "ising"])
+@pytest.mark.parametrize("case", ["smooth", "ising", "kinked with a table"])
 def test_the_numba_source_agrees_with_the_library(case):
     # Uncompiled, since each would compile the same runtime again.
     text = source(case, "numba").replace("@jit\n", "").replace("@numba.njit(nogil=True, cache=True)\n", "")
     with np.errstate(all="ignore"):
         assert_agrees(case, loaded(text).solve(**CASES[case][1]))
+
+
+def test_numba_loads_in_every_way_from_one_cache(tmp_path):
+    (tmp_path / "ridge.py").write_text(symrep.GLM().generate("numba"), encoding="utf-8")
+    (tmp_path / "symrep.py").write_text("raise ImportError")
+    report = (
+        "print(solve(alpha=2, S=1, sigma=0.5, lam=0)['mse'], len(run.stats.cache_hits), flush=True); "
+        "solve(alpha=1, S=1, sigma=0.5, lam=0)"
+    )
+    by_runpy = ["-c", f"import runpy; globals().update(runpy.run_path('ridge.py')); {report}"]
+    by_import = ["-c", f"from ridge import run, solve; {report}"]
+    environment = os.environ | {"NUMBA_OPT": "1", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+
+    def python(*words):
+        command = [sys.executable, *words]
+        return subprocess.run(
+            command, capture_output=True, text=True, check=False, cwd=tmp_path, env=environment
+        )
+
+    for words, hits in ((by_runpy, 0), (by_import, 1), (by_runpy, 1)):
+        done = python(*words)
+        assert list(map(float, done.stdout.split())) == pytest.approx([0.25, hits]), done.stderr
+        assert "ArithmeticError: no single estimate" in done.stderr
+    assert python("ridge.py", "alpha=2", "S=1", "sigma=0.5", "lam=0").returncode == 0
 
 
 def test_fifty_digits_of_a_smooth_model():

@@ -100,22 +100,36 @@ def test_cauchy_matches_scipy():
 @pytest.mark.parametrize("name", ["logistic", "exponential", "hinge"])
 def test_separable_data_have_no_estimate(name):
     X, y = classification(60, 40)
-    with pytest.raises(UnsolvedError, match="no estimate exists"):
+    with pytest.raises(UnsolvedError, match=r"no (single )?estimate"):
         fit(X, y, loss(name), NONE, {})
 
 
 def test_one_class_leaves_the_intercept_without_a_minimiser():
     X, _ = regression(60, 20)
-    with pytest.raises(UnsolvedError, match="no estimate exists"):
+    with pytest.raises(UnsolvedError, match=r"no (single )?estimate"):
         fit(X, np.ones(60), loss("logistic"), RIDGE, {"lam": 1.0}, intercept=True)
 
 
 def test_too_few_counts_have_no_estimate():
     X, _ = regression(50, 40)
-    with pytest.raises(UnsolvedError, match="no estimate exists"):
+    with pytest.raises(UnsolvedError, match=r"no (single )?estimate"):
         fit(X, np.arange(50) % 2.0, loss("poisson"), NONE, {})
 
 
 def test_fewer_rows_than_coefficients_have_no_single_estimate():
     with pytest.raises(UnsolvedError, match="flat along some direction"):
         fit(*regression(30, 40), loss("square"), NONE, {})
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 999), st.sampled_from(["Max(0, Abs(y - u) - 1)", "Max(0, Abs(y - u) - 1)**2"]))
+def test_a_fit_is_refused_just_where_every_row_fits_in_its_tube(seed, text):
+    X, y = regression(60, 30, seed)
+    has_room = optimize.linprog(
+        np.zeros(30), np.vstack([X, -X]), np.r_[1 + y, 1 - y], bounds=(None, None)
+    ).success
+    if has_room:
+        with pytest.raises(UnsolvedError, match="no single estimate"):
+            fit(X, y, loss(text), NONE, {})
+    else:
+        assert fit(X, y, loss(text), NONE, {}).loss > 0

@@ -5,7 +5,17 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from symrep.codegen.export.expressions import INT, INTEGERS, MATRIX, PROVIDED, REAL, STATE, VECTOR, declared
+from symrep.codegen.export.expressions import (
+    BOOL,
+    INT,
+    INTEGERS,
+    MATRIX,
+    PROVIDED,
+    REAL,
+    STATE,
+    VECTOR,
+    declared,
+)
 from symrep.codegen.export.program import Program, filled, listed
 from symrep.codegen.export.translation import Translator
 
@@ -20,14 +30,17 @@ _HELPERS = {
 }
 # A longer string need not compile.
 _LONGEST_STRING = 4000
+_ROWS = "const Rows *"
 
 
 def c_file(program: Program) -> str:
     fields = {name: _type(value) for name, value in program.state._asdict().items()}
-    translator = Translator(program.definitions(PROVIDED), fields)
-    translator.function("attempt", [STATE, MATRIX, VECTOR, REAL, MATRIX, VECTOR])
+    translator = Translator(program.definitions(PROVIDED), fields | {"inputs": INT, "outputs": INT})
+    kinds = [_ROWS if argument.rows else VECTOR for argument in program.arguments]
+    translator.function("attempt", [STATE, MATRIX, VECTOR, REAL, MATRIX, VECTOR, BOOL, *kinds])
     code = "\n\n".join(translator.functions.values())
     arrays = [value for name, value in program.state._asdict().items() if fields[name] in (VECTOR, MATRIX)]
+    state_size = sum(array.size for array in arrays)
     defaults = ["NAN" if value is None else repr(float(value)) for value in program.defaults.values()]
     return filled(
         "c",
@@ -48,7 +61,9 @@ def c_file(program: Program) -> str:
         fields="\n".join(f"    {declared(kind, name)};" for name, kind in fields.items()),
         helpers="\n".join(text for name, text in _HELPERS.items() if name in code),
         code=code,
-        memory=sum(array.size for array in arrays) + 1,
+        memory=state_size + sum(a.rows.work.size for a in program.arguments if a.rows) + 1,
+        declarations="".join(f"\n    {line}" for line in _declarations(program, state_size)),
+        arguments="".join(f", {'&' if a.rows else ''}{a.name}" for a in program.arguments),
         state="\n".join(f"        {line}," for line in _initialisers(program, fields)),
         answer_columns=program.answer_columns,
     )
@@ -71,6 +86,18 @@ def _initialisers(program: Program, fields: dict[str, str]) -> Iterator[str]:
             parts = ", ".join([f"memory + {offset}", *map(str, value.shape)])
             yield f".{name} = {{{parts}}}" if fields[name] == MATRIX else f".{name} = memory + {offset}"
             offset += value.size
+
+
+def _declarations(program: Program, offset: int) -> Iterator[str]:
+    """Of the screen's arguments. Its kernels work in `memory`, from `offset` on."""
+    for name, _, rows, _ in program.arguments:
+        literals = [text.replace("inf", "INFINITY") for text in program.initial[name]]
+        values = listed([*literals, "0.0"], "{", "}").replace("\n", "\n    ")
+        yield f"double {name}{'_settings' if rows else ''}[] = {values};"
+        if rows:
+            fields = (rows.address, f"{name}_settings", f"memory + {offset}", rows.inputs, rows.outputs)
+            yield f"const Rows {name} = {{{', '.join(map(str, fields))}}};"
+            offset += rows.work.size
 
 
 def _commented(line: str) -> str:

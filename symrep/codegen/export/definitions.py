@@ -52,6 +52,7 @@ class Source:
     """A module's definitions by name, with those that it imports from symrep."""
 
     def __init__(self, text: str, module: str | None = None) -> None:
+        self.text = text
         self.definitions: dict[str, Definition] = {}
         self._imports: dict[str, str] = {}
         lines = text.splitlines()

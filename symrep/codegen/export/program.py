@@ -19,12 +19,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symrep.codegen.export.definitions import Definition, Source, flattened, library, names_in
+from symrep.codegen.export.screen import Argument, Screening
 from symrep.errors import InputError
 from symrep.kernels import Tables
 from symrep.numeric import state as solver_state
 from symrep.parameters import Parameter
 
 if TYPE_CHECKING:
+    from symrep.screening import Screen
     from symrep.theory import Theory
 
 WIDTH = 110
@@ -33,12 +35,22 @@ _SIGNS["nonnegative"] = "0.0 <= {} < inf"
 _ATTEMPT = '''\
 from symrep.numeric.solver import solve_points
 from symrep.numeric.state import EASY, GIVEN, {statuses}, State
+{imports}
 
 
 def attempt(
-    s: State, points: np.ndarray, start: np.ndarray, tolerance: float, answers: np.ndarray, results: np.ndarray
+    s: State,
+    points: np.ndarray,
+    start: np.ndarray,
+    tolerance: float,
+    answers: np.ndarray,
+    results: np.ndarray,
+    is_refining: bool,{arguments}
 ) -> int:
-    """Fill `results` for the one row of `points` and return 0, or return the index of a refusal in MESSAGES."""
+    """Fill `results` for the one row of `points` and return 0, or return the index of a refusal in MESSAGES.
+
+    With `is_refining`, `start` is a solution that has passed the model's own checks at a lower precision.
+    """
     point, answer = points[0], answers[0]
 {body}
     return 0
@@ -59,6 +71,13 @@ class Program:
     settings: list[str]
     kernel: Source
     attempt: Source
+    screening: Screening | None
+    initial: dict[str, list[str]]  # as literals: each of the screen's vectors, or its kernel's settings
+
+    @property
+    def arguments(self) -> list[Argument]:
+        """Those that `attempt` takes for the screen."""
+        return self.screening.arguments if self.screening else []
 
     @property
     def answer_columns(self) -> int:
@@ -66,8 +85,9 @@ class Program:
 
     def definitions(self, provided: Collection[str]) -> list[Definition]:
         """The code that a target lacks, each definition before its users."""
-        reached = self.kernel.reached("kernel", provided) + self.attempt.reached("attempt", provided)
-        return list(flattened(reached))
+        reached = self.kernel.reached("kernel", provided)
+        reached += self.screening.kernels(provided) if self.screening else []
+        return list(flattened(reached + self.attempt.reached("attempt", {*provided, "run_rows"})))
 
 
 def program(
@@ -76,7 +96,9 @@ def program(
     known: Mapping[str, Parameter],
     tables: Tables,
     premises: Mapping[str, str],
+    screen: Screen | None,
 ) -> Program:
+    theory, screening = (screen.theory, Screening(screen, tables)) if screen else (theory, None)
     spec = theory.kernel.spec
     parameters = [known.get(name) or Parameter(name) for name in theory.parameters]
     # Those that these equations do not feel are still accepted, as the library accepts them.
@@ -105,12 +127,22 @@ def program(
         is_refused = f"{given} == {given} and not ({_SIGNS[domain].format(given)})"
         refuse(is_refused, f"the starting value of {name} must be {domain}")
     refuse("not (0.0 < tolerance < 1.0)", "the tolerance must be between 0 and 1")
-    first_unsolved = len(messages)
+    own = dict(screen.refusals if screen else {})
+    own = {code: own[code] for code in (*(screen.bad_input if screen else ()), *own)}
+    first_own, first_unsolved = len(messages), len(messages) + len(screen.bad_input if screen else ())
+    messages += own.values()
 
     lines += ["for i in range(s.m):", "    s.scratch[GIVEN, i] = start[i]"]
     for index, name in enumerate(theory.parameters):
         lines.append(f"s.scratch[EASY, {index}] = {spec['easy'].get(name, math.nan)!r}")
-    lines += ["solve_points(s, points, tolerance, answers)"]
+    solve = "solve_points(s, points, tolerance, answers)"
+    if screening:
+        checks = list(screening.lines(places))
+        for index, code in enumerate(own, first_own):
+            checks += [f"if code == {code}:", f"    return {index}"]
+        lines += ["if is_refining:", f"    {solve}", "else:", *(f"    {line}" for line in checks)]
+    else:
+        lines.append(solve)
     lines += [f"status, culprit = int(answer[{len(answers)}]), {answers['residual']}"]
     statuses = library(solver_state.__name__).definitions["SOLVED"].names[1:]
     for status in statuses:
@@ -121,7 +153,13 @@ def program(
         refuse(f"not ({_by_position(text, places | answers)})", message)
     lines += [f"results[{index}] = {answer}" for index, answer in enumerate(answers.values())]
 
-    attempt = _ATTEMPT.format(statuses=", ".join(statuses), body=textwrap.indent("\n".join(lines), "    "))
+    arguments = screening.arguments if screening else []
+    attempt = _ATTEMPT.format(
+        statuses=", ".join(statuses),
+        imports="\n".join(screening.imports if screening else []),
+        arguments="".join(f"\n    {argument.name}," for argument in arguments),
+        body=textwrap.indent("\n".join(lines), "    "),
+    )
     return Program(
         header=list(_header(description, parameters, list(answers))),
         defaults={parameter.name: parameter.default for parameter in parameters},
@@ -133,6 +171,8 @@ def program(
         settings=_settings(state.settings, [tables[name] for name in spec["tables"]]),
         kernel=Source(theory.kernel.source),
         attempt=Source(attempt),
+        screening=screening,
+        initial={a.name: _settings(a.constants, [tables[name] for name in a.tables]) for a in arguments},
     )
 
 

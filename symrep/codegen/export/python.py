@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from symrep import cache
 from symrep.codegen.export.definitions import Definition, Source, names_in
 from symrep.codegen.export.program import Program, filled, listed
 
@@ -18,13 +19,18 @@ _GROWTH = {"REACH": "*= sqrt(scale)", "FARTHEST_KINK": "*= sqrt(scale)", "DEPTH"
 
 
 def numba_file(program: Program) -> str:
-    prelude = filled("numba")
+    prelude = filled(
+        "numba",
+        digest=cache.digest(program.header, program.kernel.text, program.attempt.text)[:16],
+        names="".join(f", {a.name}" for a in program.arguments),
+        arguments="".join(f", Rows(*{a.name})" if a.rows else f", {a.name}" for a in program.arguments),
+    )
     constants, code = _split(program.definitions(_defined_in(prelude)))
     blocks = ["@jit\n" * isinstance(d.node, ast.FunctionDef) + d.text for d in code]
     settings = f"SETTINGS = {listed(program.settings, '[', ']')}"
-    return _file(
-        program, "numba and NumPy", prelude, ["\n".join([settings, *(d.text for d in constants)]), *blocks]
-    )
+    blocks.insert(0, "\n".join([settings, *(d.text for d in constants)]))
+    initial = {name: listed(literals, "[", "]") for name, literals in program.initial.items()}
+    return _file(program, "numba and NumPy", prelude, blocks, initial, rows="", is_refining="False")
 
 
 def mpmath_file(program: Program) -> str:
@@ -34,8 +40,7 @@ def mpmath_file(program: Program) -> str:
     real = [d for d in constants if any(isinstance(d.value(name), float) for name in d.names)]
     names = ["SETTINGS", *(name for d in real for name in d.names)]
     lines = [f"global {line.rstrip(',')}" for line in textwrap.wrap(", ".join(names), 95)]
-    settings = [text.replace(".0 / ", "/").removesuffix(".0") for text in program.settings]
-    lines.append(f"SETTINGS = [R(text) for text in {listed(list(map(repr, settings)), '[', ']')}]")
+    lines.append(f"SETTINGS = [R(text) for text in {_as_texts(program.settings)}]")
     for definition in real:
         lines += [
             _precise(definition),
@@ -43,10 +48,32 @@ def mpmath_file(program: Program) -> str:
         ]
     setter = "def set_constants():\n" + textwrap.indent("\n".join(lines), "    ")
     whole = "\n".join(d.text for d in constants if d not in real)
-    return _file(program, "mpmath", prelude, [whole, setter, *map(_precise, code)])
+    initial = {name: _as_texts(literals) for name, literals in program.initial.items()}
+    blocks = [whole, setter, *map(_precise, code)]
+    return _file(program, "mpmath", prelude, blocks, initial, rows="Rows", is_refining="scale > 1")
 
 
-def _file(program: Program, needs: str, prelude: str, blocks: list[str]) -> str:
+def _as_texts(literals: list[str]) -> str:
+    """A list of strings that mpmath reads at any precision."""
+    return listed([repr(text.replace(".0 / ", "/").removesuffix(".0")) for text in literals], "[", "]")
+
+
+def _file(
+    program: Program,
+    needs: str,
+    prelude: str,
+    blocks: list[str],
+    initial: dict[str, str],
+    rows: str,
+    is_refining: str,
+) -> str:
+    """`initial` holds each of the screen's arguments as a list, and `rows` is what makes a bound kernel of a tuple."""
+    arguments = []
+    for name, _, bound, _ in program.arguments:
+        values = f"vector({initial[name]})"
+        if bound:
+            values = f"{rows}({bound.address}, {values}, zeros({bound.work.size}), {bound.inputs}, {bound.outputs})"
+        arguments.append(textwrap.indent(f"\n{values},  # {name}", " " * 8))
     fields = [f"    {name}={_field(name, value)}," for name, value in program.state._asdict().items()]
     return filled(
         "python",
@@ -60,6 +87,8 @@ def _file(program: Program, needs: str, prelude: str, blocks: list[str]) -> str:
         first_unsolved=program.first_unsolved,
         code="\n\n\n".join(blocks),
         fields=textwrap.indent("\n".join(fields), "    "),
+        is_refining=is_refining,
+        arguments="".join(arguments),
         answer_columns=program.answer_columns,
     )
 

@@ -10,6 +10,7 @@ import numpy as np
 from symrep.formula import Formula
 from symrep.numeric.rows import apply
 from symrep.parameters import Columns
+from symrep.shape import LEAST_CURVATURE, confines, holds_nothing
 
 _PROBES = np.concatenate([-np.logspace(9, -6, 16), np.logspace(-6, 9, 16)])
 
@@ -47,11 +48,16 @@ def traits(penalty: Formula, point: Mapping[str, float]) -> Traits:
 @functools.lru_cache(maxsize=4096)
 def _traits(penalty: Formula, values: tuple[float, ...]) -> Traits:
     point = dict(zip(penalty.parameters, values, strict=True))
+    if penalty.is_quadratic:  # which spares the commonest penalty a scan
+        _, slope, curvature = apply(penalty.jet(point), 0.0).tolist()
+        return Traits(curvature >= 0, curvature == 0, curvature > 0, curvature if slope == 0 else None)
+    shape = penalty.shape(point)
     _, slopes, curvatures = apply(penalty.jet(point), _PROBES)
-    left, right, curvature = slopes[0].item(), slopes[-1].item(), curvatures[0].item()
     with np.errstate(all="ignore"):
-        is_ridge = (abs(slopes - curvature * _PROBES) <= 1e-12 * abs(slopes)).all()
-    least_curvature = curvature if penalty.is_quadratic else penalty.least_curvature(point)
+        is_ridge = (abs(slopes - curvatures[0] * _PROBES) <= 1e-12 * abs(slopes)).all()
     return Traits(
-        least_curvature >= 0, left == right, not (left >= 0 or right <= 0), curvature if is_ridge else None
+        shape[LEAST_CURVATURE] >= 0,
+        holds_nothing(shape),
+        confines(shape),
+        curvatures[0].item() if is_ridge else None,
     )

@@ -21,6 +21,7 @@ _UNDERFLOW = 1e-140  # a result whose square underflows has no relative accuracy
 _UNSEEN = 3e-11  # what the grids' ends and rounding may add, which no finer grid reveals
 _SHORTEST_STRIDE = 2e-5  # in log zeta
 _BOUNDARY_WIDTH = 1e-3
+_UNSOLVED = f"could not be solved to {TOLERANCE:g}"
 
 
 class Solution(NamedTuple):
@@ -105,7 +106,9 @@ class Solver:
         if target <= self._boundary:
             grid, zeta, stride = self._grid(1), min(target, self.timeline.events) / 10, 1.0
             reached = self._from_start(self.data(zeta), self._start(zeta, {}), 1e-4)
+            path = []
             while reached and zeta < target and stride > _SHORTEST_STRIDE:
+                path.append((zeta, reached.results["v"]))
                 trial = min(target, zeta * math.exp(stride))
                 if found := grid.converge(self.data(trial), reached.state, tolerance=1e-4, steps=8):
                     reached, zeta, stride = found, trial, stride * 1.2
@@ -115,10 +118,10 @@ class Solver:
                 reached = grid.converge(self.data(zeta), reached.state, TOLERANCE / 4, steps=8)
                 if reached:
                     return reached
-            if self._must_exist or not (reached and reached.results["v"] > 50):
-                raise UnsolvedError(
-                    f"not resolved: rounding keeps the equations from holding to {TOLERANCE:g}"
-                )
+            if self._must_exist:
+                raise UnsolvedError(f"not resolved: an estimate exists, but its equations {_UNSOLVED}")
+            if zeta == target or not _diverges(path):
+                raise UnsolvedError(f"no solution found: the equations {_UNSOLVED}")
             self._boundary = zeta
         if target < self._boundary * (1 + _BOUNDARY_WIDTH):
             raise UnsolvedError(f"not resolved: an estimate ceases to exist near zeta = {self._boundary:.3g}")
@@ -155,3 +158,18 @@ class Solver:
             changes.append(relative_change(solution.log_hazard(x) - values, values))
         # One step leaves the square of the residual.
         return 2 * (float(np.max(changes)) + check.residual**2) + overlaps.error + _UNSEEN
+
+
+def _diverges(path: list[tuple[float, float]]) -> bool:
+    """Whether a path of (zeta, v) that stalled did so at a pole of v, within the boundary's width of its end.
+
+    The pole is where the secant of 1/v reaches 0.
+    """
+    if not path:
+        return False
+    last_zeta, last_v = path[-1]
+    earlier = [(zeta, v) for zeta, v in path if v < last_v / 2]
+    if last_v < 50 or not earlier:
+        return False
+    zeta, v = earlier[-1]
+    return (last_zeta - zeta) * v / (last_v - v) < _BOUNDARY_WIDTH * last_zeta

@@ -14,9 +14,11 @@ from symrep.formula import Formula
 from symrep.kernels import Tables
 from symrep.models.cox.overlaps import OverlapMap
 from symrep.models.cox.penalty import traits
+from symrep.models.cox.screen import screen
 from symrep.models.cox.solver import Solution, Solver
 from symrep.models.cox.timeline import FollowUp
 from symrep.parameters import Columns, Record, size
+from symrep.screening import ScreenedTheory
 from symrep.theory import RowKernel, Theory
 from symrep.verbs import records
 
@@ -51,7 +53,11 @@ class Theories:
         self._penalty, self._correlated = penalty, correlated
         self._names = ("S_tilde", "kappa", "slope", "scatter", "mse", *("tpr", "fpr") * penalty.is_kinked)
         key = f"{penalty.text}{' with a spectrum' * correlated}"
-        self.variational = Theory(f"cox variational {key}", functools.partial(self._system, "variational"))
+        self.variational: Theory = ScreenedTheory(
+            f"cox variational {key}",
+            functools.partial(self._system, "variational"),
+            lambda tables: screen(self.variational, penalty, tables),
+        )
         self.exact = _Functional(f"cox exact {key}", functools.partial(self._system, "exact"))
         self.coefficient_kernel = RowKernel(f"cox coefficients {key}", self._coefficient_kernel)
 

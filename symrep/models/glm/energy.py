@@ -5,16 +5,17 @@ m and q are the overlaps of b with b0 and with itself, V is the step of the loss
 mh, qh and Vh are their conjugates. The stationary value is the minimised objective over p.
 """
 
+import functools
 from collections.abc import Callable
 
 import sympy as sp
 
 from symrep.formula import Formula
 from symrep.models.coefficients import CoefficientSide
+from symrep.models.glm.teacher import Teacher
+from symrep.symbolic.formulas import is_unchanged
 from symrep.symbolic.functions import TINY, Sigmoid, Where
-from symrep.symbolic.kinks import is_zero
 from symrep.symbolic.laws import Density, Finite, Poisson
-from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Average, Minimum
 from symrep.symbolic.system import System
 
@@ -42,13 +43,45 @@ DEVIATIONS = {
 RowQuantity = Callable[[sp.Expr, sp.Expr], sp.Expr]
 
 
+class RowSide:
+    """The rows as coefficients with the overlaps m and q see them. `signal` is the true field's deviation."""
+
+    def __init__(self, loss: Formula, teacher: Teacher, signal: sp.Expr, m: sp.Expr, q: sp.Expr) -> None:
+        self._loss, self._teacher, self._signal, self._m = loss, teacher, signal, m
+        self._offset, self.shift = h0 * int(teacher.has_intercept), intercept * int(teacher.has_intercept)
+        # xi is the standardised true field. The probit teacher sees nothing but field plus noise, so xi is that.
+        self._width = sp.sqrt(signal**2 + sigma**2) if teacher.kind == "probit" else signal
+        self._spread = sp.sqrt(q - m**2 / self._width**2) * z + self.shift
+
+    def mean(self, quantity: RowQuantity) -> sp.Expr:
+        loss, (kind, noise, has_intercept), signal = self._loss, self._teacher, self._signal
+        field, centre = self._width * xi + self._offset, self._m / self._width * xi + self._spread
+        if kind == "poisson":
+            return Average(Average(Average(quantity(centre, y), z), y, Poisson(sp.exp(field))), xi)
+        # A symmetry of the loss saves a dimension of quadrature, or half of it.
+        if kind == "linear":
+            scale, law = NOISES[noise]
+            if loss.is_of_residual:
+                scale = DEVIATIONS[noise] if loss.is_quadratic else scale
+                residual = (self._m / signal - signal) * xi + self._spread - self._offset - scale * e
+                body = quantity(residual, sp.S.Zero)
+            else:
+                body = quantity(centre, field + scale * e)
+            return Average(Average(Average(Average(body, z), xi), e), tau, law)
+        label = sp.S.One if not has_intercept and is_unchanged(loss.definition, -u, -y) else y
+        chance = Sigmoid(label * field) if kind == "logistic" else Where(label * field, 1, 0)
+        return 2 * Average(Average(chance * Average(quantity(centre, label), z), xi), y, Finite([1, -1]))
+
+
+def moreau_envelope(loss: Formula, step: sp.Expr, centre: sp.Expr, response: sp.Expr) -> Minimum:
+    return Minimum((u - centre) ** 2 / (2 * step) + loss(u, response), u)
+
+
 def system(
     loss: Formula,
     penalty: Formula,
-    teacher: str,
-    noise: str,
+    teacher: Teacher,
     has_spectrum: bool,
-    has_intercept: bool,
     is_aligned: bool = True,
     guards_underflow: bool = False,
 ) -> System:
@@ -57,32 +90,11 @@ def system(
     q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
     m, mh = sp.symbols("m_A mh" if has_spectrum else "m mh", **{"positive" if is_aligned else "real": True})
     side = CoefficientSide(penalty, mh, Vh, qh, correlated=has_spectrum)
-    signal, offset, shift = side.signal, h0 * int(has_intercept), intercept * int(has_intercept)
-    # xi is the standardised true field. The probit teacher sees nothing but field plus noise, so xi is that.
-    width = sp.sqrt(signal**2 + sigma**2) if teacher == "probit" else signal
-    field, spread = width * xi + offset, sp.sqrt(q - m**2 / width**2) * z + shift
-    centre = m / width * xi + spread
-
-    def over_rows(quantity: RowQuantity) -> sp.Expr:
-        if teacher == "poisson":
-            return Average(Average(Average(quantity(centre, y), z), y, Poisson(sp.exp(field))), xi)
-        if teacher == "linear":
-            scale, law = NOISES[noise]
-            if _is_unchanged(loss, u + e, y + e):
-                scale = DEVIATIONS[noise] if loss.is_quadratic else scale
-                body = quantity((m / signal - signal) * xi + spread - offset - scale * e, sp.S.Zero)
-            else:
-                body = quantity(centre, field + scale * e)
-            return Average(Average(Average(Average(body, z), xi), e), tau, law)
-        label = sp.S.One if not has_intercept and _is_unchanged(loss, -u, -y) else y
-        chance = Sigmoid(label * field) if teacher == "logistic" else Where(label * field, 1, 0)
-        return 2 * Average(Average(chance * Average(quantity(centre, label), z), xi), y, Finite([1, -1]))
-
+    rows = RowSide(loss, teacher, side.signal, m, q)
+    over_rows, shift = rows.mean, rows.shift
     # A strong lasso takes V past underflow, while the rows on a corner of the loss still curve it by 1/V.
     step = V + TINY if guards_underflow and loss.is_kinked and penalty.is_kinked else V
-
-    def envelope(centre: sp.Expr, response: sp.Expr) -> Minimum:
-        return Minimum((u - centre) ** 2 / (2 * step) + loss(u, response), u)
+    envelope = functools.partial(moreau_envelope, loss, step)
 
     def squared_curvature(centre: sp.Expr, response: sp.Expr) -> sp.Expr:
         h = sp.Dummy("h", real=True)
@@ -100,7 +112,7 @@ def system(
     }
     if step != V:
         observables["stability"] = Where(V - 10**12 * TINY, observables["stability"], sp.nan)
-    if teacher in ("logistic", "probit"):
+    if teacher.is_binary:
         errors = over_rows(lambda centre, label: Where(-label * centre, 1, 0))
         observables["test_error"] = Where(q + shift**2, errors, sp.S.Half)  # an estimate of 0 guesses
     if penalty.is_kinked:
@@ -108,12 +120,7 @@ def system(
     unknowns = {m: None, q: None, V: None, mh: alpha / 3, qh: alpha / 5, Vh: alpha / 3}
     return System(
         free_energy=alpha * over_rows(envelope) + side.free_energy + m * mh - q * Vh / 2 + qh * V / 2,
-        unknowns=unknowns | ({intercept: h0} if has_intercept else {}),
+        unknowns=unknowns | ({intercept: h0} if teacher.has_intercept else {}),
         observables=observables,
         easy={"alpha": 30, "S": 1, "lam": 1, "sigma": 1, "h0": 0},
     )
-
-
-def _is_unchanged(loss: Formula, new_u: sp.Expr, new_y: sp.Expr) -> bool:
-    """A symmetry of the loss, which saves a dimension of quadrature or half of it."""
-    return is_zero(inlined(loss(new_u, new_y) - loss(u, y)))

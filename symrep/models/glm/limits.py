@@ -1,165 +1,235 @@
-"""The limits of the theory: where no estimate exists, and where a non-convex problem is beyond it."""
+"""The limits of the theory, applied to a table of points in the library and to one point in an exported solver."""
 
 import functools
 import itertools
 import math
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
 from symrep.formula import Formula
-from symrep.models.glm.existence import least_alpha
+from symrep.models.glm import existence, refusals, wells
+from symrep.models.glm import setting as entry
 from symrep.models.glm.teacher import Point, Teacher
-from symrep.numeric.rows import apply
+from symrep.numeric.rows import Rows
+from symrep.numeric.state import OUTCOME_COLUMNS
 from symrep.parameters import Columns
+from symrep.screening import Probe, Screen, Vector, shape_arguments
+from symrep.shape import HAS_FLAT, LEAST_CURVATURE, MOST_RESPONSES, holds_nothing
+from symrep.theory import TOLERANCE, RowKernel, Theory
 
-_FAR = np.array([-1e8, 1e8])
+
+def _probe(key: str, name: str, *arguments: Any) -> RowKernel:
+    def build() -> Any:
+        from symrep.models.glm import probes
+
+        return getattr(probes, name)(*arguments)
+
+    return RowKernel(f"glm {name} {key}".strip(), build)
+
+
+OVERSHOOT = _probe("", "overshoot")
 
 
 class Limits:
-    """`is_convex_loss` spares checking a loss that is known to be convex at all its parameters."""
+    """`theory` is one whose overlap may take any sign that it needs. A named loss is convex at all its parameters."""
 
     def __init__(
-        self, loss: Formula, penalty: Formula, teacher: Teacher, spectrum: np.ndarray, is_convex_loss: bool
+        self,
+        loss: Formula,
+        penalty: Formula,
+        teacher: Teacher,
+        spectrum: np.ndarray,
+        theory: Theory,
+        is_named_loss: bool,
     ) -> None:
-        self._loss, self._penalty, self._teacher = loss, penalty, teacher
-        self._least_eigenvalue, self._mean_eigenvalue = float(spectrum[0]), float(spectrum.mean())
-        self._is_convex_loss = is_convex_loss
-        self._least_alpha = functools.lru_cache(maxsize=1024)(self._boundary)
+        self._loss, self._penalty, self._teacher, self._spectrum = loss, penalty, teacher, spectrum
+        self._theory, self._is_named_loss = theory, is_named_loss
+        self._boundary = functools.lru_cache(maxsize=1024)(self._find_boundary)
+        model = (loss, penalty, teacher, bool((spectrum != 1).any()))
+        landscape = _probe(str(theory.key), "landscape", *model)
+        self.probes = {
+            "signs": Probe(_probe(f"{teacher.kind} {teacher.noise}", "signs", teacher), level=6),
+            "overshoot": Probe(OVERSHOOT),
+            "projection": Probe(_probe(str(theory.key), "projection", *model), level=4),
+            "landscape": Probe(landscape, level=2),
+            "fine_landscape": Probe(landscape, level=5),
+        }
 
     def are_out_of_reach(self, points: Columns) -> bool:
-        """True if it is quick to see that no point meets any limit."""
+        """True if it is quick to see that every point is convex, and meets no `obstacle`."""
         if self._teacher.noise == "student" and points["nu"].min() <= 2:
             return False
         if not self._penalty.is_linear_in_parameters:
             return False
-        if not (self._is_convex_loss or self._loss.is_linear_in_parameters):
-            return False
-        return all(
-            self._penalty.least_curvature(corner) >= 0 and not self._is_unpenalised(corner)
-            for corner in _corners(points, self._penalty)
-        ) and all(self._loss_curvature(corner) >= 0 for corner in _corners(points, self._loss))
+        for corner in _corners(points, self._penalty.parameters):
+            if not self._is_firm(corner):
+                return False
+        if self._is_named_loss:
+            return True
+        if self._loss.is_of_residual and self._teacher.kind == "linear":
+            ys = (0.0, 1.0)
+        else:
+            widest = {name: float(np.abs(column).max()) for name, column in points.items()}
+            ys = tuple(self._responses(self._setting(widest)))
+        return self._loss.is_linear_in_parameters and all(
+            self._loss.least_curvature(corner, ys) >= 0 for corner in _corners(points, self._loss.parameters)
+        )
+
+    def _is_firm(self, values: Point) -> bool:
+        """Whether the penalty is convex, with no flat stretch."""
+        if self._penalty.is_quadratic:
+            return self._penalty.least_curvature(values) > 0
+        shape = self._penalty.shape(values)
+        return bool(shape[LEAST_CURVATURE] >= 0 and not shape[HAS_FLAT] and not holds_nothing(shape))
 
     def is_convex(self, point: Point) -> bool:
-        return self._loss_curvature(point) >= 0 and self._penalty.least_curvature(point) >= 0
+        return refusals.is_convex(*self.shapes(point))
+
+    def shapes(self, point: Point) -> tuple[np.ndarray, np.ndarray]:
+        """Of the loss and of the penalty."""
+        return self._loss.shape(point, self._responses(self._setting(point))), self._penalty.shape(point)
+
+    def trial_intercepts(self, point: Point) -> list[float]:
+        """The true intercept, and those that put the rows in each of the loss's wells."""
+        setting, loss = self._setting(point), self.shapes(point)[0]
+        shifts = (
+            wells.trial_intercept(setting, loss, k) for k in range(wells.intercept_count(setting, loss))
+        )
+        return [shift for shift in shifts if not math.isnan(shift)]
+
+    def slope_growth(self, point: Point) -> float:
+        """The power of a far outlier's size with which its pull grows."""
+        return float(existence.pull_growth(self._loss.jet(point)))
 
     def obstacle(self, point: Point) -> str | None:
         """Why a point has no answer, if that is known without solving it."""
-        for role, curvature in self._curvatures(point).items():
-            if curvature == -math.inf:
-                return (
-                    f"outside the theory: the {role} has a jump or a concave corner, or is not defined "
-                    "everywhere, so its proximal map is never single-valued"
-                )
-        if (
-            self._teacher.noise == "student"
-            and point["sigma"] > 0
-            and point["nu"] <= 2 * self.slope_growth(point)
-        ):
-            return "no solution: this loss lets noise with such heavy tails drive the error to infinity"
-        if not self._is_unpenalised(point):
-            return None
-        if self._least_eigenvalue == 0:
-            return "no single estimate exists: the covariance is singular and there is no penalty"
-        relevant = self._teacher.own(point) | {"S": point["S"]}
-        boundary = self._least_alpha(self._free_sides(point), tuple(relevant.items()))
-        if boundary == math.inf:
-            return "no estimate exists without a penalty: the data are separable at every alpha"
-        if point["alpha"] <= boundary:
-            return f"no estimate exists without a penalty for alpha <= {boundary:.6g}"
-        return None
+        setting, loss, penalty = self._examined(point)
+        code = refusals.obstacle(setting, loss, penalty)
+        if code in (refusals.NO_MINIMISER, refusals.TOO_FEW_ROWS):
+            return f"{refusals.REFUSALS[code]} for alpha <= {setting[entry.BOUNDARY]:.6g}"
+        return refusals.REFUSALS.get(code)
 
-    def verdict(self, point: Point, solution: Mapping[str, float], status: str) -> str:
-        """The status of a solver's answer, once the conditions on a non-convex problem are applied."""
-        curvatures = self._curvatures(point)
-        concave = [role for role, curvature in curvatures.items() if curvature < 0]
-        if not concave and status != "ok" and self._must_exist(point):
-            status = "not resolved: an estimate exists, but its equations could not be solved"
-        if not concave:
-            return status if status == "ok" else status + self._likely_cause(point)
-        start = (
-            f"outside the theory: the {' and the '.join(concave)} {'are' if concave[1:] else 'is'} not convex"
+    def convex_verdict(self, point: Point, solution: Mapping[str, float]) -> str:
+        """The status of a convex problem, given the solver's answer, which is NaN if it has none."""
+        setting, loss, penalty = self._examined(point)
+        is_solved, step, curvature = not math.isnan(solution["error"]), solution["V"], solution["Vh"]
+        code = refusals.convex_verdict(is_solved, step, curvature, setting, loss, penalty)
+        is_suspect = refusals.is_suspect(code, step, setting, loss, penalty)
+        if is_suspect and existence.has_room(setting, self._bound("projection", point)):
+            code = refusals.MANY_MINIMISERS
+        return refusals.REFUSALS.get(code, "ok")
+
+    def solve_non_convex(self, point: Point, start: Mapping[str, float]) -> tuple[dict[str, float], str]:
+        """The deepest solution and its status."""
+        theory, (setting, loss, penalty) = self._theory, self._examined(point)
+        setting[entry.M_COLUMN : entry.ENERGY_COLUMN + 1] = self._columns
+        bound = math.inf
+        if refusals.can_interpolate(setting, penalty):
+            projection = self._bound("projection", point)
+            bound = refusals.interpolation_bound(setting, penalty, self._penalty.jet(point), projection)
+        state = theory.state({"spectrum": self._spectrum}, start)
+        points = np.array([[point[name] for name in theory.parameters]], dtype=float)
+        answers, deepest = np.zeros((2, 1, state.n + state.results + OUTCOME_COLUMNS))
+        coarse, fine = self._bound("landscape", point), self._bound("fine_landscape", point)
+        lows = np.zeros(wells.LOWS_SIZE)
+        code = refusals.solve_non_convex(
+            state, points, TOLERANCE, answers, setting, loss, penalty, coarse, fine, bound, lows, deepest[0]
         )
-        if status != "ok":
-            return f"{start}, and no solution was found at which the proximal maps are single-valued"
-        stiffness = {"loss": 1 / solution["V"], "penalty": solution["Vh"] * self._least_eigenvalue}
-        for role in concave:
-            if stiffness[role] <= -curvatures[role]:
-                return (
-                    f"{start}, and the {role}'s proximal map is not single-valued: "
-                    f"its step is {1 / stiffness[role]:.3g} and must be below {-1 / curvatures[role]:.3g}"
-                )
-        if not solution["stability"] <= 1:
-            stability = solution["stability"]
-            return f"{start}, and the replica-symmetric solution is unstable: stability = {stability:.4g} > 1"
-        return status
-
-    def premises(self) -> dict[str, str]:
-        """The conditions of `verdict` as text, as far as they are known without the formulas' parameters."""
-        found = {"outside the theory: the replica-symmetric solution is unstable": "not stability > 1.000001"}
-        for role, formula, step in (("loss", self._loss, "V"), ("penalty", self._penalty, "1 / Vh")):
-            if not formula.parameters and (least := formula.least_curvature({}, self._teacher.examples)) < 0:
-                message = f"outside the theory: the {role}'s proximal map is not single-valued"
-                found[message] = f"{step} < {-1 / least}"
-        return found
-
-    def _must_exist(self, point: Point) -> bool:
-        """Whether a convex penalty rises on both sides, and the loss does not keep falling on either."""
-        low, high = apply(self._penalty.jet(point), _FAR)[1]
-        left, right = apply(self._loss.jet(point), _FAR[:, None], np.array(self._teacher.examples))[1]
-        return bool(low < 0 < high and left.max() <= 0 <= right.min())
-
-    def _likely_cause(self, point: Point) -> str:
-        """A convex problem can have an estimate and yet leave its equations without a finite solution."""
-        if self._teacher.kind == "linear" and point["sigma"] < 1e-3 * point["S"]:
+        solution = {name: answers[0, column] for name, column in theory.columns.items()}
+        if code == refusals.UNSTABLE_SYMMETRY:
+            return solution, f"{refusals.REFUSALS[code]}: stability = {solution['stability']:.4g} > 1"
+        if code in (refusals.MANY_VALUED_LOSS, refusals.MANY_VALUED_PENALTY):
+            is_loss = code == refusals.MANY_VALUED_LOSS
+            step = solution["V"] if is_loss else 1 / (solution["Vh"] * self._spectrum[0])
+            limit = -1 / (loss if is_loss else penalty)[LEAST_CURVATURE]
             return (
-                "; with so little noise, the estimate is probably the truth itself, or too close to resolve"
+                solution,
+                f"{refusals.REFUSALS[code]}: its step is {step:.3g} and must be below {limit:.3g}",
             )
-        if self._loss.is_kinked and self._teacher.is_binary:
-            return "; the coefficients are probably all 0, or too nearly so to resolve"
-        return ""
+        return solution, refusals.REFUSALS.get(code, "ok")
 
-    def _curvatures(self, point: Point) -> dict[str, float]:
-        return {"loss": self._loss_curvature(point), "penalty": self._penalty.least_curvature(point)}
+    def screen(self, is_usual: bool) -> Screen:
+        """The same checks for an exported solver. `is_usual` if no parameters make the formulas flat or non-convex."""
+        setting = list(self._entries)
+        setting[entry.M_COLUMN : entry.ENERGY_COLUMN + 1] = self._columns
+        arguments: dict[str, Probe | Vector] = {
+            **self.probes,
+            **shape_arguments("loss", self._loss),
+            **shape_arguments("penalty", self._penalty),
+            "setting": setting,
+            "responses": [0.0] * MOST_RESPONSES,
+            "lows": [0.0] * wells.LOWS_SIZE,
+            "deepest": [0.0] * (len(self._theory.columns) + OUTCOME_COLUMNS),
+        }
+        steps = (refusals.solve_usual, refusals.solve_unusual)
+        return Screen(self._theory, steps[:1] if is_usual else steps, arguments, refusals.REFUSALS)
 
-    def _loss_curvature(self, point: Point) -> float:
-        return 0.0 if self._is_convex_loss else self._loss.least_curvature(point, self._teacher.examples)
+    @functools.cached_property
+    def _entries(self) -> Vector:
+        teacher = self._teacher
+        entries: dict[int, float | str] = {
+            entry.ALPHA: "alpha",
+            entry.TRUE_SIZE: "S",
+            entry.NOISE_SIZE: 1.0,
+            entry.TAIL_INDEX: math.inf,
+            entry.LEAST_EIGENVALUE: float(self._spectrum[0]),
+            entry.MEAN_EIGENVALUE: float(self._spectrum.mean()),
+            entry.HAS_INTERCEPT: float(teacher.has_intercept),
+            entry.IS_BINARY: float(teacher.is_binary),
+            entry.IS_COUNT: float(teacher.kind == "poisson"),
+            entry.IS_OF_RESIDUAL: float(teacher.kind == "linear" and self._loss.is_of_residual),
+            entry.IS_KINKED_LOSS: float(self._loss.is_kinked),
+        }
+        places = {
+            "sigma": entry.NOISE_SIZE,
+            "sigma_out": entry.OUTLIER_SIZE,
+            "nu": entry.TAIL_INDEX,
+            "h0": entry.TRUE_INTERCEPT,
+        }
+        entries |= {places[p.name]: p.name for p in teacher.parameters if p.name in places}
+        return [entries.get(index, 0.0) for index in range(entry.SETTING_SIZE)]
 
-    def _is_unpenalised(self, point: Point) -> bool:
-        """A convex penalty with one slope at both ends is linear, and holds nothing in place."""
-        low, high = apply(self._penalty.jet(point), _FAR)[1]
-        return low == high and self._penalty.least_curvature(point) >= 0
+    @property
+    def _columns(self) -> list[float]:
+        columns = self._theory.columns
+        return [float(columns[name]) for name in ("m", "q", "V", "stability", "free_energy")]
 
-    def slope_growth(self, point: Point) -> float:
-        """The power of a far outlier's size with which its pull grows. A proximal map caps it at 1."""
-        slopes = np.abs(apply(self._loss.jet(point), 0.0, np.outer([1e-2, 1], _FAR))[1]).max(axis=1)
-        return min(1.0, round(math.log(slopes[1] / slopes[0], 100), 3)) if slopes.all() else 0.0
+    def _setting(self, point: Point) -> np.ndarray:
+        return np.array([point[x] if isinstance(x, str) else x for x in self._entries], dtype=float)
 
-    def _free_sides(self, point: Point) -> frozenset[tuple[bool, int]]:
-        """(y > 0, side) where the loss never rises as u goes to side * infinity."""
-        if self._loss_curvature(point) < 0:
-            return frozenset()
-        ys = np.array(self._teacher.examples)
-        slopes = apply(self._loss.jet(point), _FAR[:, None], ys)[1]
-        return frozenset(
-            (is_positive, side)
-            for is_positive in (False, True)
-            for side, slope in zip((-1, 1), slopes, strict=True)
-            if (side * slope[(ys > 0) == is_positive] <= 0).all()
-        )
+    @staticmethod
+    def _responses(setting: np.ndarray) -> np.ndarray:
+        existence.choose_responses(setting, responses := np.zeros(MOST_RESPONSES))
+        return responses[: int(setting[entry.RESPONSE_COUNT])]
 
-    def _boundary(self, free: frozenset[tuple[bool, int]], values: tuple[tuple[str, float], ...]) -> float:
-        if not free:
-            return 1.0
-        point = dict(values)
+    def _examined(self, point: Point) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The setting and both shapes."""
+        setting = self._setting(point)
+        responses = self._responses(setting)
+        loss, penalty = self._loss.shape(point, responses), self._penalty.shape(point)
+        if refusals.has_heavy_tails(setting):
+            setting[entry.PULL_GROWTH] = self.slope_growth(point)
+        if refusals.needs_boundary(penalty):
+            deciding = self._teacher.own(point) | {"S": point["S"]}
+            free = existence.free_sides(setting, responses, loss)
+            setting[[entry.BOUNDARY, entry.IS_SHARP]] = self._boundary(free, tuple(deciding.items()))
+        return setting, loss, penalty
 
-        def chance_of_rising(h: np.ndarray, side: int) -> np.ndarray:
-            rising = [is_positive for is_positive in (False, True) if (is_positive, side) not in free]
-            return sum((self._teacher.chance(is_positive, h, point) for is_positive in rising), 0 * h)
+    def _find_boundary(self, free: int, values: tuple[tuple[str, float], ...]) -> tuple[float, float]:
+        if not free:  # which spares deriving the probes
+            return 1.0, 1.0
+        point = dict(values, alpha=math.nan)
+        setting = self._setting(point)
+        existence.find_boundary(setting, free, self._bound("signs", point), self._bound("overshoot", point))
+        return setting[entry.BOUNDARY], setting[entry.IS_SHARP]
 
-        return least_alpha(chance_of_rising, point["S"] * math.sqrt(self._mean_eigenvalue), point.get("h0"))
+    def _bound(self, name: str, point: Point) -> Rows:
+        kernel, level = self.probes[name]
+        return kernel.bind(point, {"spectrum": self._spectrum}, level)
 
 
-def _corners(points: Columns, formula: Formula) -> Iterator[dict[str, float]]:
-    ends = [{float(points[name].min()), float(points[name].max())} for name in formula.parameters]
-    return (dict(zip(formula.parameters, corner, strict=True)) for corner in itertools.product(*ends))
+def _corners(points: Columns, names: tuple[str, ...]) -> Iterator[dict[str, float]]:
+    ends = [{float(points[name].min()), float(points[name].max())} for name in names]
+    return (dict(zip(names, corner, strict=True)) for corner in itertools.product(*ends))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,15 +12,17 @@ from symrep.errors import InputError
 from symrep.formula import Formula
 from symrep.model import Model
 from symrep.models import spectrum as spectra
-from symrep.models.glm.existence import OVERSHOOT
-from symrep.models.glm.limits import Limits
+from symrep.models.glm.limits import OVERSHOOT, Limits
+from symrep.models.glm.refusals import LONGEST_PROX_STEP
 from symrep.models.glm.teacher import NOISES, TEACHERS, Teacher
 from symrep.numeric.rows import apply
 from symrep.parameters import Columns, Option, Parameter, Record, size, unknown
+from symrep.screening import Screen, ScreenedTheory
 from symrep.theory import RowKernel, Theory
 from symrep.verbs import records
 
 if TYPE_CHECKING:
+    from symrep.kernels import Tables
     from symrep.symbolic.system import System
     from symrep.verbs.solve import Settings
 
@@ -114,10 +116,9 @@ class GLM(Model):
         self.spectrum = np.ones(1) if spectrum is None else spectra.read_spectrum(spectrum)
         if np.ptp(self.spectrum) and not self.penalty.is_quadratic:
             raise InputError(self._needs_ridge)
-        self.limits = Limits(self.loss, self.penalty, self.teacher, self.spectrum, loss_name is not None)
 
         has_spectrum = bool((self.spectrum != 1).any())
-        arguments = (self.loss, self.penalty, teacher, noise, has_spectrum, self.has_intercept)
+        arguments = (self.loss, self.penalty, self.teacher, has_spectrum)
         words = [
             teacher,
             noise * (teacher == "linear"),
@@ -132,10 +133,18 @@ class GLM(Model):
             "m_A": has_spectrum,
             "q_A": has_spectrum,
         }
-        # A typed loss may reward the wrong sign of u, or neither.
-        self._unaligned = None if loss_name else _Theory(key + "; unaligned", *arguments, False)
+        theory = _Theory(key, self._screen, *arguments, True)
+        # A typed loss may reward the wrong sign of u, or neither. One of y - u has mh = Vh, which is positive.
+        is_aligned = loss_name or (teacher == "linear" and self.loss.is_of_residual)
+        self._unaligned = (
+            None if is_aligned else _Theory(key + "; unaligned", self._screen, *arguments, False)
+        )
+        self.limits = Limits(
+            self.loss, self.penalty, self.teacher, self.spectrum, self._unaligned or theory, bool(loss_name)
+        )
+        self._is_usual = bool(loss_name) and self.penalty.text in (RIDGE, LASSO, "0")
         super().__init__(
-            _Theory(key, *arguments, True),
+            theory,
             parameters=[
                 *_PARAMETERS,
                 *self.teacher.parameters,
@@ -168,38 +177,43 @@ class GLM(Model):
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         if self.limits.are_out_of_reach(points):
-            solved = self._solutions(points, settings)
-            for row in np.flatnonzero(np.isnan(solved["error"])).tolist():
-                point = {name: float(column[row]) for name, column in points.items()}
-                solved["status"][row] = self.limits.verdict(point, {}, solved["status"][row])
-            return solved
-        rows = records.rows(points)
-        status = [self.limits.obstacle(point) for point in rows]
-        names = [*self.results, "free_energy", "residual", "error"]
-        table = dict(zip(names, np.full((len(names), size(points)), np.nan), strict=True))
-        feasible = [row for row, obstacle in enumerate(status) if obstacle is None]
-        if feasible:
-            solved = self._solutions({name: column[feasible] for name, column in points.items()}, settings)
-            for index, row in enumerate(feasible):
-                solution = {name: solved[name][index] for name in names}
-                status[row] = self.limits.verdict(rows[row], solution, solved["status"][index])
-                if status[row] == "ok":
-                    for name in names:
-                        table[name][row] = solution[name]
-        return table | {"status": status}
+            return self._convex(points, settings, has_slack=False)
+        rows, names = records.rows(points), [*self.results, "free_energy", "residual", "error"]
+        table: dict[str, Any] = dict(zip(names, np.full((len(names), size(points)), np.nan), strict=True))
+        with np.errstate(all="ignore"):
+            status = np.array([self.limits.obstacle(point) or "" for point in rows], dtype=object)
+            convex = (status == "") & [self.limits.is_convex(point) for point in rows]
+            if convex.any():
+                solved = self._convex(
+                    {name: x[convex] for name, x in points.items()}, settings, has_slack=True
+                )
+                status[convex] = solved["status"]
+                for name in names:
+                    table[name][convex] = solved[name]
+            for row in np.flatnonzero(status == "").tolist():
+                solution, status[row] = self.limits.solve_non_convex(rows[row], settings.start)
+                for name in names if status[row] == "ok" else ():
+                    table[name][row] = solution[name]
+        return table | {"status": status.tolist()}
 
-    def _solutions(self, points: Columns, settings: Settings) -> dict[str, Any]:
+    def _convex(self, points: Columns, settings: Settings, has_slack: bool) -> dict[str, Any]:
+        """Solves the points together. Unless the penalty `has_slack`, one with a usual solution needs no verdict."""
         solved = super().predict(points, settings)
-        for row in np.flatnonzero(np.isnan(solved["error"])).tolist():
+        is_usual = (solved["V"] < LONGEST_PROX_STEP) & (solved["Vh"] > 0)
+        for row in range(size(points)) if has_slack else np.flatnonzero(~is_usual).tolist():
             point = {name: float(column[row]) for name, column in points.items()}
-            if self._unaligned and self.limits.is_convex(point):
+            solution = {name: column[row] for name, column in solved.items()}
+            if self._unaligned and solution["status"] != "ok":
                 again = self._unaligned.solve(point, tables=self.tables, start=settings.start)
-                for name in again if again["status"] == ["ok"] else ():
-                    solved[name][row] = again[name][0]
+                solution = {name: column[0] for name, column in again.items()}
+            with np.errstate(all="ignore"):
+                status = self.limits.convex_verdict(point, solution)
+            for name, column in solved.items():
+                column[row] = status if name == "status" else solution[name] if status == "ok" else np.nan
         return solved
 
-    def premises(self) -> Mapping[str, str]:
-        return self.limits.premises()
+    def _screen(self, tables: Tables) -> Screen:
+        return self.limits.screen(self._is_usual)
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.glm.simulation import trial
@@ -242,12 +256,12 @@ def _check_variables(loss: Formula, penalty: Formula) -> None:
         )
 
 
-class _Theory(Theory):
+class _Theory(ScreenedTheory):
     """Compiled with a guard against underflow, which the equations that users see leave out."""
 
-    def __init__(self, key: str, *arguments: Any) -> None:
+    def __init__(self, key: str, screen: Callable[[Tables], Screen], *arguments: Any) -> None:
         self._arguments = arguments
-        super().__init__(key, functools.partial(_system, *arguments))
+        super().__init__(key, functools.partial(_system, *arguments), screen)
 
     def _source(self) -> str:
         return Theory(None, functools.partial(_system, *self._arguments, True)).kernel.source
@@ -267,4 +281,5 @@ def shipped() -> Iterable[Theory | RowKernel | Formula]:
     models += [GLM("square", LASSO), GLM("logistic", "0", "logistic"), GLM("huber", noise="mixture")]
     for model in models:
         yield from (model.theory, model.loss, model.penalty)
+    yield from {model.teacher: model.limits.probes["signs"].kernel for model in models}.values()
     yield OVERSHOOT

@@ -13,11 +13,14 @@ from symrep.fitting import m_estimator
 from symrep.models.glm.teacher import Point
 from symrep.models.signal import sparse_signal
 from symrep.models.spectrum import spread
+from symrep.numeric.rows import apply
 
 if TYPE_CHECKING:
     from symrep.models.glm.model import GLM
 
 _TEST_ROWS = 20_000
+_SLOPES = np.sinh(np.linspace(-6, 6, 61)) / 4
+_MOST_STARTS = 3
 
 
 def sample_size(point: Point) -> int:
@@ -39,8 +42,9 @@ def trial(model: GLM, point: Point, rng: np.random.Generator) -> dict[str, float
     best = fit()
     if not model.limits.is_convex(point):
         # The theory is of the global minimum, which a descent from zero may miss.
-        with contextlib.suppress(UnsolvedError):
-            best = min(best, fit(start=truth), key=lambda estimate: estimate.objective)
+        for slope, intercept in _starts(model, point, design @ truth, y, truth):
+            with contextlib.suppress(UnsolvedError):
+                best = min(best, fit(slope * truth, intercept), key=lambda estimate: estimate.objective)
     b = best.coefficients
 
     h, u = _new_fields(truth, b, variances, rng)
@@ -58,6 +62,21 @@ def trial(model: GLM, point: Point, rng: np.random.Generator) -> dict[str, float
         "nonzero": float(np.mean(b != 0)),
         "intercept": best.intercept,
     }
+
+
+def _starts(
+    model: GLM, point: Point, h: np.ndarray, y: np.ndarray, truth: np.ndarray
+) -> list[tuple[float, float]]:
+    """The truth, and the few best of its multiples with an intercept in any of the loss's wells."""
+    intercepts, lows = model.limits.trial_intercepts(point), []
+    penalties = apply(model.penalty.jet(point), np.outer(_SLOPES, truth))[0].sum(axis=1)
+    for intercept in intercepts:
+        objective = (
+            apply(model.loss.jet(point), np.outer(_SLOPES, h) + intercept, y)[0].sum(axis=1) + penalties
+        )
+        is_low = (objective[1:-1] < objective[:-2]) & (objective[1:-1] <= objective[2:])
+        lows += [(objective[i], _SLOPES[i], intercept) for i in np.flatnonzero(is_low) + 1]
+    return [(1.0, intercepts[0]), *(low[1:] for low in sorted(lows)[:_MOST_STARTS])]
 
 
 def _new_fields(

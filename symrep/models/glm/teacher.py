@@ -1,6 +1,5 @@
 """How responses arise from the true field h, in numbers. `energy.py` states the same laws as formulas."""
 
-import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -44,13 +43,6 @@ class Teacher(NamedTuple):
         """Its share of a point. A formula may use a name, such as nu, that only another teacher has."""
         return {parameter.name: point[parameter.name] for parameter in self.parameters}
 
-    @property
-    def examples(self) -> tuple[float, ...]:
-        """Responses at which to judge the shape of a loss."""
-        if self.is_binary:
-            return -1.0, 1.0
-        return (0.0, 1.0, 2.0, 30.0) if self.kind == "poisson" else (-8.0, -0.5, 0.5, 8.0)
-
     def draw(self, h: np.ndarray, point: Point, rng: np.random.Generator) -> np.ndarray:
         if self.kind == "poisson":
             if h.max() > _LARGEST_LOG_COUNT:
@@ -71,29 +63,3 @@ class Teacher(NamedTuple):
             case _, "student":
                 return point["sigma"] * rng.standard_t(point["nu"], n)
         return point["sigma"] * rng.standard_normal(n)
-
-    @np.errstate(over="ignore", divide="ignore")
-    def chance(self, is_positive: bool, h: np.ndarray, point: Point) -> np.ndarray:
-        """That y > 0, or that it is not."""
-        if self.kind == "poisson":
-            return -np.expm1(-np.exp(h)) if is_positive else np.exp(-np.exp(h))
-        h = h if is_positive else -h
-        if self.kind == "logistic":
-            return 1 / (1 + np.exp(-h))
-        x = h / point["sigma"]
-        match self.noise:
-            case "mixture":
-                return (1 - point["eps"]) * _normal_cdf(x) + point["eps"] * _normal_cdf(
-                    h / point["sigma_out"]
-                )
-            case "laplace":
-                return np.where(x < 0, np.exp(x) / 2, 1 - np.exp(-x) / 2)
-            case "student":
-                from scipy.special import stdtr
-
-                return stdtr(point["nu"], x)
-        return _normal_cdf(x)
-
-
-def _normal_cdf(x: np.ndarray) -> np.ndarray:
-    return np.array([math.erfc(value) / 2 for value in (-x / math.sqrt(2)).tolist()])

@@ -72,8 +72,8 @@ def settle(draws: Draws, equations: Equations, state: State) -> Solution:
         step[is_settled] = 0.0
         unknowns, last = unknowns + step, residual
     raise UnsolvedError(
-        "the finite-size equations have no solution here, where the fit comes close to interpolating the "
-        "samples: raise lam or M"
+        f"no solution found: the finite-size equations did not settle in {_MOST_STEPS} steps. They are weakest where "
+        "the fit comes close to interpolating the samples: raise lam or M"
     )
 
 

@@ -10,6 +10,8 @@ import numpy as np
 
 from symrep.errors import UnsolvedError
 from symrep.formula import Formula
+from symrep.models.ising.losses import screen
+from symrep.screening import ScreenedTheory
 from symrep.theory import Theory
 
 if TYPE_CHECKING:
@@ -20,7 +22,9 @@ Spectrum = tuple[np.ndarray, np.ndarray]  # eigenvalues and their weights
 
 def asymptotic_theory(loss: Formula, tabulated: bool) -> Theory:
     key = f"ising {'spectrum' if tabulated else 'tree'} {loss.text}"
-    return Theory(key, functools.partial(_asymptotic_system, loss, tabulated))
+    build = functools.partial(_asymptotic_system, loss, tabulated)
+    theory: Theory = ScreenedTheory(key, build, lambda tables: screen(theory, loss))
+    return theory
 
 
 def _asymptotic_system(loss: Formula, tabulated: bool) -> "System":

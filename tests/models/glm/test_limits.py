@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from scipy import optimize
+from scipy import integrate, optimize, stats
+from scipy.special import ndtr
 
 from symrep import GLM, UnsolvedError, testing
 
@@ -48,7 +49,7 @@ def test_poisson_boundary_matches_linear_programming():
 @pytest.mark.parametrize(
     ("options", "point", "cause"),
     [
-        ({}, {"alpha": 1, "lam": 0}, "no estimate exists without a penalty for alpha <= 1"),
+        ({}, {"alpha": 1, "lam": 0}, "no single estimate with a finite error .* alpha <= 1"),
         ({"spectrum": [0, 1]}, {"lam": 0}, "singular"),
         (
             {"loss": "hinge", "teacher": "probit"},
@@ -94,6 +95,47 @@ def test_a_loss_may_reward_the_wrong_sign_and_borrow_another_teachers_names():
     )
 
 
-def test_an_estimate_that_is_too_good_to_resolve_is_not_said_to_be_absent():
-    with pytest.raises(UnsolvedError, match=r"an estimate exists.*so little noise"):
-        GLM().solve(alpha=2, S=1, sigma=0, lam=1e-12)
+@pytest.mark.parametrize(
+    ("options", "point"),
+    [
+        ({}, {"alpha": 2, "S": 1, "sigma": 0, "lam": 1e-20}),
+        ({"loss": "hinge", "teacher": "probit"}, {"alpha": 10, "S": 1, "sigma": 0, "lam": 1e-8}),
+        ({"loss": "logistic", "teacher": "logistic"}, {"alpha": 2.902, "S": 2, "lam": 0}),
+        ({"loss": "logistic", "teacher": "logistic"}, {"alpha": 2.9001, "S": 2, "lam": 0}),
+    ],
+)
+def test_an_estimate_that_exists_is_not_said_to_be_absent(options, point):
+    [status] = GLM(**options).sweep(**point).status
+    assert status in ("ok", "not resolved: a minimiser exists, but its equations could not be solved")
+
+
+@pytest.mark.parametrize(
+    ("noise", "extra", "law"),
+    [("laplace", {}, stats.laplace()), ("student", {"nu": 3}, stats.t(3)), ("gaussian", {}, stats.norm())],
+)
+def test_the_boundary_under_each_noise_matches_scipy(noise, extra, law):
+    def distance(t):
+        def integrand(h):
+            return (
+                law.cdf(h)
+                * stats.norm.pdf(h)
+                * ((1 + (t * h) ** 2) * ndtr(-t * h) - t * h * stats.norm.pdf(t * h))
+            )
+
+        return 2 * sum(integrate.fixed_quad(integrand, *ends, n=80)[0] for ends in ((-9, 0), (0, 9)))
+
+    expected = 1 / optimize.minimize_scalar(distance).fun
+    assert boundary(GLM("logistic", noise=noise), S=1, sigma=1, **extra) == pytest.approx(expected, rel=1e-5)
+
+
+def test_a_little_noise_is_not_called_separable_at_every_alpha():
+    with pytest.raises(UnsolvedError, match="for alpha <= 1e"):
+        GLM("logistic", teacher="probit").solve(alpha=50, S=1, sigma=1e-14, lam=0)
+
+
+@pytest.mark.parametrize(
+    ("loss", "growth"), [("square", 1), ("huber", 0), ("logistic", 0), ("Abs(y - u)**1.5", 0.5)]
+)
+def test_how_an_outliers_pull_grows(loss, growth):
+    # A margin loss has a steep slope at a far outlier, but is content once u crosses 0.
+    assert GLM(loss).limits.slope_growth({"delta": 1}) == growth

@@ -1,4 +1,4 @@
-# Written by scripts/generate.py for 'corners lam*Abs(b) in b '
+# Written by scripts/generate.py for 'features eta*b**2+lam*Abs(b) in b '
 """Derived by symrep. Do not edit."""
 
 SPEC = {'parameters': {'lam': 'real'}, 'axes': [], 'tables': [], 'rows': 5, 'inputs': 1, 'outputs': 4}

@@ -1,4 +1,4 @@
-# Written by scripts/generate.py for 'corners Abs(y - u) in u y'
+# Written by scripts/generate.py for 'features exp(u) - y*u in u y'
 """Derived by symrep. Do not edit."""
 
 SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 5, 'inputs': 1, 'outputs': 4}
@@ -6,7 +6,7 @@ SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 5, 'inputs': 1, 'out
 
 def kernel(settings, work, count):
     for i1 in range(count):
-        work[32776 + i1] = work[0 + i1]
+        work[32776 + i1] = 0.0
         work[65552 + i1] = 0.0
-        work[98328 + i1] = 2.0
-        work[131104 + i1] = 1.0
+        work[98328 + i1] = 0.0
+        work[131104 + i1] = 0.0

@@ -1,0 +1,12 @@
+# Written by scripts/generate.py for 'features lam*b**2/2 in b '
+"""Derived by symrep. Do not edit."""
+
+SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 5, 'inputs': 1, 'outputs': 4}
+
+
+def kernel(settings, work, count):
+    for i1 in range(count):
+        work[32776 + i1] = 0.0
+        work[65552 + i1] = 0.0
+        work[98328 + i1] = 0.0
+        work[131104 + i1] = 0.0
