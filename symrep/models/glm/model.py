@@ -87,7 +87,7 @@ class GLM(Model):
     """
 
     name = "glm"
-    headline = ("slope", "scatter", "mse")
+    plotted = ("slope", "scatter", "mse")
     command_options = (
         Option("loss", f"{', '.join(LOSSES)}, or a formula in y and u (default: square)"),
         Option("penalty", f"a formula in b, or 0 for none (default: {RIDGE})"),
@@ -151,6 +151,7 @@ class GLM(Model):
                 *(parameter for name, parameter in _LOSS_PARAMETERS.items() if name == loss_name),
             ],
             results={name: meaning for name, meaning in _RESULTS.items() if is_reported.get(name, True)},
+            headline=["test_error" if self.teacher.is_binary else "mse", *["intercept"] * self.has_intercept],
             formulas={"loss": self.loss, "penalty": self.penalty},
             tables={"spectrum": self.spectrum},
             options={
@@ -231,6 +232,11 @@ class GLM(Model):
         from symrep.models.glm.allowance import allowance
 
         return allowance(self, record)
+
+    def scales(self, record: Record) -> Mapping[str, float]:
+        from symrep.models.glm.allowance import scales
+
+        return scales(self, record)
 
 
 def _teacher(kind: str, noise: str, has_intercept: bool) -> Teacher:

@@ -144,12 +144,12 @@ def test_cold_starts(options, data):
         ({"loss": "absolute", "noise": "laplace"}, "alpha=2 S=1 lam=0.5 sigma=0.5"),
         ({"noise": "student"}, "alpha=2 S=1 lam=0.5 sigma=1 nu=6"),
         ({"loss": "quantile", "intercept": True}, "alpha=3 S=1 sigma=1 lam=0.3 level=0.8 h0=0.5"),
-        ({"penalty": LASSO}, "alpha=0.8 S=1 sigma=0.3 sparsity=0.2 lam=0.3"),
+        ({"penalty": LASSO}, "alpha=0.8 S=1 sigma=0.3 sparsity=0.2 lam=0.3 p=400"),
     ],
     ids=str,
 )
 def test_agrees_with_simulation(options, point):
-    testing.assert_agrees_with_simulation(GLM(**options), values(point) | {"p": 100}, trials=30)
+    testing.assert_agrees_with_simulation(GLM(**options), {"p": 100} | values(point), trials=50)
 
 
 def test_the_verdict_fails_a_theory_that_ignores_the_spectrum(monkeypatch):

@@ -72,11 +72,11 @@ def test_refusals_give_the_reason(options, point, cause):
     ("options", "point"),
     [
         ({"loss": CAUCHY}, {"alpha": 3, "sigma": 1, "lam": 0.3}),
-        ({"penalty": MCP}, {"alpha": 2, "sigma": 0.5, "lam": 0.7, "a": 3, "sparsity": 0.3}),
+        ({"penalty": MCP}, {"alpha": 2, "sigma": 0.5, "lam": 0.7, "a": 3, "sparsity": 0.3, "p": 300}),
     ],
 )
 def test_non_convex_theory_holds_where_it_is_stable(options, point):
-    testing.assert_agrees_with_simulation(GLM(**options), point | {"S": 1, "p": 100})
+    testing.assert_agrees_with_simulation(GLM(**options), {"S": 1, "p": 100} | point, trials=40)
 
 
 def test_a_marginally_stable_convex_problem_is_solved():
