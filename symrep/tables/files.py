@@ -59,7 +59,7 @@ def read_file(path: Path, expected: Sequence[str], sheet: str | None, gaps: Gaps
 def _without_repeated_header(sheet: Sheet) -> Sheet:
     """Files that are joined end to end keep a header each."""
     named = [(k, name) for k, name in enumerate(sheet.names or ()) if name]
-    if not named or sheet.cells.empty or sheet.cells.dtypes.iloc[named[-1][0]].kind != "O":
+    if not named or sheet.cells.dtypes.iloc[named[-1][0]].kind != "O":
         return sheet
     is_header = pd.Series(True, sheet.cells.index)
     for k, name in named:

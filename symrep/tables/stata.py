@@ -28,9 +28,9 @@ def read_stata(content: bytes, path: Path) -> Sheet:
         raise InputError(f"{path} has no rows of data") from None
     except (ValueError, LookupError, OverflowError, struct.error):
         raise InputError(f"cannot read {path}: it is damaged, or not a Stata file") from None
-    for name, meanings in zip(list(cells), labels, strict=True):
+    for k, meanings in enumerate(labels):
         # A measurement may have labels for a few special values, and stays a number.
-        if meanings and cells[name].dropna().isin(meanings).all():
+        if meanings and cells.iloc[:, k].dropna().isin(meanings).all():
             in_order = dict.fromkeys(meanings[code] for code in sorted(meanings))
-            cells[name] = pd.Categorical(cells[name].map(meanings), list(in_order))
+            cells.isetitem(k, pd.Categorical(cells.iloc[:, k].map(meanings), list(in_order)))
     return Sheet(list(cells), cells.set_axis(cells.index + 1), marks_in_text(cells))

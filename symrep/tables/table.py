@@ -92,7 +92,7 @@ class Table:
         name, values = self.find(name), self.column(name)
         if name in self.labels:
             labels = [self.labels[name][int(code)] for code in values]
-            words = np.isnan(values := pd.to_numeric(np.array(labels, object), errors="coerce"))
+            words = np.isnan(values := np.array([_plain_number(label) for label in labels]))
             if words.any():
                 row = np.argmax(words)
                 raise InputError(f"row {self.rows[row]}, column {name!r}: {labels[row]!r} is not a number")
@@ -240,6 +240,13 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     )
 
 
+def _plain_number(label: str) -> float:
+    try:
+        return float(label)
+    except ValueError:
+        return np.nan
+
+
 def _floats(array: np.ndarray, gaps: Gaps) -> np.ndarray:
     return gaps.blank_codes(np.asarray(np.ma.filled(array.astype(float, copy=False), np.nan)))
 
@@ -282,6 +289,8 @@ def _from_sheet(sheet: Sheet, gaps: Gaps) -> Table:
                 faults[names[k]] = column.fault
     blank = np.isnan(values).all(axis=0)
     used = [k for k, name in enumerate(given) if name or not blank[k]]
+    if not used:
+        raise InputError("the table has no rows of data")
     if len(used) < len(names):
         names, values = [names[k] for k in used], values[:, used]
     return Table(tuple(names), values, cells.index.to_numpy(), labels, faults, sheet.notes, has_header)

@@ -37,6 +37,8 @@ def read_text(content: bytes, expected: Sequence[str], gaps: Gaps, path: Path) -
         names = names[1:]  # NumPy's savetxt writes its header as a comment
     marks = decimal_marks(cell for row in head[first:] for cell in row[:HEAD_COLUMNS])
     decimal = "," if marks == {","} and separator != "," else "."
+    # pandas' fast parser crashes on an exponent past 2**31, which the start of a hexadecimal identifier may spell.
+    has_long_exponent = any(re.search(letter + rb"[-+]?\d{9}", content) for letter in (b"e", b"E"))
 
     def parse(**options: Any) -> pd.DataFrame:
         file.seek(0)
@@ -47,6 +49,7 @@ def read_text(content: bytes, expected: Sequence[str], gaps: Gaps, path: Path) -
             skiprows=first,
             nrows=most_rows,
             decimal=decimal,
+            float_precision="round_trip" if has_long_exponent else None,
             na_values=gaps.words,
             keep_default_na=False,
             skip_blank_lines=False,
@@ -102,7 +105,7 @@ def _has_bare_row_names(names: list[str], rows: Head, separator: str, line: str)
     rows = [row for row in rows if row]
     is_one_longer = all(len(row) == len(names) + 1 and row[-1] for row in rows)
     is_clear = separator != "," or bool(re.match(r'"\d+",', line))
-    return is_clear and is_one_longer and len({row[0] for row in rows}) == len(rows)
+    return is_clear and is_one_longer and len({row[0] for row in rows}) == len(rows) > 0
 
 
 def _split(lines: list[str], separator: str) -> Head:

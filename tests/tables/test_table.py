@@ -56,6 +56,7 @@ def test_every_way_of_saving_gives_the_clean_table(saved, name, expected):
     [
         ("", "is empty"),
         ("a\n", "no rows of data"),
+        ("\0", "no rows of data"),
         ("a,b\n", "no rows of data"),
         ("a,b\n\n1,2\n3,\n", r"row 4, column 'b' is empty; --drop-missing .*\(1 of 2 rows\)"),
         ("a,b\n1,2\n3,n/a\n", "row 3, column 'b' is empty"),
@@ -173,3 +174,10 @@ def test_numbers_survive_any_dialect(tmp_path_factory, rows, dialect):
     rows, path = [*rows, [0.5, 1, 2]], tmp_path_factory.getbasetemp() / "dialect.csv"
     pd.DataFrame(rows, columns=["a", "b", "c"]).to_csv(path, sep=dialect[0], decimal=dialect[1], index=False)
     np.testing.assert_allclose(read_table(path).values, rows, rtol=1e-11, atol=1e-300)
+
+
+def test_a_hexadecimal_identifier_is_no_exponent(saved):
+    table = read_table(saved("hash;dose\n81e3104049863b72;0,5\n0a1f;1\nc0de;2\n"))
+    assert table.select().values.tolist() == [[0.5], [1], [2]]
+    with pytest.raises(InputError, match="is not a number"):
+        table.numbers("hash")

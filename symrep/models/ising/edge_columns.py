@@ -48,7 +48,7 @@ def edge_rows(lines: list[Line]) -> list[Line]:
 def _one_spelling_each(lines: list[Line]) -> dict[str, str]:
     """The node that each cell names. A second spelling would otherwise split a node in two."""
     places = {cell: line for line in reversed(lines) for cell in line.cells[:2]}
-    names = {cell: unicodedata.normalize("NFKC", cell) for cell in places}
+    names = {cell: unicodedata.normalize("NFC", cell) for cell in places}
     words = [cell for cell, name in names.items() if not _WHOLE_NUMBER.fullmatch(name)]
     if len(words) < len(names) and all(word.lower() in ("na", "nan", "n/a") for word in words):
         for word in words:
@@ -56,7 +56,7 @@ def _one_spelling_each(lines: list[Line]) -> dict[str, str]:
         return {cell: name if name.isdigit() else f"{float(name):.0f}" for cell, name in names.items()}
     spellings: dict[str, str] = {}
     for cell in words:
-        name, key = names[cell], names[cell].casefold().rstrip(".")
+        name, key = names[cell], unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
         if len(key) > 2 and not places[cell].quoted and spellings.setdefault(key, name) != name:
             raise InputError(
                 f"line {places[cell].number}: are {name!r} and {spellings[key]!r} one node? "

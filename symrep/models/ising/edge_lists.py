@@ -9,10 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from symrep import compressed
 from symrep.errors import InputError
-from symrep.models.ising import graph_files
-from symrep.models.ising.edge_columns import edge_rows
 from symrep.models.ising.edge_lines import WEIGHT_NAMES, Line, number, split_lines
 from symrep.models.ising.graphs import Graph
 
@@ -28,6 +25,10 @@ def read_graph(source: Any) -> Graph:
     An edge's weight is its coupling.
     """
     if isinstance(source, str | os.PathLike):
+        from symrep import compressed
+        from symrep.models.ising import graph_files
+        from symrep.models.ising.edge_columns import edge_rows
+
         path = Path(source)
         content, extension = compressed.read_bytes(path, MAX_GRAPH_BYTES), compressed.extension(path)
         try:
