@@ -181,3 +181,9 @@ def test_a_hexadecimal_identifier_is_no_exponent(saved):
     assert table.select().values.tolist() == [[0.5], [1], [2]]
     with pytest.raises(InputError, match="is not a number"):
         table.numbers("hash")
+
+
+def test_labels_are_in_alphabetical_order_whatever_their_length():
+    assert read_table({"region": ["NA", "EU", "APAC", "Other"]}).labels == {
+        "region": ("APAC", "EU", "NA", "Other")
+    }
