@@ -184,6 +184,6 @@ def test_a_hexadecimal_identifier_is_no_exponent(saved):
 
 
 def test_labels_are_in_alphabetical_order_whatever_their_length():
-    assert read_table({"region": ["NA", "EU", "APAC", "Other"]}).labels == {
+    assert read_table({"region": ["NA", "EU", "APAC", "Other"]}, missing="").labels == {
         "region": ("APAC", "EU", "NA", "Other")
     }
