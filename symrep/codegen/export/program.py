@@ -98,6 +98,7 @@ def program(
     premises: Mapping[str, str],
     screen: Screen | None,
 ) -> Program:
+    reported = list(theory.columns)
     theory, screening = (screen.theory, Screening(screen, tables)) if screen else (theory, None)
     spec = theory.kernel.spec
     parameters = [known.get(name) or Parameter(name) for name in theory.parameters]
@@ -106,7 +107,7 @@ def program(
     state = theory.state(tables, {})
     starts = list(spec["unknowns"])[: state.m]
     places = {parameter.name: f"point[{index}]" for index, parameter in enumerate(parameters)}
-    answers = {name: f"answer[{column}]" for name, column in theory.columns.items()}
+    answers = {name: f"answer[{theory.columns[name]}]" for name in reported}
     messages, lines = ["ok"], []
 
     def refuse(condition: str, message: str) -> None:
@@ -143,7 +144,7 @@ def program(
         lines += ["if is_refining:", f"    {solve}", "else:", *(f"    {line}" for line in checks)]
     else:
         lines.append(solve)
-    lines += [f"status, culprit = int(answer[{len(answers)}]), {answers['residual']}"]
+    lines += [f"status, culprit = int(answer[{len(theory.columns)}]), {answers['residual']}"]
     statuses = library(solver_state.__name__).definitions["SOLVED"].names[1:]
     for status in statuses:
         causes = dict.fromkeys(theory.cause(getattr(solver_state, status), index) for index in range(state.n))

@@ -7,6 +7,7 @@ mh, qh and Vh are their conjugates. The stationary value is the minimised object
 
 import functools
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import sympy as sp
 
@@ -17,12 +18,13 @@ from symrep.symbolic.formulas import is_unchanged
 from symrep.symbolic.functions import TINY, Sigmoid, Where
 from symrep.symbolic.laws import Density, Finite, Poisson
 from symrep.symbolic.nodes import Average, Minimum
-from symrep.symbolic.system import System
+from symrep.symbolic.system import Condition, System
 
 alpha, sigma_out, nu, V, qh, Vh = sp.symbols("alpha sigma_out nu V qh Vh", positive=True)
 sigma, eps = sp.symbols("sigma eps", nonnegative=True)
 u, y, xi, z, e, h0, intercept = sp.symbols("u y xi z e h0 intercept", real=True)
 tau = sp.Symbol("tau", positive=True)
+departure = sp.Symbol("mean square departure", positive=True)  # of b from its line against b0
 
 # Each noise is a Gaussian e times a scale that depends on tau, so that e merges with the other Gaussians.
 NOISES = {
@@ -51,7 +53,8 @@ class RowSide:
         self._offset, self.shift = h0 * int(teacher.has_intercept), intercept * int(teacher.has_intercept)
         # xi is the standardised true field. The probit teacher sees nothing but field plus noise, so xi is that.
         self._width = sp.sqrt(signal**2 + sigma**2) if teacher.kind == "probit" else signal
-        self._spread = sp.sqrt(q - m**2 / self._width**2) * z + self.shift
+        self.variance = q - m**2 / self._width**2  # of the fitted field, given xi
+        self._spread = sp.sqrt(self.variance) * z + self.shift
 
     def mean(self, quantity: RowQuantity) -> sp.Expr:
         loss, (kind, noise, has_intercept), signal = self._loss, self._teacher, self._signal
@@ -83,9 +86,13 @@ def system(
     teacher: Teacher,
     has_spectrum: bool,
     is_aligned: bool = True,
+    is_centred: bool = False,
     guards_underflow: bool = False,
 ) -> System:
-    """With `is_aligned`, the overlap with the truth is positive, and so is resolved however small it is."""
+    """With `is_aligned`, the overlap with the truth is positive, and so is resolved however small it is.
+
+    With `is_centred`, the scatter is resolved however small it is, at the cost of another unknown.
+    """
     # With a spectrum the overlaps are weighted by A, and the Euclidean ones are observables.
     q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
     m, mh = sp.symbols("m_A mh" if has_spectrum else "m mh", **{"positive" if is_aligned else "real": True})
@@ -118,9 +125,36 @@ def system(
     if penalty.is_kinked:
         observables["nonzero"] = side.selection["nonzero"]
     unknowns = {m: None, q: None, V: None, mh: alpha / 3, qh: alpha / 5, Vh: alpha / 3}
-    return System(
+    usual = System(
         free_energy=alpha * over_rows(envelope) + side.free_energy + m * mh - q * Vh / 2 + qh * V / 2,
         unknowns=unknowns | ({intercept: h0} if teacher.has_intercept else {}),
         observables=observables,
         easy={"alpha": 30, "S": 1, "lam": 1, "sigma": 1, "h0": 0},
     )
+    if not is_centred:
+        return usual
+    noise_share = sigma**2 / (side.signal**2 + sigma**2) if teacher.kind == "probit" else 0
+    values = {rows.variance: departure + noise_share * m**2 / side.signal**2}
+    observables["scatter"] = sp.sqrt(side.mean((side.estimate - observables["slope"] * side.truth) ** 2))
+    mean_square = side.mean(side.eigenvalue * (side.estimate - m / side.signal**2 * side.truth) ** 2)
+    return _Centred(
+        usual.free_energy.xreplace(values),
+        {**usual.unknowns, departure: None},
+        {name: expression.xreplace(values) for name, expression in observables.items()},
+        usual.easy,
+        equations_of_state=(
+            *(Condition(c.unknown, c.value.xreplace(values), c.is_explicit) for c in usual.conditions),
+            Condition(departure, mean_square, True),
+        ),
+    )
+
+
+@dataclass(frozen=True)
+class _Centred(System):
+    """The usual equations, with q - m**2/S**2 averaged as a square, since that difference cancels as mse vanishes."""
+
+    equations_of_state: tuple[Condition, ...] = ()
+
+    @functools.cached_property
+    def conditions(self) -> list[Condition]:
+        return list(self.equations_of_state)

@@ -33,7 +33,7 @@ OVERSHOOT = _probe("", "overshoot")
 
 
 class Limits:
-    """`theory` is one whose overlap may take any sign that it needs. A named loss is convex at all its parameters."""
+    """`theory` is the one for non-convex points and for export. A named loss is convex at all its parameters."""
 
     def __init__(
         self,

@@ -133,18 +133,18 @@ class GLM(Model):
             "m_A": has_spectrum,
             "q_A": has_spectrum,
         }
-        theory = _Theory(key, self._screen, *arguments, True)
         # A typed loss may reward the wrong sign of u, or neither. One of y - u has mh = Vh, which is positive.
-        is_aligned = loss_name or (teacher == "linear" and self.loss.is_of_residual)
-        self._unaligned = (
-            None if is_aligned else _Theory(key + "; unaligned", self._screen, *arguments, False)
+        is_aligned = bool(loss_name) or (teacher == "linear" and self.loss.is_of_residual)
+        # Slower, and so kept for the points that the usual theory cannot solve and for non-convex ones.
+        self._general = _Theory(
+            f"{key}; general {'aligned' * is_aligned}", self._screen, *arguments, is_aligned, True
         )
         self.limits = Limits(
-            self.loss, self.penalty, self.teacher, self.spectrum, self._unaligned or theory, bool(loss_name)
+            self.loss, self.penalty, self.teacher, self.spectrum, self._general, bool(loss_name)
         )
         self._is_usual = bool(loss_name) and self.penalty.text in (RIDGE, LASSO, "0")
         super().__init__(
-            theory,
+            _Theory(key, self._screen, *arguments, True, False),
             parameters=[
                 *_PARAMETERS,
                 *self.teacher.parameters,
@@ -200,13 +200,14 @@ class GLM(Model):
     def _convex(self, points: Columns, settings: Settings, has_slack: bool) -> dict[str, Any]:
         """Solves the points together. Unless the penalty `has_slack`, one with a usual solution needs no verdict."""
         solved = super().predict(points, settings)
-        is_usual = (solved["V"] < LONGEST_PROX_STEP) & (solved["Vh"] > 0)
+        is_usual = (solved["V"] < LONGEST_PROX_STEP) & (solved["Vh"] > 0) & (solved["scatter"] >= 0)
         for row in range(size(points)) if has_slack else np.flatnonzero(~is_usual).tolist():
             point = {name: float(column[row]) for name, column in points.items()}
             solution = {name: column[row] for name, column in solved.items()}
-            if self._unaligned and solution["status"] != "ok":
-                again = self._unaligned.solve(point, tables=self.tables, start=settings.start)
-                solution = {name: column[0] for name, column in again.items()}
+            if np.isnan(solution["scatter"]):  # unsolved, or lost to rounding
+                again = self._general.solve(point, tables=self.tables, start=settings.start)
+                if again["status"] == ["ok"]:
+                    solution = {name: column[0] for name, column in again.items()}
             with np.errstate(all="ignore"):
                 status = self.limits.convex_verdict(point, solution)
             for name, column in solved.items():

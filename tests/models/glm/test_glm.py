@@ -80,6 +80,15 @@ def test_least_squares_error(noise, extra, variance):
     assert GLM(noise=noise).solve(alpha=3, S=1, sigma=1, lam=0, **extra)["mse"] == pytest.approx(variance / 2)
 
 
+@pytest.mark.parametrize(("alpha", "sigma"), [(2, 1e-4), (2, 1e-9), (1e12, 1)])
+@pytest.mark.parametrize("spectrum", [None, (0.2, 1.8)])
+def test_a_tiny_error_keeps_its_digits(spectrum, alpha, sigma):
+    # Least squares has the error sigma**2 E(1/eigenvalue)/(alpha - 1), all of it scatter.
+    expected = sigma**2 * np.mean(1 / np.array(spectrum or 1)) / (alpha - 1)
+    solved = GLM(spectrum=spectrum).solve(alpha=alpha, S=1, sigma=sigma, lam=0)
+    assert (solved["mse"], solved["scatter"] ** 2) == pytest.approx((expected, expected), rel=1e-8, abs=0)
+
+
 def test_classification_error_is_the_angle_to_the_teacher():
     solved = GLM("hinge", teacher="probit").solve(alpha=4, S=2, sigma=0, lam=0.1)
     assert solved["test_error"] == pytest.approx(np.arccos(solved["m"] / (2 * np.sqrt(solved["q"]))) / np.pi)

@@ -99,8 +99,6 @@ def test_a_loss_may_reward_the_wrong_sign_and_borrow_another_teachers_names():
     ("options", "point"),
     [
         ({}, {"alpha": 2, "S": 1, "sigma": 0, "lam": 1e-20}),
-        ({"loss": "hinge", "teacher": "probit"}, {"alpha": 10, "S": 1, "sigma": 0, "lam": 1e-8}),
-        ({"loss": "logistic", "teacher": "logistic"}, {"alpha": 2.902, "S": 2, "lam": 0}),
         ({"loss": "logistic", "teacher": "logistic"}, {"alpha": 2.9001, "S": 2, "lam": 0}),
     ],
 )
@@ -126,6 +124,15 @@ def test_the_boundary_under_each_noise_matches_scipy(noise, extra, law):
 
     expected = 1 / optimize.minimize_scalar(distance).fun
     assert boundary(GLM("logistic", noise=noise), S=1, sigma=1, **extra) == pytest.approx(expected, rel=1e-5)
+
+
+def test_ill_conditioned_points_are_solved():
+    # From an independent solver of Sur and Candes's equations.
+    near_boundary = GLM("logistic", teacher="logistic").solve(alpha=2.902, S=2, lam=0)
+    assert near_boundary["slope"] == pytest.approx(43.39066, rel=1e-5)
+    # Once the classes are separated, a weaker ridge leaves the widest margin as it is.
+    slopes = GLM("hinge", teacher="probit").sweep(alpha=10, S=1, sigma=0, lam=[1e-4, 1e-8]).slope
+    assert slopes[1] == pytest.approx(slopes[0], rel=1e-7) and slopes[1] > 9
 
 
 def test_a_little_noise_is_not_called_separable_at_every_alpha():
