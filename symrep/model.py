@@ -43,9 +43,12 @@ _RESERVED = frozenset(
         "maximize",
         "find",
     }
-    | {"free_energy", "status", "residual", "error", "judged", "agrees", "advice", "model", "version"}
+    | {"free_energy", "status", "residual", "error", "judged", "agrees", "advice"}
+    | {"model", "simulator", "simulator_files", "version"}
 )
 _SUFFIXES = ("_se", "_sim", "_theory_se", "_tolerance", "_trials")
+# A model's attributes that may change without making its simulated points stale.
+_APART_FROM_TRIALS = {"theory", "results", "parameters", "headline", "_allowance", "_scales"}
 
 TRIALS = 100
 CHECK_TOLERANCE = 1e-6
@@ -305,6 +308,16 @@ class Model:
     def simulator(self) -> Simulator:
         """What measures one data set, in a form that can be sent to a worker."""
         return self.measure if self._simulator is None else _Guarded(self._simulator)
+
+    def ingredients(self) -> list[Any]:
+        """All that a trial can depend on, for a hash that tells whether saved results still hold."""
+        if self.options is not None:
+            return [type(self), self.options]
+        return [
+            type(self),
+            self.free_energy,
+            {k: x for k, x in vars(self).items() if k not in _APART_FROM_TRIALS},
+        ]
 
     # Hooks. `points` holds a float array for each parameter; `point` holds one value, an int if it is whole.
 

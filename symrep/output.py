@@ -1,13 +1,15 @@
 """Results as text and as files. A file is replaced whole or not at all."""
 
+import contextlib
 import csv
 import io
 import json
 import math
 import os
+import re
 import shutil
 import uuid
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,45 +21,80 @@ Records = Sequence[Mapping[str, Any]]
 
 TABLE_EXTENSIONS = (".csv", ".json")
 FIGURE_EXTENSIONS = (".png", ".pdf", ".svg")
+_CAMPAIGN_FIELDS = {b"model", b"seed", b"trials", b"version"}
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def destination(path: str | os.PathLike[str], extensions: Collection[str] = ()) -> Path:
-    """`path`, checked before the work that is to fill it."""
+class Cell(str):
+    """Text that was read from a CSV file, and is written back as it was."""
+
+
+def destination(path: str | os.PathLike[str], extensions: Collection[str] = (), adding: bool = False) -> Path:
+    """`path`, checked before the work that is to fill it. Simulated points may be added to, but not replaced."""
     path = Path(path)
     if extensions and path.suffix.lower() not in extensions:
         raise InputError(f"cannot write {path}: its extension must be one of {', '.join(extensions)}")
-    if path.is_dir():
-        raise InputError(f"cannot write {path}: it is a folder")
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: the folder {path.parent} does not exist")
-    if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
-        raise InputError(f"cannot write {path}: permission denied")
+    with writing(path):
+        if path.is_dir():
+            raise InputError(f"cannot write {path}: it is a folder")
+        if not path.parent.is_dir():
+            raise InputError(f"cannot write {path}: the folder {path.parent} does not exist")
+        if not os.access(path.parent, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
+            raise InputError(f"cannot write {path}: permission denied")
+    if not adding and holds_simulations(path):
+        raise InputError(
+            f"cannot write {path}: the simulated points in it would be lost. Choose another name"
+        )
     return path
+
+
+def holds_simulations(path: Path) -> bool:
+    """Whether the file has a campaign's fields. It is not parsed, so that a damaged one is known too."""
+    with writing(path):
+        content = path.read_bytes() if path.is_file() else b""
+    if content.lstrip().startswith(b"["):
+        return all(b'"%s":' % name in content for name in _CAMPAIGN_FIELDS)
+    return set(re.split(rb'[,;\t"\r]', content.partition(b"\n")[0])) >= _CAMPAIGN_FIELDS
+
+
+def is_stream(path: Path) -> bool:
+    """A pipe or a device, which can be written once and must not be replaced."""
+    return path.exists() and not path.is_file()
+
+
+@contextlib.contextmanager
+def writing(target: object) -> Iterator[None]:
+    """Reports what the system refuses, such as a full disk. A reader that has gone away is no fault."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {target}: {error.strerror or error}") from None
 
 
 def write(path: Path, content: str | bytes) -> None:
     data = content.encode() if isinstance(content, str) else content
-    target = path.resolve()
-    draft = target.with_name(f".symrep-{uuid.uuid4().hex}")
-    try:
-        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+    with writing(path):
+        if is_stream(path):
             path.write_bytes(data)
             return
-        draft.write_bytes(data)
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        if draft.exists():
-            draft.unlink()
+        target = Path(os.path.realpath(path))
+        draft = target.with_name(f".symrep-{uuid.uuid4().hex}")
+        try:
+            draft.write_bytes(data)
+            with draft.open("ab") as file:
+                os.fsync(file.fileno())  # or a power cut could leave an empty file in the old one's place
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
-def save(path: Path, records: Records) -> None:
+def save(path: Path, records: Records, columns: Sequence[str] = ()) -> None:
     """Write CSV or JSON, by the extension."""
-    write(path, as_json(records) if path.suffix.lower() == ".json" else as_csv(records))
+    write(path, as_json(records) if path.suffix.lower() == ".json" else as_csv(records, columns))
 
 
 def as_json(value: Any) -> str:
@@ -79,6 +116,8 @@ def as_csv(records: Records, columns: Sequence[str] = ()) -> str:
 
 def csv_cell(value: Any) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(value, Cell):
+        return value
     value = _plain(value)
     if isinstance(value, str):
         return "'" + value if value.startswith(_FORMULA_MARKS) else value

@@ -10,6 +10,22 @@ from symrep.cli import interruption
 from symrep.errors import InputError, UnsolvedError
 
 
+class _StandardOutput(io.TextIOWrapper):
+    """Reports a full disk, or any other fault in writing, as it happens."""
+
+    def write(self, text: str) -> int:
+        try:
+            count = super().write(text)
+            self.flush()
+        except OSError as error:
+            # Python would try again on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
+            if isinstance(error, BrokenPipeError):
+                raise
+            raise InputError(f"cannot write to standard output: {error.strerror}") from None
+        return count
+
+
 def main(words: Sequence[str] | None = None) -> int:
     """Run a command. With no `words`, this is the process's own entry point, and takes over its signals."""
     if words is not None:
@@ -17,14 +33,14 @@ def main(words: Sequence[str] | None = None) -> int:
     interruption.watch()
     # A column's name may be in any script, whatever the locale.
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout = _StandardOutput(
+            io.BufferedWriter(io.FileIO(sys.stdout.fileno(), "w", closefd=False)), encoding="utf-8"
+        )
     # Start-up makes some 200,000 objects that live to the end: do not search them for garbage meanwhile.
     gc.set_threshold(500_000)
     try:
         status = _reported(sys.argv[1:])
-        sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 141
     except BaseException:
         # Whatever was running may have turned the interruption into an error of its own.

@@ -7,6 +7,7 @@ import itertools
 import os
 import re
 import sys
+from collections.abc import Iterable
 from typing import NoReturn
 
 from symrep import __version__, output
@@ -117,7 +118,7 @@ def _ask(name: str, words: list[str], wants_help: bool) -> int:
     arguments, rest = parser.read(words)
     if wants_help:
         about = f"MODEL is {', '.join(models.BUILT_IN)} or a Python file. Name one to see its options.\n"
-        about = models.describe(models.load(chosen, arguments)) if chosen else about
+        about = models.describe(models.load(chosen, arguments)[0]) if chosen else about
         examples = [line for line in verb.examples if chosen in line.split()] or verb.examples
         parser.description = f"{verb.summary[0].upper()}{verb.summary[1:]}."
         parser.epilog = "\n".join(
@@ -126,8 +127,10 @@ def _ask(name: str, words: list[str], wants_help: bool) -> int:
         parser.print_help()
         return 0
     values = verbs.assignments(rest)
-    _check_files(arguments, chosen)
-    return verb.run(models.load(chosen, arguments), arguments, values)
+    _check_files(arguments, [chosen])
+    model, read = models.load(chosen, arguments)
+    _check_files(arguments, read)
+    return verb.run(model, arguments, values)
 
 
 def _fit(words: list[str], wants_help: bool) -> int:
@@ -150,14 +153,24 @@ def _fit(words: list[str], wants_help: bool) -> int:
     return int(command.run(arguments, verbs.assignments(rest)))
 
 
-def _check_files(arguments: argparse.Namespace, model: str = "") -> None:
-    """No file that is written may replace one that is read, or another that is written."""
+def _check_files(arguments: argparse.Namespace, read: Iterable[str] = ()) -> None:
+    """No file that is written may replace one that is read, or another that is written, under any name."""
     given = {name: text for name, text in vars(arguments).items() if isinstance(text, str)}
     written = [given.pop(name) for name in ("output", "predictions", "plot") if name in given]
-    taken = {os.path.realpath(text) for text in (model, *given.values()) if os.path.isfile(text)}
+    taken = {_identity(text) for text in (*read, *given.values()) if written and os.path.isfile(text)}
     for path in written:
-        if os.path.realpath(path) in taken:
+        if _identity(path) in taken:
             raise InputError(f"cannot write {path}: this command already uses that file")
-        taken.add(os.path.realpath(path))
+        taken.add(_identity(path))
     if getattr(arguments, "plot", None) is not None:
         output.destination(arguments.plot, output.FIGURE_EXTENSIONS)
+
+
+def _identity(path: str) -> tuple[int | str, ...]:
+    """The same through links, mounts and, where case is ignored, spellings. A new file goes by its folder's."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        folder, name = os.path.split(os.path.realpath(path))
+        return (*_identity(folder), name) if name else (folder,)
+    return status.st_dev, status.st_ino

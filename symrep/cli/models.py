@@ -7,6 +7,7 @@ import runpy
 import sys
 import textwrap
 import traceback
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -31,11 +32,17 @@ def add_options(parser: argparse.ArgumentParser, name: str) -> None:
             group.add_argument(flag, default=None, help=option.help.replace("%", "%%"), **kind)
 
 
-def load(name: str, arguments: argparse.Namespace) -> Model:
+def load(name: str, arguments: argparse.Namespace) -> tuple[Model, Iterable[str]]:
+    """The model, and the user's modules and data files that its own file has read."""
     if name in BUILT_IN:
         given = {option.name: getattr(arguments, option.name) for option in _class(name).command_options}
-        return _class(name)(**{option: value for option, value in given.items() if value is not None})
-    return _from_file(Path(name))
+        return _class(name)(**{option: value for option, value in given.items() if value is not None}), ()
+    from symrep.verbs import inputs
+
+    is_writing = getattr(arguments, "output", None) or getattr(arguments, "plot", None)
+    with inputs.watching(name if is_writing else None) as read:
+        model = _from_file(Path(name))
+    return model, read
 
 
 def describe(model: Model) -> str:
@@ -65,14 +72,17 @@ def _class(name: str) -> Any:
 def _from_file(path: Path) -> Model:
     if not path.is_file():
         raise InputError(f"there is no file {path}")
-    sys.path.insert(0, str(path.resolve().parent))  # as `python FILE` would, for its own imports
+    whole = path.resolve()
+    sys.path.insert(0, str(whole.parent))  # as `python FILE` would, for its own imports
     try:
         # Standard output is for results alone.
         with contextlib.redirect_stdout(sys.stderr):
-            model = runpy.run_path(str(path)).get("model")
+            model = runpy.run_path(str(whole)).get("model")
     except Exception as error:
         lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
+            frame.lineno
+            for frame in traceback.extract_tb(error.__traceback__)
+            if frame.filename == str(whole)
         ]
         cause = error if isinstance(error, SymrepError) else f"{type(error).__name__}: {error}"
         raise InputError(f"{path}{f', line {lines[-1]}' if lines else ''}: {cause}") from None

@@ -77,7 +77,7 @@ def _add_campaign(parser: ArgumentParser) -> None:
     parser.add_argument("--trials", metavar="T", default=TRIALS, help=f"data sets a point (default {TRIALS})")
     parser.add_argument("--jobs", metavar="J", help="processes (default: every core, if the job is long)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
-    _add_results(parser, "save each finished point, .csv or .json; a rerun completes the file")
+    _add_results(parser, "add each finished point to this .csv or .json; a rerun resumes")
 
 
 def _add_simulate(parser: ArgumentParser) -> None:
@@ -121,8 +121,8 @@ def _settings(arguments: Namespace) -> Settings:
     return Settings.checked(starts, arguments.draws, arguments.seed)
 
 
-def _destination(arguments: Namespace, extensions: tuple[str, ...] = ()) -> Path | None:
-    return None if arguments.output is None else output.destination(arguments.output, extensions)
+def _destination(arguments: Namespace, extensions: tuple[str, ...] = (), adding: bool = False) -> Path | None:
+    return None if arguments.output is None else output.destination(arguments.output, extensions, adding)
 
 
 def _own(model: Model, values: Values) -> Values:
@@ -139,7 +139,7 @@ def _own(model: Model, values: Values) -> Values:
 
 
 def _solve(model: Model, arguments: Namespace, values: Values) -> int:
-    path = _destination(arguments, output.TABLE_EXTENSIONS)
+    path = _destination(arguments, output.TABLE_EXTENSIONS, adding=True)
     settings, shown = _settings(arguments), report.chosen(model, arguments.show)
     goal = {name: getattr(arguments, name) for name in ("find", "where", "minimize", "maximize")}
     table = model.tabulate(**settings._asdict(), **goal, **_own(model, values))
@@ -147,7 +147,13 @@ def _solve(model: Model, arguments: Namespace, values: Values) -> int:
     asked = {name: text for name, text in goal.items() if text}
     origin = provenance(model, **(settings._asdict() if sampled else {"start": settings.start}), **asked)
     rows = records.rows(table)
-    if path:
+    if path and output.holds_simulations(path):
+        from symrep.verbs import store
+
+        store.add(
+            path, [row | origin for row in rows], [*model.parameters, *origin, *goal, "start", "trials"]
+        )
+    elif path:
         output.save(path, [row | origin for row in rows])
     return report.results(model, rows, origin, arguments, shown, found=arguments.find)
 

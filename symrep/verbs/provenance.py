@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
-import inspect
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,17 +12,18 @@ from symrep.parameters import Record
 
 if TYPE_CHECKING:
     from symrep.model import Model
+    from symrep.verbs.fingerprint import Fingerprint
 
 _LISTED = 12  # a longer list of numbers is recorded by its hash
 
 
-def provenance(model: Model, **settings: Any) -> Record:
+def provenance(model: Model, simulator: Fingerprint | None = None, **settings: Any) -> Record:
     origin: Record = {"model": model.name}
     if model.options is None:
         origin["model"] = str(model.free_energy)
         origin |= {f"{name}_table": _described(table) for name, table in model.tables.items()}
-        if "trials" in settings:
-            origin["simulator"] = _fingerprint(model.simulator)
+    if simulator:
+        origin["simulator"] = f"sha256 {simulator.digest}"
     for name, value in (model.options or {}).items():
         origin[f"{name}_option" if name in model.results else name] = _described(value)
     for role, formula in model.formulas.items():
@@ -48,22 +47,6 @@ def _described(value: Any) -> Any:
     import cloudpickle
 
     return f"{type(value).__name__}, sha256 {_hash(cloudpickle.dumps(value))}"
-
-
-def _fingerprint(simulator: Any) -> str:
-    """Changes when the simulator is edited, so that a rerun does not keep the old one's results."""
-    import cloudpickle
-
-    function = getattr(simulator, "function", simulator)
-    try:
-        content = cloudpickle.dumps(function)
-    except Exception:  # pickling runs the user's code; what cannot be identified is never taken as the same
-        content = np.random.default_rng().bytes(16)
-    # An importable function is pickled by name alone.
-    with contextlib.suppress(OSError, TypeError):
-        module = inspect.getmodule(function)
-        content += inspect.getsource(module).encode() if module and module.__name__ != "__main__" else b""
-    return f"{getattr(function, '__name__', type(function).__name__)}, sha256 {_hash(content)}"
 
 
 def _hash(content: bytes) -> str:

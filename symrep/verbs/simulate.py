@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from symrep.parameters import Columns, Record, size, whole_number
-from symrep.verbs import records
+from symrep.verbs import inputs, records
 from symrep.verbs.campaign import Campaign
+from symrep.verbs.fingerprint import fingerprint
 from symrep.verbs.journal import Journal
 from symrep.verbs.provenance import provenance
 from symrep.verbs.solve import Settings, parameter_columns, predictions
@@ -37,22 +38,18 @@ def simulations(model: Model, points: Columns, plan: Plan) -> tuple[list[Record]
     """A record for each point, and how they were made."""
     plan = _checked(plan, least_trials=1)
     rows = records.rows(parameter_columns(model, points)) or [{}]
-    origin = provenance(model, seed=plan.seed, trials=plan.trials)
-    return _run(
-        model, points, plan, origin, lambda index, measured: rows[index] | measured, suffix=""
-    ), origin
+    return _run(model, points, plan, {}, lambda index, measured: rows[index] | measured)
 
 
 def validations(model: Model, points: Columns, plan: Plan, settings: Settings) -> tuple[list[Record], Record]:
     """As `simulations`, with the theory and a verdict in each record."""
     plan = _checked(plan, least_trials=2)
     theory = records.rows(predictions(model, points, settings))
-    origin = provenance(model, seed=plan.seed, trials=plan.trials, draws=settings.draws, start=settings.start)
 
     def report(index: int, measured: Record) -> Record:
         return judge(model, theory[index], measured, plan.trials, size(points))
 
-    return _run(model, points, plan, origin, report, suffix="_sim"), origin
+    return _run(model, points, plan, {"draws": settings.draws, "start": settings.start}, report)
 
 
 def _checked(plan: Plan, least_trials: int) -> Plan:
@@ -64,23 +61,26 @@ def _checked(plan: Plan, least_trials: int) -> Plan:
 
 
 def _run(
-    model: Model, points: Columns, plan: Plan, origin: Record, report: Callable[..., Record], suffix: str
-) -> list[Record]:
+    model: Model, points: Columns, plan: Plan, settings: Record, report: Callable[[int, Record], Record]
+) -> tuple[list[Record], Record]:
     rows = records.rows(parameter_columns(model, points, labelled=False)) or [{}]
-    memory = max(map(model.memory, rows))
-    journal = Journal(plan.output, origin)
     labelled = records.rows(parameter_columns(model, points)) or [{}]
-    for index, saved in journal.recall(labelled, list(model.parameters), validated=bool(suffix)).items():
-        journal.add(index, report(index, _measured(saved, suffix)))
+    # The version stands for the code of a built-in model.
+    is_built_in = type(model).__module__.startswith("symrep.models.")
+    identity = None if is_built_in else fingerprint(model)
+    origin = provenance(model, identity, seed=plan.seed, trials=plan.trials, **settings)
+    journal = Journal(plan.output, list(model.parameters), origin)
+    for index, (measured, files) in journal.recall(labelled).items():
+        journal.add(index, report(index, measured), files)
     waiting = [index for index in range(len(rows)) if index not in journal.finished]
-    campaign = Campaign(model.simulator, [rows[index] for index in waiting], plan.trials, plan.seed)
-    with journal, contextlib.closing(campaign.run(plan.jobs, plan.scheduler, memory)) as batches:
-        for finished in batches:
-            if finished:
-                index = waiting[finished[0]]
-                journal.add(index, report(index, _summary(finished[1])))
+    memory = max((model.memory(rows[index]) for index in waiting), default=0)
+    campaign = Campaign(model.simulator, identity, [rows[index] for index in waiting], plan.trials, plan.seed)
+    with journal, contextlib.closing(campaign.run(plan.jobs, plan.scheduler, memory)) as finished:
+        for place, outcomes, read in finished:
+            index = waiting[place]
+            journal.add(index, report(index, _summary(outcomes)), inputs.as_text(read) if read else "")
             journal.checkpoint()
-    return journal.records()
+    return journal.records(), origin
 
 
 def _summary(outcomes: list[Outcome]) -> Record:
@@ -93,20 +93,8 @@ def _summary(outcomes: list[Outcome]) -> Record:
         defined = len(values) if np.isfinite(values).all() else 0
         summary[name] = float(values.mean()) if defined else None
         summary[name + "_se"] = float(values.std(ddof=1) / math.sqrt(defined)) if defined > 1 else None
-        if len(values) < len(outcomes):
-            summary[name + "_trials"] = len(values)
+        if defined < len(outcomes):
+            summary[name + "_trials"] = defined
     causes = [outcome for outcome in outcomes if isinstance(outcome, str)]
     status = f"in {len(causes)} of {len(outcomes)} data sets, {causes[0]}" if causes else "ok"
     return summary | {"status": status}
-
-
-def _measured(saved: dict[str, str], suffix: str) -> Record:
-    """The summary that a saved record was made from."""
-    summary: Record = {}
-    for name in [column.removesuffix("_se") for column in saved if column.endswith("_se")]:
-        if name + suffix in saved:
-            for key, column in ((name, name + suffix), (name + "_se", name + "_se")):
-                summary[key] = float(saved[column]) if saved[column] else None
-            if saved.get(name + "_trials"):
-                summary[name + "_trials"] = int(saved[name + "_trials"])
-    return summary | {"status": "ok"}

@@ -145,3 +145,28 @@ def test_no_command_writes_over_a_file_that_it_reads(command, tmp_path):
         path.write_text("1")
         assert "already uses that file" in command(*words, "--output", path).err
         assert path.read_text() == "1"
+
+
+def test_a_file_is_known_under_any_name(command, shrinkage, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    files = {"named_helper.py": "x = 1", "sizes.csv": "1"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    shrinkage.write_text(shrinkage.read_text() + "import named_helper, numpy\nnumpy.loadtxt('sizes.csv')")
+    os.link(shrinkage, "hard.py")
+    os.symlink(tmp_path, "here")
+    for name in ("named_helper.py", "hard.py", "here/shrinkage.py", "here/sizes.csv"):
+        assert "already uses that file" in command("derive", shrinkage, "--output", name).err
+    assert all((tmp_path / name).read_text() == text for name, text in files.items())
+    assert command("derive", shrinkage, "--output", "here/new.txt").status == 0
+
+
+@pytest.mark.parametrize("words", [["--help"], ["simulate", *POINT, "n=5", "--output", "run.csv"]])
+def test_standard_output_that_cannot_be_written(shrinkage, words):
+    with shrinkage.open() as read_only:
+        done = subprocess.run(
+            [sys.executable, "-m", "symrep", *words], stdout=read_only, stderr=subprocess.PIPE, text=True
+        )
+    assert done.returncode == 2 and done.stderr.startswith("symrep: cannot write to standard output")
+    assert done.stderr.count("\n") == 1
+    assert "--output" not in words or len(pd.read_csv("run.csv")) == 1

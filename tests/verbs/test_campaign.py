@@ -1,13 +1,13 @@
-import json
 import math
 import os
 import socket
+import sys
 import threading
 import time
 
-import numpy as np
 import pandas as pd
 import pytest
+import sympy as sp
 import threadpoolctl
 
 import symrep
@@ -15,6 +15,7 @@ from symrep import InputError, UnsolvedError
 from symrep.verbs import campaign, workers
 
 POINTS = {"mu": [0, 1, 2], "n": 50, "trials": 12, "seed": 3}
+LOOPBACK = {"threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 
 
 def test_means_and_standard_errors(sample_mean):
@@ -83,8 +84,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_numbers(sample_mean, tmp_p
     model, typed = sample_mean(simulator=simulator), symrep.GLM(loss="(y - u)**2/2", penalty="lam*b**2/2")
     point = {"alpha": 2, "S": 1, "sigma": 0.5, "lam": 0.1, "p": 40, "trials": 4}
     expected = typed.simulate(**point, jobs=1)
-    local = {"n_workers": 2, "threads_per_worker": 2, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(**local, local_directory=str(tmp_path)) as cluster:
+    with distributed.LocalCluster(n_workers=2, **LOOPBACK, local_directory=str(tmp_path)) as cluster:
         found = model.simulate(**POINTS, scheduler=cluster.scheduler_address)
         with distributed.Client(cluster) as client:
             pd.testing.assert_frame_equal(
@@ -126,53 +126,30 @@ def test_faulty_simulators(sample_mean, simulator, message):
         sample_mean(simulator=simulator).simulate(mu=0, n=1)
 
 
-class Interruptible:
-    """A simulator that notes its points, and is interrupted at one of them."""
+def test_a_cluster_with_other_code_is_refused(sample_mean, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    helper = tmp_path / "cluster_helper.py"
+    helper.write_text("SHIFT = 0")
+    monkeypatch.syspath_prepend(tmp_path)
 
-    def __init__(self, at=None):
-        self.at, self.seen = at, set()
+    def simulator(point, rng):
+        import cluster_helper
 
-    def __call__(self, point, rng):
-        if point["mu"] == self.at:
-            raise KeyboardInterrupt
-        self.seen.add(point["mu"])
-        return {"y": rng.normal(point["mu"]), "sometimes": rng.choice([1, 2, math.nan])}
+        return {"y": cluster_helper.SHIFT}
 
-
-@pytest.mark.parametrize("verb", ["simulate", "validate"])
-@pytest.mark.parametrize("name", ["run.csv", "run.json"])
-def test_a_rerun_completes_an_interrupted_campaign(sample_mean, tmp_path, verb, name):
-    def run(simulator, path):
-        return getattr(sample_mean(simulator=simulator), verb)(**POINTS, output=path)
-
-    path, whole = tmp_path / name, tmp_path / f"whole-{name}"
-    with pytest.raises(KeyboardInterrupt):
-        run(Interruptible(at=2), path)
-    assert (pd.read_csv if name.endswith("csv") else pd.read_json)(path)["mu"].tolist() == [0, 1]
-
-    resumed = run(rest := Interruptible(), path)
-    assert rest.seen == {2}
-    pd.testing.assert_frame_equal(resumed, run(Interruptible(), whole), check_exact=True)
-    assert path.read_text() == whole.read_text()
-
-
-def test_other_results_are_neither_reused_nor_replaced_before_the_end(sample_mean, tmp_path):
-    path = tmp_path / "run.json"
-    sample_mean(simulator=Interruptible()).simulate(**POINTS | {"seed": 9}, output=path)
-    before = path.read_text()
-    with pytest.raises(KeyboardInterrupt):
-        sample_mean(simulator=Interruptible(at=2)).simulate(**POINTS, output=path)
-    assert path.read_text() == before
-
-    sample_mean(simulator=(rest := Interruptible())).simulate(**POINTS, output=path)
-    assert rest.seen == {2} and list(tmp_path.iterdir()) == [path]
-    saved = [(row["seed"], row["trials"], row["version"]) for row in json.loads(path.read_text())]
-    assert saved == [(3, 12, symrep.__version__)] * 3
-
-
-@pytest.mark.parametrize("content", [b"", b"\xff\xfe", b'{"a": 1}', b"[1]", b'[{"mu": 0'])
-def test_a_damaged_output_file_is_recomputed(sample_mean, tmp_path, content):
-    path = tmp_path / "run.json"
-    path.write_bytes(content)
-    frame = sample_mean().simulate(**POINTS, output=path)
-    assert np.array_equal([row["y"] for row in json.loads(path.read_text())], frame["y"])
+    model = symrep.Model(sp.Symbol("y") ** 2, {sp.Symbol("y"): 0}, simulator=simulator)
+    with (
+        distributed.LocalCluster(n_workers=1, **LOOPBACK, local_directory=str(tmp_path)) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        assert model.simulate(trials=2, scheduler=client)["y"].item() == 0
+        helper.write_text("SHIFT = 10")
+        with pytest.raises(InputError, match="another version of the module cluster_helper"):
+            model.simulate(trials=2, scheduler=client)
+        client.run(lambda: setattr(sys.modules["symrep"], "__version__", "0.0.1"))
+        with pytest.raises(InputError, match=r"a worker has symrep 0\.0\.1"):
+            sample_mean().simulate(**POINTS, scheduler=client, output=tmp_path / "run.csv")
+        client.run(lambda: sys.modules.update(symrep=None))
+        with pytest.raises(InputError, match="a worker has no symrep"):
+            sample_mean().simulate(**POINTS, scheduler=client)
+    assert not (tmp_path / "run.csv").exists()

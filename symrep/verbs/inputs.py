@@ -1,0 +1,88 @@
+"""The files that a user's simulator reads while it runs. Its results are stale once one of them changes."""
+
+import collections
+import contextlib
+import functools
+import importlib.util
+import json
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+from symrep import cache
+from symrep.verbs.sources import file_digest, is_library
+
+Inputs = dict[str, str | None]  # path, as it was opened -> the digest of the content
+
+_SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/")
+_thread = threading.local()
+# By simulator, for the life of the process: one that keeps what it has read opens the file only once.
+_read: dict[str, Inputs] = collections.defaultdict(dict)
+_written: dict[str, set[str]] = collections.defaultdict(set)
+
+
+@contextlib.contextmanager
+def watching(simulator: str | None) -> Iterator[Inputs]:
+    """Gives a dict that holds, afterwards, all that the simulator so named has read so far. None is not watched."""
+    inputs: Inputs = {}
+    if simulator is None:
+        yield inputs
+        return
+    _listen()
+    opened: set[tuple[str, bool]] = set()
+    _thread.opened = opened
+    try:
+        yield inputs
+    finally:
+        _thread.opened = None
+    # What it writes too, such as a log, is not an input.
+    read, written = _read[simulator], _written[simulator]
+    written.update(os.path.abspath(path) for path, is_written in opened if is_written)
+    for path in filter(_is_input, {_source(path) for path, _ in opened}):
+        if os.path.abspath(path) not in written:
+            status = os.stat(path)
+            read[path] = _digest(path, status.st_ino, status.st_size, status.st_ctime_ns)
+    inputs |= {path: digest for path, digest in read.copy().items() if os.path.abspath(path) not in written}
+
+
+def as_text(inputs: Inputs) -> str:
+    return json.dumps(inputs, sort_keys=True)
+
+
+def are_unchanged(text: str) -> bool:
+    """Whether each of the files in a saved `as_text` still has that content."""
+    try:
+        return all(os.path.isfile(path) and file_digest(path) == x for path, x in json.loads(text).items())
+    except (ValueError, AttributeError):
+        return False
+
+
+@functools.cache
+def _listen() -> None:
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        is_watched = event == "open" and getattr(_thread, "opened", None) is not None
+        if is_watched and not isinstance(arguments[0], int):
+            path, _, flags = arguments
+            _thread.opened.add((os.fsdecode(path), bool(flags & (os.O_WRONLY | os.O_RDWR))))
+
+    sys.addaudithook(note)
+
+
+def _source(path: str) -> str:
+    """A module that is imported may be read from its bytecode alone."""
+    with contextlib.suppress(ValueError):
+        return importlib.util.source_from_cache(path) if path.endswith(".pyc") else path
+    return path
+
+
+def _is_input(path: str) -> bool:
+    whole = os.path.abspath(path)
+    is_cached = "__pycache__" in whole or whole.startswith(os.path.join(cache.folder().absolute(), ""))
+    return os.path.isfile(path) and not (is_cached or whole.startswith(_SYSTEM) or is_library(whole))
+
+
+@functools.lru_cache(maxsize=1024)
+def _digest(path: str, *version: int) -> str | None:
+    return file_digest(path)
