@@ -22,9 +22,11 @@ from symrep.models.glm.setting import (
     IS_OF_RESIDUAL,
     IS_SHARP,
     MEAN_EIGENVALUE,
+    NOISE_REACH,
     NOISE_SIZE,
     OUTLIER_SIZE,
     RESPONSE_COUNT,
+    TAIL_INDEX,
     TRUE_INTERCEPT,
     TRUE_SIZE,
 )
@@ -47,26 +49,27 @@ _SEPARABLE = 1e12
 
 
 def choose_responses(setting: np.ndarray, responses: np.ndarray) -> None:
-    """Values of y that span the teacher's, at which to judge the shape of a loss."""
+    """Values of y that span all but about 1e-9 of the teacher's, at which to judge the shape of a loss."""
     field = setting[TRUE_SIZE] * math.sqrt(setting[MEAN_EIGENVALUE])
     if setting[IS_BINARY] or setting[IS_OF_RESIDUAL]:
         responses[0], responses[1], setting[RESPONSE_COUNT] = -setting[IS_BINARY], 1.0, 2.0
     elif setting[IS_COUNT]:
-        most = _power_of_two(math.exp(min(setting[TRUE_INTERCEPT] + 5.0 * field, 30.0)) + 30.0)
+        most = -np.floor(-_rounded_up(math.exp(min(setting[TRUE_INTERCEPT] + 6.0 * field, 30.0))))
         responses[0], responses[1], responses[2], responses[3], responses[4] = 0.0, 1.0, 2.0, 30.0, most
         setting[RESPONSE_COUNT] = 5.0
     else:
         noise = max(setting[NOISE_SIZE], setting[OUTLIER_SIZE])
-        size = _power_of_two(abs(setting[TRUE_INTERCEPT]) / 5.0 + max(field, noise))
-        responses[0], responses[1], responses[2] = size / 8.0, size, 8.0 * size
+        noise *= max(setting[NOISE_REACH], 1e9 ** min(1.0, 1.0 / setting[TAIL_INDEX]))
+        most = _rounded_up(abs(setting[TRUE_INTERCEPT]) + math.sqrt(36.0 * field * field + noise * noise))
+        responses[0], responses[1], responses[2] = _rounded_up(field / 8.0), _rounded_up(field), most
         for k in range(3):
             responses[3 + k] = -responses[k]
         setting[RESPONSE_COUNT] = 6.0
 
 
-def _power_of_two(size: float) -> float:
-    """The next one up, so that the points of a sweep share their scans."""
-    return 2.0 ** -np.floor(-math.log(size) / math.log(2.0))
+def _rounded_up(size: float) -> float:
+    """To a power of 1.2, so that the points of a sweep share their scans."""
+    return 1.2 ** -np.floor(-math.log(size + 1e-300) / math.log(1.2))
 
 
 def free_sides(setting: np.ndarray, responses: np.ndarray, loss: np.ndarray) -> int:

@@ -72,6 +72,7 @@ class Limits:
             ys = (0.0, 1.0)
         else:
             widest = {name: float(np.abs(column).max()) for name, column in points.items()}
+            widest |= {"nu": float(points["nu"].min())} if "nu" in points else {}
             ys = tuple(self._responses(self._setting(widest)))
         return self._loss.is_linear_in_parameters and all(
             self._loss.least_curvature(corner, ys) >= 0 for corner in _corners(points, self._loss.parameters)
@@ -173,6 +174,7 @@ class Limits:
             entry.ALPHA: "alpha",
             entry.TRUE_SIZE: "S",
             entry.NOISE_SIZE: 1.0,
+            entry.NOISE_REACH: 21.0 if teacher.noise == "laplace" else 6.0,
             entry.TAIL_INDEX: math.inf,
             entry.LEAST_EIGENVALUE: float(self._spectrum[0]),
             entry.MEAN_EIGENVALUE: float(self._spectrum.mean()),

@@ -10,7 +10,9 @@ M_COLUMN, Q_COLUMN, V_COLUMN, STABILITY_COLUMN, ENERGY_COLUMN = range(13, 18)
 # What the checks find: the alpha up to which no unpenalised estimate exists, whether one exists beyond it, the
 # power of a far outlier's size with which its pull grows, and how many responses stand for the teacher's.
 BOUNDARY, IS_SHARP, PULL_GROWTH, RESPONSE_COUNT = range(18, 22)
-SETTING_SIZE = 22
+# How many times its size the noise can be, if its tails are light.
+NOISE_REACH = 22
+SETTING_SIZE = 23
 
 # The unknowns that are iterated on. They are the first columns of an answer too.
 MH_COLUMN, QH_COLUMN, VH_COLUMN, INTERCEPT_COLUMN = range(4)
