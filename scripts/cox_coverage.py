@@ -51,6 +51,13 @@ SETTINGS = [
     Setting("Correlated columns (0.95)", correlation=0.95),
     Setting("Binary columns (50%)", prevalence=0.5),
     Setting("Binary columns (10%), correlated", prevalence=0.1, correlation=0.5),
+    Setting("Rare columns (4%)", prevalence=0.04),
+    Setting("Rare columns (4%), light penalty", prevalence=0.04, eta=0.02),
+    Setting("Rare columns (4%), many", p=200, prevalence=0.04),
+    Setting("Rare columns (4%), few", n=1000, p=40, prevalence=0.04),
+    Setting("Rare columns (4%), heavy censoring", prevalence=0.04, follow_up=0.5),
+    Setting("Rare columns (1%)", prevalence=0.01),
+    Setting("Log-normal columns", skewed=True),
     Setting("Two large binary effects", prevalence=0.2, effects=2, follow_up=1),
     Setting("Three unpenalised effects", prevalence=0.5, effects=3, unpenalized=True),
     Setting("12 distinct times, Efron", resolution=0.25),
@@ -80,7 +87,7 @@ def trial(setting: Setting, rng: np.random.Generator) -> dict[str, np.ndarray]:
     covariance = setting.correlation ** np.abs(np.subtract.outer(np.arange(p), np.arange(p)))
     X = rng.normal(size=(n, p)) @ np.linalg.cholesky(covariance).T
     if setting.prevalence:
-        X = (np.quantile(X, setting.prevalence) > X).astype(float)
+        X = (np.quantile(X, setting.prevalence, axis=0) > X).astype(float)
     if setting.skewed:
         X = np.exp(0.7 * X)
     if setting.table:
@@ -108,13 +115,14 @@ def trial(setting: Setting, rng: np.random.Generator) -> dict[str, np.ndarray]:
     ridge[free] = 0
     hessian = likelihood.information(likelihood.at(X @ coef), X) + np.diag(ridge)
     wald = np.abs(coef - truth) < 1.96 * np.sqrt(np.diag(np.linalg.inv(hessian)))
-    is_given = np.isfinite(lower)
+    is_given, nulls = ~np.isnan(lower), p_value[(truth == 0) & np.isfinite(p_value)]
     return {
         "censored": ~event,
         "covers": ((lower < truth) & (truth < upper))[is_given & (truth != 0)],
         "wald": wald[effects],
         "given": is_given,
-        "false positive": p_value[(truth == 0) & np.isfinite(p_value)] < 0.05,
+        "false positive": nulls < 0.05,
+        "family-wise": (nulls < 0.05 / max(len(nulls), 1)).any(keepdims=True),
     }
 
 
@@ -128,14 +136,17 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=400, help="simulated tables for each setting")
     parser.add_argument("--only", default="", help="run the settings whose name has this word")
     arguments = parser.parse_args()
-    print("| Setting | N | p | eta | Censored | Coverage | Wald | Given | False positives |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+    print("| Setting | N | p | eta | Censored | Coverage | Wald | Given | False positives | Family-wise |")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
     for setting in SETTINGS:
         if arguments.only in setting.name:
-            censored, covers, wald, given, false = study(setting, arguments.trials).values()
+            censored, covers, wald, given, false, family = study(setting, arguments.trials).values()
             eta = "chosen" if setting.eta is None else setting.eta
             shares = f"{censored:.0%} | **{covers:.1%}** | {wald:.0%} | {given:.0%} | {false:.1%}"
-            print(f"| {setting.name} | {setting.n} | {setting.p} | {eta} | {shares} |", flush=True)
+            print(
+                f"| {setting.name} | {setting.n} | {setting.p} | {eta} | {shares} | {family:.1%} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

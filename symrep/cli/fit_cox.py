@@ -74,6 +74,7 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
         "event_value",
         "columns",
         "exclude",
+        "missing",
         "drop_missing",
         "sheet",
     )

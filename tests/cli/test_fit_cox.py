@@ -71,3 +71,9 @@ def test_bad_input(command, small, words, message):
 def test_repeated_options_add_up(command):
     once = command(*TRIAL, "eta=1", "--exclude", "age,stage,gene1", "--json").json
     assert command(*TRIAL, "eta=1", "--exclude", "age", "--exclude", "stage,gene1", "--json").json == once
+
+
+def test_the_words_for_a_gap(command, small):
+    small[2].write_text(TABLE + "9;6;1;lost\n")
+    assert command(*small, "--drop-missing").status == 2
+    assert command(*small, "--drop-missing", "--missing", "lost", "--json").json["n"] == 8

@@ -11,10 +11,12 @@ from symrep.fitting.cox_loo import best_strength, concordance
 from symrep.fitting.partial_likelihood import PartialLikelihood
 from symrep.models.cox.fit_columns import Encoding, encode, read_events, read_times, split_outcome
 from symrep.models.cox.fit_covariance import read_covariance
-from symrep.models.cox.fit_intervals import intervals
+from symrep.models.cox.fit_intervals import intervals, separated_results
 from symrep.models.cox.fit_result import CoxFit, Objective, Predictor, tabulate
+from symrep.models.cox.fit_sampling import check_entry, check_gaps, check_subjects
 from symrep.parameters import Parameter
 from symrep.tables import Table, read_table
+from symrep.tables.gaps import Words
 from symrep.tables.table import Names, complete_together, listed
 
 _ETA = Parameter("eta", at_least=0, at_most=1e100)
@@ -34,6 +36,7 @@ def fit_cox(
     event_value: Any = None,
     columns: Names | None = None,
     exclude: Names = (),
+    missing: Words | None = None,
     drop_missing: bool = False,
     sheet: str | None = None,
 ) -> CoxFit:
@@ -55,26 +58,32 @@ def fit_cox(
         covariance: that of the population, on the columns' own scale. Intervals at p >= N need it.
         event_value: the value that marks an event, where the coding does not tell.
         columns, exclude: the columns to fit, and columns to leave out.
-        drop_missing: leave out the rows that have an empty cell.
+        missing: the words that mark a gap, in place of NA and the like; "" for empty cells alone.
+        drop_missing: leave out the rows that have a gap.
         sheet: the sheet of a workbook.
     """
     if eta is not None:
         eta, *others = np.ravel(_ETA.read(eta)).tolist()
         if others:
             raise InputError("a fit takes one value of eta, not a list")
-    whole = read_table(X, [given for given in (time, event) if isinstance(given, str)], sheet)
-    outcome, own = split_outcome(whole, time, event)
+    whole = read_table(X, [given for given in (time, event) if isinstance(given, str)], sheet, missing)
+    outcome, own = split_outcome(whole, time, event, missing)
     unpenalized = whole.find_all(unpenalized)
     columns = None if columns is None else [*whole.find_all(columns), *unpenalized]
-    covariates = whole.choose(columns, [*whole.find_all(exclude), *own])
+    exclude = whole.find_all(exclude)
+    covariates = whole.choose(columns, [*exclude, *own])
+    kept, gap_notes = check_gaps(outcome[0], outcome[1], covariates, event_value)
     time, event, table = complete_together([*outcome, covariates], drop_missing)
-    times, (events, coding) = read_times(time), read_events(event, event_value)
+    (times, time_notes), (events, coding) = read_times(time), read_events(event, event_value)
     likelihood = PartialLikelihood(times, events, ties)
     if not table.names:
         raise InputError(
             " ".join(["there is no column to fit besides the time and the event.", *table.notes])
         )
-    encoding, matrix, notes = encode(table, tuple(name for name in whole.names if name not in own))
+    named = {*exclude, *(columns or unpenalized)}
+    check_entry(whole, kept, time, table, named, own)
+    group_notes = check_subjects(whole, kept, table, named, X)
+    encoding, matrix, notes = encode(table, tuple(name for name in whole.names if name not in own), missing)
     names, free = encoding.names, _free(encoding, unpenalized, table)
 
     # The work is done on standardised columns either way: only the penalty's weights differ.
@@ -105,7 +114,10 @@ def fit_cox(
         remedy = (
             "penalise them, or leave them out" if unpenalized and eta != 0 else "it needs a penalty, eta > 0"
         )
-        raise UnsolvedError(f"{error}{culprits}; {remedy}") from None
+        results = separated_results(
+            design, names, likelihood, deviations, np.flatnonzero(free)[error.columns]
+        )
+        raise UnsolvedError(f"{error}{culprits}; {remedy}{results}") from None
     b = narrow.expand(solution)
     if is_chosen and eta * weights[~free].min() > len(names) * _ETA_HIGHEST:
         notes.append("No weaker penalty predicts better: the penalised columns show no sign of predicting.")
@@ -118,7 +130,7 @@ def fit_cox(
         events=int(events.sum()),
         coding=coding,
         objective=Objective(eta, is_chosen, ties, standardize, unpenalised, len(times), len(names)),
-        notes=(*table.notes, *notes),
+        notes=(*table.notes, *gap_notes, *group_notes, *time_notes, *notes),
         missing=inferred.missing,
         _predictor=Predictor(encoding, means, b / deviations, *baseline, times.max()),
         _units=_units(matrix, deviations),

@@ -12,7 +12,11 @@ from symrep.errors import InputError
 from symrep.tables import Table, read_table
 from symrep.tables.cells import NEGATIVE, label_key, readings, tidy
 from symrep.tables.files import check_size
+from symrep.tables.gaps import Words
 from symrep.tables.table import listed, read_column
+
+ROUNDING = 1e-8  # times that differ by a smaller share of themselves are one time
+_SINGLE_ROUNDING = 1e-5  # what a difference of two ages in single precision may be off, against the last time
 
 _EVENT_WORDS = frozenset(
     {
@@ -33,7 +37,7 @@ _EVENT_WORDS = frozenset(
     | {"fail", "observed", "uncensored", "relapse", "relapsed", "recurrence", "progressed", "progression"}
     | {"1:deceased", "churn", "churned"}
 )
-_CENSORED_WORDS = NEGATIVE | {
+CENSORED_WORDS = NEGATIVE | {
     "0",
     "alive",
     "living",
@@ -47,7 +51,9 @@ _CENSORED_WORDS = NEGATIVE | {
 _NAMES_OF_NO_EVENT = re.compile(r"(is[\W_]?)?(censor(ed|ing)?|cnsr|alive|survived)", re.IGNORECASE)
 
 
-def split_outcome(table: Table, time: Any, event: Any) -> tuple[list[Table], list[str]]:
+def split_outcome(
+    table: Table, time: Any, event: Any, missing: Words | None
+) -> tuple[list[Table], list[str]]:
     """The time and the event, given by name or as values, and the table's columns that hold them."""
     outcome, own = [], []
     for role, given in (("time", time), ("event", event)):
@@ -57,7 +63,7 @@ def split_outcome(table: Table, time: Any, event: Any) -> tuple[list[Table], lis
             continue
         label = getattr(given, "name", None)
         name = str(label or role)
-        outcome.append(read_column(given, name, table.rows))
+        outcome.append(read_column(given, name, table.rows, missing))
         if not table.has_header:
             continue
         if isinstance(given, pd.Series) and _is_shuffled(given.index, pd.Index(table.rows)):
@@ -77,13 +83,33 @@ def _is_shuffled(ours: pd.Index, theirs: pd.Index) -> bool:
     return not np.array_equal(ours, theirs) and set(ours) == set(theirs)
 
 
-def read_times(table: Table) -> np.ndarray:
+def read_times(table: Table) -> tuple[np.ndarray, list[str]]:
+    """The times, with those that differ only by rounding made equal, and a note if any were."""
     (name,) = table.names
     times = table.numbers(name)
+    if times.min() <= 0:
+        times = np.where(np.abs(times) < 1e-12 * times.max(), 0.0, times)
     if times.min() < 0:
         row = np.argmax(times < 0)
         raise InputError(f"row {table.rows[row]}, column {name!r}: the time {times[row]:g} is negative")
-    return times
+    distinct = np.unique(times)
+    if not (is_same := _is_rounding(distinct)).any():
+        return times, []
+    tied = distinct[np.append(True, ~is_same)]
+    note = f"Times that differ only by rounding are tied: {len(distinct)} values became {len(tied)}."
+    return tied[np.searchsorted(tied, times, "right") - 1], [note]
+
+
+def _is_rounding(distinct: np.ndarray) -> np.ndarray:
+    """For each step between sorted times, whether arithmetic made it, as in 61.4 - 60 against 31.4 - 30."""
+    steps = np.diff(distinct)
+    if (distinct == np.floor(distinct)).all():
+        return np.zeros(len(steps), bool)
+    # Single precision's errors may be true differences too, unless several stand far below all the others.
+    is_small = (steps < _SINGLE_ROUNDING * distinct[-1]) & (steps < 0.01 * distinct[1:])
+    if 3 <= is_small.sum() < len(steps) and 50 * steps[is_small].max() < steps[~is_small].min():
+        return is_small
+    return steps < ROUNDING * distinct[1:]
 
 
 def read_events(table: Table, event_value: Any) -> tuple[np.ndarray, str]:
@@ -106,7 +132,7 @@ def read_events(table: Table, event_value: Any) -> tuple[np.ndarray, str]:
         is_event = np.array([False, True])
     else:
         is_event = np.array([key in _EVENT_WORDS for key in keys])
-        is_censored = np.array([key in _CENSORED_WORDS for key in keys])
+        is_censored = np.array([key in CENSORED_WORDS for key in keys])
         is_yes_or_no = all(len(key) <= 3 or key in ("true", "false") for key in keys)
         if not (is_event | is_censored).all() or (is_yes_or_no and _NAMES_OF_NO_EVENT.fullmatch(name)):
             found = table.count_values(name) if len(keys) > 2 else f"column {name!r} has {listed(spelt)}"
@@ -131,6 +157,7 @@ class Encoding:
     columns: tuple[str, ...]
     levels: dict[str, tuple[str, ...]]
     offered: tuple[str, ...]
+    missing: Words | None
 
     def names_of(self, column: str) -> list[str]:
         return (
@@ -159,7 +186,7 @@ class Encoding:
             source = source.to_frame().T
         elif isinstance(source, dict) and all(map(np.isscalar, source.values())):
             source = [source]
-        table = read_table(source, self.columns[:20])
+        table = read_table(source, self.columns[:20], missing=self.missing)
         names = list(self.columns)
         if not (table.has_header and any(map(table.has, names))):
             order = self.offered if len(table.names) == len(self.offered) else self.columns
@@ -189,7 +216,9 @@ class Encoding:
         return np.array(found)[codes, None] == np.arange(1.0, len(levels))
 
 
-def encode(table: Table, offered: tuple[str, ...]) -> tuple[Encoding, np.ndarray, list[str]]:
+def encode(
+    table: Table, offered: tuple[str, ...], missing: Words | None
+) -> tuple[Encoding, np.ndarray, list[str]]:
     """The covariates of a complete table, and notes on what became of its columns."""
     varies = (table.values != table.values[0]).any(axis=0)
     notes = []
@@ -205,5 +234,5 @@ def encode(table: Table, offered: tuple[str, ...]) -> tuple[Encoding, np.ndarray
     if levels:
         baselines = listed(f"{name}={labels[0]}" for name, labels in levels.items())
         notes.append(f"Text became indicator columns, against the baseline {baselines}.")
-    encoding = Encoding(table.names, levels, offered)
+    encoding = Encoding(table.names, levels, offered, missing)
     return encoding, encoding.matrix(table), notes

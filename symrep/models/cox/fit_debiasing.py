@@ -14,15 +14,13 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from symrep.errors import UnsolvedError
-from symrep.fitting.cox import factorize, fit_ridge, independent_columns
+from symrep.fitting.cox import factorize, independent_columns
 from symrep.fitting.frailty import frailty_fits
 from symrep.fitting.partial_likelihood import PartialLikelihood, mirrored
-from symrep.fitting.rounded_likelihood import RoundedLikelihood
 from symrep.jit import FAST, jit
 
 _FRAILTIES = (0.0, 0.6, 1.2, 2.0, 3.0)
-_LARGEST_U2 = 2.0  # beyond it the fit all but interpolates, and its residuals say too little
-_REFITS = 3
+LARGEST_U2 = 2.0  # beyond it the fit all but interpolates, and its residuals say too little
 _NO_INFORMATION = "the order of the events says nothing about how uncertain the fit is"
 
 
@@ -37,6 +35,16 @@ class Design(NamedTuple):
     kurtosis: np.ndarray
 
 
+class Fit(NamedTuple):
+    """The fit that an estimate comes from."""
+
+    likelihood: PartialLikelihood
+    ridge: np.ndarray
+    b: np.ndarray
+    whitener: np.ndarray  # W' W inverts the penalised Hessian
+    dispersion: float  # a score's variance over its information
+
+
 class Estimate(NamedTuple):
     theta: np.ndarray
     se: np.ndarray
@@ -45,6 +53,7 @@ class Estimate(NamedTuple):
     rounded_gain: float  # if the times of censoring are rounded too
     signal: float  # the variance of the true predictor
     u2: float
+    fit: Fit
 
 
 def describe(X: np.ndarray, covariance: np.ndarray | None) -> Design:
@@ -76,72 +85,21 @@ def _moments(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return second, third, fourth
 
 
-def settled_estimate(
-    design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, b: np.ndarray
-) -> Estimate:
-    """De-biasing is one linear step, so it needs a fit that is not far from the truth. Where the given one
-    is, refit with a better penalty: every penalty aims at the same coefficients."""
-    n, p = design.X.shape
-
-    def refit(penalty: np.ndarray) -> Estimate:
-        nonlocal ridge, b
-        ridge, b = penalty, fit_ridge(design.X, likelihood, penalty)
-        return _estimate(design, likelihood, ridge, b)
-
-    # With ten events to a column a penalty gains nothing, and without one the classical results return.
-    heaviest = design.variance * (1.0 if 10 * p <= likelihood.event.sum() else 1e3 * n)
-    if _is_coarse(likelihood):
-        likelihood = RoundedLikelihood(likelihood.time, likelihood.event)
-        estimate = refit(np.clip(ridge, 1e-3 * design.variance, heaviest))
-    elif (ridge > heaviest).any():
-        estimate = refit(np.minimum(ridge, heaviest))
-    else:
-        estimate = _estimate(design, likelihood, ridge, b)
-    if not estimate.u2 < _LARGEST_U2:
-        estimate = refit(np.maximum(ridge, p * design.variance))
-    for _ in range(_REFITS):
-        lighter = np.minimum(ridge, _heaviest_ridge(design, b, estimate))
-        if (ridge <= 4 * lighter).all():
-            break
-        estimate = refit(lighter)
-    return estimate
-
-
-def _is_coarse(likelihood: PartialLikelihood) -> bool:
-    """Whether the bias of a rule for ties, which goes as the share of a risk set that ties, rivals the noise.
-    The gain undoes that bias only for normal columns."""
-    order, starts, deaths, _ = likelihood.sets
-    return bool(deaths @ ((deaths - 1) / (len(order) - starts[:-1])) > 0.5 * np.sqrt(deaths.sum()))
-
-
-def _heaviest_ridge(design: Design, b: np.ndarray, estimate: Estimate) -> np.ndarray:
-    """No column should be shrunk more than its share of the signal warrants. The step is exact for a normal
-    column; one with a clear effect whose skewness and kurtosis would bias it is hardly penalised at all."""
-    if not estimate.gain_se < estimate.gain:
-        return np.full(len(b), np.inf)
-    deviation = np.sqrt(design.variance)
-    se = estimate.se / estimate.gain * deviation
-    step = np.abs(estimate.theta / estimate.gain - b) * deviation + se
-    error = step**2 * (np.abs(design.skewness) + step * np.abs(design.kurtosis - 3) / 3) / 2
-    is_curved = (np.abs(estimate.theta) > 2 * estimate.se) & (error > 0.4 * se)
-    warranted = len(b) / max(estimate.signal, 1e-12)
-    return design.variance * np.where(is_curved, min(warranted, 1.0), warranted)
-
-
-def _estimate(design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, b: np.ndarray) -> Estimate:
+def debias(design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, b: np.ndarray) -> Estimate:
     X, covariance, precision, rank, *_ = design
     n, y = len(X), X @ b
     terms = likelihood.at(y)
     r = terms.expected - likelihood.event
     factor = factorize(likelihood.information(terms, X), ridge)
-    whitener = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]  # W' W inverts the penalised Hessian
+    whitener = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
+    fit = Fit(likelihood, ridge, b, whitener, np.nan)
     walds = np.einsum("ij,ij->j", whitener, whitener)
     freedom = len(b) - ridge @ walds
     if not (freedom > 1e-12 and r @ r > 1e-9):
         raise UnsolvedError(_NO_INFORMATION)
     u2 = _susceptibility(likelihood.diagonal(terms), freedom)
-    if u2 > 10 * _LARGEST_U2:
-        return Estimate(b * np.nan, b * np.nan, np.nan, np.nan, np.nan, np.nan, u2)
+    if u2 > 10 * LARGEST_U2:
+        return Estimate(b * np.nan, b * np.nan, np.nan, np.nan, np.nan, np.nan, u2, fit)
     response = freedom / (n * u2)  # zeta g
     h, pull = y + u2 * r, precision @ (ridge * b)
 
@@ -169,8 +127,9 @@ def _estimate(design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, 
 
     information = _own_information(precision, whitener, walds, ridge)
     information[design.collinear | (information < 1e-9 * design.variance)] = np.nan
-    se = np.sqrt(noise / reach * steadying / information)
-    return Estimate(theta, se, gain, gain_se, rounded_gain, explained / gain**2, u2)
+    fit = fit._replace(dispersion=noise / reach * steadying)
+    se = np.sqrt(fit.dispersion / information)
+    return Estimate(theta, se, gain, gain_se, rounded_gain, explained / gain**2, u2, fit)
 
 
 def _censored_with_tied_events(likelihood: PartialLikelihood) -> np.ndarray:
@@ -229,7 +188,7 @@ def _own_information(
 def _susceptibility(expected: np.ndarray, freedom: float) -> float:
     """The sum is concave in u2, so Newton's method climbs from 0 to the root."""
     u2 = 0.0
-    while u2 <= 10 * _LARGEST_U2:
+    while u2 <= 10 * LARGEST_U2:
         share = expected / (1 + u2 * expected)
         step = (freedom - u2 * share.sum()) / (share @ (1 - u2 * share))
         u2 += step

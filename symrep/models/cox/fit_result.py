@@ -10,7 +10,7 @@ import pandas as pd
 
 from symrep import output
 from symrep.errors import InputError
-from symrep.models.cox.fit_columns import Encoding
+from symrep.models.cox.fit_columns import ROUNDING, Encoding
 from symrep.models.cox.fit_intervals import Intervals
 from symrep.parameters import Parameter
 from symrep.tables.table import listed
@@ -45,11 +45,11 @@ class Objective(NamedTuple):
         # glmnet rescales its penalty factors to sum to p.
         glmnet = mean * (1 - len(self.unpenalised) / self.p)
         factors = zeros.replace("0", "penalty.factor 0")
-        efron, breslow = ("" if self.ties == own else " (if no times tie)" for own in ("efron", "breslow"))
+        efron = "" if self.ties == "efron" else " (if no times tie)"
         return {
             "scikit-survival": f"CoxPHSurvivalAnalysis(alpha={total:.9g}, ties='{self.ties}'){scaled}{zeros}",
             "lifelines": f"CoxPHFitter(penalizer={mean:.9g}{per_column}){zeros}{efron}",
-            "glmnet": f"alpha=0, lambda={glmnet:.9g}, standardize=FALSE{scaled}{factors}{breslow}",
+            "glmnet": f"alpha=0, lambda={glmnet:.9g}, cox.ties='{self.ties}', standardize=FALSE{scaled}{factors}",
         }
 
 
@@ -67,9 +67,10 @@ class Predictor(NamedTuple):
 
     def survival(self, risk: pd.Series, times: Any) -> pd.DataFrame:
         times = self.event_times if times is None else np.ravel(Parameter("times", at_least=0).read(times))
-        if times.max() > self.last_time:
+        if times.max() > self.last_time * (1 + ROUNDING):
             raise InputError(f"the time {times.max():g} is past the end of follow-up, {self.last_time:g}")
-        log_hazard = np.append(-np.inf, self.log_hazard)[np.searchsorted(self.event_times, times, "right")]
+        passed = np.searchsorted(self.event_times, times * (1 + ROUNDING), "right")
+        log_hazard = np.append(-np.inf, self.log_hazard)[passed]
         survival = np.exp(-np.exp(np.minimum(risk.to_numpy()[:, None] + log_hazard, 700)))
         return pd.DataFrame(survival, risk.index, pd.Index(times, name="time"))
 
@@ -90,8 +91,8 @@ class CoxFit:
 
     `coefficients` has a row for each column: `coef` is the ridge fit, the one to predict with.
     `debiased` estimates the true coefficient, with `se`, a 95% interval from `lower` to `upper`, and `p` for
-    its being 0. `hr`, `hr_lower` and `hr_upper` are the exponentials. Where these are NaN, `missing` says
-    why. `notes` says what became of the table's rows and columns.
+    its being 0. `hr`, `hr_lower` and `hr_upper` are the exponentials. Where these are NaN or infinite,
+    `missing` says why. `notes` says what became of the table's rows and columns.
     """
 
     coefficients: pd.DataFrame

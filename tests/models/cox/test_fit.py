@@ -1,5 +1,6 @@
 import io
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -188,3 +189,16 @@ def test_one_new_row_may_be_a_series_or_a_dict():
     fit = fit_cox(TABLE, "time", "event", 0.5)
     risks = [fit.predict_risk(row).item() for row in (TABLE[:1], TABLE.iloc[0], {"x": 2})]
     assert risks == [risks[0]] * 3
+
+
+@pytest.mark.parametrize(
+    ("ties", "expected"),
+    [("efron", [0.01934375, 0.24578224, -0.15506082]), ("breslow", [0.01794271, 0.22163988, -0.14062244])],
+)
+def test_matches_glmnet_at_the_printed_settings(ties, expected):
+    """The values are from glmnet 5.0, with these settings and penalty.factor = c(0, 1, 1)."""
+    trial = pd.read_csv(Path(__file__).parents[3] / "examples" / "data" / "trial.csv")
+    X, time = trial[["age", "gene1", "gene2"]], np.ceil(trial.months / 6)
+    fit = fit_cox(X, time, trial.status, 5, ties=ties, unpenalized="age")
+    assert f"alpha=0, lambda=0.0833333333, cox.ties='{ties}', standardize=FALSE on X/sd" in str(fit)
+    np.testing.assert_allclose(fit.coefficients.coef, expected, atol=1e-6)

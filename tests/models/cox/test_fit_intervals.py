@@ -97,6 +97,7 @@ def test_without_a_scale_only_tests_are_given():
 
 def test_only_the_columns_at_fault_lose_their_intervals():
     X, time, event, _ = simulated(100, 20)
-    fit = fit_cox(np.column_stack([X, X[:, 0] - X[:, 1], np.arange(100) == 3]), time, event)
+    event[time.argmin()] = 0  # so that this row is never at risk
+    fit = fit_cox(np.column_stack([X, X[:, 0] - X[:, 1], time == time.min()]), time, event)
     assert fit.coefficients.name[fit.coefficients.lower.isna()].tolist() == ["x1", "x2", "x21", "x22"]
     assert "collinear" in fit.missing[0] and "too few events" in fit.missing[1]
