@@ -64,7 +64,8 @@ def profiles(design: Design, estimate: Estimate, columns: np.ndarray, quantile: 
     # With many columns, only a clear effect is worth refits, and only if it may be infinite.
     is_rough = (separation != 0) | (is_skewed & (is_few | local.has_close_relatives))
     is_rough &= is_few | (np.abs(statistic) > levels)
-    has_no_form = ~local.is_count | _has_far_outliers(design, columns)
+    rejects_all = (found[1] == np.inf) | (found[2] == -np.inf)
+    has_no_form = rejects_all | ~local.is_count | _has_far_outliers(design, columns)
     urgency = np.where(has_no_form, np.inf, is_rough * (1 + np.abs(statistic)))
     statistic[has_no_form] = np.nan
     for k in np.argsort(-urgency)[: min(np.count_nonzero(urgency), int(_REFITTED_CELLS / X.size))]:
@@ -80,8 +81,6 @@ def profiles(design: Design, estimate: Estimate, columns: np.ndarray, quantile: 
             statistic[k], found[:, k], separation[k] = profile.statistic(0.0), ends, sign
 
     theta, lower, upper = found
-    # Noise from the other columns can keep a score from ever reaching a level, which then bounds nothing.
-    lower[lower == np.inf], upper[upper == -np.inf] = -np.inf, np.inf
     theta = np.where(np.isfinite(theta), theta, np.clip(estimate.theta[columns], lower, upper))
     theta[separation < 0] = lower[separation < 0] = -np.inf
     theta[separation > 0] = upper[separation > 0] = np.inf
@@ -152,7 +151,8 @@ class _Profile:
         while (level - self.statistic(near + step)) * step > 0:
             near, step = near + step, 2 * step
             if abs(near) > self._farthest:
-                return np.sign(step) * np.inf
+                # If every value so far is rejected, the last one is still a bound.
+                return near if level * step < 0 else np.sign(step) * np.inf
         return optimize.brentq(
             lambda value: self.statistic(value) - level, near, near + step, xtol=1e-3 * self._stride
         )
