@@ -15,7 +15,6 @@ h, z = sp.symbols("h z", real=True)
 
 field = beta * (sp.sqrt(q) * z + h)
 log_partition = Average(sp.log(2 * sp.cosh(field)), z)
-energy = -beta * (1 - q**2) / 2 - h * Average(sp.tanh(field), z)
 free_energy = -beta * (1 - q) ** 2 / 4 - log_partition / beta
 
 model = Model(
@@ -23,7 +22,7 @@ model = Model(
     unknowns={q: 0.5},
     observables={
         "magnetisation": Average(sp.tanh(field), z),
-        "entropy": beta * (energy - free_energy),
+        "entropy": log_partition - Average(field * sp.tanh(field), z) - (beta * (1 - q)) ** 2 / 4,
         "stability": beta**2 * Average((1 - sp.tanh(field) ** 2) ** 2, z),
     },
 )

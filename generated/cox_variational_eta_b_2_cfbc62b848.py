@@ -19,6 +19,7 @@ SPEC = {'parameters': {'S': 'positive', 'eta': 'real', 'zeta': 'positive'},
  'results': ['S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'k', 'free_energy'],
  'order': ['m', 'g', 'f', 'log_k', 'rho', 'w', 'v', 'u2', 'S_tilde', 'kappa', 'slope', 'scatter',
            'mse', 'k', 'free_energy'],
+ 'is_adaptive': False,
  'easy': {'zeta': 0.1, 'S': 1.0}}
 
 
@@ -36,6 +37,7 @@ def kernel(settings, work, count):
         return
     if count == 2:
         work[32775] = 0.0
+        work[32774] = 0.0
         return
     S_5 = settings[0]
     m_6 = work[0]

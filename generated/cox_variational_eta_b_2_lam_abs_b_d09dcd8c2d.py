@@ -23,6 +23,7 @@ SPEC = {'parameters': {'S': 'positive',
  'results': ['S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'tpr', 'fpr', 'k', 'free_energy'],
  'order': ['m', 'g', 'f', 'log_k', 'rho', 'w', 'v', 'u2', 'S_tilde', 'kappa', 'slope', 'scatter',
            'mse', 'tpr', 'fpr', 'k', 'free_energy'],
+ 'is_adaptive': False,
  'easy': {'zeta': 0.1, 'S': 1.0}}
 
 
@@ -40,6 +41,7 @@ def kernel(settings, work, count):
         return
     if count == 2:
         work[32775] = 0.0
+        work[32774] = 0.0
         return
     m_5 = work[0]
     sparsity_6 = settings[3]

@@ -17,6 +17,7 @@ SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive', 'lam': 'real'},
  'results': ['slope', 'scatter', 'mse', 'train_loss', 'test_loss', 'stability', 'free_energy'],
  'order': ['m', 'q', 'V', 'mh', 'qh', 'Vh', 'slope', 'scatter', 'mse', 'train_loss', 'test_loss',
            'stability', 'free_energy'],
+ 'is_adaptive': False,
  'easy': {'alpha': 30.0, 'S': 1.0, 'lam': 1.0, 'sigma': 1.0, 'h0': 0.0}}
 
 
@@ -30,6 +31,7 @@ def kernel(settings, work, count):
         return
     if count == 2:
         work[32775] = 0.0
+        work[32774] = 0.0
         return
     mh_3 = work[0]
     S_4 = settings[0]
@@ -64,7 +66,7 @@ def kernel(settings, work, count):
     t111 = t94 * t94
     for i1 in range(n21):
         t41 = work[32776 + i1]
-        n42 = poisson_rule(work, 753848, settings[4], exp(S_4 * t41))
+        n42 = poisson_rule(work, 753848, settings[4], exp(S_4 * t41), 1.0)
         t85 = t84 * t41
         t101 = t19 * t41
         s43 = s44 = s45 = s46 = s47 = s48 = s49 = s50 = s51 = s52 = s53 = s54 = s55 = s56 = s57 = s58 = s59 = 0.0

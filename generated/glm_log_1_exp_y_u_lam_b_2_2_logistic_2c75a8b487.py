@@ -18,6 +18,7 @@ SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive', 'lam': 'real'},
              'free_energy'],
  'order': ['m', 'q', 'V', 'mh', 'qh', 'Vh', 'slope', 'scatter', 'mse', 'train_loss', 'test_loss',
            'stability', 'test_error', 'free_energy'],
+ 'is_adaptive': False,
  'easy': {'alpha': 30.0, 'S': 1.0, 'lam': 1.0, 'sigma': 1.0, 'h0': 0.0}}
 
 
@@ -31,6 +32,7 @@ def kernel(settings, work, count):
         return
     if count == 2:
         work[32775] = 0.0
+        work[32774] = 0.0
         return
     mh_3 = work[0]
     S_4 = settings[0]

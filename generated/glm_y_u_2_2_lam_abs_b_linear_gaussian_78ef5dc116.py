@@ -22,6 +22,7 @@ SPEC = {'parameters': {'S': 'positive',
              'free_energy'],
  'order': ['m', 'q', 'V', 'mh', 'qh', 'Vh', 'slope', 'scatter', 'mse', 'train_loss', 'test_loss',
            'stability', 'nonzero', 'free_energy'],
+ 'is_adaptive': False,
  'easy': {'alpha': 30.0, 'S': 1.0, 'lam': 1.0, 'sigma': 1.0, 'h0': 0.0}}
 
 
@@ -35,6 +36,7 @@ def kernel(settings, work, count):
         return
     if count == 2:
         work[32775] = 0.0
+        work[32774] = 0.0
         return
     S_3 = settings[0]
     mh_4 = work[0]

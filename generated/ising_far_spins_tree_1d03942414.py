@@ -24,6 +24,7 @@ SPEC = {'parameters': {'Delta': 'positive',
  'explicit': [True, True, True, True],
  'results': ['fpr', 'log_fpr', 'free_energy'],
  'order': ['chi', 'Q', 'E', 'F', 'R', 'eta', 'K', 'H', 'fpr', 'log_fpr', 'free_energy'],
+ 'is_adaptive': False,
  'easy': {}}
 
 
@@ -52,6 +53,7 @@ def kernel(settings, work, count):
         return
     if count == 2:
         work[32775] = 0.0
+        work[32774] = 0.0
         return
     M_17 = settings[2]
     lam_18 = settings[6]

@@ -10,7 +10,7 @@ SPEC = {'parameters': {'K0': 'positive',
                 'lam': 'positive'},
  'axes': ['z'],
  'tables': ['spectrum'],
- 'rows': 24,
+ 'rows': 29,
  'unknowns': {'J': 'nonnegative',
               'E': 'positive',
               'F': 'positive',
@@ -23,6 +23,7 @@ SPEC = {'parameters': {'K0': 'positive',
  'explicit': [False, True, True, True, True],
  'results': ['fpr', 'log_fpr', 'c0', 'free_energy'],
  'order': ['J', 'chi', 'Q', 'E', 'F', 'R', 'eta', 'K', 'H', 'fpr', 'log_fpr', 'c0', 'free_energy'],
+ 'is_adaptive': False,
  'easy': {'N': 200.0, 'M': 400.0, 'lam': 0.15}}
 
 
@@ -51,6 +52,7 @@ def kernel(settings, work, count):
         return
     if count == 2:
         work[32775] = 0.0
+        work[32774] = 0.0
         return
     M_16 = settings[1]
     lam_17 = settings[4]
@@ -312,78 +314,85 @@ def kernel(settings, work, count):
     work[100] = t214
     t215 = 1.0 / lam_17
     t216 = t215 * t215
-    s217 = s218 = 0.0
+    s217 = 0.0
     for i1 in range(n108):
-        t219 = work[327760 + i1]
-        t220 = ((t122 - lgamma(1.0 + t219)) - lgamma(t107 - t219)) + (t126 * t219)
-        t221 = exp(t220 + (t128 * (d_106 - t219)))
-        s217 += t221 * t219
-        t222 = d_106 - (2.0 * t219)
-        s218 += t221 * t222
-    t223 = d_106 * lam_17
-    t228 = where(0.0 > (t223 + s218), inf, 0.0)
-    t229 = where(inf > t228, t228, inf)
-    begin_root(work, 655520, 0.0, 0.0, t229)
+        t218 = work[327760 + i1]
+        t219 = ((t122 - lgamma(1.0 + t218)) - lgamma(t107 - t218)) + (t126 * t218)
+        t220 = exp(t219 + (t128 * (d_106 - t218)))
+        s217 += t220 * t218
+    t221 = d_106 * lam_17
+    n226 = counting_rule(work, 655520, t107)
+    s227 = 0.0
+    for i1 in range(n226):
+        t228 = work[655520 + i1]
+        t229 = ((t122 - lgamma(1.0 + t228)) - lgamma(t107 - t228)) + (t126 * t228)
+        t230 = exp(t229 + (t128 * (d_106 - t228)))
+        t231 = d_106 - (2.0 * t228)
+        s227 += t230 * t231
+    t232 = where(0.0 > (t221 + s227), inf, 0.0)
+    t233 = where(inf > t232, t232, inf)
+    t234 = where(0.0 > t233, 0.0, t233)
+    begin_root(work, 819400, 0.0, 0.0, t234)
     for _ in range(MAX_STEPS):
-        moving238 = 0
-        t230 = work[655520]
-        s231 = s232 = 0.0
-        for i2 in range(n108):
-            t233 = work[327760 + i2]
-            t234 = ((t122 - lgamma(1.0 + t233)) - lgamma(t107 - t233)) + (t126 * t233)
-            t235 = exp(t234 + (t128 * (d_106 - t233)))
-            t236 = d_106 - (2.0 * t233)
-            t237 = exp(t230 * t236)
-            s231 += t235 * (t236 * t237)
-            s232 += t235 * ((t236 * t236) * t237)
-        moving238 += advance_root(work, 655520, t223 + s231, s232, True)
-        if moving238 == 0:
+        moving243 = 0
+        t235 = work[819400]
+        s236 = s237 = 0.0
+        for i2 in range(n226):
+            t238 = work[655520 + i2]
+            t239 = ((t122 - lgamma(1.0 + t238)) - lgamma(t107 - t238)) + (t126 * t238)
+            t240 = exp(t239 + (t128 * (d_106 - t238)))
+            t241 = d_106 - (2.0 * t238)
+            t242 = exp(t235 * t241)
+            s236 += t240 * (t241 * t242)
+            s237 += t240 * ((t241 * t241) * t242)
+        moving243 += advance_root(work, 819400, t221 + s236, s237, True)
+        if moving243 == 0:
             break
-    t239 = found_root(work, 655520)
-    t240 = 2.0 * where(0.0 == t229, 0.0, t239)
-    s224 = 0.0
+    t244 = found_root(work, 819400)
+    t245 = 2.0 * where(0.0 == t234, 0.0, t244)
+    s222 = 0.0
     for i1 in range(n108):
-        t225 = work[327760 + i1]
-        t226 = ((t122 - lgamma(1.0 + t225)) - lgamma(t107 - t225)) + (t126 * t225)
-        t227 = exp(t226 + (t128 * (d_106 - t225)))
-        t241 = d_106 - (2.0 * t225)
-        s224 += t227 * exp(t240 * t241)
-    t242 = where((-((d_106 - (2.0 * s217)) + t223)) > 0.0, 2.0 * s224, inf)
-    t243 = t216 * t242
-    work[101] = t243
-    t244 = 0.5 * F_79
-    t245 = (0.5 * H_19) * s29
-    t246 = 0.5 * K_48
-    t247 = t246 * s30
-    t248 = t20 * s35
-    t249 = 0.5 * E_65
-    t250 = t246 * s30
-    t251 = (((((t244 * t78) + t245) + t247) - t248) - (t249 * t103)) - t250
-    t252 = 0.5 * (t100 - t203)
-    t253 = (t251 + (t252 * t77)) + (t105 * (((0.5 * t78) * s111) + s121))
-    t254 = t38 * s36
-    t255 = (((J_149 * M_16) * d_106) * lam_17) * t104
-    work[102] = (t253 + t254) + t255
+        t223 = work[327760 + i1]
+        t224 = ((t122 - lgamma(1.0 + t223)) - lgamma(t107 - t223)) + (t126 * t223)
+        t225 = exp(t224 + (t128 * (d_106 - t223)))
+        t246 = d_106 - (2.0 * t223)
+        s222 += t225 * exp(t245 * t246)
+    t247 = where((-((d_106 - (2.0 * s217)) + t221)) > 0.0, 2.0 * s222, inf)
+    t248 = t216 * t247
+    work[101] = t248
+    t249 = 0.5 * F_79
+    t250 = (0.5 * H_19) * s29
+    t251 = 0.5 * K_48
+    t252 = t251 * s30
+    t253 = t20 * s35
+    t254 = 0.5 * E_65
+    t255 = t251 * s30
+    t256 = (((((t249 * t78) + t250) + t252) - t253) - (t254 * t103)) - t255
+    t257 = 0.5 * (t100 - t203)
+    t258 = (t256 + (t257 * t77)) + (t105 * (((0.5 * t78) * s111) + s121))
+    t259 = t38 * s36
+    t260 = (((J_149 * M_16) * d_106) * lam_17) * t104
+    work[102] = (t258 + t259) + t260
     work[103] = abs(t165) + t166
     work[104] = abs(t167)
     work[105] = abs(t168)
-    t256 = abs(s88) * (1.0 / abs(s86))
-    work[106] = t256 * E_65
-    t257 = t178 * (abs(s82) + abs(t97))
-    t258 = abs(s84)
-    t259 = ((t256 * F_79) + ((t257 * t170) * t258)) + ((t257 * t173) * t258)
-    work[107] = t259
+    t261 = abs(s88) * (1.0 / abs(s86))
+    work[106] = t261 * E_65
+    t262 = t178 * (abs(s82) + abs(t97))
+    t263 = abs(s84)
+    t264 = ((t261 * F_79) + ((t262 * t170) * t263)) + ((t262 * t173) * t263)
+    work[107] = t264
     work[108] = abs(s29)
     work[109] = abs(s30)
-    t260 = t256 * s29
-    work[110] = t260
-    t261 = ((t256 * s30) + ((t257 * t81) * t258)) + ((t257 * t101) * t258)
-    work[111] = t261
-    t262 = t213 + (((2.0 * (1.0 / sqrt(pi))) * exp(-(t212 * t212))) * t212)
-    work[112] = t262
+    t265 = t261 * s29
+    work[110] = t265
+    t266 = ((t261 * s30) + ((t262 * t81) * t263)) + ((t262 * t101) * t263)
+    work[111] = t266
+    t267 = t213 + (((2.0 * (1.0 / sqrt(pi))) * exp(-(t212 * t212))) * t212)
+    work[112] = t267
     work[113] = abs(t214) + (abs(2.0 * erfc_decay(t212)) * t212)
-    work[114] = abs(t243)
-    t263 = ((((t260 * t244) + t245) + abs(t247)) + abs(t248)) + (t261 * t249)
-    t264 = (t263 + t250) + (((0.5 * (t100 + t203)) * abs(t77)) + (t256 * abs(t252)))
-    t265 = (t264 + ((((0.5 * t260) * abs(s111)) + abs(s121)) * t105)) + abs(t254)
-    work[115] = t265 + t255
+    work[114] = abs(t248)
+    t268 = ((((t265 * t249) + t250) + abs(t252)) + abs(t253)) + (t266 * t254)
+    t269 = (t268 + t255) + (((0.5 * (t100 + t203)) * abs(t77)) + (t261 * abs(t257)))
+    t270 = (t269 + ((((0.5 * t265) * abs(s111)) + abs(s121)) * t105)) + abs(t259)
+    work[115] = t270 + t260

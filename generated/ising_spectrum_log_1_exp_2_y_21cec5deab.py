@@ -10,7 +10,7 @@ SPEC = {'parameters': {'K0': 'positive',
                 'lam': 'positive'},
  'axes': ['z'],
  'tables': ['spectrum'],
- 'rows': 28,
+ 'rows': 33,
  'unknowns': {'J': 'nonnegative',
               'E': 'positive',
               'F': 'positive',
@@ -23,6 +23,7 @@ SPEC = {'parameters': {'K0': 'positive',
  'explicit': [False, True, True, True, True],
  'results': ['fpr', 'log_fpr', 'c0', 'free_energy'],
  'order': ['J', 'chi', 'Q', 'E', 'F', 'R', 'eta', 'K', 'H', 'fpr', 'log_fpr', 'c0', 'free_energy'],
+ 'is_adaptive': False,
  'easy': {'N': 200.0, 'M': 400.0, 'lam': 0.15}}
 
 
@@ -55,6 +56,7 @@ def kernel(settings, work, count):
         return
     if count == 2:
         work[32775] = 0.0
+        work[32774] = 0.0
         return
     M_20 = settings[1]
     lam_21 = settings[4]
@@ -348,84 +350,90 @@ def kernel(settings, work, count):
     t243 = 1.0 / lam_21
     t244 = t243 * t243
     t245 = d_111 * lam_21
-    t251 = sigmoid(0.0)
-    t252 = 2.0 * d_111
-    s246 = s247 = 0.0
+    s246 = 0.0
     for i1 in range(n113):
-        t248 = work[327760 + i1]
-        t249 = ((t127 - lgamma(1.0 + t248)) - lgamma(t112 - t248)) + (t131 * t248)
-        t250 = exp(t249 + (t133 * (d_111 - t248)))
-        s246 += t250 * t248
-        t253 = t252 - (4.0 * t248)
-        s247 += t250 * (t251 * t253)
-    t258 = where(0.0 > (t245 + s247), inf, 0.0)
-    t259 = where(inf > t258, t258, inf)
-    begin_root(work, 786624, 0.0, 0.0, t259)
+        t247 = work[327760 + i1]
+        t248 = ((t127 - lgamma(1.0 + t247)) - lgamma(t112 - t247)) + (t131 * t247)
+        t249 = exp(t248 + (t133 * (d_111 - t247)))
+        s246 += t249 * t247
+    t250 = sigmoid(0.0)
+    n255 = counting_rule(work, 786624, t112)
+    t260 = 2.0 * d_111
+    s256 = 0.0
+    for i1 in range(n255):
+        t257 = work[786624 + i1]
+        t258 = ((t127 - lgamma(1.0 + t257)) - lgamma(t112 - t257)) + (t131 * t257)
+        t259 = exp(t258 + (t133 * (d_111 - t257)))
+        t261 = t260 - (4.0 * t257)
+        s256 += t259 * (t250 * t261)
+    t262 = where(0.0 > (t245 + s256), inf, 0.0)
+    t263 = where(inf > t262, t262, inf)
+    t264 = where(0.0 > t263, 0.0, t263)
+    begin_root(work, 950504, 0.0, 0.0, t264)
     for _ in range(MAX_STEPS):
-        moving271 = 0
-        t260 = work[786624]
-        t267 = 2.0 * t260
-        s261 = s262 = 0.0
-        for i2 in range(n113):
-            t263 = work[327760 + i2]
-            t264 = ((t127 - lgamma(1.0 + t263)) - lgamma(t112 - t263)) + (t131 * t263)
-            t265 = exp(t264 + (t133 * (d_111 - t263)))
-            t266 = t252 - (4.0 * t263)
-            t268 = d_111 - (2.0 * t263)
-            t269 = t267 * t268
-            t270 = sigmoid(t269)
-            s261 += t265 * (t266 * t270)
-            s262 += t265 * (((t266 * t266) * t270) * sigmoid(-t269))
-        moving271 += advance_root(work, 786624, t245 + s261, s262, True)
-        if moving271 == 0:
+        moving275 = 0
+        t265 = work[950504]
+        t272 = 2.0 * t265
+        s266 = s267 = 0.0
+        for i2 in range(n255):
+            t268 = work[786624 + i2]
+            t269 = ((t127 - lgamma(1.0 + t268)) - lgamma(t112 - t268)) + (t131 * t268)
+            t270 = exp(t269 + (t133 * (d_111 - t268)))
+            t271 = t260 - (4.0 * t268)
+            t273 = t272 * (d_111 - (2.0 * t268))
+            t274 = sigmoid(t273)
+            s266 += t270 * (t271 * t274)
+            s267 += t270 * (((t271 * t271) * t274) * sigmoid(-t273))
+        moving275 += advance_root(work, 950504, t245 + s266, s267, True)
+        if moving275 == 0:
             break
-    t272 = found_root(work, 786624)
-    t273 = 2.0 * where(0.0 == t259, 0.0, t272)
-    s254 = 0.0
+    t276 = found_root(work, 950504)
+    t277 = 2.0 * where(0.0 == t264, 0.0, t276)
+    s251 = 0.0
     for i1 in range(n113):
-        t255 = work[327760 + i1]
-        t256 = ((t127 - lgamma(1.0 + t255)) - lgamma(t112 - t255)) + (t131 * t255)
-        t257 = exp(t256 + (t133 * (d_111 - t255)))
-        t274 = d_111 - (2.0 * t255)
-        t275 = sigmoid(t273 * t274)
-        s254 += t257 * (t275 * t275)
-    t276 = where((-(t245 + ((2.0 * (d_111 - (2.0 * s246))) * t251))) > 0.0, 8.0 * s254, inf)
-    t277 = t244 * t276
-    work[101] = t277
-    t278 = 0.5 * F_84
-    t279 = (0.5 * H_23) * s33
-    t280 = 0.5 * K_53
-    t281 = t280 * s34
-    t282 = t24 * s39
-    t283 = 0.5 * E_70
-    t284 = t280 * s34
-    t285 = (((((t278 * t83) + t279) + t281) - t282) - (t283 * t108)) - t284
-    t286 = 0.5 * (t105 - t231)
-    t287 = M_20 * t109
-    t288 = t42 * s40
-    t289 = ((t285 + (t286 * t82)) + (t287 * ((t159 * s116) + s126))) + t288
-    t290 = (((J_154 * M_20) * d_111) * lam_21) * t109
-    work[102] = t289 + t290
+        t252 = work[327760 + i1]
+        t253 = ((t127 - lgamma(1.0 + t252)) - lgamma(t112 - t252)) + (t131 * t252)
+        t254 = exp(t253 + (t133 * (d_111 - t252)))
+        t278 = d_111 - (2.0 * t252)
+        t279 = sigmoid(t277 * t278)
+        s251 += t254 * (t279 * t279)
+    t280 = where((-(t245 + ((2.0 * (d_111 - (2.0 * s246))) * t250))) > 0.0, 8.0 * s251, inf)
+    t281 = t244 * t280
+    work[101] = t281
+    t282 = 0.5 * F_84
+    t283 = (0.5 * H_23) * s33
+    t284 = 0.5 * K_53
+    t285 = t284 * s34
+    t286 = t24 * s39
+    t287 = 0.5 * E_70
+    t288 = t284 * s34
+    t289 = (((((t282 * t83) + t283) + t285) - t286) - (t287 * t108)) - t288
+    t290 = 0.5 * (t105 - t231)
+    t291 = M_20 * t109
+    t292 = t42 * s40
+    t293 = ((t289 + (t290 * t82)) + (t291 * ((t159 * s116) + s126))) + t292
+    t294 = (((J_154 * M_20) * d_111) * lam_21) * t109
+    work[102] = t293 + t294
     work[103] = abs(t192) + t193
     work[104] = abs(t195)
     work[105] = abs(t196)
-    t291 = abs(s93) * (1.0 / abs(s91))
-    work[106] = t291 * E_70
-    t292 = t206 * (abs(s87) + abs(t102))
-    t293 = abs(s89)
-    t294 = ((t291 * F_84) + ((t292 * t198) * t293)) + ((t292 * t201) * t293)
-    work[107] = t294
+    t295 = abs(s93) * (1.0 / abs(s91))
+    work[106] = t295 * E_70
+    t296 = t206 * (abs(s87) + abs(t102))
+    t297 = abs(s89)
+    t298 = ((t295 * F_84) + ((t296 * t198) * t297)) + ((t296 * t201) * t297)
+    work[107] = t298
     work[108] = abs(s33)
     work[109] = abs(s34)
-    t295 = t291 * s33
-    work[110] = t295
-    t296 = ((t291 * s34) + ((t292 * t86) * t293)) + ((t292 * t106) * t293)
-    work[111] = t296
-    t297 = t241 + (((2.0 * (1.0 / sqrt(pi))) * exp(-(t240 * t240))) * t240)
-    work[112] = t297
+    t299 = t295 * s33
+    work[110] = t299
+    t300 = ((t295 * s34) + ((t296 * t86) * t297)) + ((t296 * t106) * t297)
+    work[111] = t300
+    t301 = t241 + (((2.0 * (1.0 / sqrt(pi))) * exp(-(t240 * t240))) * t240)
+    work[112] = t301
     work[113] = abs(t242) + (abs(2.0 * erfc_decay(t240)) * t240)
-    work[114] = abs(t277)
-    t298 = ((((t295 * t278) + t279) + abs(t281)) + abs(t282)) + (t296 * t283)
-    t299 = (t298 + t284) + (((0.5 * (t105 + t231)) * abs(t82)) + (t291 * abs(t286)))
-    t300 = (t299 + ((((2.0 * t295) * abs(s116)) + abs(s126)) * t287)) + abs(t288)
-    work[115] = t300 + t290
+    work[114] = abs(t281)
+    t302 = ((((t299 * t282) + t283) + abs(t285)) + abs(t286)) + (t300 * t287)
+    t303 = (t302 + t288) + (((0.5 * (t105 + t231)) * abs(t82)) + (t295 * abs(t290)))
+    t304 = (t303 + ((((2.0 * t299) * abs(s116)) + abs(s126)) * t291)) + abs(t292)
+    work[115] = t304 + t294

@@ -10,7 +10,7 @@ SPEC = {'parameters': {'K0': 'positive',
                 'lam': 'positive'},
  'axes': ['theta', 'z'],
  'tables': [],
- 'rows': 29,
+ 'rows': 34,
  'unknowns': {'J': 'nonnegative',
               'E': 'positive',
               'F': 'positive',
@@ -23,6 +23,7 @@ SPEC = {'parameters': {'K0': 'positive',
  'explicit': [False, True, True, True, True],
  'results': ['fpr', 'log_fpr', 'c0', 'free_energy'],
  'order': ['J', 'chi', 'Q', 'E', 'F', 'R', 'eta', 'K', 'H', 'fpr', 'log_fpr', 'c0', 'free_energy'],
+ 'is_adaptive': False,
  'easy': {'N': 200.0, 'M': 400.0, 'lam': 0.15}}
 
 
@@ -52,6 +53,7 @@ def kernel(settings, work, count):
         return
     if count == 2:
         work[32775] = 0.0
+        work[32774] = 0.0
         return
     M_17 = settings[1]
     lam_18 = settings[4]
@@ -351,78 +353,85 @@ def kernel(settings, work, count):
     work[100] = t251
     t252 = 1.0 / lam_18
     t253 = t252 * t252
-    s254 = s255 = 0.0
+    s254 = 0.0
     for i1 in range(n137):
-        t256 = work[491640 + i1]
-        t257 = ((t151 - lgamma(1.0 + t256)) - lgamma(t136 - t256)) + (t154 * t256)
-        t258 = exp(t257 + (t156 * (d_72 - t256)))
-        s254 += t258 * t256
-        t259 = d_72 - (2.0 * t256)
-        s255 += t258 * t259
-    t260 = d_72 * lam_18
-    t265 = where(0.0 > (t260 + s255), inf, 0.0)
-    t266 = where(inf > t265, t265, inf)
-    begin_root(work, 819400, 0.0, 0.0, t266)
+        t255 = work[491640 + i1]
+        t256 = ((t151 - lgamma(1.0 + t255)) - lgamma(t136 - t255)) + (t154 * t255)
+        t257 = exp(t256 + (t156 * (d_72 - t255)))
+        s254 += t257 * t255
+    t258 = d_72 * lam_18
+    n263 = counting_rule(work, 819400, t136)
+    s264 = 0.0
+    for i1 in range(n263):
+        t265 = work[819400 + i1]
+        t266 = ((t151 - lgamma(1.0 + t265)) - lgamma(t136 - t265)) + (t154 * t265)
+        t267 = exp(t266 + (t156 * (d_72 - t265)))
+        t268 = d_72 - (2.0 * t265)
+        s264 += t267 * t268
+    t269 = where(0.0 > (t258 + s264), inf, 0.0)
+    t270 = where(inf > t269, t269, inf)
+    t271 = where(0.0 > t270, 0.0, t270)
+    begin_root(work, 983280, 0.0, 0.0, t271)
     for _ in range(MAX_STEPS):
-        moving275 = 0
-        t267 = work[819400]
-        s268 = s269 = 0.0
-        for i2 in range(n137):
-            t270 = work[491640 + i2]
-            t271 = ((t151 - lgamma(1.0 + t270)) - lgamma(t136 - t270)) + (t154 * t270)
-            t272 = exp(t271 + (t156 * (d_72 - t270)))
-            t273 = d_72 - (2.0 * t270)
-            t274 = exp(t267 * t273)
-            s268 += t272 * (t273 * t274)
-            s269 += t272 * ((t273 * t273) * t274)
-        moving275 += advance_root(work, 819400, t260 + s268, s269, True)
-        if moving275 == 0:
+        moving280 = 0
+        t272 = work[983280]
+        s273 = s274 = 0.0
+        for i2 in range(n263):
+            t275 = work[819400 + i2]
+            t276 = ((t151 - lgamma(1.0 + t275)) - lgamma(t136 - t275)) + (t154 * t275)
+            t277 = exp(t276 + (t156 * (d_72 - t275)))
+            t278 = d_72 - (2.0 * t275)
+            t279 = exp(t272 * t278)
+            s273 += t277 * (t278 * t279)
+            s274 += t277 * ((t278 * t278) * t279)
+        moving280 += advance_root(work, 983280, t258 + s273, s274, True)
+        if moving280 == 0:
             break
-    t276 = found_root(work, 819400)
-    t277 = 2.0 * where(0.0 == t266, 0.0, t276)
-    s261 = 0.0
+    t281 = found_root(work, 983280)
+    t282 = 2.0 * where(0.0 == t271, 0.0, t281)
+    s259 = 0.0
     for i1 in range(n137):
-        t262 = work[491640 + i1]
-        t263 = ((t151 - lgamma(1.0 + t262)) - lgamma(t136 - t262)) + (t154 * t262)
-        t264 = exp(t263 + (t156 * (d_72 - t262)))
-        t278 = d_72 - (2.0 * t262)
-        s261 += t264 * exp(t277 * t278)
-    t279 = where((-((d_72 - (2.0 * s254)) + t260)) > 0.0, 2.0 * s261, inf)
-    t280 = t253 * t279
-    work[101] = t280
-    t281 = 0.5 * F_102
-    t282 = (0.5 * H_20) * s30
-    t283 = 0.5 * K_49
-    t284 = t283 * s31
-    t285 = t21 * s36
-    t286 = 0.5 * E_66
-    t287 = t283 * s31
-    t288 = (((((t281 * t101) + t282) + t284) - t285) - (t286 * t133)) - t287
-    t289 = 0.5 * (t130 - t239)
-    t290 = (t288 + (t289 * t100)) + (t135 * (((0.5 * t101) * s140) + s150))
-    t291 = t39 * s37
-    t292 = (((J_177 * M_17) * d_72) * lam_18) * t134
-    work[102] = (t290 + t291) + t292
+        t260 = work[491640 + i1]
+        t261 = ((t151 - lgamma(1.0 + t260)) - lgamma(t136 - t260)) + (t154 * t260)
+        t262 = exp(t261 + (t156 * (d_72 - t260)))
+        t283 = d_72 - (2.0 * t260)
+        s259 += t262 * exp(t282 * t283)
+    t284 = where((-((d_72 - (2.0 * s254)) + t258)) > 0.0, 2.0 * s259, inf)
+    t285 = t253 * t284
+    work[101] = t285
+    t286 = 0.5 * F_102
+    t287 = (0.5 * H_20) * s30
+    t288 = 0.5 * K_49
+    t289 = t288 * s31
+    t290 = t21 * s36
+    t291 = 0.5 * E_66
+    t292 = t288 * s31
+    t293 = (((((t286 * t101) + t287) + t289) - t290) - (t291 * t133)) - t292
+    t294 = 0.5 * (t130 - t239)
+    t295 = (t293 + (t294 * t100)) + (t135 * (((0.5 * t101) * s140) + s150))
+    t296 = t39 * s37
+    t297 = (((J_177 * M_17) * d_72) * lam_18) * t134
+    work[102] = (t295 + t296) + t297
     work[103] = abs(t193) + t194
     work[104] = abs(t195)
     work[105] = abs(t196)
-    t293 = abs(s111 * t98) * (1.0 / abs(t203))
-    work[106] = t293 * E_66
-    t294 = t207 * (abs(t124) + abs(t126))
-    t295 = abs(t129)
-    t296 = ((t293 * F_102) + ((t294 * t198) * t295)) + ((t294 * t201) * t295)
-    work[107] = t296
+    t298 = abs(s111 * t98) * (1.0 / abs(t203))
+    work[106] = t298 * E_66
+    t299 = t207 * (abs(t124) + abs(t126))
+    t300 = abs(t129)
+    t301 = ((t298 * F_102) + ((t299 * t198) * t300)) + ((t299 * t201) * t300)
+    work[107] = t301
     work[108] = abs(s30)
     work[109] = abs(s31)
-    t297 = t293 * s30
-    work[110] = t297
-    t298 = ((t293 * s31) + ((t294 * t104) * t295)) + ((t294 * t131) * t295)
-    work[111] = t298
-    t299 = t250 + (((2.0 * (1.0 / sqrt(pi))) * exp(-(t249 * t249))) * t249)
-    work[112] = t299
+    t302 = t298 * s30
+    work[110] = t302
+    t303 = ((t298 * s31) + ((t299 * t104) * t300)) + ((t299 * t131) * t300)
+    work[111] = t303
+    t304 = t250 + (((2.0 * (1.0 / sqrt(pi))) * exp(-(t249 * t249))) * t249)
+    work[112] = t304
     work[113] = abs(t251) + (abs(2.0 * erfc_decay(t249)) * t249)
-    work[114] = abs(t280)
-    t300 = ((((t297 * t281) + t282) + abs(t284)) + abs(t285)) + (t298 * t286)
-    t301 = (t300 + t287) + (((0.5 * (t130 + t239)) * abs(t100)) + (t293 * abs(t289)))
-    t302 = (t301 + ((((0.5 * t297) * abs(s140)) + abs(s150)) * t135)) + abs(t291)
-    work[115] = t302 + t292
+    work[114] = abs(t285)
+    t305 = ((((t302 * t286) + t287) + abs(t289)) + abs(t290)) + (t303 * t291)
+    t306 = (t305 + t292) + (((0.5 * (t130 + t239)) * abs(t100)) + (t298 * abs(t294)))
+    t307 = (t306 + ((((0.5 * t302) * abs(s140)) + abs(s150)) * t135)) + abs(t296)
+    work[115] = t307 + t297

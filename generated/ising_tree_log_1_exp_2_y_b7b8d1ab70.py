@@ -10,7 +10,7 @@ SPEC = {'parameters': {'K0': 'positive',
                 'lam': 'positive'},
  'axes': ['theta', 'z'],
  'tables': [],
- 'rows': 33,
+ 'rows': 38,
  'unknowns': {'J': 'nonnegative',
               'E': 'positive',
               'F': 'positive',
@@ -23,6 +23,7 @@ SPEC = {'parameters': {'K0': 'positive',
  'explicit': [False, True, True, True, True],
  'results': ['fpr', 'log_fpr', 'c0', 'free_energy'],
  'order': ['J', 'chi', 'Q', 'E', 'F', 'R', 'eta', 'K', 'H', 'fpr', 'log_fpr', 'c0', 'free_energy'],
+ 'is_adaptive': False,
  'easy': {'N': 200.0, 'M': 400.0, 'lam': 0.15}}
 
 
@@ -56,6 +57,7 @@ def kernel(settings, work, count):
         return
     if count == 2:
         work[32775] = 0.0
+        work[32774] = 0.0
         return
     M_21 = settings[1]
     lam_22 = settings[4]
@@ -387,84 +389,90 @@ def kernel(settings, work, count):
     t280 = 1.0 / lam_22
     t281 = t280 * t280
     t282 = d_77 * lam_22
-    t288 = sigmoid(0.0)
-    t289 = 2.0 * d_77
-    s283 = s284 = 0.0
+    s283 = 0.0
     for i1 in range(n142):
-        t285 = work[491640 + i1]
-        t286 = ((t156 - lgamma(1.0 + t285)) - lgamma(t141 - t285)) + (t159 * t285)
-        t287 = exp(t286 + (t161 * (d_77 - t285)))
-        s283 += t287 * t285
-        t290 = t289 - (4.0 * t285)
-        s284 += t287 * (t288 * t290)
-    t295 = where(0.0 > (t282 + s284), inf, 0.0)
-    t296 = where(inf > t295, t295, inf)
-    begin_root(work, 950504, 0.0, 0.0, t296)
+        t284 = work[491640 + i1]
+        t285 = ((t156 - lgamma(1.0 + t284)) - lgamma(t141 - t284)) + (t159 * t284)
+        t286 = exp(t285 + (t161 * (d_77 - t284)))
+        s283 += t286 * t284
+    t287 = sigmoid(0.0)
+    n292 = counting_rule(work, 950504, t141)
+    t297 = 2.0 * d_77
+    s293 = 0.0
+    for i1 in range(n292):
+        t294 = work[950504 + i1]
+        t295 = ((t156 - lgamma(1.0 + t294)) - lgamma(t141 - t294)) + (t159 * t294)
+        t296 = exp(t295 + (t161 * (d_77 - t294)))
+        t298 = t297 - (4.0 * t294)
+        s293 += t296 * (t287 * t298)
+    t299 = where(0.0 > (t282 + s293), inf, 0.0)
+    t300 = where(inf > t299, t299, inf)
+    t301 = where(0.0 > t300, 0.0, t300)
+    begin_root(work, 1114384, 0.0, 0.0, t301)
     for _ in range(MAX_STEPS):
-        moving308 = 0
-        t297 = work[950504]
-        t304 = 2.0 * t297
-        s298 = s299 = 0.0
-        for i2 in range(n142):
-            t300 = work[491640 + i2]
-            t301 = ((t156 - lgamma(1.0 + t300)) - lgamma(t141 - t300)) + (t159 * t300)
-            t302 = exp(t301 + (t161 * (d_77 - t300)))
-            t303 = t289 - (4.0 * t300)
-            t305 = d_77 - (2.0 * t300)
-            t306 = t304 * t305
-            t307 = sigmoid(t306)
-            s298 += t302 * (t303 * t307)
-            s299 += t302 * (((t303 * t303) * t307) * sigmoid(-t306))
-        moving308 += advance_root(work, 950504, t282 + s298, s299, True)
-        if moving308 == 0:
+        moving312 = 0
+        t302 = work[1114384]
+        t309 = 2.0 * t302
+        s303 = s304 = 0.0
+        for i2 in range(n292):
+            t305 = work[950504 + i2]
+            t306 = ((t156 - lgamma(1.0 + t305)) - lgamma(t141 - t305)) + (t159 * t305)
+            t307 = exp(t306 + (t161 * (d_77 - t305)))
+            t308 = t297 - (4.0 * t305)
+            t310 = t309 * (d_77 - (2.0 * t305))
+            t311 = sigmoid(t310)
+            s303 += t307 * (t308 * t311)
+            s304 += t307 * (((t308 * t308) * t311) * sigmoid(-t310))
+        moving312 += advance_root(work, 1114384, t282 + s303, s304, True)
+        if moving312 == 0:
             break
-    t309 = found_root(work, 950504)
-    t310 = 2.0 * where(0.0 == t296, 0.0, t309)
-    s291 = 0.0
+    t313 = found_root(work, 1114384)
+    t314 = 2.0 * where(0.0 == t301, 0.0, t313)
+    s288 = 0.0
     for i1 in range(n142):
-        t292 = work[491640 + i1]
-        t293 = ((t156 - lgamma(1.0 + t292)) - lgamma(t141 - t292)) + (t159 * t292)
-        t294 = exp(t293 + (t161 * (d_77 - t292)))
-        t311 = d_77 - (2.0 * t292)
-        t312 = sigmoid(t310 * t311)
-        s291 += t294 * (t312 * t312)
-    t313 = where((-(t282 + ((2.0 * (d_77 - (2.0 * s283))) * t288))) > 0.0, 8.0 * s291, inf)
-    t314 = t281 * t313
-    work[101] = t314
-    t315 = 0.5 * F_107
-    t316 = (0.5 * H_24) * s34
-    t317 = 0.5 * K_54
-    t318 = t317 * s35
-    t319 = t25 * s40
-    t320 = 0.5 * E_71
-    t321 = t317 * s35
-    t322 = (((((t315 * t106) + t316) + t318) - t319) - (t320 * t138)) - t321
-    t323 = 0.5 * (t135 - t267)
-    t324 = M_21 * t139
-    t325 = t43 * s41
-    t326 = ((t322 + (t323 * t105)) + (t324 * ((t187 * s145) + s155))) + t325
-    t327 = (((J_182 * M_21) * d_77) * lam_22) * t139
-    work[102] = t326 + t327
+        t289 = work[491640 + i1]
+        t290 = ((t156 - lgamma(1.0 + t289)) - lgamma(t141 - t289)) + (t159 * t289)
+        t291 = exp(t290 + (t161 * (d_77 - t289)))
+        t315 = d_77 - (2.0 * t289)
+        t316 = sigmoid(t314 * t315)
+        s288 += t291 * (t316 * t316)
+    t317 = where((-(t282 + ((2.0 * (d_77 - (2.0 * s283))) * t287))) > 0.0, 8.0 * s288, inf)
+    t318 = t281 * t317
+    work[101] = t318
+    t319 = 0.5 * F_107
+    t320 = (0.5 * H_24) * s34
+    t321 = 0.5 * K_54
+    t322 = t321 * s35
+    t323 = t25 * s40
+    t324 = 0.5 * E_71
+    t325 = t321 * s35
+    t326 = (((((t319 * t106) + t320) + t322) - t323) - (t324 * t138)) - t325
+    t327 = 0.5 * (t135 - t267)
+    t328 = M_21 * t139
+    t329 = t43 * s41
+    t330 = ((t326 + (t327 * t105)) + (t328 * ((t187 * s145) + s155))) + t329
+    t331 = (((J_182 * M_21) * d_77) * lam_22) * t139
+    work[102] = t330 + t331
     work[103] = abs(t220) + t221
     work[104] = abs(t223)
     work[105] = abs(t224)
-    t328 = abs(s116 * t103) * (1.0 / abs(t231))
-    work[106] = t328 * E_71
-    t329 = t235 * (abs(t129) + abs(t131))
-    t330 = abs(t134)
-    t331 = ((t328 * F_107) + ((t329 * t226) * t330)) + ((t329 * t229) * t330)
-    work[107] = t331
+    t332 = abs(s116 * t103) * (1.0 / abs(t231))
+    work[106] = t332 * E_71
+    t333 = t235 * (abs(t129) + abs(t131))
+    t334 = abs(t134)
+    t335 = ((t332 * F_107) + ((t333 * t226) * t334)) + ((t333 * t229) * t334)
+    work[107] = t335
     work[108] = abs(s34)
     work[109] = abs(s35)
-    t332 = t328 * s34
-    work[110] = t332
-    t333 = ((t328 * s35) + ((t329 * t109) * t330)) + ((t329 * t136) * t330)
-    work[111] = t333
-    t334 = t278 + (((2.0 * (1.0 / sqrt(pi))) * exp(-(t277 * t277))) * t277)
-    work[112] = t334
+    t336 = t332 * s34
+    work[110] = t336
+    t337 = ((t332 * s35) + ((t333 * t109) * t334)) + ((t333 * t136) * t334)
+    work[111] = t337
+    t338 = t278 + (((2.0 * (1.0 / sqrt(pi))) * exp(-(t277 * t277))) * t277)
+    work[112] = t338
     work[113] = abs(t279) + (abs(2.0 * erfc_decay(t277)) * t277)
-    work[114] = abs(t314)
-    t335 = ((((t332 * t315) + t316) + abs(t318)) + abs(t319)) + (t333 * t320)
-    t336 = (t335 + t321) + (((0.5 * (t135 + t267)) * abs(t105)) + (t328 * abs(t323)))
-    t337 = (t336 + ((((2.0 * t332) * abs(s145)) + abs(s155)) * t324)) + abs(t325)
-    work[115] = t337 + t327
+    work[114] = abs(t318)
+    t339 = ((((t336 * t319) + t320) + abs(t322)) + abs(t323)) + (t337 * t324)
+    t340 = (t339 + t325) + (((0.5 * (t135 + t267)) * abs(t105)) + (t332 * abs(t327)))
+    t341 = (t340 + ((((2.0 * t336) * abs(s145)) + abs(s155)) * t328)) + abs(t329)
+    work[115] = t341 + t331

@@ -45,9 +45,9 @@ def inline(function: Function) -> Function:
     return cast(Function, jit(function, forceinline=True, fastmath={"contract"}))
 
 
-def lean(function: Function) -> Function:
+def lean(function: Function | None = None, **options: Any) -> Any:
     """`jit` for a function that allocates nothing, and so need not count references to its arrays."""
-    return cast(Function, jit(function, _nrt=False, no_cfunc_wrapper=True))
+    return jit(function, _nrt=False, no_cfunc_wrapper=True, **options)
 
 
 def callback(function: Callable[..., None], signature: Any) -> Any:

@@ -65,13 +65,18 @@ class Kernel:
                 raise InputError(f"the table {name} is missing")
             table = tables[name]
             points, weights = table if isinstance(table, tuple) else (table, np.ones(len(table)))
+            if isinstance(table, tuple) and (len(weights) != len(points) or not np.min(weights) >= 0):
+                raise InputError(
+                    f"the table {name} needs one weight for each point, and none can be negative"
+                )
             head += [offset, len(points)]
             data += [points, np.divide(weights, np.sum(weights))]
             offset += 2 * len(points)
         return np.concatenate([head, *data], dtype=float)
 
     def work(self) -> np.ndarray:
-        return np.empty(self.spec["rows"] * ROW)
+        # An adaptive rule looks for its tables there, and makes them if they are absent.
+        return (np.zeros if self.spec.get("is_adaptive") else np.empty)(self.spec["rows"] * ROW)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"key": self.key, "write": self.write}

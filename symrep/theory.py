@@ -17,8 +17,10 @@ from symrep.numeric.state import (
     AMBIGUOUS,
     EASY,
     EFFORT,
+    EXHAUSTED,
     GIVEN,
     HISTORY,
+    INVALID,
     NOT_FOUND,
     OUTCOME_COLUMNS,
     RUNS_AWAY,
@@ -44,8 +46,12 @@ _DOMAINS = {
 }
 _CAUSES = {
     SOLVED: "ok",
-    UNDEFINED: "no solution found: the equations are undefined at their starting values",
-    NOT_FOUND: "no solution found: the iteration does not converge, so there may be none",
+    UNDEFINED: "no solution found: the equations are undefined at their starting values, "
+    "or an average in them does not converge",
+    INVALID: "refused: a law is invalid here: it has a negative weight, density or mean, an empty range, "
+    "or a number of trials that is not whole",
+    EXHAUSTED: "no solution found within the limit on the effort for one point",
+    NOT_FOUND: "no solution found: the iteration does not converge",
     AMBIGUOUS: "refused: a Minimum has several local minima or none, or a Root several zeros; "
     "bound it with lower and upper",
     UNRESOLVED: "not resolved: finer quadrature or rounding changes the solution by more than the tolerance",
@@ -113,26 +119,12 @@ class Theory:
             solver.solve_points(
                 state, rows[first : first + _BATCH], tolerance, answers[first : first + _BATCH]
             )
-        if self.key is None and state.axes:
-            self._refuse_unsettled(rows, answers, tables)
         status = ["ok"] * len(rows)
         for index in answers[:, -1].nonzero()[0].tolist():
             status[index] = self.cause(int(answers[index, -1]), answers[index, -3])
             answers[index] = np.nan
         values = answers.T.copy()
         return {name: values[index] for name, index in self.columns.items()} | {"status": status}
-
-    def _refuse_unsettled(self, rows: np.ndarray, answers: np.ndarray, tables: Tables | None) -> None:
-        """A user's equations may hold a peak that falls between the nodes at every level.
-
-        It shows as a corner in the free energy, which is then finite and yet does not settle.
-        """
-        is_suspect = np.isnan(answers[:, self.columns["free_energy"]]) & (answers[:, -1] == SOLVED)
-        for index in np.flatnonzero(is_suspect).tolist():
-            values = dict(zip(self.parameters, rows[index], strict=True))
-            values |= {name: answers[index, column] for name, column in self.columns.items()}
-            if np.isfinite(self.evaluate(values, tables, level=0).results["free_energy"]):
-                answers[index, -1] = UNRESOLVED
 
     def evaluate(
         self, values: Mapping[str, float], tables: Tables | None = None, level: int = 6
@@ -208,7 +200,7 @@ class Theory:
         return State(
             self.kernel.address,
             *(n, m, results, parameters, axes),
-            is_adaptive=0,
+            is_adaptive=int(spec["is_adaptive"]),
             settings=np.empty(0),
             work=work,
             domains=np.array([_DOMAINS[domain] for domain in spec["unknowns"].values()], dtype=np.int64),

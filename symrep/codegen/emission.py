@@ -12,11 +12,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 
-from symrep.codegen.graph import Node, walk
-from symrep.numeric.layout import ROOT_ROWS, ROW, RULE_ROWS
+from symrep.codegen.graph import ADAPTIVE_RULES, Node, walk
+from symrep.numeric.layout import CUTS, EXPONENT, MANTISSA, PANEL_ROWS, ROOT_ROWS, ROW, RULE_ROWS, SPENT
 
 _LONGEST_INLINED = 60
 _LEVELLED_RULES = ("gaussian", "split_gaussian", "interval", "poisson")
+# All adaptive averages share one level of refinement.
+_ADAPTIVE_AXIS = "adaptive averages"
 _VECTORISED_RULES = ("gaussian", "split_gaussian")
 _CONSTANTS = ("pi", "euler_gamma", "nan", "TINY", "FARTHEST_KINK")
 
@@ -30,6 +32,7 @@ class _Block:
     index: str = ""
     lines: list[str] = field(default_factory=list)
     names: dict[Node, str] = field(default_factory=dict)
+    exponents: dict[Node, str] = field(default_factory=dict)  # where each integral's is
 
 
 class Emitter:
@@ -43,13 +46,15 @@ class Emitter:
         self._uses.update(node.args[0] for node in nodes if node.op == "held")
         rules = [node.detail for node in nodes if node.op == "rule"]
         self.axes = sorted({name for kind, _, name, _ in rules if kind in _LEVELLED_RULES})
+        self.is_adaptive = any(kind in ADAPTIVE_RULES for kind, *_ in rules)
+        self.axes += [_ADAPTIVE_AXIS] * self.is_adaptive
         self.tables = sorted({table for kind, table, _, _ in rules if kind == "table"})
         self.rows = rows
         self.imports: set[str] = set()
         self._first_level = parameters
         self._numbers = itertools.count(1)
         self._rule_offsets: dict[str, int] = {}
-        self._stack = [_Block(None, outputs)]
+        self._stack = [_Block(None, outputs, lines=[f"work[{SPENT}] = 0.0"] * self.is_adaptive)]
 
     @property
     def lines(self) -> list[str]:
@@ -112,6 +117,12 @@ class Emitter:
                 return self._entry(node)
             case "sum":
                 return self._sums(node)
+            case "integral":
+                is_adaptive = node.args[0].detail[0] in ADAPTIVE_RULES
+                return self._integrals(node) if is_adaptive else self._scaled_sums(node)
+            case "exponent":
+                self._text(node.args[0])
+                return self._assign(self._stack[-1], node, self._stack[-1].exponents[node.args[0]])
             case "newton":
                 return self._newton(node)
         operands = [self._text(argument) for argument in node.args]
@@ -155,9 +166,7 @@ class Emitter:
             return f"int(settings[{self._table(extra) + 1}])"
         at, operands = self._reserve(RULE_ROWS), [_bare(self._text(argument)) for argument in rule.args]
         block = self._stack[-1]
-        block.lines += [
-            f"work[{at + (RULE_ROWS - 1) * ROW + k}] = {cut}" for k, cut in enumerate(operands[:extra])
-        ]
+        block.lines += [f"work[{at + CUTS * ROW + k}] = {cut}" for k, cut in enumerate(operands[:extra])]
         level = [f"settings[{self._first_level + self.axes.index(axis)}]"] if kind in _LEVELLED_RULES else []
         cuts = [str(extra)] if kind in ("split_gaussian", "interval") else []
         arguments = ", ".join(["work", str(at), *level, *cuts, *operands[extra:]])
@@ -187,23 +196,24 @@ class Emitter:
         assert block.binder is not None
         return [f"for {block.index} in range({self._text(block.binder)}):", *_indented(block.lines)]
 
-    def _sums(self, first: Node) -> str:
-        home, rule = self._stack[-1], first.args[0]
-        open_loops = frozenset(block.binder for block in self._stack)
+    def _companions(self, first: Node) -> list[Node]:
+        """The sums or integrals that can share a loop with `first`."""
+        home, open_loops = self._stack[-1], frozenset(block.binder for block in self._stack)
         # Sums that wait for equally many others cannot wait for each other.
         stage: dict[Node, int] = {}
         for node in walk([first, *home.wanted]):
-            is_ready = node.op == "sum" and node.loops <= open_loops
+            is_ready = node.op in ("sum", "integral") and node.loops <= open_loops
             stage[node] = is_ready + max((stage[operand] for operand in node.operands), default=0)
-        sums = [
+        return [
             node
-            for node in walk([first, *home.wanted])
-            if node.op == "sum"
-            and node.args[0] is rule
-            and stage[node] == stage[first]
-            and node not in home.names
+            for node in stage
+            if node.op == first.op and node.args[0] is first.args[0] and stage[node] == stage[first]
+            if node not in home.names
             if node.loops <= open_loops and self._depth(node.loops) == len(self._stack) - 1
         ]
+
+    def _sums(self, first: Node) -> str:
+        home, rule, sums = self._stack[-1], first.args[0], self._companions(first)
         if (
             home.binder
             and home.binder.op == "rule"
@@ -214,8 +224,13 @@ class Emitter:
         block = self._open(rule, [node.args[1] for node in sums])
         names = [f"s{next(self._numbers)}" for _ in sums]
         for name, node in zip(names, sums, strict=True):
-            block.lines.append(f"{name} += {_bare(self._text(node.args[1]))}")
-        home.lines.append(" = ".join([*names, "0.0"]))
+            term = _bare(self._text(node.args[1]))
+            block.lines.append(f"{name} = max({name}, {term})" if node.detail else f"{name} += {term}")
+        for start, is_largest in (("0.0", False), ("-1e300", True)):
+            if alike := [
+                name for name, node in zip(names, sums, strict=True) if bool(node.detail) == is_largest
+            ]:
+                home.lines.append(" = ".join([*alike, start]))
         self._close()
         home.names.update(zip(sums, names, strict=True))
         return home.names[first]
@@ -231,11 +246,72 @@ class Emitter:
             home.names[node] = self._assign(home, node, f"work[{row * ROW} + {home.index}]")
         return home.names[first]
 
+    def _integrals(self, first: Node) -> str:
+        """A loop over the fresh panels, again and again until `numeric.adaptive` finds them all resolved."""
+        home, rule, integrals = self._stack[-1], first.args[0], self._companions(first)
+        kind, (cuts, kinks), _, _ = rule.detail
+        at, operands = self._reserve(PANEL_ROWS), [_bare(self._text(argument)) for argument in rule.args]
+        count, level = f"n{next(self._numbers)}", f"settings[{self._first_level + len(self.axes) - 1}]"
+        arguments = ", ".join([level, str(cuts), str(kinks), *operands[cuts:], str(kind == "counts")])
+        begin = [f"work[{at + CUTS * ROW + k}] = {cut}" for k, cut in enumerate(operands[:cuts])]
+        begin.append(f"{count} = {self._use('begin_panels')}(work, {at}, {arguments})")
+
+        values: list[Node] = []
+        places: dict[Node, int] = {}
+        judgements, finish, first_row = [], [], self.rows
+        for scale in dict.fromkeys(node.args[2] for node in integrals):
+            alike = [node for node in integrals if node.args[2] is scale]
+            pilots = dict.fromkeys(node.args[3] for node in alike)
+            terms = list(pilots | dict.fromkeys(node.args[1] for node in alike))
+            row = self._reserve(1 + len(terms))
+            places |= {node: row + (1 + terms.index(node.args[1])) * ROW for node in alike}
+            judgements.append(f"{self._use('judge_terms')}(work, {at}, {row}, {len(pilots)}, {len(terms)})")
+            finish.append(f"{self._use('finish_terms')}(work, {at}, {row}, {len(terms)})")
+            values += [scale, *terms]
+        sharp = dict.fromkeys(feature for node in integrals for feature in node.args[4 : 4 + node.detail])
+        if features := sharp | dict.fromkeys(feature for node in integrals for feature in node.args[4:]):
+            sizes = f"{self._reserve(len(features))}, {len(sharp)}, {len(features)}"
+            judgements.append(f"{self._use('judge_features')}(work, {at}, {sizes})")
+            values += features
+
+        # An integral that these wait for may be over the same rule, with panels of its own.
+        owner = self._stack[self._depth(rule.loops - {rule})]
+        outer_count, owner.names[rule], self._rule_offsets[count] = owner.names.get(rule, ""), count, at
+        self._stack.append(batch := _Block(None, ()))
+        self.store_rows(rule, first_row, values)
+        self._stack.pop()
+        owner.names[rule] = outer_count
+        body = [*batch.lines, *judgements, f"{count} = {self._use('next_panels')}(work, {at})"]
+        home.lines += [*begin, f"while {count} > 0:", *_indented(body), *finish]
+        for node, row in places.items():
+            home.names[node] = self._assign(home, node, f"work[{row + MANTISSA}]")
+            home.exponents[node] = f"work[{row + EXPONENT}]"
+        return home.names[first]
+
+    def _scaled_sums(self, first: Node) -> str:
+        """Sums over listed points, each kept relative to the greatest of its scales so far."""
+        home, integrals = self._stack[-1], self._companions(first)
+        block = self._open(first.args[0], [part for node in integrals for part in node.args[1:3]])
+        for scale in dict.fromkeys(node.args[2] for node in integrals):
+            top, fall, rise = (f"{stem}{next(self._numbers)}" for stem in ("top", "fall", "rise"))
+            height = self._assign(block, scale, self._text(scale))
+            block.lines.append(f"{fall} = {self._use('exp')}(min({top} - {height}, 0.0))")
+            block.lines.append(f"{rise} = exp(min({height} - {top}, 0.0))")
+            block.lines.append(f"{top} = max({top}, {height})")
+            home.lines.append(f"{top} = -1e300")
+            for node in (node for node in integrals if node.args[2] is scale):
+                name, term = f"s{next(self._numbers)}", self._text(node.args[1])
+                block.lines.append(f"{name} = {name} * {fall} + {term} * {rise}")
+                home.lines.append(f"{name} = 0.0")
+                home.names[node], home.exponents[node] = name, top
+        self._close()
+        return home.names[first]
+
     def _newton(self, root: Node) -> str:
         trial, value, slope, *start = root.args
         at, home = str(self._reserve(ROOT_ROWS)), self._stack[-1]
         rule = home.binder
-        inner = (node for node in walk(root.args) if node.op in ("sum", "newton"))
+        inner = (node for node in walk(root.args) if node.op in ("sum", "integral", "newton"))
         if (
             rule is None
             or rule.op != "rule"

@@ -6,11 +6,12 @@ A node lists the loops and iterations that it varies with, which is all that pla
 import itertools
 import math
 import weakref
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
 Operand = Any  # a Node or a number
+ADAPTIVE_RULES = ("panels", "counts")
 
 
 class Node:
@@ -21,7 +22,8 @@ class Node:
     | constant, load | a number; an entry of the kernel's arrays |
     | + - * > == or, neg, where, call | arithmetic; `detail` names a called function |
     | rule, entry | a loop over the nodes of a quadrature rule; an entry of the current node |
-    | sum | the total of a term over a rule's nodes |
+    | sum | the total of a term over a rule's nodes, or with the `detail` "largest" its greatest value |
+    | integral, exponent | the mantissa of a sum or an adaptive integral that is carried in logarithms; its exponent |
     | trial, newton | the variable of an iteration; the root that it converges to |
     | held | a value with a stated derivative: by the `equation` it solves, or by its other arguments |
     """
@@ -75,7 +77,7 @@ def node(op: str, *args: Node, detail: Hashable = None) -> Node:
         found.loops = frozenset().union(*(argument.loops for argument in args))
         if op in ("rule", "trial"):
             found.loops |= {found}
-        elif op in ("sum", "newton"):
+        elif op in ("sum", "integral", "newton"):
             found.loops -= {args[0]}
     return found
 
@@ -131,6 +133,28 @@ def total(rule: Node, term: Node) -> Node:
             if rule not in factor.loops:
                 return factor * total(rule, rest)
     return node("sum", rule, term)
+
+
+def largest(rule: Node, term: Node) -> Node:
+    return held(node("sum", rule, term, detail="largest"))
+
+
+def integral(
+    rule: Node, term: Node, scale: Node, pilot: Node, features: Sequence[Node], sharp: int
+) -> tuple[Node, Node]:
+    """The mantissa and exponent of the integral of term * exp(scale).
+
+    If it is adaptive, its panels resolve `pilot` * exp(scale) and the `features`, of which the first `sharp` have no singularity.
+    """
+    if term is ZERO:
+        return ZERO, ZERO
+    mantissa = node("integral", rule, term, scale, pilot, *features, detail=sharp)
+    return mantissa, node("exponent", mantissa)
+
+
+def held(value: Node, *slopes: tuple[Node, Node]) -> Node:
+    """`value`, with the derivative sum(slope * d source) over the given (source, slope)."""
+    return node("held", value, *itertools.chain(*slopes))
 
 
 def walk(roots: Iterable[Node]) -> Iterator[Node]:

@@ -3,18 +3,19 @@
 import functools
 import itertools
 import math
-from collections.abc import Mapping
 from fractions import Fraction
+from typing import Self
 
 import sympy as sp
 
 from symrep.codegen import graph
-from symrep.codegen.graph import INFINITY, ONE, ZERO, Node, call, constant, greater, node, where
+from symrep.codegen.graph import INFINITY, ONE, ZERO, Node, call, constant, greater, held, node, where
 from symrep.errors import InputError
+from symrep.numeric.layout import FLUX, KINK, POINT, WEIGHT
 from symrep.symbolic import functions
 from symrep.symbolic.anchoring import anchored
 from symrep.symbolic.functions import Sigmoid, Where, branched
-from symrep.symbolic.kinks import kinks, landmarks, on_branch, polynomial_degree, stops
+from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
 from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Law, Poisson, Table
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Argmin, Average, Mass, Pinned, Root
@@ -39,17 +40,13 @@ FUNCTIONS: dict[type[sp.Function], str] = {
     functions.UpperTail: "upper_tail",
     functions.WrightOmega: "wright_omega",
 }
-POINT, WEIGHT, FLUX, KINK = range(4)
 
 
 class Scope:
-    """Lowers expressions whose symbols stand for the given nodes.
+    """Lowers expressions whose symbols stand for the given nodes. Its averages use rules that are fixed beforehand."""
 
-    One that `is_wary` also splits each average where its integrand could be sharp, at a few times the cost.
-    """
-
-    def __init__(self, values: Mapping[sp.Symbol, Node], is_wary: bool = False) -> None:
-        self.values, self.is_wary = values, is_wary
+    def __init__(self, values: dict[sp.Symbol, Node]) -> None:
+        self.values = values
         self._lowered: dict[sp.Basic, Node] = {}
 
     def __call__(self, expression: sp.Basic) -> Node:
@@ -57,8 +54,15 @@ class Scope:
             self._lowered[expression] = self._lower(expression)
         return self._lowered[expression]
 
-    def binding(self, symbol: sp.Symbol, value: Node) -> "Scope":
-        return Scope({**self.values, symbol: value}, self.is_wary)
+    def value(self, expression: sp.Expr) -> Node:
+        """A whole formula, which a scope may rearrange before it lowers the parts."""
+        return self(expression)
+
+    def define(self, expression: sp.Expr, value: Node) -> None:
+        self._lowered[expression] = value
+
+    def binding(self, symbol: sp.Symbol, value: Node) -> Self:
+        return type(self)({**self.values, symbol: value})
 
     def _lower(self, expression: sp.Basic) -> Node:
         match expression:
@@ -116,7 +120,7 @@ class Scope:
             return -self(-total)
         return functools.reduce(Node.__add__, self._by_depth(total))
 
-    def _identity(self, binder: sp.Basic, variable: sp.Symbol) -> tuple[str, int]:
+    def identity(self, binder: sp.Basic, variable: sp.Symbol) -> tuple[str, int]:
         """A name for a loop, the same for all averages that can share it but not that of a loop around it."""
         around = {
             loop.detail[-2:] for symbol in binder.free_symbols - {variable} for loop in self(symbol).loops
@@ -124,53 +128,58 @@ class Scope:
         return next(name for copy in itertools.count() if (name := (variable.name, copy)) not in around)
 
     def _cuts(self, variable: sp.Symbol, *factors: sp.Expr) -> list[sp.Expr]:
-        finders = (kinks, landmarks) if self.is_wary else (kinks,)
-        positions = {
-            position for factor in factors for find in finders for position in find(factor, variable)
-        }
-        return sorted(positions, key=sp.default_sort_key)
+        return sorted(
+            {kink for factor in factors for kink in kinks(factor, variable)}, key=sp.default_sort_key
+        )
 
     def _average(self, body: sp.Expr, variable: sp.Symbol, law: Law, normalise: bool = True) -> Node:
-        identity = self._identity(sp.Tuple(body, law), variable)
-
-        def loop(kind: str, *arguments: Node, extra: object = 0) -> tuple[Node, Node, Node]:
-            rule = node("rule", *arguments, detail=(kind, extra, *identity))
-            return rule, node("entry", rule, detail=POINT), node("entry", rule, detail=WEIGHT)
-
+        identity = self.identity(sp.Tuple(body, law), variable)
         match law:
             case Gaussian():
                 anchor, body = anchored(body, variable)
                 origin = self(anchor)
                 cuts = [_clipped(self(kink), origin) for kink in self._cuts(variable, body)]
                 rule, point, weight = (
-                    loop("split_gaussian", *cuts, origin, extra=len(cuts)) if cuts else loop("gaussian")
+                    _loop("split_gaussian", identity, *cuts, origin, extra=len(cuts))
+                    if cuts
+                    else _loop("gaussian", identity)
                 )
-                weight = _moving_with(weight, rule, cuts, (origin, -(origin + point) * weight))
+                weight = moving_with(weight, rule, cuts, (origin, -(origin + point) * weight))
             case Density():
                 density = branched(law.density(variable))
                 cuts = [self(kink) for kink in self._cuts(variable, body, density)]
-                rule, point, weight = loop(
-                    "interval", *cuts, self(law.lower), self(law.upper), extra=len(cuts)
-                )
+                ends = self(law.lower), self(law.upper)
+                rule, point, weight = _loop("interval", identity, *cuts, *ends, extra=len(cuts))
                 height = self.binding(variable, point)(density)
-                weight = _moving_with(weight, rule, cuts) * height
+                weight = moving_with(weight, rule, cuts) * height
                 term = where(greater(height, ZERO), weight * self.binding(variable, point)(body), ZERO)
                 mass = graph.total(rule, where(greater(height, ZERO), weight, ZERO)) if normalise else ONE
                 return graph.total(rule, term) / mass
-            case Finite():
-                rule, index, _ = loop("counting", constant(len(law.points)))
-                point, weight = (
-                    _chosen(index, list(map(self, values))) for values in (law.points, law.probabilities)
-                )
-            case Binomial(args=(n, _)) | Counting(args=(n,)):
-                rule, point, _ = loop("counting", self(n + 1 if isinstance(law, Binomial) else n))
+            case Binomial(args=(n, _)):
+                rule, point, _ = _loop("counting", identity, self(n + 1))
                 weight = self.binding(variable, point)(law.density(variable))
             case Poisson(args=(mean,)):
-                rule, point, weight = loop("poisson", self(mean))
+                is_smooth = constant(not kinks(body, variable))
+                rule, point, weight = _loop("poisson", identity, self(mean), is_smooth)
                 weight = held(weight, (self(mean), weight * (point / self(mean) - 1)))
-            case Table(name=name):
-                rule, point, weight = loop("table", extra=name)
+            case _:
+                rule, point, weight = self._listed(body, variable, law)
         return graph.total(rule, weight * self.binding(variable, point)(body))
+
+    def _listed(self, body: sp.Expr, variable: sp.Symbol, law: Law) -> tuple[Node, Node, Node]:
+        """The loop over a law that lists its points, with its point and weight."""
+        identity = self.identity(sp.Tuple(body, law), variable)
+        if isinstance(law, Table):
+            return _loop("table", identity, extra=law.name)
+        if isinstance(law, Counting):
+            rule, point, _ = _loop("counting", identity, self(law.args[0]))
+            return rule, point, self(law.density(variable))
+        assert isinstance(law, Finite)
+        rule, index, _ = _loop("counting", identity, constant(len(law.points)))
+        point, weight = (
+            _chosen(index, list(map(self.value, part))) for part in (law.points, law.probabilities)
+        )
+        return rule, point, weight
 
     def _solution(self, problem: Argmin | Root) -> Node:
         variable, condition = problem.variable, problem.condition
@@ -191,13 +200,13 @@ class Scope:
             )
             value = call("confined", -intercept / slope, lower, upper)
         else:
-            trial = node("trial", detail=self._identity(problem, variable))
+            trial = node("trial", detail=self.identity(problem, variable))
             there = self.binding(variable, trial)
-            slope = there(differentiate(condition, variable))
+            slope = there.value(differentiate(condition, variable))
             value = node(
                 "newton",
                 trial,
-                there(condition),
+                there.value(condition),
                 slope,
                 guess,
                 lower,
@@ -205,7 +214,7 @@ class Scope:
                 detail=isinstance(problem, Argmin),
             )
         solution = node("held", value, detail="solution")
-        solution.equation = self.binding(variable, solution)(condition)
+        solution.equation = self.binding(variable, solution).value(condition)
         if isinstance(problem, Root) or not stops(problem):
             return solution
         return where(node("==", lower, upper), lower, solution)
@@ -221,12 +230,18 @@ class Scope:
             is_finite = greater(INFINITY, graph.size(position))
             lower = where(is_finite, where(greater(below, lower), below, lower), lower)
             upper = where(is_finite, where(greater(upper, above), above, upper), upper)
+        # A kink may lie outside the interval.
+        least, most = self(problem.lower), self(problem.upper)
+        lower = lower if most is INFINITY else where(greater(lower, most), most, lower)
+        upper = upper if least is -INFINITY else where(greater(least, upper), least, upper)
         return lower, upper
 
 
-def held(value: Node, *slopes: tuple[Node, Node]) -> Node:
-    """`value`, with the derivative sum(slope * d source) over the given (source, slope)."""
-    return node("held", value, *itertools.chain(*slopes))
+def _loop(
+    kind: str, identity: tuple[str, int], *arguments: Node, extra: object = 0
+) -> tuple[Node, Node, Node]:
+    rule = node("rule", *arguments, detail=(kind, extra, *identity))
+    return rule, node("entry", rule, detail=POINT), node("entry", rule, detail=WEIGHT)
 
 
 def _clipped(position: Node, origin: Node) -> Node:
@@ -234,7 +249,7 @@ def _clipped(position: Node, origin: Node) -> Node:
     return where(greater(call("FARTHEST_KINK"), graph.size(origin + position)), position, INFINITY)
 
 
-def _moving_with(weight: Node, rule: Node, cuts: list[Node], *others: tuple[Node, Node]) -> Node:
+def moving_with(weight: Node, rule: Node, cuts: list[Node], *others: tuple[Node, Node]) -> Node:
     """Leibniz's rule: the nodes that flank a kink gain weight as it moves."""
     flux, kink = node("entry", rule, detail=FLUX), node("entry", rule, detail=KINK)
     slopes = [(cut, where(node("==", kink, constant(index)), flux, ZERO)) for index, cut in enumerate(cuts)]

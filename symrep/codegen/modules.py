@@ -12,13 +12,14 @@ from typing import Any
 
 import sympy as sp
 
+from symrep.codegen.adaptive import AdaptiveScope
 from symrep.codegen.emission import Emitter
 from symrep.codegen.graph import ZERO, Node, node
 from symrep.codegen.lowering import Scope
 from symrep.codegen.rounding import Rounding
 from symrep.codegen.tangents import Tangents
 from symrep.errors import InputError
-from symrep.numeric.layout import CHECK, RIVALS, START
+from symrep.numeric.layout import CHECK, INVALID_LAWS, RIVALS, START
 from symrep.symbolic.reduction import reduced
 from symrep.symbolic.system import System, prepared
 
@@ -39,7 +40,8 @@ def system_source(system: System) -> str:
         if not start.free_symbols <= starts.keys():
             raise InputError(f"the starting value of {x} may use only parameters and earlier starting values")
         starts[x], values[x] = _lowered(start, starts), _load(f"work[{index}]", x)
-    scope = Scope(values, is_wary=not system.is_trusted)
+    kind = Scope if system.is_trusted else AdaptiveScope
+    scope = kind(values).value
     for condition in conditions[len(iterated) :]:
         values[condition.unknown] = node("held", scope(reduced(condition.value)), detail=condition.unknown)
 
@@ -51,13 +53,13 @@ def system_source(system: System) -> str:
     results = [scope(reduced(prepared(expression))) for expression in outcomes.values()]
     rounding = Rounding([value for symbol, value in values.items() if symbol.is_nonnegative])
     results += map(rounding, [*sides, *results])
-    rivals = Scope(values)(reduced(system.rivals))
+    checks = {RIVALS: scope(reduced(system.rivals)), INVALID_LAWS: scope(reduced(system.invalid_laws))}
 
     emitter = Emitter(
-        [*(starts[x] for x in iterated), rivals, *table, *results], len(system.parameters), rows=1
+        [*(starts[x] for x in iterated), *checks.values(), *table, *results], len(system.parameters), rows=1
     )
     emitter.store(dict(enumerate(starts[x] for x in iterated)), only_if=f"count == {START}")
-    emitter.store({RIVALS: rivals}, only_if=f"count == {CHECK}")
+    emitter.store(checks, only_if=f"count == {CHECK}")
     # The solver clears the table once, and its zeros stay.
     emitter.store({i: entry for i, entry in enumerate(table) if i >= len(iterated) and entry is not ZERO})
     emitter.store(dict(enumerate(results, len(table))))
@@ -66,6 +68,7 @@ def system_source(system: System) -> str:
         "explicit": [condition.is_explicit for condition in conditions[: len(iterated)]],
         "results": list(outcomes),
         "order": [*map(str, system.unknowns), *outcomes],
+        "is_adaptive": not system.is_trusted,
         "easy": {name: float(value) for name, value in system.easy.items()},
     }
     return _module(emitter, system.parameters, spec)
@@ -93,7 +96,7 @@ def _output(expression: sp.Expr, values: Mapping[sp.Symbol, Node]) -> Node:
 
 
 def _lowered(expression: Any, values: Mapping[sp.Symbol, Node]) -> Node:
-    return Scope(values)(reduced(prepared(expression)))
+    return Scope(dict(values))(reduced(prepared(expression)))
 
 
 def _parameters(symbols: Sequence[sp.Symbol]) -> dict[sp.Symbol, Node]:

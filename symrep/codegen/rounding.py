@@ -8,7 +8,7 @@ Inside them, rounding varies with the nodes, and so shows when two quadratures a
 from collections.abc import Collection
 
 from symrep.codegen import graph
-from symrep.codegen.graph import ZERO, Node
+from symrep.codegen.graph import ONE, ZERO, Node
 from symrep.codegen.tangents import Tangents, slope_of_call
 
 _POSITIVE_CALLS = ("exp", "sqrt", "sigmoid", "softplus", "upper_tail", "cosh", "erfc", "abs", "pi", "TINY")
@@ -57,6 +57,9 @@ class Rounding:
                 self._sizes[value] = None  # within its own equation, the solution counts as exact
                 slope = Tangents(value, frozenset())(value.equation)
                 return self(value.equation) / self._size(slope)
+            case "integral" if args[0].detail[0] in graph.ADAPTIVE_RULES:
+                # Its mantissa is relative to the integral of the integrand's size.
+                return graph.where(graph.node("==", value, ZERO), ZERO, ONE)
             case "neg" | "held":
                 return self._loss(args[0])
         return None

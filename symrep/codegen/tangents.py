@@ -43,6 +43,11 @@ class Tangents:
                 return where(args[0], self(args[1]), self(args[2]))
             case "sum":
                 return graph.total(args[0], self(args[1]))
+            case "integral":
+                rule, term, scale, pilot, *features = args
+                moved = self(term) + term * self(scale)
+                mantissa, exponent = graph.integral(rule, moved, scale, pilot, features, value.detail)
+                return mantissa * call("exp", exponent - graph.node("exponent", value))
             case "call":
                 moving = [(index, self(x)) for index, x in enumerate(args) if self(x) is not ZERO]
                 return sum((slope_of_call(value, index) * tangent for index, tangent in moving), ZERO)

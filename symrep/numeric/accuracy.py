@@ -55,9 +55,13 @@ def bound_errors(s: State) -> float:
     is_defined = evaluate(s, False) < math.inf
     solve_step(s, 0.0)
     # Near a simple root the Jacobian is all but constant.
-    margin = _FLATTEST if abs(_determinant(s) - determinant) > 0.1 * abs(determinant) else 1.5
+    is_flat = abs(_determinant(s) - determinant) > 0.1 * abs(determinant)
+    # Two adaptive rules differ by little but rounding within the integrand, and that is a single sample of it.
+    margin = 10.0 if s.is_adaptive else 1.5
+    leverage = _FLATTEST if is_flat else margin if residual > 1e-14 else 1.5
+    floor = 1e-15 if s.axes == 0 else 1e-12 if s.is_adaptive else 1e-13
     for i in range(s.n + s.results):
-        error = margin * (s.scratch[CHANGE, i] + change(s, i)) + 1e-15 if is_defined else math.inf
+        error = margin * s.scratch[CHANGE, i] + leverage * change(s, i) + floor if is_defined else math.inf
         s.scratch[CHANGE, i] = error if error > s.scratch[NOISE, i] else s.scratch[NOISE, i]
     return residual
 

@@ -12,14 +12,21 @@ size whose last digit is its rounding error. Other rows are scratch.
 # Not a power of two, so that the rows do not compete for the same cache lines.
 ROW = 32_776
 
-RULE_ROWS, ROOT_ROWS = 5, 4
+RULE_ROWS, PANEL_ROWS, ROOT_ROWS = 5, 11, 4
+# A rule's rows: each node and its weight, what a flanking node gains as its kink moves and which kink that is, the
+# cuts, and for an adaptive rule the cut or end that each node is measured from, and its offset from that.
+POINT, WEIGHT, FLUX, KINK, CUTS, ANCHOR, OFFSET = range(7)
+# Where in a term's row its adaptive integral is left.
+MANTISSA, EXPONENT = ROW - 1, ROW - 2
 # The standard normal density underflows before this.
 FARTHEST_KINK = 39.0
 # Its square does not underflow.
 TINY = 1e-150
 
 START, EVALUATE, CHECK = range(3)
-# CHECK writes only this entry, which is 0 unless a minimum or a root is seen not to be the only one.
-RIVALS = ROW - 1
+# CHECK writes only these entries: the chance that a minimum or a root is not the only one, and that a law is invalid.
+RIVALS, INVALID_LAWS = ROW - 1, ROW - 2
+# The entry that counts the nodes of one run's adaptive averages, and how many that may be.
+SPENT, MAX_NODES = ROW - 3, 1e9
 
 REAL, POSITIVE, NONNEGATIVE = 0, 1, 2  # POSITIVE serves for any unknown that keeps its sign

@@ -8,7 +8,7 @@ import math
 
 from symrep.jit import lean
 from symrep.numeric.calling import call
-from symrep.numeric.layout import EVALUATE, NONNEGATIVE, POSITIVE
+from symrep.numeric.layout import EVALUATE, NONNEGATIVE, POSITIVE, SPENT
 from symrep.numeric.state import (
     EFFORT,
     FACTOR,
@@ -29,19 +29,21 @@ from symrep.numeric.state import (
 )
 
 LONGEST_STEP = 3.0
-# What one point may cost, in runs of the kernel on its coarsest quadrature.
-MAX_EFFORT = 2e5
+# What one point may cost, in runs of the kernel on its coarsest quadrature, or in so many nodes of adaptive ones.
+MAX_EFFORT, NODES_A_RUN = 2e5, 1e4
 
 
 @lean
 def evaluate(s: State, rescale: bool) -> float:
     """Run the kernel at the row X and set up Newton's equations. Returns the residual's norm, or inf."""
-    s.scratch[EFFORT, 0] += math.exp(total_level(s) * math.log(2.0) / 2.0)
+    s.scratch[EFFORT, 0] += 1.0 if s.is_adaptive else math.exp(total_level(s) * math.log(2.0) / 2.0)
     if s.scratch[EFFORT, 0] > MAX_EFFORT:
         return math.inf
     for i in range(s.m):
         s.work[i] = s.scratch[X, i]
+    s.work[SPENT] = 0.0
     call(s.address, s.settings, s.work, EVALUATE)
+    s.scratch[EFFORT, 0] += s.work[SPENT] / NODES_A_RUN
     return _assemble(s, rescale)
 
 

@@ -52,7 +52,7 @@ def split_gaussian_rule(work: np.ndarray, at: int, level: float, kinks: int, ori
     """
     count, start, start_kink = 0, -math.inf, -1
     while start < math.inf and count >= 0:
-        end_kink = _next_kink(work, at, kinks, start, math.inf)
+        end_kink = next_kink(work, at, kinks, start, math.inf)
         end = work[at + 4 * ROW + end_kink] if end_kink >= 0 else math.inf
         peak = max(origin + start, -origin - end, 0.0)
         reach = math.sqrt(peak * peak + _reach(level) ** 2)
@@ -75,7 +75,7 @@ def interval_rule(work: np.ndarray, at: int, level: float, kinks: int, lower: fl
     count, start, start_kink = 0, lower, -1
     size = 8 * int(6.0 * _fineness(level) + 0.5)
     while start < upper and count >= 0:
-        end_kink = _next_kink(work, at, kinks, start, upper)
+        end_kink = next_kink(work, at, kinks, start, upper)
         end = work[at + 4 * ROW + end_kink] if end_kink >= 0 else upper
         if start == -math.inf and end == math.inf:
             end = 0.0
@@ -97,23 +97,25 @@ def counting_rule(work: np.ndarray, at: int, count: float) -> int:
 
 
 @jit
-def poisson_rule(work: np.ndarray, at: int, level: float, mean: float) -> int:
-    """The counts that matter. For a large mean, every so many of them: the trapezoid rule again."""
+def poisson_rule(work: np.ndarray, at: int, level: float, mean: float, is_smooth: float) -> int:
+    """The counts that matter. For a large mean and a smooth term, every so many of them: the trapezoid rule again."""
     spread, reach = math.sqrt(mean), _reach(level)
     lowest = max(0.0, np.floor(mean - reach * spread))
-    stride = max(1.0, np.floor(0.6 * spread / _fineness(level))) if lowest > 0.0 else 1.0
+    stride = max(1.0, np.floor(0.6 * spread / _fineness(level))) if lowest * is_smooth > 0.0 else 1.0
+    if stride == 2.0:  # as it may be at the next level too, which must not take the same counts
+        lowest -= float(int(lowest + level) % 2)
     size = (mean + reach * spread + reach * reach / 4.0 - lowest) / stride + 1.0
     if not size <= ROW:
         return _overflow(work, at)
     for i in range(int(size)):
         y = lowest + stride * i
         work[at + i] = y
-        work[at + ROW + i] = stride * exp(_log_poisson(y, mean))
+        work[at + ROW + i] = stride * exp(log_poisson(y, mean))
     return int(size)
 
 
 @jit
-def _log_poisson(y: float, mean: float) -> float:
+def log_poisson(y: float, mean: float) -> float:
     if y < 1000.0:
         return y * log(mean) - mean - math.lgamma(y + 1.0) if y > 0.0 else -mean
     # Stirling's series, with the large terms cancelled beforehand.
@@ -137,7 +139,7 @@ def _normal_density(z: float) -> float:
 
 
 @jit
-def _next_kink(work: np.ndarray, at: int, kinks: int, after: float, before: float) -> int:
+def next_kink(work: np.ndarray, at: int, kinks: int, after: float, before: float) -> int:
     """The index of the first kink strictly between two points, or -1."""
     found = -1
     for k in range(kinks):
@@ -153,7 +155,7 @@ def _piece(work: np.ndarray, at: int, count: int, size: int, level: float, lower
         return -1
     width = upper - lower
     is_endless = width == math.inf
-    depth = DEPTH + where(is_endless, 0.6 + min(0.2 * level, 2.0), min(0.1 * level, 1.0))
+    depth = DEPTH + where(is_endless, 0.6 + min(0.2 * level, 1.8 + 0.02 * level), min(0.1 * level, 1.0))
     spacing = 2.0 * depth / size
     for i in range(size):
         growth = exp(spacing * (i + 0.5) - depth)

@@ -60,11 +60,10 @@ def advance_root(work: np.ndarray, at: int, value: float, slope: float, is_risin
     is_trusted = is_within & (size <= 0.7 * abs(last))
     # Otherwise bisect, but in steps that at most double, since the bracket may be endless.
     stride = 2.0 * where(abs(last) < math.inf, abs(last) + where(size < math.inf, size, 1.0), 1.0)
+    stride += ROUNDING  # enough to leave a stretch on which rounding holds the value still
     stride = where(upper - lower < 2.0 * stride, (upper - lower) / 2.0, stride)
     step = where(is_trusted | (has_arrived & is_within), newton, where(excess > 0.0, -stride, stride))
-    has_failed = (value != value) | (
-        is_closed & (size > LAST_STEP * LAST_STEP + LAST_STEP * scale) & (not is_rising)
-    )
+    has_failed = (value != value) | (is_closed & (size > 1e-12 + LAST_STEP * scale) & (not is_rising))
     is_done = (last == 0.0) | has_arrived | is_closed | has_failed
     work[at] = where(
         (last == 0.0) | (has_arrived & (not is_within)), x, where(has_failed, math.nan, x + step)

@@ -5,12 +5,15 @@ from math import pow as power
 
 from numpy import euler_gamma
 
+from symrep.numeric.adaptive import finish_terms, judge_features, judge_terms
 from symrep.numeric.elementary import exp, expm1, log, log1p, where
 from symrep.numeric.layout import FARTHEST_KINK, TINY
+from symrep.numeric.panels import begin_panels, next_panels
 from symrep.numeric.quadrature import (
     counting_rule,
     gaussian_rule,
     interval_rule,
+    log_poisson,
     poisson_rule,
     split_gaussian_rule,
 )

@@ -6,7 +6,8 @@ import numpy as np
 
 from symrep.jit import lean
 from symrep.numeric.calling import call
-from symrep.numeric.layout import CHECK, RIVALS
+from symrep.numeric.layout import CHECK, INVALID_LAWS, RIVALS
+from symrep.numeric.newton import MAX_EFFORT
 from symrep.numeric.refinement import settle
 from symrep.numeric.starting import solve_cold
 from symrep.numeric.state import (
@@ -15,7 +16,9 @@ from symrep.numeric.state import (
     CENTRE,
     CHANGE,
     EFFORT,
+    EXHAUSTED,
     HISTORY,
+    INVALID,
     NOT_FOUND,
     PAST,
     SOLVED,
@@ -31,6 +34,8 @@ from symrep.numeric.state import (
     separation,
     total_level,
 )
+
+NEGLIGIBLE_CHANCE = 1e-18
 
 
 @lean
@@ -49,16 +54,17 @@ def solve_points(s: State, points: np.ndarray, tolerance: float, answers: np.nda
         if status != SOLVED:
             solved, s.scratch[EFFORT, 0] = 0, 0.0
             status = solve_cold(s, tolerance, answer)
-        if _has_rivals(s, CENTRE if status == SOLVED else BEGUN):
-            solved, status = 0, AMBIGUOUS
+        if status != SOLVED and s.scratch[EFFORT, 0] > MAX_EFFORT:
+            status = EXHAUSTED
+        status = _checked(s, status)
         for i in range(s.n + s.results):
             if answer[i] == math.inf:
                 answer[i] = math.nan
                 if s.is_adaptive and status == SOLVED:
-                    solved, status = 0, UNRESOLVED
+                    status = UNRESOLVED
         answer[s.n + s.results + 2] = status
+        solved = solved + 1 if status == SOLVED else 0
         if status == SOLVED:
-            solved += 1
             copy(s, CENTRE, PAST + index % HISTORY)
             for i in range(s.m):
                 if s.explicit[i] and s.scratch[CENTRE, i] == 0.0:
@@ -71,12 +77,15 @@ def solve_points(s: State, points: np.ndarray, tolerance: float, answers: np.nda
 
 
 @lean
-def _has_rivals(s: State, row: int) -> bool:
+def _checked(s: State, status: int) -> int:
+    """`status`, unless a node's premises fail at the solution, or at the start if there is none."""
     for i in range(s.m):
-        s.work[i] = s.scratch[row, i]
-    s.work[RIVALS] = 0.0
+        s.work[i] = s.scratch[CENTRE if status == SOLVED else BEGUN, i]
+    s.work[RIVALS] = s.work[INVALID_LAWS] = 0.0
     call(s.address, s.settings, s.work, CHECK)
-    return abs(s.work[RIVALS]) > 0.0
+    if abs(s.work[INVALID_LAWS]) > NEGLIGIBLE_CHANCE:
+        return INVALID
+    return AMBIGUOUS if abs(s.work[RIVALS]) > NEGLIGIBLE_CHANCE else status
 
 
 @lean

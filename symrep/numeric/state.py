@@ -16,7 +16,7 @@ SMALL = 1e-3
 UNDERFLOW = 1e-305
 LAST_DIGIT = 1.2e-16
 
-SOLVED, UNDEFINED, NOT_FOUND, UNRESOLVED, RUNS_AWAY, AMBIGUOUS = range(6)
+SOLVED, UNDEFINED, NOT_FOUND, UNRESOLVED, RUNS_AWAY, AMBIGUOUS, INVALID, EXHAUSTED = range(8)
 # What follows the unknowns and results in a row of answers. For RUNS_AWAY, the residual is the unknown's index.
 OUTCOME_COLUMNS = 3
 

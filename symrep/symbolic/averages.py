@@ -6,10 +6,10 @@ import sympy as sp
 
 from symrep.errors import InputError
 from symrep.symbolic.functions import Where, absolute, branched, rebuilt
-from symrep.symbolic.kinks import NUDGE, is_continuous, jump, kinks
+from symrep.symbolic.kinks import NUDGE, is_continuous, jump, kinks, unlisted_gaps
 from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Law
-from symrep.symbolic.named import differentiate
-from symrep.symbolic.nodes import Average, Binder, Mass, substitute
+from symrep.symbolic.named import differentiate, merged
+from symrep.symbolic.nodes import Average, Binder, Mass, renamed, substitute
 
 
 def mean(body: sp.Expr, variable: sp.Symbol, law: Law) -> sp.Expr:
@@ -19,8 +19,19 @@ def mean(body: sp.Expr, variable: sp.Symbol, law: Law) -> sp.Expr:
         constant, varying = split_factors(term, variable)
         if varying.is_Mul and (sums := [f for f in varying.args if f.is_Add and _holds_average(f)]):
             varying = sp.Add(*(varying / sums[0] * part for part in sums[0].args))
-        terms.append(constant * (mean if varying.is_Add else Average)(varying, variable, law))
+        terms.append(constant * (mean if varying.is_Add else _ordered)(varying, variable, law))
     return sp.Add(*terms)
+
+
+def _ordered(product: sp.Expr, variable: sp.Symbol, law: Law) -> sp.Expr:
+    """`Average`, moved inside a sum over a table or over counts if each of those has a kink of its own."""
+    for inner in sp.Mul.make_args(product) if law.is_continuous else ():
+        is_free = isinstance(inner, Average) and variable not in inner.law.free_symbols
+        if is_free and unlisted_gaps(inner, variable):
+            rest, taken = product / inner, product.free_symbols | law.free_symbols
+            inner = renamed(inner, taken) if inner.variable in taken else inner
+            return Average(mean(rest * inner.body, variable, law), inner.variable, inner.law)
+    return Average(product, variable, law)
 
 
 def _holds_average(total: sp.Expr) -> bool:
@@ -37,22 +48,37 @@ def split_factors(product: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, sp.Ex
 @functools.cache
 def derivative(average: Average, symbol: sp.Symbol) -> sp.Expr:
     body, variable, law = branched(average.body), average.variable, average.law
+    if law.is_continuous and (unlisted := _unlisted_jumps(body, variable, symbol)):
+        if (exchanged := mean(body, variable, law)) != Average(body, variable, law):
+            return differentiate(exchanged, symbol)
+        raise InputError(
+            f"cannot differentiate the average over {variable}: it has a moving jump for each {unlisted[0].variable}. "
+            f"Put the average over {unlisted[0].variable} outside it, or list its points with Finite"
+        )
     if symbol not in law.free_symbols:
         return _derivative_of_body(body, variable, law, symbol)
     if isinstance(law, Finite):
-        pairs = zip(law.points, law.probabilities, strict=True)
-        return sp.Add(*(chance * substitute(body, {variable: point}) for point, chance in pairs)).diff(symbol)
+        return branched(average.written_out()).diff(symbol)
     ends = law.args[2:] if isinstance(law, Density) else law.args[:1] if isinstance(law, Binomial) else ()
     if any(symbol in end.free_symbols for end in ends):
         raise InputError(
             f"the range of {variable} depends on {symbol}: rescale {variable} so that it does not"
         )
     density = branched(law.density(variable))
-    score = sp.expand_mul(density.diff(symbol) / density)
+    score = merged(sp.expand_mul(merged(density.diff(symbol) / density)))
     moved = mean(body * score, variable, law)
     if isinstance(law, Density):
         moved -= average * mean(score, variable, law)
     return moved + _derivative_of_body(body, variable, law, symbol)
+
+
+def _unlisted_jumps(body: sp.Expr, variable: sp.Symbol, symbol: sp.Symbol) -> list[Average]:
+    return [
+        inner
+        for inner in sorted(body.atoms(Average), key=sp.default_sort_key)
+        if any(symbol in gap.free_symbols for gap in unlisted_gaps(inner, variable))
+        and not is_continuous(inner.body, variable)
+    ]
 
 
 def _derivative_of_body(body: sp.Expr, variable: sp.Symbol, law: Law, symbol: sp.Symbol) -> sp.Expr:

@@ -25,9 +25,7 @@ def closed_form(expression: sp.Basic) -> sp.Basic:
     if isinstance(law, Gaussian):
         found = _gaussian(branched(body), variable)
     elif isinstance(law, Finite) and not body.has(Binder):
-        found = sp.Add(
-            *(p * substitute(body, {variable: x}) for x, p in zip(law.points, law.probabilities, strict=True))
-        )
+        found = expression.written_out()
     elif isinstance(law, Binomial) and polynomial_degree(body, variable) <= 2:
         n, p = law.args
         found = substitute(body + n * p * (1 - p) * body.diff(variable, 2) / 2, {variable: n * p})

@@ -183,7 +183,7 @@ def _solution(problem: Argmin | Root, values: Values) -> Any:
     lower, upper = _evaluator(problem.lower)(values), _evaluator(problem.upper)(values)
     for stop in stops(problem) if isinstance(problem, Argmin) else ():
         position, left, right = (_evaluator(part)(values) for part in stop[:3])
-        if mp.isfinite(position):
+        if lower <= position <= upper and mp.isfinite(position):
             lower, upper = (
                 (max(lower, position) if left <= 0 else lower),
                 (min(upper, position) if right >= 0 else upper),

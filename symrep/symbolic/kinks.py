@@ -12,7 +12,7 @@ import sympy as sp
 
 from symrep.errors import InputError
 from symrep.symbolic.functions import CommonScale, Expm1, Log1p, LogCosh, Sigmoid, Softplus, Where, rebuilt
-from symrep.symbolic.laws import Finite
+from symrep.symbolic.laws import Binomial, Density, Finite, Law
 from symrep.symbolic.named import differentiate, inlined
 from symrep.symbolic.nodes import (
     Argmin,
@@ -22,10 +22,13 @@ from symrep.symbolic.nodes import (
     Pinned,
     PinnedContinuously,
     Root,
+    Solution,
+    renamed,
     substitute,
 )
 
 MAX_KINKS = 32
+_MOST_LISTED_TRIALS = 4
 # Only ever picks a branch, so its size does not enter any value.
 NUDGE = sp.Rational(1, 10**12)
 
@@ -103,22 +106,6 @@ def _is_passed_over(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr)
     )
 
 
-def landmarks(expression: sp.Expr, variable: sp.Symbol) -> list[sp.Expr]:
-    """Where a smooth step or peak may hide between nodes: the zero of a linear argument, the vertex of a quadratic."""
-    arguments = [
-        function.args[0] for function in expression.atoms(sp.Function) if not isinstance(function, Where)
-    ]
-    arguments += [
-        power.base for power in expression.atoms(sp.Pow) if not (power.exp.is_Integer and power.exp > 0)
-    ]
-    found = set()
-    for argument in arguments:
-        degree = polynomial_degree(argument, variable)
-        if degree in (1, 2) and argument.free_symbols <= expression.free_symbols:
-            found.update(_quadratic_zeros(argument.diff(variable) if degree == 2 else argument, variable))
-    return sorted(found, key=sp.default_sort_key)[:MAX_KINKS]
-
-
 def beside(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr, side: int) -> sp.Expr:
     """The limit of `expression` as `variable` comes to `position` from the left (-1) or the right (1); 0 is at it."""
     return on_branch(expression, variable, position, position + side * NUDGE)
@@ -127,19 +114,33 @@ def beside(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr, side: in
 def on_branch(expression: sp.Expr, variable: sp.Symbol, value: sp.Expr, selector: sp.Expr) -> sp.Expr:
     """`expression` at `value`, on the branch that holds at `selector`."""
 
+    incoming = value.free_symbols | selector.free_symbols
+
     @functools.cache
-    def visit(node: sp.Basic) -> sp.Basic:
-        if isinstance(node, Where | Pinned):
+    def visit(node: sp.Basic, solved: frozenset[sp.Symbol]) -> sp.Basic:
+        """The `solved` variables are those of the Solutions around, whose own branches stay open."""
+        if node.is_Symbol or variable not in node.free_symbols:
+            return value if node == variable else node
+        if isinstance(node, Where | Pinned) and solved.isdisjoint(node.args[0].free_symbols):
             *tests, first, second = node.args
             tests = [_cancelled(substitute(test, {variable: selector})) for test in tests]
-            return node.func(*tests, visit(first), visit(second))
-        if node.is_Symbol or (isinstance(node, Binder) and not isinstance(node, Average)):
+            return node.func(*tests, visit(first, solved), visit(second, solved))
+        if _has_moving_points(node, variable):
+            return visit(node.written_out(), solved)
+        if isinstance(node, Solution | Density) and is_continuous(node, variable):
             return substitute(node, {variable: value})
-        if isinstance(node, Average) and node.variable == variable:
-            return node
-        return rebuilt(node, [visit(argument) for argument in node.args])
+        if isinstance(node, Binder | Density) and node.args[1] in incoming:
+            node = renamed(node, incoming)
+        inner = solved | {node.variable} if isinstance(node, Solution) else solved
+        return rebuilt(node, [visit(argument, inner) for argument in node.args])
 
-    return visit(inlined(expression))
+    return visit(inlined(expression), frozenset())
+
+
+def _has_moving_points(node: sp.Basic, variable: sp.Symbol) -> bool:
+    """True of an average whose points hold `variable`, and so may carry it across the body's kinks."""
+    is_finite = isinstance(node, Average) and isinstance(node.law, Finite)
+    return is_finite and variable in sp.Tuple(*node.law.points).free_symbols
 
 
 def _cancelled(test: sp.Basic) -> sp.Basic:
@@ -157,15 +158,24 @@ def is_continuous(expression: sp.Basic, variable: sp.Symbol) -> bool:
     expression = inlined(expression)
     if variable not in expression.free_symbols:
         return True
+    if _has_moving_points(expression, variable):
+        return is_continuous(expression.written_out(), variable)
     match expression:
-        case PinnedContinuously() | Minimum() | Argmin() | Root() | CommonScale():
+        case CommonScale():
             return True
+        case PinnedContinuously():
+            return is_continuous(expression.args[0], variable)
+        case Solution():
+            # It moves continuously with its own kinks, but not if its whole problem jumps.
+            switches = (part for part in expression.atoms(Where) if variable in part.args[0].free_symbols)
+            outer = (part for part in switches if expression.variable not in part.args[0].free_symbols)
+            return all(is_continuous(part, variable) for part in outer)
         case Pinned():
             return False
         case Where(args=(gap, *_)) if variable in gap.free_symbols:
             # A minimiser moves continuously, so the branches need only meet as functions of it.
             inner = [node for node in gap.atoms(Argmin, Root) if variable in node.free_symbols]
-            if len(inner) == 1:
+            if len(inner) == 1 and is_continuous(inner[0], variable):
                 dummy = sp.Dummy(real=True)
                 expression = expression.xreplace({inner[0]: dummy})
                 return is_continuous(expression, dummy) and is_continuous(expression, variable)
@@ -182,18 +192,36 @@ def _gaps(expression: sp.Basic, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
     """Expressions in `variable` whose change of sign switches a branch."""
     if variable not in expression.free_symbols:
         return ()
+    if _has_moving_points(expression, variable):
+        return _gaps(expression.written_out(), variable)
     gaps = [gap for argument in expression.args for gap in _gaps(argument, variable)]
     match expression:
         case Where():
             gaps.append(expression.args[0])
-        case Average(law=Finite(points=points)):
+        case Average(law=law) if points := listed_points(law):
             gaps = [substitute(gap, {expression.variable: point}) for gap in gaps for point in points]
         case Minimum() | Argmin() | Root():
             located = expression.minimiser if isinstance(expression, Minimum) else expression
-            gaps += [side for stop in stops(located) for side in (stop.left, stop.right)]
+            sides = [side for stop in stops(located) for side in (stop.left, stop.right)]
+            # A side also jumps, where one stop crosses another.
+            gaps += [*sides, *(gap for side in sides for gap in _gaps(side, variable))]
     if isinstance(expression, Binder):
         gaps = [gap for gap in gaps if expression.variable not in gap.free_symbols]
     return tuple(dict.fromkeys(gap for gap in gaps if variable in gap.free_symbols))
+
+
+def listed_points(law: Law) -> tuple[sp.Expr, ...]:
+    """A law's points, if they are known beforehand and few enough for each to make a kink."""
+    if isinstance(law, Binomial) and law.args[0].is_Integer and law.args[0] <= _MOST_LISTED_TRIALS:
+        return tuple(map(sp.Integer, range(law.args[0] + 1)))
+    return law.points if isinstance(law, Finite) else ()
+
+
+def unlisted_gaps(average: Average, variable: sp.Symbol) -> list[sp.Expr]:
+    """The gaps that make a kink in an outer `variable` for each point of a discrete law that has no list."""
+    if average.law.is_continuous or listed_points(average.law) or variable not in average.free_symbols:
+        return []
+    return [gap for gap in _gaps(inlined(average.body), variable) if average.variable in gap.free_symbols]
 
 
 @functools.cache

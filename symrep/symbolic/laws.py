@@ -47,7 +47,14 @@ class Density(Law):
         return (pdf.free_symbols - {x}) | lower.free_symbols | upper.free_symbols
 
     def density(self, x: sp.Expr) -> sp.Expr:
-        return self.args[0].xreplace({self.args[1]: x})
+        return self.args[0].subs(self.args[1], x)
+
+    def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> "Density":
+        pdf, x, *ends = self.args
+        if x not in old.free_symbols and pdf.has(old):
+            fresh = sp.Dummy(x.name, **x.assumptions0) if x in new.free_symbols else x
+            pdf, x = pdf.subs(x, fresh)._subs(old, new), fresh
+        return Density(pdf, x, *(end._subs(old, new) for end in ends))
 
 
 class Finite(Law):

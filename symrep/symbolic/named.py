@@ -98,9 +98,25 @@ def _derivative(definition: Definition, orders: sp.Tuple) -> sp.Expr:
 def differentiate(expression: sp.Expr, symbol: sp.Symbol) -> sp.Expr:
     """The derivative, with x**r/x merged so that it has a value at 0."""
     derivative = expression.diff(symbol)
-    if all(power.exp.is_Number for power in derivative.atoms(sp.Pow)):
-        return derivative
-    return sp.powsimp(derivative, combine="exp", deep=True)
+    return (
+        derivative if all(power.exp.is_Number for power in derivative.atoms(sp.Pow)) else merged(derivative)
+    )
+
+
+@functools.cache
+def merged(expression: sp.Basic) -> sp.Basic:
+    """`expression` with the powers of each base in a product made one. `sympy.powsimp` takes seconds on a nest."""
+    expression = rebuilt(expression, [merged(argument) for argument in expression.args])
+    if not expression.is_Mul:
+        return expression
+    powers: dict[sp.Expr, sp.Expr] = {}
+    for base, power in (factor.as_base_exp() for factor in expression.args):
+        powers[base] = powers.get(base, 0) + power
+    return (
+        sp.Mul(*(base**power for base, power in powers.items()))
+        if len(powers) < len(expression.args)
+        else expression
+    )
 
 
 @functools.cache

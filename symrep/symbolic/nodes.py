@@ -26,7 +26,10 @@ class Binder(Lambdifiable, sp.Expr):
     def __new__(cls, body: Any, variable: sp.Symbol, *rest: Any) -> sp.Expr:
         if not isinstance(variable, sp.Symbol):
             raise InputError(f"the second argument of {cls.__name__} must be a symbol, not {variable!r}")
-        return super().__new__(cls, sp.sympify(body, strict=True), variable, *sp.sympify(rest, strict=False))
+        node = super().__new__(cls, sp.sympify(body, strict=True), variable, *sp.sympify(rest, strict=False))
+        # The law or the limits may hold an outer variable of the same name, which no rewrite should have to tell apart.
+        is_shadowing = any(variable in part.free_symbols for part in node.args[2:])
+        return renamed(node, set()) if is_shadowing and variable in node.body.free_symbols else node
 
     @property
     def free_symbols(self) -> set[sp.Basic]:
@@ -36,7 +39,7 @@ class Binder(Lambdifiable, sp.Expr):
         if self.variable in old.free_symbols:
             return self.func(self.body, self.variable, *(part._subs(old, new) for part in self.args[2:]))
         if self.variable in new.free_symbols and self.has(old):
-            return _renamed(self, new.free_symbols)._subs(old, new)
+            return renamed(self, new.free_symbols)._subs(old, new)
         return None
 
     def _sympystr(self, printer: Any) -> str:
@@ -62,7 +65,12 @@ class Average(Binder):
                 f"the law of an Average is a Finite, Density, Binomial, Poisson or Table, not {law!r}"
             )
         node = super().__new__(cls, body, variable, law or Gaussian())
-        return node if variable in node.body.free_symbols else node.body
+        return node if node.variable in node.body.free_symbols else node.body
+
+    def written_out(self) -> sp.Expr:
+        """The sum over a `Finite` law."""
+        pairs = zip(self.law.points, self.law.probabilities, strict=True)
+        return sp.Add(*(chance * substitute(self.body, {self.variable: point}) for point, chance in pairs))
 
     def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
         from symrep.symbolic.averages import derivative
@@ -108,7 +116,7 @@ class Solution(Binder):
         if lower is None:
             lower = 0 if getattr(variable, "is_nonnegative", False) else -sp.oo
         node = super().__new__(cls, body, variable, lower, upper)
-        if variable not in node.body.free_symbols:
+        if node.variable not in node.body.free_symbols:
             raise InputError(f"the body of {cls.__name__}({node.body}, {variable}) does not hold {variable}")
         return node
 
@@ -269,7 +277,7 @@ def substitute(expression: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> sp.
                 *(values[x] for x in node.args[0].free_symbols & values.keys() - {node.args[1]})
             )
             if node.args[1] in incoming.free_symbols:
-                node = _renamed(node, incoming.free_symbols)
+                node = renamed(node, incoming.free_symbols)
         if isinstance(node, Binder | Density) and node.args[1] in values:
             others = {symbol: value for symbol, value in values.items() if symbol != node.args[1]}
             return rebuilt(node, [substitute(node.args[0], others), node.args[1], *map(visit, node.args[2:])])
@@ -278,7 +286,21 @@ def substitute(expression: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> sp.
     return visit(expression)
 
 
-def _renamed(node: Binder | Density, avoided: set[sp.Symbol]) -> sp.Basic:
+def unshadowed(expression: sp.Basic) -> sp.Basic:
+    """`expression` with no bound variable named like one outside it, so that no rewrite can capture that."""
+
+    @functools.cache
+    def visit(node: sp.Basic, outer: frozenset[sp.Symbol]) -> sp.Basic:
+        if not isinstance(node, Binder):
+            return rebuilt(node, [visit(argument, outer) for argument in node.args])
+        node = renamed(node, set(outer)) if node.variable in outer else node
+        rest = (visit(argument, outer) for argument in node.args[2:])
+        return rebuilt(node, [visit(node.body, outer | {node.variable}), node.variable, *rest])
+
+    return visit(expression, frozenset(expression.free_symbols))
+
+
+def renamed(node: Binder | Density, avoided: set[sp.Symbol]) -> sp.Basic:
     """The same node with another bound variable, which then captures none of the `avoided` symbols."""
     old, taken = node.args[1], {symbol.name for symbol in avoided | node.atoms(sp.Symbol)}
     name = next(name for count in itertools.count(1) if (name := f"{old.name}{count}") not in taken)

@@ -105,7 +105,11 @@ def _inner_gaussian(body: sp.Expr, variables: list[sp.Symbol]) -> Average | None
     """A factor of `body` that is a Gaussian average over a new variable."""
     for factor in sp.Mul.make_args(body):
         if isinstance(factor, Average) and isinstance(factor.law, Gaussian):
-            return factor if factor.variable not in {*variables, *body.free_symbols} else None
+            # A rotation would put any other average here under one more loop.
+            is_alone = all(
+                other.free_symbols.isdisjoint(variables) for other in (body / factor).atoms(Average)
+            )
+            return factor if is_alone and factor.variable not in {*variables, *body.free_symbols} else None
     return None
 
 

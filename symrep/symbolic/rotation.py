@@ -6,7 +6,8 @@ import sympy as sp
 
 from symrep.symbolic.functions import TINY, Where, rebuilt
 from symrep.symbolic.kinks import polynomial_degree
-from symrep.symbolic.nodes import Binder, Solution, substitute
+from symrep.symbolic.laws import Density
+from symrep.symbolic.nodes import Binder, Solution, renamed, substitute
 
 Direction = tuple[sp.Expr, ...]
 
@@ -64,8 +65,10 @@ class _Fields:
             )
             field = self._field(self._coefficients(sp.Add(*linear), bound), rank) if linear else 0
             return sp.Add(field, *(self.replace(term, rank, bound) for term in others))
-        if isinstance(node, Binder):
-            bound |= {node.variable}
+        if isinstance(node, Binder | Density):
+            if node.args[1] in bound:  # it only shares a name with an outer variable
+                node = renamed(node, set(bound))
+            bound |= {node.args[1]}
         if isinstance(node, Solution):
             rank = _SOLVED
         elif not (node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.exp > 0)):

@@ -1,6 +1,7 @@
 """Rewrites of forms that overflow or cancel in floating point into equal ones that do not."""
 
 import functools
+from collections.abc import Callable
 
 import sympy as sp
 
@@ -18,6 +19,8 @@ from symrep.symbolic.functions import (
     WrightOmega,
     rebuilt,
 )
+
+Scaled = tuple[sp.Expr, sp.Expr]
 
 
 @functools.cache
@@ -112,18 +115,20 @@ def rescaled(expression: sp.Basic) -> sp.Basic:
     """`expression` with the exponential growth taken out of the parts of its logarithms and quotients."""
     expression = rebuilt(expression, [rescaled(argument) for argument in expression.args])
     if isinstance(expression, sp.log):
-        mantissa, scale = _scaled(expression.args[0])
+        mantissa, scale = scaled(expression.args[0])
         return expression if scale == 0 else scale + sp.log(mantissa)
-    growing = [factor for factor in expression.args if _scaled(factor)[1] != 0] if expression.is_Mul else []
+    growing = [factor for factor in expression.args if scaled(factor)[1] != 0] if expression.is_Mul else []
     if len(growing) > 1:
-        mantissa, scale = _scaled(expression)
+        mantissa, scale = scaled(expression)
         return mantissa * sp.exp(scale)
     return expression
 
 
 @functools.cache
-def _scaled(expression: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    """(m, s) with `expression` = m exp(s) and m of moderate size."""
+def scaled(expression: sp.Expr, special: Callable[[sp.Expr], Scaled | None] | None = None) -> Scaled:
+    """(m, s) with `expression` = m exp(s) and m of moderate size. `special` may give that for any part."""
+    if special and (found := special(expression)):
+        return found
     match expression:
         case sp.exp(args=(exponent,)):
             return sp.S.One, exponent
@@ -135,14 +140,14 @@ def _scaled(expression: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
             return sp.S.One, LogErfc(x)
         case UpperTail(args=(x,)):
             return sp.S.Half, LogErfc(x / sp.sqrt(2))
-        case sp.Pow(args=(base, power)) if power.is_Number and _scaled(base)[1] != 0:
-            mantissa, scale = _scaled(base)
+        case sp.Pow(args=(base, power)) if power.is_Number and scaled(base, special)[1] != 0:
+            mantissa, scale = scaled(base, special)
             return mantissa**power, scale * power
         case sp.Mul():
-            mantissas, scales = zip(*map(_scaled, expression.args), strict=True)
+            mantissas, scales = zip(*(scaled(factor, special) for factor in expression.args), strict=True)
             return sp.Mul(*mantissas), sp.Add(*scales)
         case sp.Add():
-            terms = [_scaled(term) for term in expression.args]
+            terms = [scaled(term, special) for term in expression.args]
             if any(scale != 0 for _, scale in terms):
                 top = CommonScale(*dict.fromkeys(scale for _, scale in terms))
                 return sp.Add(*(mantissa * sp.exp(scale - top) for mantissa, scale in terms)), top

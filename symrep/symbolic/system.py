@@ -12,14 +12,15 @@ from symrep.errors import InputError
 from symrep.symbolic.averages import without_deltas
 from symrep.symbolic.functions import branched
 from symrep.symbolic.named import differentiate
-from symrep.symbolic.nodes import Binder
+from symrep.symbolic.nodes import Binder, unshadowed
 from symrep.symbolic.stable import rescaled, stabilised
 from symrep.symbolic.uniqueness import rivals
+from symrep.symbolic.validity import invalid_laws
 
 
 def prepared(expression: Any) -> sp.Expr:
     """An expression as a user wrote it, in the forms that the engine differentiates and compiles."""
-    return without_deltas(rescaled(stabilised(branched(sp.sympify(expression, strict=True)))))
+    return without_deltas(rescaled(stabilised(branched(unshadowed(sp.sympify(expression, strict=True))))))
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class System:
     an expression in the parameters and earlier unknowns, or to None if its equation gives it from the others.
     `easy` holds parameter values from which the solver may continue to a point that it cannot start at.
     Unless it `is_trusted`, each solution is checked for a second local minimum or zero in any of its nodes,
-    and each average is split wherever it could be sharp.
+    and for a law that is invalid there, and its averages are adaptive.
     """
 
     free_energy: sp.Expr
@@ -83,8 +84,16 @@ class System:
 
     @property
     def rivals(self) -> sp.Expr:
+        return rivals(self._unchecked)
+
+    @property
+    def invalid_laws(self) -> sp.Expr:
+        return invalid_laws(self._unchecked)
+
+    @property
+    def _unchecked(self) -> sp.Tuple:
         parts = () if self.is_trusted else (self.free_energy, *self.observables.values())
-        return rivals(sp.Tuple(*map(prepared, parts)))
+        return sp.Tuple(*map(prepared, parts))
 
     @functools.cached_property
     def gradient(self) -> dict[sp.Symbol, sp.Expr]:

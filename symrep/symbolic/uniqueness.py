@@ -1,6 +1,7 @@
 """A `Minimum` or `Root` is found by a local search, so it must be the only one: proved here, or else scanned for."""
 
 import functools
+from collections.abc import Callable
 
 import sympy as sp
 
@@ -26,16 +27,25 @@ class IsNegative(Abbreviation):
 def rivals(expression: sp.Basic, count: int = SCAN_POINTS) -> sp.Expr:
     """Zero, unless a scan of `count` points each way sees that some solution in `expression` is not the only one."""
 
+    def scans(node: Binder) -> list[sp.Expr]:
+        problem = node.minimiser if isinstance(node, Minimum) else node
+        return [] if isinstance(node, Average) or is_unique(problem) else [_scan(problem, count)]
+
+    return anywhere(expression, scans)
+
+
+def anywhere(expression: sp.Basic, tests: Callable[[Binder], list[sp.Expr]]) -> sp.Expr:
+    """The sum of each node's `tests`, averaged over the variables of the nodes around it."""
+
     @functools.cache
     def visit(node: sp.Basic) -> frozenset[sp.Expr]:
         if not isinstance(node, Binder):
             return frozenset().union(*map(visit, node.args))
-        inner, outer = visit(node.body), visit(sp.Tuple(*node.args[2:]))
+        inner, outer = visit(node.body), visit(sp.Tuple(*node.args[2:])).union(tests(node))
         if isinstance(node, Average):
             return outer | {Average(term, node.variable, node.law) for term in inner}
         problem = node.minimiser if isinstance(node, Minimum) else node
-        own = set() if is_unique(problem) else {_scan(problem, count)}
-        return outer | own | {substitute(term, {node.variable: problem}) for term in inner}
+        return outer | {substitute(term, {node.variable: problem}) for term in inner}
 
     return sp.Add(*visit(expression))
 
@@ -49,11 +59,11 @@ def is_unique(problem: Argmin | Root) -> bool:
     if body.has(Solution) or _may_have_pole(body, x) or _may_jump(body, x):
         return False
     if isinstance(problem, Root):
-        return _is_nonnegative(slope) or _is_nonnegative(-slope)
+        return is_nonnegative(slope) or is_nonnegative(-slope)
     turns = (beside(slope, x, kink, 1) - beside(slope, x, kink, -1) for kink in kinks(body, x))
     has_hidden_kinks = any(x in where.free_symbols for a in body.atoms(Average) for where in a.atoms(Where))
-    is_bent_up = all(is_zero(turn) or _is_nonnegative(turn) for turn in turns)
-    return is_bent_up and not has_hidden_kinks and _is_nonnegative(differentiate(slope, x))
+    is_bent_up = all(is_zero(turn) or is_nonnegative(turn) for turn in turns)
+    return is_bent_up and not has_hidden_kinks and is_nonnegative(differentiate(slope, x))
 
 
 def _scan(problem: Argmin | Root, count: int) -> sp.Expr:
@@ -88,22 +98,21 @@ def _may_have_pole(expression: sp.Expr, x: sp.Symbol) -> bool:
     return expression.has(sp.tan, sp.gamma, sp.loggamma) or not all(base.is_positive for base in divisors)
 
 
-def _is_nonnegative(expression: sp.Expr) -> bool:
+def is_nonnegative(expression: sp.Expr) -> bool:
+    """True if that is seen from its form."""
     match expression:
         case Sigmoid() | Softplus() | sp.exp() | sp.cosh():
             return True
         case Where(args=(gap, above, below)):
-            return (above == gap or _is_nonnegative(above)) and (below == -gap or _is_nonnegative(below))
+            return (above == gap or is_nonnegative(above)) and (below == -gap or is_nonnegative(below))
         case Average():
-            return _is_nonnegative(expression.body)
-        case sp.Pow(args=(base, power)) if power.is_even or _is_nonnegative(base):
+            return is_nonnegative(expression.body)
+        case sp.Pow(args=(base, power)) if power.is_even or is_nonnegative(base):
             return True
-        case sp.Add() | sp.Mul() if all(map(_is_nonnegative, expression.args)):
+        case sp.Add() | sp.Mul() if all(map(is_nonnegative, expression.args)):
             return True
     secant = expression.replace(lambda p: p.is_Pow and p.exp == 2 and isinstance(p.base, sp.tanh), _one_less)
-    return bool(expression.is_nonnegative) or (
-        secant != expression and _is_nonnegative(sp.expand_mul(secant))
-    )
+    return bool(expression.is_nonnegative) or (secant != expression and is_nonnegative(sp.expand_mul(secant)))
 
 
 def _one_less(square: sp.Pow) -> sp.Expr:

@@ -120,7 +120,8 @@ def test_bound_variables_are_neither_replaced_nor_captured():
     assert SOFT.subs(u, 3) == SOFT
     assert SOFT.diff(u) == 0
     assert Average(z**2 * h, z).subs(h, z).doit() == z
-    assert Average(k, k, Poisson(k)).subs(k, 2) == Average(k, k, Poisson(2))
+    assert Average(k, k, Poisson(k)).free_symbols == {k}
+    assert value([Average(k**2, k, Poisson(k)).subs(k, 2)]) == pytest.approx([6])
     # min_u (u - z)**2/2 + (u**2 + 1)/2 is z**2/4 + 1/2, although the inner average uses z again.
     reused = Minimum((u - h * z) ** 2 / 2 + Average((u + z) ** 2 / 2, z), u)
     assert value([Average(reused, z), Average(reused, z).diff(h)], h=1) == pytest.approx([3 / 4, 1 / 2])

@@ -139,9 +139,10 @@ class _Body(Expressions):
                 )
                 relation = ">" if steps and steps[0].text.startswith("-") else "<"
                 step = f" += {steps[0].text}" if steps else "++"
-                return [
-                    f"for (long {index} = {first.text}; {index} {relation} {last.within(SUM)}; {index}{step}) {{"
-                ]
+                begin, end = f"long {index} = {first.text}", last.within(SUM)
+                if any(isinstance(part, ast.Subscript) for part in ast.walk(values)):
+                    begin, end = f"{begin}, {index}_end = {end}", f"{index}_end"  # the body may store to it
+                return [f"for ({begin}; {index} {relation} {end}; {index}{step}) {{"]
             case ast.Tuple(elts=cases):
                 codes = list(map(self.code, cases))
                 kind = self.types[name] = widest(code.type for code in codes)

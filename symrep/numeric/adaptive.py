@@ -1,0 +1,309 @@
+"""Adaptive quadrature in logarithms: judging the panels of `numeric.panels`, and adding them up.
+
+An integrand is a term times exp(scale), and the law's log density is part of the scale. So is an integral, whose
+exponent is the logarithm of the integral of its size. Nothing then overflows, wherever the mass lies.
+
+A kernel fills a row with a scale, and the next rows with the terms that share it. The first terms steer: panels
+are split until those are resolved. The others, which are derivatives, follow. Comparing nodes cannot show what falls
+between them, so two more things are watched:
+
+- the scale, which between two nodes may rise far above both;
+- the features, which are the logarithms of the sizes of functions' arguments. Where an argument passes through zero,
+  or nearly does, its feature has a dip that shows from any distance.
+
+An integral that does not exist, or that cannot be resolved, is NaN.
+"""
+
+import math
+
+import numpy as np
+
+from symrep.jit import FAST, inline, lean
+from symrep.numeric.elementary import exp, log, where
+from symrep.numeric.layout import EXPONENT, MANTISSA, ROW
+from symrep.numeric.panels import (
+    CLOSED,
+    COUNT,
+    EXACT,
+    FAR,
+    FIRST,
+    FRONTIER,
+    HAS_FAILED,
+    HAS_GROWTH,
+    INWARD,
+    IS_FRESH,
+    KIND,
+    LEVEL,
+    LOG_JACOBIAN,
+    LOGARITHMIC,
+    MATTERS,
+    MUST_EXTEND,
+    MUST_SPLIT,
+    NEAR,
+    NODE_ROOM,
+    NODE_WEIGHT,
+    NODES,
+    ROUGHNESS,
+    RULE,
+    SHARES,
+    SIZE,
+    STEEPNESS,
+    SUMMED,
+    can_split,
+    field,
+    is_last,
+)
+
+# A panel's summary in a term's row: the logarithm of its size, and relative to that its value, its error and the
+# integrand at its frontier.
+LOG_SIZE, VALUE, ERROR, EDGE, SHARE = range(5)
+# And in a scale's row: its greatest value at a node, a bound on that between the nodes, and its value at the frontier.
+PEAK, CEILING, AT_EDGE = range(3)
+SUMMARY_FIELDS = 5
+# A feature is resolved if no node is further than this from the line between its neighbours.
+ROUGHEST = 0.25
+
+
+@inline
+def _summary(row: int, panel: int, name: int) -> int:
+    return row + NODE_ROOM + panel * SUMMARY_FIELDS + name
+
+
+@lean
+def judge_terms(work: np.ndarray, at: int, scale: int, steering: int, terms: int) -> None:
+    """Summarise the fresh panels of the row `scale` and of its terms, and mark what the `steering` ones need."""
+    count, top = int(work[at + RULE * ROW + COUNT]), -math.inf
+    if work[at + RULE * ROW + HAS_FAILED] != 0.0:
+        return
+    for panel in range(count):
+        if work[field(at, panel, IS_FRESH)] != 0.0:
+            _summarise_scale(work, at, scale, panel)
+        top = max(top, work[_summary(scale, panel, PEAK)])
+    for term in range(terms):
+        row = scale + (1 + term) * ROW
+        for panel in range(count):
+            if work[field(at, panel, IS_FRESH)] != 0.0:
+                _summarise_term(work, at, scale, row, panel, top)
+        if term < steering:
+            _steer(work, at, scale, row, top)
+
+
+@lean(fastmath={"contract"})
+def _summarise_scale(work: np.ndarray, at: int, scale: int, panel: int) -> None:
+    """The row then holds exp(scale - PEAK), times the Jacobian."""
+    first, size = int(work[field(at, panel, FIRST)]), int(work[field(at, panel, SIZE)])
+    nodes, peak = scale + first, -math.inf
+    for i in range(size):
+        height = work[np.uint64(nodes + i)] + work[np.uint64(at + LOG_JACOBIAN * ROW + first + i)]
+        work[np.uint64(nodes + i)] = where(height == height, height, -math.inf)
+    for i in range(size):
+        peak = max(peak, work[np.uint64(nodes + i)])
+    ceiling = peak
+    if work[at + RULE * ROW + HAS_GROWTH] != 0.0 and work[field(at, panel, KIND)] != EXACT:
+        ceiling = _ceiling(work, at + RULE * ROW + NODES, nodes, size, peak)
+    work[_summary(scale, panel, PEAK)], work[_summary(scale, panel, CEILING)] = peak, ceiling
+    work[_summary(scale, panel, AT_EDGE)] = work[nodes + _edge(work, at, panel)]
+    shift = where(peak > -math.inf, peak, 0.0)
+    for i in range(size):
+        work[np.uint64(nodes + i)] = exp(work[np.uint64(nodes + i)] - shift)
+
+
+@inline
+def _edge(work: np.ndarray, at: int, panel: int) -> int:
+    return 0 if work[field(at, panel, FRONTIER)] == INWARD else int(work[field(at, panel, SIZE)]) - 1
+
+
+@lean
+def _ceiling(work: np.ndarray, x: int, y: int, size: int, peak: float) -> float:
+    """The most that a function can be, if near each of its maxima it lies below the chords on either side."""
+    ceiling = peak
+    for i in range(size - 1):
+        gap, from_left, from_right = work[x + i + 1] - work[x + i], math.inf, math.inf
+        if (i > 0 and work[y + i] <= work[y + i - 1]) or (
+            i < size - 2 and work[y + i + 1] <= work[y + i + 2]
+        ):
+            continue
+        if i > 0:
+            from_left = work[y + i] + (work[y + i] - work[y + i - 1]) * gap / (work[x + i] - work[x + i - 1])
+        if i < size - 2:
+            rise = (work[y + i + 1] - work[y + i + 2]) * gap / (work[x + i + 2] - work[x + i + 1])
+            from_right = work[y + i + 1] + rise
+        if ceiling < min(from_left, from_right) < math.inf:
+            ceiling = min(from_left, from_right)
+    return ceiling
+
+
+@lean(fastmath=FAST)
+def _summarise_term(work: np.ndarray, at: int, scale: int, row: int, panel: int, top: float) -> None:
+    first, size = int(work[field(at, panel, FIRST)]), int(work[field(at, panel, SIZE)])
+    peak, kind = work[_summary(scale, panel, PEAK)], work[field(at, panel, KIND)]
+    value, total, last, before_last, doubt = 0.0, 0.0, 0.0, 0.0, 0.0
+    for attempt in range(2):
+        value, total, last, before_last = 0.0, 0.0, 0.0, 0.0
+        for i in range(size):
+            height = work[np.uint64(row + first + i)] * work[np.uint64(scale + first + i)]
+            weight = work[np.uint64(at + NODE_WEIGHT * ROW + first + i)]
+            value += weight * height
+            total += abs(weight * height)
+            # The last two coefficients in Chebyshev polynomials, up to their factor.
+            signed = where(i % 2 == 0, height, -height) * where((i == 0) | (i == size - 1), 0.5, 1.0)
+            last += signed
+            before_last += signed * (2.0 * work[np.uint64(at + RULE * ROW + NODES + i)] - 1.0)
+        if total < math.inf or attempt == 1:
+            break
+        doubt = _drop_undefined(work, scale + first, row + first, size, exp(peak - top))
+    length = work[field(at, panel, FAR)] - work[field(at, panel, NEAR)]
+    error = 0.0 if kind == EXACT else (abs(last) + 2.0 * abs(before_last)) * length / size + doubt
+    if error < 1e-15 * abs(peak) * total:  # no more than the scale's own rounding
+        error = 0.0
+    edge = first + _edge(work, at, panel)
+    rim = work[row + edge] * work[scale + edge]
+    if (
+        rim != 0.0
+        and kind == LOGARITHMIC
+        and work[field(at, panel, FRONTIER)] != CLOSED
+        and is_last(work, at, panel)
+    ):
+        # So far out an integrand is a power, which in the logarithm falls at a constant rate.
+        inner = size // 4 if edge == first else size - 1 - size // 4
+        span = length * work[at + RULE * ROW + NODES + size // 4]
+        rate = log(work[row + first + inner] * work[scale + first + inner] / rim) / span
+        if rate > 1e-4:
+            value, total, rim = value + rim / rate, total + abs(rim) / rate, 0.0
+    # A term that is about to underflow under a large scale may have mass where it has.
+    if 0.0 < total < 1e-290 and abs(peak) > 40.0:
+        error = total
+    if not (doubt < math.inf and peak < math.inf):
+        value, total, error = math.nan, 1.0, math.inf if kind == SUMMED else math.nan
+    unit = total if total > 0.0 else 1.0
+    work[_summary(row, panel, LOG_SIZE)] = peak + log(total)
+    work[_summary(row, panel, VALUE)], work[_summary(row, panel, ERROR)] = value / unit, error / unit
+    work[_summary(row, panel, EDGE)] = abs(rim) / unit
+
+
+@lean
+def _drop_undefined(work: np.ndarray, scale: int, term: int, size: int, share: float) -> float:
+    """Put 0 for a term that has overflowed or is undefined where there is no weight.
+
+    Returns the integrand's size beside such nodes, which must be negligible too, or inf if they have weight.
+    """
+    doubt = 0.0
+    for i in range(size):
+        if not abs(work[term + i]) < math.inf:
+            if work[scale + i] * share > 1e-17:
+                return math.inf
+            for j in range(max(i - 1, 0), min(i + 2, size)):
+                doubt += abs(work[term + j]) * work[scale + j] if abs(work[term + j]) < math.inf else 0.0
+            work[term + i] = 0.0
+    return doubt
+
+
+@lean
+def _add_up(work: np.ndarray, at: int, row: int, top: float) -> None:
+    """Put a term's integral in its row, and each panel's share of its size in the summaries."""
+    count, largest, total, value = int(work[at + RULE * ROW + COUNT]), -math.inf, 0.0, 0.0
+    for panel in range(count):
+        largest = max(largest, work[_summary(row, panel, LOG_SIZE)])
+    if largest == -math.inf:
+        largest, total = top if top > -math.inf else 0.0, 1.0
+    for panel in range(count):
+        share = work[_summary(row, panel, SHARE)] = exp(work[_summary(row, panel, LOG_SIZE)] - largest)
+        total += share
+        value += share * work[_summary(row, panel, VALUE)]
+    exponent = largest + log(total)
+    # Not 1/total, so that the exponent's own rounding cancels.
+    factor = exp(largest - exponent)
+    for panel in range(count):
+        work[_summary(row, panel, SHARE)] *= factor
+    work[row + MANTISSA], work[row + EXPONENT] = value * factor, exponent
+
+
+@lean
+def _steer(work: np.ndarray, at: int, scale: int, row: int, top: float) -> None:
+    """Mark the panels that one term needs split or extended, and those that could matter to it."""
+    count, level = int(work[at + RULE * ROW + COUNT]), work[at + RULE * ROW + LEVEL]
+    # The error is far below the last coefficients, which this bounds.
+    tolerance = 1e-9 * 0.2**level + 1e-14
+    _add_up(work, at, row, top)
+    negligible = max(work[row + EXPONENT], top - 700.0) + log(1e-16)
+    if work[row + MANTISSA] == 0.0 and work[row + EXPONENT] == top:
+        negligible = top - 700.0
+    unresolved = 0
+    for panel in range(count):
+        error = work[_summary(row, panel, ERROR)]
+        if error != error:
+            return
+        unresolved += int(error * work[_summary(row, panel, SHARE)] > tolerance)
+    # An error that is everywhere is the term's own rounding. It shows when two levels are compared.
+    is_noise = unresolved > 24.0 * 1.3**level
+    for panel in range(count):
+        share, ceiling = work[_summary(row, panel, SHARE)], work[_summary(scale, panel, CEILING)]
+        error, matters = work[_summary(row, panel, ERROR)] * share, ceiling > negligible
+        hides_peak = matters and ceiling > work[_summary(scale, panel, PEAK)] + 2.0
+        if matters:
+            work[field(at, panel, MATTERS)] = 1.0
+        if (hides_peak or error > tolerance) and not can_split(work, at, panel):
+            work[_summary(row, panel, VALUE)] = work[_summary(row, panel, ERROR)] = math.nan
+        elif hides_peak or (error > tolerance and (error == math.inf or not is_noise)):
+            work[field(at, panel, MUST_SPLIT)] = 1.0
+        elif work[field(at, panel, FRONTIER)] != CLOSED:
+            has_mass = work[_summary(row, panel, EDGE)] * share > 1e-6 * tolerance
+            if has_mass and is_last(work, at, panel):
+                work[_summary(row, panel, VALUE)] = work[_summary(row, panel, ERROR)] = math.nan
+            elif (has_mass or work[_summary(scale, panel, AT_EDGE)] > negligible) and not is_last(
+                work, at, panel
+            ):
+                work[field(at, panel, MUST_EXTEND)] = 1.0
+
+
+@lean
+def judge_features(work: np.ndarray, at: int, first_row: int, sharp: int, features: int) -> None:
+    """Mark the panels in which a feature is not resolved. The `sharp` ones come first, and have no singularity."""
+    count, idle = int(work[at + RULE * ROW + COUNT]), 0
+    if work[at + RULE * ROW + HAS_FAILED] != 0.0:
+        return
+    for panel in range(count):
+        if work[field(at, panel, IS_FRESH)] != 0.0 and work[field(at, panel, KIND)] != EXACT:
+            for feature in range(features):
+                _summarise_feature(work, at, first_row + feature * ROW, panel, feature < sharp)
+        idle += int(work[field(at, panel, ROUGHNESS)] > ROUGHEST and work[field(at, panel, MATTERS)] == 0.0)
+    for panel in range(count):
+        matters = work[field(at, panel, MATTERS)] != 0.0
+        # A peak in the scale could make any panel matter, but a feature may also oscillate all along a tail.
+        is_worth_it = matters or (idle <= 16 and work[at + RULE * ROW + HAS_GROWTH] != 0.0)
+        if work[field(at, panel, ROUGHNESS)] > ROUGHEST and is_worth_it:
+            if can_split(work, at, panel):
+                work[field(at, panel, MUST_SPLIT)] = 1.0
+            elif matters and work[field(at, panel, STEEPNESS)] > 3.0:
+                work[at + RULE * ROW + HAS_FAILED] = 1.0
+
+
+@lean
+def _summarise_feature(work: np.ndarray, at: int, row: int, panel: int, is_sharp: bool) -> None:
+    nodes, size = row + int(work[field(at, panel, FIRST)]), int(work[field(at, panel, SIZE)])
+    roughness, highest = work[field(at, panel, ROUGHNESS)], 0.0
+    for i in range(1, size - 1):
+        left, here, right = work[nodes + i - 1], work[nodes + i], work[nodes + i + 1]
+        sag = abs(here - left - work[at + RULE * ROW + SHARES + i] * (right - left))
+        if ROUGHEST < sag < math.inf:
+            roughness, highest = max(roughness, sag), max(highest, here)
+    work[field(at, panel, ROUGHNESS)] = roughness
+    if is_sharp:
+        work[field(at, panel, STEEPNESS)] = max(work[field(at, panel, STEEPNESS)], highest)
+        # An argument that is still falling at the frontier has yet to reach the scale of its function.
+        is_falling = work[nodes + size // 2] > work[nodes] + 1.0
+        if work[field(at, panel, FRONTIER)] == INWARD and is_falling and not is_last(work, at, panel):
+            work[field(at, panel, MUST_EXTEND)] = 1.0
+
+
+@lean
+def finish_terms(work: np.ndarray, at: int, scale: int, terms: int) -> None:
+    """Put each term's integral at MANTISSA and EXPONENT in its row."""
+    top = -math.inf
+    for panel in range(int(work[at + RULE * ROW + COUNT])):
+        top = max(top, work[_summary(scale, panel, PEAK)])
+    for term in range(terms):
+        row = scale + (1 + term) * ROW
+        _add_up(work, at, row, top)
+        if work[at + RULE * ROW + HAS_FAILED] != 0.0:
+            work[row + MANTISSA], work[row + EXPONENT] = math.nan, 0.0

@@ -1,0 +1,36 @@
+"""A law whose arguments are formulas may be no law at all, at some values of those."""
+
+import sympy as sp
+
+from symrep.symbolic.functions import branched
+from symrep.symbolic.laws import Binomial, Density, Finite, Poisson
+from symrep.symbolic.nodes import Average, Binder
+from symrep.symbolic.uniqueness import IsNegative, anywhere, is_nonnegative
+
+# A weight such as 1 - a - b may be this far below 0 by rounding alone.
+_ROUNDING = sp.Rational(1, 10**14)
+
+
+def invalid_laws(expression: sp.Basic) -> sp.Expr:
+    """Zero, unless some law in `expression` has a negative weight, an empty range or a fractional count."""
+    return anywhere(expression, _faults)
+
+
+def _faults(node: Binder) -> list[sp.Expr]:
+    """An indicator for each thing that could be wrong with the node's own law."""
+    match node:
+        case Average(law=Finite(args=(_, weights))):
+            signs = [
+                weight + _ROUNDING * sp.Add(*weights) for weight in weights if not is_nonnegative(weight)
+            ]
+        case Average(law=Poisson(args=(mean,))):
+            signs = [mean]
+        case Average(law=Binomial(args=(n, p))):
+            signs = [n, p, 1 - p, (_ROUNDING * (1 + n)) ** 2 - sp.sin(sp.pi * n) ** 2]
+        case Average(law=Density(args=(pdf, x, lower, upper)) as law):
+            signs = [upper - lower]
+            if not is_nonnegative(branched(pdf)):
+                signs.append(_ROUNDING**2 - Average(IsNegative(pdf), x, law) ** 2)
+        case _:
+            signs = []
+    return [IsNegative(sign) for sign in signs if sign != sp.oo and not is_nonnegative(sign)]
