@@ -130,7 +130,7 @@ def _panels(model: Model, records: Sequence[Record], chosen: Sequence[str], foun
 def _draw_theory(axes: Axes, records: Sequence[Record], across: str, name: str, colour: Any) -> None:
     is_numeric = not isinstance(records[0][across], str)
     records = sorted(records, key=lambda record: record[across]) if is_numeric else records
-    x, y = [record[across] for record in records], _numbers(records, name)
+    x, y = _positions(records, across), _numbers(records, name)
     if is_numeric and np.isfinite(y).sum() > 1:
         axes.plot(x, y, color=colour)
         spread = _numbers(records, name + "_theory_se")
@@ -146,7 +146,7 @@ def _draw_theory(axes: Axes, records: Sequence[Record], across: str, name: str, 
 def _draw_simulation(
     axes: Axes, records: list[Record], across: str, name: str, suffix: str, colour: Any
 ) -> None:
-    x, y = [record[across] for record in records], _numbers(records, name + suffix)
+    x, y = _positions(records, across), _numbers(records, name + suffix)
     axes.errorbar(x, y, _numbers(records, name + "_se"), fmt="o", color=colour, mfc="white", elinewidth=1)
     missed = [index for index, record in enumerate(records) if misses(record, name)]
     axes.plot([x[index] for index in missed], y[missed], "x", color="red", markersize=8)
@@ -195,7 +195,12 @@ def _label(name: str) -> str:
 
 
 def _text(text: object) -> str:
-    return str(text).replace("$", r"\$")
+    return figures.printable(text).replace("$", r"\$")
+
+
+def _positions(records: Sequence[Record], across: str) -> list[Any]:
+    """Numbers, or the names of a graph's nodes."""
+    return [_text(x) if isinstance(x := record[across], str) else x for record in records]
 
 
 def _numbers(records: Sequence[Record], name: str) -> Column:

@@ -1,3 +1,6 @@
+from xml.etree import ElementTree
+
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -36,3 +39,9 @@ def test_refusals():
         model.plot(frame, ["MSE"])
     with pytest.raises(InputError, match="up to 20 curves"):
         model.plot(frame)
+
+
+def test_the_names_of_nodes_stay_text(tmp_path):
+    model = symrep.Ising("quadratic", graph=nx.path_graph(["bell\a", "$\\bad{$", "x"]), by_node=True)
+    model.plot(model.sweep(M=200, K0=0.3, lam=0.2), ["recall"]).savefig(tmp_path / "nodes.svg")
+    assert ElementTree.parse(tmp_path / "nodes.svg").getroot().tag.endswith("svg")

@@ -16,7 +16,10 @@ def forest(table: pd.DataFrame, units: np.ndarray, columns: int, eta: float) -> 
     logs = table[["coef", "debiased", "lower", "upper"]].to_numpy().T * units
     with np.errstate(over="ignore"):
         ratios = np.exp(logs)
-    ridge, debiased, lower, upper = np.clip(ratios, 1 / _LARGEST_RATIO, _LARGEST_RATIO)
+    clipped = np.clip(ratios, 1 / _LARGEST_RATIO, _LARGEST_RATIO)
+    # An infinite end is drawn as an arrowhead, just past everything finite.
+    finite = np.append(clipped[np.isfinite(logs)], 1.0)
+    ridge, debiased, lower, upper = np.clip(clipped, finite.min() / 2, finite.max() * 2)
     rows, has_intervals = np.arange(len(table)), np.isfinite(lower).any()
     names = [figures.printable(name, _LONGEST_NAME) for name in table["name"]]
     with figures.styled(6.4, 1.5 + 0.19 * len(table)) as figure:
@@ -24,9 +27,11 @@ def forest(table: pd.DataFrame, units: np.ndarray, columns: int, eta: float) -> 
         axes.axvline(1, color="0.6", linewidth=0.8)
         axes.plot(ridge, rows, "x", color=figures.COLOURS[1], label=f"ridge fit, $\\eta$ = {eta:g}", zorder=3)
         if has_intervals:
-            errors = (debiased - lower, upper - debiased)
-            label = "de-biased, with 95% interval"
-            axes.errorbar(debiased, rows, xerr=errors, fmt="s", color=figures.COLOURS[0], label=label)
+            label, colour = "de-biased, with 95% interval", figures.COLOURS[0]
+            axes.hlines(rows, lower, upper, color=colour)
+            axes.plot(np.where(np.isinf(logs[1]), np.nan, debiased), rows, "s", color=colour, label=label)
+            for ends, is_open, head in (lower, np.isinf(logs[2]), "<"), (upper, np.isinf(logs[3]), ">"):
+                axes.plot(ends[is_open], rows[is_open], head, color=colour)
             texts = [
                 f"{ratio:.3g}  ({low:.3g} to {high:.3g})" if np.isfinite(low) else "-"
                 for ratio, low, high in ratios[1:].T
