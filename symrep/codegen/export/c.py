@@ -20,7 +20,7 @@ from symrep.codegen.export.program import Program, filled, listed
 from symrep.codegen.export.translation import Translator
 
 # Python's arithmetic, where C's differs: on NaN and on negative numbers.
-_HELPERS = {
+HELPERS = {
     "real_min": "static double real_min(double a, double b) { return b < a ? b : a; }",
     "real_max": "static double real_max(double a, double b) { return b > a ? b : a; }",
     "whole_min": "static long whole_min(long a, long b) { return b < a ? b : a; }",
@@ -59,7 +59,7 @@ def c_file(program: Program) -> str:
             f"#define {name} {value}" for name, value in sorted(translator.constants.items())
         ),
         fields="\n".join(f"    {declared(kind, name)};" for name, kind in fields.items()),
-        helpers="\n".join(text for name, text in _HELPERS.items() if name in code),
+        helpers="\n".join(text for name, text in HELPERS.items() if name in code),
         code=code,
         memory=state_size + sum(a.rows.work.size for a in program.arguments if a.rows) + 1,
         declarations="".join(f"\n    {line}" for line in _declarations(program, state_size)),
