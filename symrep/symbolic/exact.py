@@ -5,7 +5,6 @@ path's rules or iterations. It is slow, and serves to check that path and equati
 """
 
 import functools
-import itertools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -14,18 +13,21 @@ import sympy as sp
 
 from symrep.errors import InputError, UnsolvedError
 from symrep.symbolic.averages import without_deltas
+from symrep.symbolic.features import Least, features, landmarks
 from symrep.symbolic.functions import Abbreviation, Where, branched
-from symrep.symbolic.kinks import kinks, stops
+from symrep.symbolic.kinks import kinks, polynomial_degree, stops
 from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Poisson, Table
 from symrep.symbolic.named import Applied, inlined
-from symrep.symbolic.nodes import Argmin, Average, Mass, Minimum, Pinned, Root
+from symrep.symbolic.nodes import Argmin, Average, Binder, Mass, Minimum, Pinned, Root, unshadowed
+from symrep.symbolic.precise_integrals import integral, normal_range, sign_changes
 from symrep.symbolic.reduction import reduced
 from symrep.symbolic.uniqueness import rivals
+from symrep.symbolic.validity import invalid_laws
 
 Values = dict[Any, Any]
 Evaluator = Callable[[Values], Any]
 
-_SCAN_POINTS = 100
+_MOST_COUNTS = 10**6
 _MPMATH_NAMES = {sp.LambertW: "lambertw", sp.Pow: "power", sp.Add: "fsum", sp.Mul: "fprod"}
 lambdified: list[Callable[..., Any]] = []
 
@@ -41,18 +43,23 @@ def to_mpmath(
     Each nested average costs some hundred times more. `reduce` first removes those that algebra can, as the
     compiled path does.
     """
-    plain = without_deltas(branched(sp.sympify(expression)))
+    plain = without_deltas(branched(unshadowed(sp.sympify(expression))))
     evaluate = _evaluator(reduced(plain) if reduce else inlined(plain))
     if missing := {table.name for table in plain.atoms(Table)} - set(tables or ()):
         raise InputError(f"the table {missing.pop()} is missing")
     # A named formula is checked by the model that names it.
-    count_rivals = _evaluator(sp.S.Zero if plain.has(Applied) else rivals(plain, _SCAN_POINTS))
+    count_rivals = _evaluator(sp.S.Zero if plain.has(Applied) else rivals(plain, is_thorough=False))
+    count_faults = _evaluator(sp.S.Zero if plain.has(Applied) else invalid_laws(plain))
 
     def function(*arguments: Any) -> Any:
         values = {**(tables or {}), **dict(zip(symbols, map(mp.mpmathify, arguments), strict=True))}
         with mp.workdps(15):
             if count_rivals(values):
                 raise UnsolvedError("a Minimum has several local minima, or a Root several zeros")
+            if abs(count_faults(values)) > mp.eps:
+                raise UnsolvedError(
+                    "a law is invalid: it has a negative weight, an empty range or a fractional count"
+                )
         return evaluate(values)
 
     return function
@@ -142,40 +149,58 @@ def _average(average: Average, values: Values) -> Any:
         case Counting(args=(count,)):
             points, weights = list(range(count)), [1] * int(count)
         case Binomial() | Poisson():
-            size = _evaluator(law.args[0])(values)
-            last = (
-                size if isinstance(law, Binomial) else size + mp.sqrt(size * mp.mp.prec * 2) + mp.mp.prec / 2
-            )
-            points = list(range(int(last) + 1))
-            weights = [_evaluator(law.density(variable))({**values, variable: mp.mpf(k)}) for k in points]
+            return _over_counts(body, variable, law, values)
     terms = [_evaluator(body)({**values, variable: mp.mpf(point)}) for point in points]
     return mp.fdot(terms, map(mp.mpf, weights)) / mp.fsum(weights)
+
+
+def _over_counts(body: sp.Expr, variable: sp.Symbol, law: Binomial | Poisson, values: Values) -> Any:
+    size, term = _evaluator(law.args[0])(values), _evaluator(body * law.density(variable))
+    if isinstance(law, Binomial):
+        return mp.fsum(term({**values, variable: mp.mpf(k)}) for k in range(int(size) + 1))
+    cuts = [_evaluator(kink)(values) for kink in kinks(body, variable)]
+    fewest = max([size + mp.sqrt(size * mp.mp.prec * 2), *(cut for cut in cuts if cut < _MOST_COUNTS)])
+    terms: list[Any] = []
+    while len(terms) < _MOST_COUNTS:
+        terms += [term({**values, variable: mp.mpf(len(terms) + k)}) for k in range(32 + len(terms) // 8)]
+        if len(terms) > fewest + 1 and not max(map(abs, terms[-4:])) > mp.eps * max(map(abs, terms)) / 1000:
+            return mp.fsum(terms)
+    raise UnsolvedError(f"an average over {variable} does not converge within {_MOST_COUNTS:,} counts")
 
 
 def _integral(body: sp.Expr, variable: sp.Symbol, law: Density | Gaussian, values: Values) -> Any:
     density = branched(law.density(variable))
     lower, upper = _evaluator(law.lower)(values), _evaluator(law.upper)(values)
-    cuts = [_evaluator(kink)(values) for kink in (*kinks(body, variable), *kinks(density, variable))]
-    if isinstance(law, Gaussian):
-        reach = mp.sqrt(1.6 * mp.mp.prec) + 2
-        cuts = [cut for cut in cuts if abs(cut) < 40]
-        upper = mp.hypot(reach, max(map(abs, cuts), default=0))
-        lower, cuts = -upper, [*cuts, -reach / 3, 0, reach / 3]
-    elif (lower, upper) == (-mp.inf, mp.inf):
-        cuts.append(0)
-    ends = sorted({lower, upper, *(cut for cut in cuts if lower < cut < upper)})
-    integrand, weight = _evaluator(body), _evaluator(density)
+
+    def along(expression: sp.Expr) -> Callable[[Any], Any]:
+        evaluate = _evaluator(expression)
+        return lambda x: evaluate({**values, variable: x})
+
+    integrand, weight = along(body), along(density)
+    places, sums = _sharp_places(body if isinstance(law, Gaussian) else sp.Tuple(body, density), variable)
+    cuts = [_evaluator(place)(values) for place in places]
+    cuts += [zero for total in sums for zero in sign_changes(along(total), lower, upper)]
 
     def term(x: Any) -> Any:
-        there = {**values, variable: x}
-        return integrand(there) * weight(there)
+        return integrand(x) * weight(x)
 
-    # mpmath's tolerance is absolute, so each piece is scaled to its own size.
-    total = mp.mpf(0)
-    for a, b in itertools.pairwise(ends):
-        size = abs(mp.quad(term, [a, b], maxdegree=2)) or 1
-        total += size * mp.quad(lambda x, size=size: term(x) / size, [a, b])
-    return total
+    if isinstance(law, Gaussian):
+        return integral(term, normal_range(term, cuts))
+    cuts += [0] * ((lower, upper) == (-mp.inf, mp.inf))
+    return integral(term, [lower, upper, *(cut for cut in cuts if lower < cut < upper)])
+
+
+@functools.cache
+def _sharp_places(integrand: sp.Basic, variable: sp.Symbol) -> tuple[list[sp.Expr], list[sp.Expr]]:
+    """The kinks and landmarks, and the other sums within functions, at whose zeros a peak may hide."""
+    known = integrand.free_symbols
+    arguments = [f.argument for f in features(integrand, variable) if f.argument.free_symbols <= known]
+    sums = {total for argument in arguments if not argument.has(Binder) for total in argument.atoms(sp.Add)}
+    marks = (
+        mark for mark in landmarks(integrand, variable) if mark.free_symbols <= known and not mark.has(Least)
+    )
+    curved = [total for total in sums if polynomial_degree(total, variable) > 1]
+    return [*kinks(integrand, variable), *marks], sorted(curved, key=sp.default_sort_key)
 
 
 def _solution(problem: Argmin | Root, values: Values) -> Any:
