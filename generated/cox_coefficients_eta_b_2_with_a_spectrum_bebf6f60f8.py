@@ -7,6 +7,7 @@ SPEC = {'parameters': {'S': 'positive', 'eta': 'real'},
  'axes': [],
  'tables': ['spectrum'],
  'rows': 21,
+ 'is_adaptive': False,
  'inputs': 3,
  'outputs': 18}
 

@@ -7,6 +7,7 @@ SPEC = {'parameters': {'S_tilde': 'positive', 'zeta': 'positive'},
  'axes': [],
  'tables': [],
  'rows': 36,
+ 'is_adaptive': False,
  'inputs': 12,
  'outputs': 24}
 

@@ -7,6 +7,7 @@ SPEC = {'parameters': {'S': 'positive', 'eta': 'real', 'zeta': 'positive'},
  'axes': ['s', 'z'],
  'tables': [],
  'rows': 11,
+ 'is_adaptive': False,
  'unknowns': {'m': 'positive',
               'g': 'positive',
               'f': 'negative',
@@ -19,7 +20,6 @@ SPEC = {'parameters': {'S': 'positive', 'eta': 'real', 'zeta': 'positive'},
  'results': ['S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'k', 'free_energy'],
  'order': ['m', 'g', 'f', 'log_k', 'rho', 'w', 'v', 'u2', 'S_tilde', 'kappa', 'slope', 'scatter',
            'mse', 'k', 'free_energy'],
- 'is_adaptive': False,
  'easy': {'zeta': 0.1, 'S': 1.0}}
 
 

@@ -1,7 +1,13 @@
 # Written by scripts/generate.py for 'features Abs(y - u) in u y'
 """Derived by symrep. Do not edit."""
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 9, 'inputs': 1, 'outputs': 8}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 9,
+ 'is_adaptive': False,
+ 'inputs': 1,
+ 'outputs': 8}
 
 
 def kernel(settings, work, count):

@@ -1,7 +1,13 @@
 # Written by scripts/generate.py for 'features exp(-y*u) in u y'
 """Derived by symrep. Do not edit."""
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 5, 'inputs': 1, 'outputs': 4}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 5,
+ 'is_adaptive': False,
+ 'inputs': 1,
+ 'outputs': 4}
 
 
 def kernel(settings, work, count):

@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import where
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 9, 'inputs': 1, 'outputs': 8}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 9,
+ 'is_adaptive': False,
+ 'inputs': 1,
+ 'outputs': 8}
 
 
 def kernel(settings, work, count):

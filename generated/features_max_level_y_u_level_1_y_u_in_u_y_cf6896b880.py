@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import where
 
-SPEC = {'parameters': {'level': 'real'}, 'axes': [], 'tables': [], 'rows': 13, 'inputs': 1, 'outputs': 12}
+SPEC = {'parameters': {'level': 'real'},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 13,
+ 'is_adaptive': False,
+ 'inputs': 1,
+ 'outputs': 12}
 
 
 def kernel(settings, work, count):

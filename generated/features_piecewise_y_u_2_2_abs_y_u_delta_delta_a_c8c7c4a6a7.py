@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import where
 
-SPEC = {'parameters': {'delta': 'real'}, 'axes': [], 'tables': [], 'rows': 17, 'inputs': 1, 'outputs': 16}
+SPEC = {'parameters': {'delta': 'real'},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 17,
+ 'is_adaptive': False,
+ 'inputs': 1,
+ 'outputs': 16}
 
 
 def kernel(settings, work, count):

@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import exp, pi, sqrt, upper_tail
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 4, 'inputs': 1, 'outputs': 3}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 4,
+ 'is_adaptive': False,
+ 'inputs': 1,
+ 'outputs': 3}
 
 
 def kernel(settings, work, count):

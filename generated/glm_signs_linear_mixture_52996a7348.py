@@ -7,6 +7,7 @@ SPEC = {'parameters': {'eps': 'nonnegative', 'sigma': 'nonnegative', 'sigma_out'
  'axes': [],
  'tables': [],
  'rows': 8,
+ 'is_adaptive': False,
  'inputs': 1,
  'outputs': 2}
 

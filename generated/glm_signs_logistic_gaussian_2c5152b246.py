@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import sigmoid
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 3, 'inputs': 1, 'outputs': 2}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 3,
+ 'is_adaptive': False,
+ 'inputs': 1,
+ 'outputs': 2}
 
 
 def kernel(settings, work, count):

@@ -1,7 +1,13 @@
 # Written by scripts/generate.py for 'ising correction carrying'
 """Derived by symrep. Do not edit."""
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 7, 'inputs': 5, 'outputs': 2}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 7,
+ 'is_adaptive': False,
+ 'inputs': 5,
+ 'outputs': 2}
 
 
 def kernel(settings, work, count):

@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import counting_rule, exp, log_erfc, pi, sqrt, upper_tail, where
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 10, 'inputs': 3, 'outputs': 2}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 10,
+ 'is_adaptive': False,
+ 'inputs': 3,
+ 'outputs': 2}
 
 
 def kernel(settings, work, count):

@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import erfc, exp, pi, sqrt
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 6, 'inputs': 4, 'outputs': 2}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 6,
+ 'is_adaptive': False,
+ 'inputs': 4,
+ 'outputs': 2}
 
 
 def kernel(settings, work, count):

@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import sqrt, where
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 4, 'inputs': 3, 'outputs': 1}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 4,
+ 'is_adaptive': False,
+ 'inputs': 3,
+ 'outputs': 1}
 
 
 def kernel(settings, work, count):

@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import exp, log_erfc, pi, sqrt, where
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 2, 'inputs': 1, 'outputs': 1}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 2,
+ 'is_adaptive': False,
+ 'inputs': 1,
+ 'outputs': 1}
 
 
 def kernel(settings, work, count):

@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import exp, log, log_erfc, power, sqrt, where
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 5, 'inputs': 4, 'outputs': 1}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 5,
+ 'is_adaptive': False,
+ 'inputs': 4,
+ 'outputs': 1}
 
 
 def kernel(settings, work, count):

@@ -1,7 +1,13 @@
 # Written by scripts/generate.py for 'ising correction refit'
 """Derived by symrep. Do not edit."""
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 5, 'inputs': 4, 'outputs': 1}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 5,
+ 'is_adaptive': False,
+ 'inputs': 4,
+ 'outputs': 1}
 
 
 def kernel(settings, work, count):

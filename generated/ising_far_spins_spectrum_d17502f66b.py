@@ -11,6 +11,7 @@ SPEC = {'parameters': {'Delta': 'positive',
  'axes': ['z'],
  'tables': ['spectrum'],
  'rows': 10,
+ 'is_adaptive': False,
  'unknowns': {'E': 'positive',
               'F': 'positive',
               'K': 'positive',
@@ -22,7 +23,6 @@ SPEC = {'parameters': {'Delta': 'positive',
  'explicit': [True, True, True, True],
  'results': ['fpr', 'log_fpr', 'free_energy'],
  'order': ['chi', 'Q', 'E', 'F', 'R', 'eta', 'K', 'H', 'fpr', 'log_fpr', 'free_energy'],
- 'is_adaptive': False,
  'easy': {}}
 
 

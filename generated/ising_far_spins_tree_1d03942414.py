@@ -13,6 +13,7 @@ SPEC = {'parameters': {'Delta': 'positive',
  'axes': ['theta', 'z'],
  'tables': [],
  'rows': 15,
+ 'is_adaptive': False,
  'unknowns': {'E': 'positive',
               'F': 'positive',
               'K': 'positive',
@@ -24,7 +25,6 @@ SPEC = {'parameters': {'Delta': 'positive',
  'explicit': [True, True, True, True],
  'results': ['fpr', 'log_fpr', 'free_energy'],
  'order': ['chi', 'Q', 'E', 'F', 'R', 'eta', 'K', 'H', 'fpr', 'log_fpr', 'free_energy'],
- 'is_adaptive': False,
  'easy': {}}
 
 

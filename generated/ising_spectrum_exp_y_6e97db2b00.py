@@ -11,6 +11,7 @@ SPEC = {'parameters': {'K0': 'positive',
  'axes': ['z'],
  'tables': ['spectrum'],
  'rows': 29,
+ 'is_adaptive': False,
  'unknowns': {'J': 'nonnegative',
               'E': 'positive',
               'F': 'positive',
@@ -23,7 +24,6 @@ SPEC = {'parameters': {'K0': 'positive',
  'explicit': [False, True, True, True, True],
  'results': ['fpr', 'log_fpr', 'c0', 'free_energy'],
  'order': ['J', 'chi', 'Q', 'E', 'F', 'R', 'eta', 'K', 'H', 'fpr', 'log_fpr', 'c0', 'free_energy'],
- 'is_adaptive': False,
  'easy': {'N': 200.0, 'M': 400.0, 'lam': 0.15}}
 
 

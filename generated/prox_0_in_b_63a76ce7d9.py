@@ -1,7 +1,13 @@
 # Written by scripts/generate.py for 'prox 0 in b '
 """Derived by symrep. Do not edit."""
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 7, 'inputs': 2, 'outputs': 5}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 7,
+ 'is_adaptive': False,
+ 'inputs': 2,
+ 'outputs': 5}
 
 
 def kernel(settings, work, count):

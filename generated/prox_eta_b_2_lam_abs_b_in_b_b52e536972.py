@@ -7,6 +7,7 @@ SPEC = {'parameters': {'eta': 'real', 'lam': 'real'},
  'axes': [],
  'tables': [],
  'rows': 7,
+ 'is_adaptive': False,
  'inputs': 2,
  'outputs': 5}
 

@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import exp, log, where, wright_omega
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 8, 'inputs': 3, 'outputs': 5}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 8,
+ 'is_adaptive': False,
+ 'inputs': 3,
+ 'outputs': 5}
 
 
 def kernel(settings, work, count):

@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import where
 
-SPEC = {'parameters': {'lam': 'real'}, 'axes': [], 'tables': [], 'rows': 7, 'inputs': 2, 'outputs': 5}
+SPEC = {'parameters': {'lam': 'real'},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 7,
+ 'is_adaptive': False,
+ 'inputs': 2,
+ 'outputs': 5}
 
 
 def kernel(settings, work, count):

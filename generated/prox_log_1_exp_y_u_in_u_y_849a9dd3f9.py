@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import MAX_STEPS, advance_root, begin_root, found_root, inf, sigmoid, softplus, where
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 12, 'inputs': 3, 'outputs': 5}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 12,
+ 'is_adaptive': False,
+ 'inputs': 3,
+ 'outputs': 5}
 
 
 def kernel(settings, work, count):

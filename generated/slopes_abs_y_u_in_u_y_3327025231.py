@@ -3,7 +3,13 @@
 
 from symrep.numeric.runtime import where
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 4, 'inputs': 2, 'outputs': 2}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 4,
+ 'is_adaptive': False,
+ 'inputs': 2,
+ 'outputs': 2}
 
 
 def kernel(settings, work, count):

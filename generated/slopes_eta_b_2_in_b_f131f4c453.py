@@ -1,7 +1,13 @@
 # Written by scripts/generate.py for 'slopes eta*b**2 in b '
 """Derived by symrep. Do not edit."""
 
-SPEC = {'parameters': {'eta': 'real'}, 'axes': [], 'tables': [], 'rows': 3, 'inputs': 1, 'outputs': 2}
+SPEC = {'parameters': {'eta': 'real'},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 3,
+ 'is_adaptive': False,
+ 'inputs': 1,
+ 'outputs': 2}
 
 
 def kernel(settings, work, count):

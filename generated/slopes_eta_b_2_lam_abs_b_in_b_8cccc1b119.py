@@ -7,6 +7,7 @@ SPEC = {'parameters': {'eta': 'real', 'lam': 'real'},
  'axes': [],
  'tables': [],
  'rows': 3,
+ 'is_adaptive': False,
  'inputs': 1,
  'outputs': 2}
 

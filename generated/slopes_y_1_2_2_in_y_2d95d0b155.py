@@ -1,7 +1,13 @@
 # Written by scripts/generate.py for 'slopes (y - 1)**2/2 in y '
 """Derived by symrep. Do not edit."""
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 3, 'inputs': 1, 'outputs': 2}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 3,
+ 'is_adaptive': False,
+ 'inputs': 1,
+ 'outputs': 2}
 
 
 def kernel(settings, work, count):

@@ -1,7 +1,13 @@
 # Written by scripts/generate.py for 'slopes (y - u)**2/2 in u y'
 """Derived by symrep. Do not edit."""
 
-SPEC = {'parameters': {}, 'axes': [], 'tables': [], 'rows': 4, 'inputs': 2, 'outputs': 2}
+SPEC = {'parameters': {},
+ 'axes': [],
+ 'tables': [],
+ 'rows': 4,
+ 'is_adaptive': False,
+ 'inputs': 2,
+ 'outputs': 2}
 
 
 def kernel(settings, work, count):

@@ -76,7 +76,7 @@ class Kernel:
 
     def work(self) -> np.ndarray:
         # An adaptive rule looks for its tables there, and makes them if they are absent.
-        return (np.zeros if self.spec.get("is_adaptive") else np.empty)(self.spec["rows"] * ROW)
+        return (np.zeros if self.spec["is_adaptive"] else np.empty)(self.spec["rows"] * ROW)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"key": self.key, "write": self.write}

@@ -366,8 +366,7 @@ class Model:
 
     def premises(self) -> Mapping[str, str]:
         """For an exported solver: each refusal, and the Python condition on parameters or results that avoids it."""
-        unsettled = {"not resolved: the free energy does not settle": "free_energy == free_energy"}
-        return unsettled if self.theory.key is None else {}
+        return {}
 
     def steps(self) -> Sequence[Step]:
         """The derivation that leads to the free energy."""

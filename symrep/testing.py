@@ -18,14 +18,14 @@ import sympy as sp
 from hypothesis import strategies as st
 
 from symrep.errors import InputError, UnsolvedError
-from symrep.model import Model
+from symrep.model import TRIALS, Model
 from symrep.numeric.rows import apply
 from symrep.numeric.state import SMALL
 from symrep.parameters import Parameter, unknown
 from symrep.symbolic.exact import to_mpmath
 from symrep.theory import RowKernel, Theory
 from symrep.verbs import records
-from symrep.verbs.verdict import misses
+from symrep.verbs.verdict import missed
 
 __all__ = [
     "assert_agrees_with_simulation",
@@ -179,17 +179,18 @@ def assert_error_is_honest(model: Model, point: Point, results: Collection[str] 
         _assert_close(f"{name}, with error {values['error']:.1e},", values[name], value, limit, values)
 
 
-def assert_agrees_with_simulation(model: Model, point: Point, trials: int = 30, seed: int = 0) -> None:
+def assert_agrees_with_simulation(model: Model, point: Point, trials: int = TRIALS, seed: int = 0) -> None:
     """`validate` passes. The point includes the simulation's own parameters, such as its size."""
     table = model.validate(trials=trials, seed=seed, jobs=1, **point)
     for record in records.rows({name: column.to_numpy() for name, column in table.items()}):
         if not record["agrees"]:
-            missed = [
+            causes = [
                 f"{name} is {record[name]:.6g} in theory and {record[name + '_sim']:.6g} in simulation"
-                for name in record
-                if misses(record, name)
+                for name in missed(record)
             ]
-            raise AssertionError(f"{'; '.join(missed) or record['status']}, at {dict(point)}")
+            raise AssertionError(
+                f"{'; '.join(causes) or record['advice'] or record['status']}, at {dict(point)}"
+            )
 
 
 def _solved(model: Model, point: Point) -> dict[str, float]:
@@ -237,7 +238,8 @@ def _energy(model: Model, values: Point, level: int) -> Callable[[Point], np.nda
 def _energy_kernel(theory: Theory) -> RowKernel:
     system = theory.system
     unknowns = [condition.unknown for condition in system.conditions]
-    return RowKernel(None, lambda: (unknowns, [system.free_energy, *map(system.gradient.get, unknowns)]))
+    outputs = [system.free_energy, *map(system.gradient.get, unknowns)]
+    return RowKernel(None, lambda: (unknowns, outputs), theory.is_adaptive)
 
 
 def _numerical_slope(

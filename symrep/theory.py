@@ -27,6 +27,7 @@ from symrep.numeric.state import (
     SOLVED,
     UNDEFINED,
     UNRESOLVED,
+    UNSETTLED,
     VECTORS,
     State,
     X,
@@ -53,7 +54,9 @@ _CAUSES = {
     EXHAUSTED: "no solution found within the limit on the effort for one point",
     NOT_FOUND: "no solution found: the iteration does not converge",
     AMBIGUOUS: "refused: a Minimum has several local minima or none, or a Root several zeros; "
-    "bound it with lower and upper",
+    "bound it with lower and upper, and write any corner with Abs, Max or Piecewise",
+    RUNS_AWAY: "no solution found: the iteration sends {} off to infinity",
+    UNSETTLED: "not resolved: the equations are solved, but rounding or quadrature keeps {} from the tolerance",
     UNRESOLVED: "not resolved: finer quadrature or rounding changes the solution by more than the tolerance",
 }
 
@@ -68,15 +71,18 @@ class Evaluation(NamedTuple):
 
 
 class Theory:
-    """A system that can be solved. `key` is text that identifies it, and `build` makes it if SymPy is needed."""
+    """A system that can be solved. `key` is text that identifies it, and `build` makes it if SymPy is needed.
 
-    def __init__(self, key: str | None, build: Callable[[], System]) -> None:
-        self.key, self._build = key, build
+    Its averages use fixed rules, which are fast but must suit the integrand, unless it `is_adaptive`.
+    """
+
+    def __init__(self, key: str | None, build: Callable[[], System], is_adaptive: bool = False) -> None:
+        self.key, self._build, self.is_adaptive = key, build, is_adaptive
         self.kernel = Kernel(key, self._source)
         self._local = threading.local()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Theory, (self.key, self._build)
+        return Theory, (self.key, self._build, self.is_adaptive)
 
     @functools.cached_property
     def system(self) -> System:
@@ -119,12 +125,30 @@ class Theory:
             solver.solve_points(
                 state, rows[first : first + _BATCH], tolerance, answers[first : first + _BATCH]
             )
+        if state.axes and not self.is_adaptive and np.isnan(answers[:, state.n : -OUTCOME_COLUMNS].sum()):
+            self._fill_blanks(rows, answers, tables or {}, tolerance)
         status = ["ok"] * len(rows)
         for index in answers[:, -1].nonzero()[0].tolist():
             status[index] = self.cause(int(answers[index, -1]), answers[index, -3])
             answers[index] = np.nan
         values = answers.T.copy()
         return {name: values[index] for name, index in self.columns.items()} | {"status": status}
+
+    def _fill_blanks(self, rows: np.ndarray, answers: np.ndarray, tables: Tables, tolerance: float) -> None:
+        """Fixed rules cannot tell a mean that does not exist from one whose mass they miss. Adaptive ones can."""
+        is_blank = np.isnan(answers[:, :-OUTCOME_COLUMNS]).any(axis=1) & (answers[:, -1] == SOLVED)
+        for index in np.flatnonzero(is_blank).tolist():
+            values = dict(zip(self.parameters, rows[index], strict=True))
+            values |= {name: answers[index, column] for name, column in self.columns.items()}
+            results = self._adaptive.evaluate(values, tables, level=0).results
+            if any(np.isfinite(value) and np.isnan(values[name]) for name, value in results.items()):
+                state = self._adaptive.state(tables, {})
+                state.scratch[GIVEN, : state.m] = answers[index, : state.m]
+                solver.solve_points(state, rows[index : index + 1], tolerance, answers[index : index + 1])
+
+    @functools.cached_property
+    def _adaptive(self) -> Theory:
+        return Theory(self.key and f"{self.key}; adaptive", self._compiled_system, is_adaptive=True)
 
     def evaluate(
         self, values: Mapping[str, float], tables: Tables | None = None, level: int = 6
@@ -152,7 +176,10 @@ class Theory:
     def _source(self) -> str:
         from symrep.codegen.modules import system_source
 
-        return system_source(self.system)
+        return system_source(self._compiled_system(), self.is_adaptive)
+
+    def _compiled_system(self) -> System:
+        return self.system
 
     @functools.cached_property
     def columns(self) -> dict[str, int]:
@@ -160,10 +187,8 @@ class Theory:
         return {name: names.index(name) for name in (*self.results, "residual", "error")}
 
     def cause(self, status: int, culprit: float) -> str:
-        if status == RUNS_AWAY:
-            unknown = list(self.kernel.spec["unknowns"])[int(culprit)]
-            return f"no solution found: the iteration sends {unknown} off to infinity"
-        return _CAUSES[status]
+        names = [*self.kernel.spec["unknowns"], *self.kernel.spec["results"]]
+        return _CAUSES[status].format(names[int(culprit)] if status in (RUNS_AWAY, UNSETTLED) else "")
 
     def state(self, tables: Tables, start: Mapping[str, float], level: int = 0) -> State:
         if not hasattr(self._local, "state"):
@@ -214,8 +239,10 @@ class Theory:
 class RowKernel:
     """SymPy expressions compiled to run row by row. `build` gives the input symbols and the outputs."""
 
-    def __init__(self, key: str | None, build: Callable[[], tuple[Any, ...]]) -> None:
-        self._build = build
+    def __init__(
+        self, key: str | None, build: Callable[[], tuple[Any, ...]], is_adaptive: bool = False
+    ) -> None:
+        self._build, self._is_adaptive = build, is_adaptive
         self.kernel = Kernel(key, self._source)
 
     @property
@@ -231,4 +258,4 @@ class RowKernel:
     def _source(self) -> str:
         from symrep.codegen.modules import rows_source
 
-        return rows_source(*self._build())
+        return functools.partial(rows_source, is_adaptive=self._is_adaptive)(*self._build())

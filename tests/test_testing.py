@@ -131,3 +131,9 @@ def test_a_disagreeing_simulation_is_caught():
     model = spin(simulator=lambda point, rng: {"m": rng.normal(0.9, 0.01)})
     with pytest.raises(AssertionError, match=r"m is 0\.\d+ in theory and 0\.[89]\d+ in simulation"):
         testing.assert_agrees_with_simulation(model, {"h": 0.5})
+
+
+def test_a_simulation_too_coarse_to_tell_does_not_pass():
+    model = spin(simulator=lambda point, rng: {"m": rng.normal(0.9, 20)})
+    with pytest.raises(AssertionError, match=r"too coarse to judge m: .* trials"):
+        testing.assert_agrees_with_simulation(model, {"h": 0.5})

@@ -7,7 +7,7 @@ from symrep.codegen.graph import INFINITY, ONE, ZERO, Node, call, constant, grea
 from symrep.codegen.lowering import Scope, moving_with
 from symrep.numeric.layout import ANCHOR, OFFSET, POINT, WEIGHT
 from symrep.symbolic.anchoring import anchored
-from symrep.symbolic.exponents import Exponent, LogSize, Mantissa, carried, grows, split
+from symrep.symbolic.exponents import NO_SIZE, Exponent, LogSize, Mantissa, carried, grows, split
 from symrep.symbolic.features import Least, features, landmarks
 from symrep.symbolic.functions import Log1p, branched
 from symrep.symbolic.kinks import is_zero, kinks, polynomial_degree
@@ -72,9 +72,8 @@ class AdaptiveScope(Scope):
             return graph.total(rule, weight * inside.value(body)), ZERO
         mantissa, scale = map(inside, split(body))
         # A point of no weight must not set the exponent.
-        size = held(graph.size(weight) + call("TINY") * call("TINY"))
-        term = weight / size * mantissa
-        return graph.integral(rule, term, scale + call("log", size), term, (), 0)
+        scale = where(node("==", weight, ZERO), inside(NO_SIZE), scale)
+        return graph.integral(rule, weight * mantissa, scale, ZERO, (), 0)
 
     def _over_normal(self, body: sp.Expr, variable: sp.Symbol) -> Scaled:
         anchor, body = anchored(body, variable)

@@ -144,7 +144,8 @@ def integral(
 ) -> tuple[Node, Node]:
     """The mantissa and exponent of the integral of term * exp(scale).
 
-    If it is adaptive, its panels resolve `pilot` * exp(scale) and the `features`, of which the first `sharp` have no singularity.
+    If it is adaptive, its panels resolve `pilot` * exp(scale) and the `features`. The first `sharp` of those
+    have no singularity.
     """
     if term is ZERO:
         return ZERO, ZERO

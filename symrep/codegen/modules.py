@@ -27,7 +27,7 @@ MAX_UNKNOWNS = 100
 MAX_LINES = 5000
 
 
-def system_source(system: System) -> str:
+def system_source(system: System, is_adaptive: bool) -> str:
     """A kernel for starting values, the equations of state with their partial derivatives, and the results."""
     conditions, size = system.conditions, len(system.unknowns)
     if size > MAX_UNKNOWNS:
@@ -39,9 +39,8 @@ def system_source(system: System) -> str:
         start = sp.sympify(system.unknowns[x], strict=True)
         if not start.free_symbols <= starts.keys():
             raise InputError(f"the starting value of {x} may use only parameters and earlier starting values")
-        starts[x], values[x] = _lowered(start, starts), _load(f"work[{index}]", x)
-    kind = Scope if system.is_trusted else AdaptiveScope
-    scope = kind(values).value
+        starts[x], values[x] = _lowered(start, Scope(dict(starts))), _load(f"work[{index}]", x)
+    scope = (AdaptiveScope if is_adaptive else Scope)(values).value
     for condition in conditions[len(iterated) :]:
         values[condition.unknown] = node("held", scope(reduced(condition.value)), detail=condition.unknown)
 
@@ -68,35 +67,38 @@ def system_source(system: System) -> str:
         "explicit": [condition.is_explicit for condition in conditions[: len(iterated)]],
         "results": list(outcomes),
         "order": [*map(str, system.unknowns), *outcomes],
-        "is_adaptive": not system.is_trusted,
         "easy": {name: float(value) for name, value in system.easy.items()},
     }
     return _module(emitter, system.parameters, spec)
 
 
 def rows_source(
-    inputs: Sequence[sp.Symbol], outputs: Sequence[sp.Expr], facts: Mapping[str, Any] | None = None
+    inputs: Sequence[sp.Symbol],
+    outputs: Sequence[sp.Expr],
+    facts: Mapping[str, Any] | None = None,
+    is_adaptive: bool = False,
 ) -> str:
     """A kernel that evaluates `outputs` for each row of `inputs`. Their other symbols are parameters."""
     parameters = sorted(sp.Tuple(*outputs).free_symbols - set(inputs), key=str)
     rule = node("rule", detail=("rows", 0, "", 0))
     values = _parameters(parameters) | {x: node("entry", rule, detail=row) for row, x in enumerate(inputs)}
-    nodes = [_output(output, values) for output in outputs]
+    scope = (AdaptiveScope if is_adaptive else Scope)(values)
+    nodes = [_output(output, scope) for output in outputs]
     emitter = Emitter(nodes, len(parameters), rows=len(inputs) + len(outputs))
     emitter.store_rows(rule, len(inputs), nodes)
     return _module(emitter, parameters, {"inputs": len(inputs), "outputs": len(outputs), **(facts or {})})
 
 
-def _output(expression: sp.Expr, values: Mapping[sp.Symbol, Node]) -> Node:
+def _output(expression: sp.Expr, scope: Scope) -> Node:
     """An unevaluated first `Derivative` is taken on the graph, after the averages have been reduced."""
     if isinstance(expression, sp.Derivative):
         [variable] = expression.variables
-        return Tangents(values[variable], frozenset())(_lowered(expression.expr, values))
-    return _lowered(expression, values)
+        return Tangents(scope(variable), frozenset())(_lowered(expression.expr, scope))
+    return _lowered(expression, scope)
 
 
-def _lowered(expression: Any, values: Mapping[sp.Symbol, Node]) -> Node:
-    return Scope(dict(values))(reduced(prepared(expression)))
+def _lowered(expression: Any, scope: Scope) -> Node:
+    return scope.value(reduced(prepared(expression)))
 
 
 def _parameters(symbols: Sequence[sp.Symbol]) -> dict[sp.Symbol, Node]:
@@ -121,6 +123,7 @@ def _module(emitter: Emitter, parameters: Sequence[sp.Symbol], spec: Mapping[str
         "axes": emitter.axes,
         "tables": emitter.tables,
         "rows": emitter.rows,
+        "is_adaptive": emitter.is_adaptive,
         **spec,
     }
     imports = sorted(emitter.imports - {"abs"})

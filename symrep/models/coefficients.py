@@ -9,8 +9,10 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symrep.formula import Formula
-from symrep.symbolic.functions import Where, absolute
+from symrep.symbolic.functions import Where
+from symrep.symbolic.kinks import beside
 from symrep.symbolic.laws import Finite, Table
+from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Average, Minimum
 
 S, sparsity = sp.symbols("S sparsity", positive=True)
@@ -66,7 +68,9 @@ class CoefficientSide:
     @property
     def selection(self) -> dict[str, sp.Expr]:
         """The chance that a coefficient is selected: any, a true one, a null one."""
-        chosen = Where(absolute(self.estimate), 1, 0)
+        # Told from the field, since an estimate under a penalty like Abs(b)**1.01 can be too small for a float.
+        slopes = {side: beside(self.penalty(b).diff(b), b, sp.S.Zero, side) for side in (-1, 1)}
+        chosen = sp.Add(*(Where(side * (self._field - slope), 1, 0) for side, slope in slopes.items()))
         true = Average(Average(Average(chosen * active, z), z0), active, self._support) / sparsity
         null = Average(chosen.xreplace({active: sp.S.Zero}), z)
         return {
@@ -81,6 +85,12 @@ class CoefficientSide:
         field = sp.Dummy("field", real=True)
         response = self._minimum(field).minimiser.diff(field).xreplace({field: self._field})
         return self.mean((self.eigenvalue * response) ** 2)
+
+    @property
+    def first_response(self) -> sp.Expr:
+        """db/dfield of the first coefficients to leave 0, if all that leave it respond alike. Otherwise NaN."""
+        curvature = inlined(self.penalty(b).diff(b).diff(b))
+        return sp.nan if b in curvature.free_symbols else 1 / (self.stiffness + curvature)
 
     @property
     def _is_sparse(self) -> bool:

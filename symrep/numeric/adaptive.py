@@ -52,14 +52,15 @@ from symrep.numeric.panels import (
     can_split,
     field,
     is_last,
+    is_remote,
 )
 
-# A panel's summary in a term's row: the logarithm of its size, and relative to that its value, its error and the
-# integrand at its frontier.
-LOG_SIZE, VALUE, ERROR, EDGE, SHARE = range(5)
+# A panel's summary in a term's row: the logarithm of its size; relative to that its value, its error, the integrand at
+# its frontier and the integral beyond; and its share of the whole.
+LOG_SIZE, VALUE, ERROR, EDGE, BEYOND, SHARE = range(6)
 # And in a scale's row: its greatest value at a node, a bound on that between the nodes, and its value at the frontier.
 PEAK, CEILING, AT_EDGE = range(3)
-SUMMARY_FIELDS = 5
+SUMMARY_FIELDS = 6
 # A feature is resolved if no node is further than this from the line between its neighbours.
 ROUGHEST = 0.25
 
@@ -156,20 +157,8 @@ def _summarise_term(work: np.ndarray, at: int, scale: int, row: int, panel: int,
     error = 0.0 if kind == EXACT else (abs(last) + 2.0 * abs(before_last)) * length / size + doubt
     if error < 1e-15 * abs(peak) * total:  # no more than the scale's own rounding
         error = 0.0
-    edge = first + _edge(work, at, panel)
-    rim = work[row + edge] * work[scale + edge]
-    if (
-        rim != 0.0
-        and kind == LOGARITHMIC
-        and work[field(at, panel, FRONTIER)] != CLOSED
-        and is_last(work, at, panel)
-    ):
-        # So far out an integrand is a power, which in the logarithm falls at a constant rate.
-        inner = size // 4 if edge == first else size - 1 - size // 4
-        span = length * work[at + RULE * ROW + NODES + size // 4]
-        rate = log(work[row + first + inner] * work[scale + first + inner] / rim) / span
-        if rate > 1e-4:
-            value, total, rim = value + rim / rate, total + abs(rim) / rate, 0.0
+    rim = work[row + first + _edge(work, at, panel)] * work[scale + first + _edge(work, at, panel)]
+    beyond = _power_tail(work, at, scale + first, row + first, panel) if rim != 0.0 else 0.0
     # A term that is about to underflow under a large scale may have mass where it has.
     if 0.0 < total < 1e-290 and abs(peak) > 40.0:
         error = total
@@ -178,7 +167,32 @@ def _summarise_term(work: np.ndarray, at: int, scale: int, row: int, panel: int,
     unit = total if total > 0.0 else 1.0
     work[_summary(row, panel, LOG_SIZE)] = peak + log(total)
     work[_summary(row, panel, VALUE)], work[_summary(row, panel, ERROR)] = value / unit, error / unit
-    work[_summary(row, panel, EDGE)] = abs(rim) / unit
+    work[_summary(row, panel, EDGE)], work[_summary(row, panel, BEYOND)] = abs(rim) / unit, beyond / unit
+
+
+@lean
+def _power_tail(work: np.ndarray, at: int, scale: int, term: int, panel: int) -> float:
+    """The integral beyond a remote frontier, where an integrand is a power. It is 0 if not known, and may be inf.
+
+    Going on instead would reach distances whose own powers overflow, and the integrand would seem to end there.
+    """
+    if work[field(at, panel, KIND)] != LOGARITHMIC or not is_remote(work, at, panel):
+        return 0.0
+    edge, last = _edge(work, at, panel), int(work[field(at, panel, SIZE)]) - 1
+    near, far = abs(edge - last // 4), abs(edge - last // 2)
+    rim, length = (
+        work[term + edge] * work[scale + edge],
+        work[field(at, panel, FAR)] - work[field(at, panel, NEAR)],
+    )
+    rate = log(work[term + near] * work[scale + near] / rim) / (
+        length * work[at + RULE * ROW + NODES + last // 4]
+    )
+    other = log(work[term + far] * work[scale + far] / rim) / (
+        length * work[at + RULE * ROW + NODES + last // 2]
+    )
+    if abs(rate - other) < 1e-12 or is_last(work, at, panel):
+        return rim / rate if rate > 1e-4 else math.inf
+    return 0.0
 
 
 @lean
@@ -210,6 +224,8 @@ def _add_up(work: np.ndarray, at: int, row: int, top: float) -> None:
         share = work[_summary(row, panel, SHARE)] = exp(work[_summary(row, panel, LOG_SIZE)] - largest)
         total += share
         value += share * work[_summary(row, panel, VALUE)]
+        if work[field(at, panel, FRONTIER)] != CLOSED and abs(work[_summary(row, panel, BEYOND)]) < math.inf:
+            value += share * work[_summary(row, panel, BEYOND)]
     exponent = largest + log(total)
     # Not 1/total, so that the exponent's own rounding cancels.
     factor = exp(largest - exponent)
@@ -247,13 +263,21 @@ def _steer(work: np.ndarray, at: int, scale: int, row: int, top: float) -> None:
         elif hides_peak or (error > tolerance and (error == math.inf or not is_noise)):
             work[field(at, panel, MUST_SPLIT)] = 1.0
         elif work[field(at, panel, FRONTIER)] != CLOSED:
-            has_mass = work[_summary(row, panel, EDGE)] * share > 1e-6 * tolerance
-            if has_mass and is_last(work, at, panel):
-                work[_summary(row, panel, VALUE)] = work[_summary(row, panel, ERROR)] = math.nan
-            elif (has_mass or work[_summary(scale, panel, AT_EDGE)] > negligible) and not is_last(
-                work, at, panel
-            ):
-                work[field(at, panel, MUST_EXTEND)] = 1.0
+            _steer_frontier(
+                work, at, row, panel, 1e-6 * tolerance, work[_summary(scale, panel, AT_EDGE)] > negligible
+            )
+
+
+@lean
+def _steer_frontier(
+    work: np.ndarray, at: int, row: int, panel: int, tolerance: float, has_weight: bool
+) -> None:
+    has_mass = work[_summary(row, panel, EDGE)] * work[_summary(row, panel, SHARE)] > tolerance
+    beyond, is_end = work[_summary(row, panel, BEYOND)], is_last(work, at, panel)
+    if has_mass and (beyond == math.inf or (is_end and beyond == 0.0)):
+        work[_summary(row, panel, VALUE)] = work[_summary(row, panel, ERROR)] = math.nan
+    elif (has_mass or has_weight) and beyond == 0.0 and not is_end:
+        work[field(at, panel, MUST_EXTEND)] = 1.0
 
 
 @lean

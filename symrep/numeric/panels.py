@@ -34,7 +34,7 @@ from symrep.numeric.quadrature import FLANK, REACH, next_kink
 # Rows after those that the kernel reads: each node's weight and log Jacobian, the panels, and the rule's own state.
 NODE_WEIGHT, LOG_JACOBIAN, PANELS, RULE = 7, 8, 9, 10
 # A row holds this many nodes, and then a summary of each panel.
-NODE_ROOM, MAX_PANELS = 24_576, 1_600
+NODE_ROOM, MAX_PANELS = 24_576, 1_300
 
 # A panel: z = anchor + side * distance, where the distance or its logarithm runs from near to far.
 ANCHORED_AT, SIDE, NEAR, FAR, KIND, DEPTH_OF, FRONTIER, FLANKED = range(8)
@@ -52,8 +52,8 @@ NODES, WEIGHTS, SHARES, COSINES, BERNOULLI, MOMENTS = 2_048, 4_096, 6_144, 8_192
 
 # One less than a panel's nodes.
 PANEL_ORDER = 31
-# The logarithm of a distance goes no lower than this.
-NEAREST = -600.0
+# The logarithms of the distance from which an integrand may be continued as a power, and of the least of all.
+REMOTE, NEAREST = -100.0, -600.0
 
 
 @inline
@@ -237,6 +237,14 @@ def is_last(work: np.ndarray, at: int, panel: int) -> bool:
         return work[field(at, panel, NEAR)] <= _nearest(work, at)
     far = work[field(at, panel, FAR)]
     return (far if work[field(at, panel, KIND)] == LOGARITHMIC else log(far)) >= _farthest(work, at)
+
+
+@lean
+def is_remote(work: np.ndarray, at: int, panel: int) -> bool:
+    """True of a frontier beyond which no formula is taken to have a scale of its own."""
+    if work[field(at, panel, FRONTIER)] == INWARD:
+        return work[field(at, panel, NEAR)] < REMOTE
+    return work[field(at, panel, FRONTIER)] == OUTWARD and is_last(work, at, panel)
 
 
 @lean

@@ -56,8 +56,8 @@ def advance_root(work: np.ndarray, at: int, value: float, slope: float, is_risin
     is_within = (x + newton > lower) & (x + newton < upper)
     is_final = (size <= LAST_STEP * scale) & (size <= 1e-3 * abs(last)) & is_within
     has_arrived = (is_final | (size <= ROUNDING * scale)) & ((abs(slope) < math.inf) | (value == 0.0))
-    is_closed = upper - lower <= ROUNDING * scale + ROUNDING * LAST_STEP
     is_trusted = is_within & (size <= 0.7 * abs(last))
+    is_closed = upper - lower <= ROUNDING * scale + where(is_trusted, 0.0, ROUNDING * LAST_STEP)
     # Otherwise bisect, but in steps that at most double, since the bracket may be endless.
     stride = 2.0 * where(abs(last) < math.inf, abs(last) + where(size < math.inf, size, 1.0), 1.0)
     stride += ROUNDING  # enough to leave a stretch on which rounding holds the value still
@@ -65,6 +65,8 @@ def advance_root(work: np.ndarray, at: int, value: float, slope: float, is_risin
     step = where(is_trusted | (has_arrived & is_within), newton, where(excess > 0.0, -stride, stride))
     has_failed = (value != value) | (is_closed & (size > 1e-12 + LAST_STEP * scale) & (not is_rising))
     is_done = (last == 0.0) | has_arrived | is_closed | has_failed
+    # A root that hides this near 0 rests on a corner there. Beside it, the slope of Abs(x)**1.1 is still far from 0.
+    step = where(is_closed & (not has_arrived) & (abs(x) < 1e-20), -x, step)
     work[at] = where(
         (last == 0.0) | (has_arrived & (not is_within)), x, where(has_failed, math.nan, x + step)
     )

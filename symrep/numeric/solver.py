@@ -19,12 +19,13 @@ from symrep.numeric.state import (
     EXHAUSTED,
     HISTORY,
     INVALID,
+    NOISE,
     NOT_FOUND,
     PAST,
     SOLVED,
     STEP,
     TARGET,
-    UNRESOLVED,
+    UNSETTLED,
     State,
     X,
     copy,
@@ -57,11 +58,8 @@ def solve_points(s: State, points: np.ndarray, tolerance: float, answers: np.nda
         if status != SOLVED and s.scratch[EFFORT, 0] > MAX_EFFORT:
             status = EXHAUSTED
         status = _checked(s, status)
-        for i in range(s.n + s.results):
-            if answer[i] == math.inf:
-                answer[i] = math.nan
-                if s.is_adaptive and status == SOLVED:
-                    status = UNRESOLVED
+        if status == SOLVED:
+            status = _blank_or_refuse(s, tolerance, answer)
         answer[s.n + s.results + 2] = status
         solved = solved + 1 if status == SOLVED else 0
         if status == SOLVED:
@@ -74,6 +72,18 @@ def solve_points(s: State, points: np.ndarray, tolerance: float, answers: np.nda
         if calm >= patience and levels > 0.0:
             calm, patience = 0, patience + 2
             raise_levels(s, -1.0)
+
+
+@lean
+def _blank_or_refuse(s: State, tolerance: float, answer: np.ndarray) -> int:
+    """A result that has not settled is a failure, unless it is on fixed rules and may be a mean that diverges."""
+    for i in range(s.n, s.n + s.results):
+        if answer[i] == math.inf:
+            answer[i] = math.nan
+            if s.is_adaptive or s.axes == 0 or s.scratch[NOISE, i] > tolerance:
+                answer[s.n + s.results] = i
+                return UNSETTLED
+    return SOLVED
 
 
 @lean

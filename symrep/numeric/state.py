@@ -16,8 +16,9 @@ SMALL = 1e-3
 UNDERFLOW = 1e-305
 LAST_DIGIT = 1.2e-16
 
-SOLVED, UNDEFINED, NOT_FOUND, UNRESOLVED, RUNS_AWAY, AMBIGUOUS, INVALID, EXHAUSTED = range(8)
-# What follows the unknowns and results in a row of answers. For RUNS_AWAY, the residual is the unknown's index.
+SOLVED, UNDEFINED, NOT_FOUND, UNRESOLVED, UNSETTLED, RUNS_AWAY, AMBIGUOUS, INVALID, EXHAUSTED = range(9)
+# What follows the unknowns and results in a row of answers. For UNSETTLED and RUNS_AWAY, the
+# residual is the index of the value at fault.
 OUTCOME_COLUMNS = 3
 
 # Rows of Newton's method: the iterate, its residual and step, what turned each equation into its residual, the scales
@@ -44,7 +45,7 @@ class State(NamedTuple):
     results: int
     parameters: int
     axes: int
-    is_adaptive: int  # then a mean that does not exist is NaN, so one that will not settle is a failure
+    is_adaptive: int
     settings: np.ndarray
     work: np.ndarray
     domains: np.ndarray  # n

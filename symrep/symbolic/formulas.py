@@ -5,8 +5,9 @@ from typing import Any
 import sympy as sp
 
 from symrep.errors import InputError
+from symrep.symbolic.features import landmarks
 from symrep.symbolic.functions import Where, absolute, branched, larger
-from symrep.symbolic.kinks import beside, is_zero, jump, kinks, landmarks, polynomial_degree
+from symrep.symbolic.kinks import beside, is_zero, jump, kinks, polynomial_degree
 from symrep.symbolic.named import Definition, inlined
 from symrep.symbolic.nodes import Minimum
 from symrep.symbolic.parse import MAX_ARGUMENT, parse

@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 import sympy as sp
 
+from symrep.symbolic.features import features
 from symrep.symbolic.functions import TINY, Abbreviation, Sigmoid, Softplus, Where, branched
-from symrep.symbolic.kinks import beside, is_continuous, is_zero, kinks
-from symrep.symbolic.laws import Counting
+from symrep.symbolic.kinks import beside, is_continuous, is_zero, kinks, stops
+from symrep.symbolic.laws import Counting, Density
 from symrep.symbolic.named import differentiate, inlined
 from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Root, Solution, substitute
 
@@ -24,12 +25,19 @@ class IsNegative(Abbreviation):
         return Where(-self.args[0], 1, 0)
 
 
-def rivals(expression: sp.Basic, count: int = SCAN_POINTS) -> sp.Expr:
-    """Zero, unless a scan of `count` points each way sees that some solution in `expression` is not the only one."""
+def rivals(expression: sp.Basic, is_thorough: bool = True) -> sp.Expr:
+    """Zero, unless some solution in `expression` is seen not to be the only one, or to rest on a hidden corner.
+
+    A search that is not thorough is a coarser scan alone, which does not need adaptive averages.
+    """
 
     def scans(node: Binder) -> list[sp.Expr]:
         problem = node.minimiser if isinstance(node, Minimum) else node
-        return [] if isinstance(node, Average) or is_unique(problem) else [_scan(problem, count)]
+        if isinstance(node, Average) or is_unique(problem):
+            return []
+        if not is_thorough:
+            return [_scan(problem, SCAN_POINTS // 10)]
+        return [_scan(problem, SCAN_POINTS), *_narrow_rivals(problem), *_hidden_corner(problem)]
 
     return anywhere(expression, scans)
 
@@ -84,6 +92,35 @@ def _scan(problem: Argmin | Root, count: int) -> sp.Expr:
         for value in (beside(body, x, kink, side) for side in (-1, 0, 1)):
             found += is_inside * IsNegative(value - least + _ROUNDING * sp.sqrt(TINY + least**2))
     return found
+
+
+def _narrow_rivals(problem: Argmin | Root) -> list[sp.Expr]:
+    """A well or a pair of zeros may fall between the scan's points, but not between an adaptive average's nodes."""
+    x, body = problem.variable, inlined(branched(problem.body))
+    if not features(body, x):
+        return []
+    t = sp.Dummy("t", real=True)
+    if isinstance(problem, Root):
+        rising = substitute(differentiate(body, x), {x: problem})
+        gap = rising * (t - problem) * substitute(body, {x: t}) + (_ROUNDING * rising) ** 2 * (1 + problem**2)
+    else:
+        least = substitute(body, {x: problem})
+        gap = substitute(body, {x: t}) - least + _ROUNDING * sp.sqrt(_ROUNDING + least**2)
+    return [Average(IsNegative(gap), t, Density(1 / (1 + t**2), t, problem.lower, problem.upper))]
+
+
+def _hidden_corner(problem: Argmin | Root) -> list[sp.Expr]:
+    """As in sqrt(u**2 - 2 u + 1): away from any stop, the slope changes as much in a short step as in a long one."""
+    x, condition = problem.variable, problem.condition
+    if isinstance(problem, Root) or all(power.exp.is_Integer for power in condition.atoms(sp.Pow)):
+        return []
+    step = sp.sqrt(1 + problem**2) / 10**4
+    short, long = (
+        substitute(condition, {x: problem + length}) - substitute(condition, {x: problem - length})
+        for length in (step / 100, step)
+    )
+    is_clear = sp.Mul(*(1 - IsNegative((problem - stop.position) ** 2 - step**2) for stop in stops(problem)))
+    return [is_clear * IsNegative(long * sp.Rational(9, 10) - short)]
 
 
 def _may_jump(body: sp.Expr, x: sp.Symbol) -> bool:

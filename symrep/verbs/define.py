@@ -32,7 +32,7 @@ def define(
         raise InputError("the free energy and the observables must be real, with no imaginary unit")
     named = {str(name): observable for name, observable in observables.items()}
     build = functools.partial(System, free_energy, dict(unknowns), named, dict(easy), is_trusted=False)
-    theory = Theory(None, build)
+    theory = Theory(None, build, is_adaptive=True)
     parameters = {parameter.name: parameter for parameter in stated}
     implied = {
         symbol.name: _within(symbol, parameters.get(symbol.name)) for symbol in theory.system.parameters

@@ -46,6 +46,11 @@ EDGES = {
         "zeta=0.3 S=1 eta=0.2 mu=0.1",
         {"": 0, "mu=2": 2, "zeta=1 eta=0 mu=0": 1, "zeta=1.5 eta=0 mu=0": 1},
     ),
+    "grid": (
+        lambda: Ising(theory="asymptotic", graph="grid"),
+        "N=225 M=400 K0=0.2 lam=0.15",
+        {"": 0, "N=200": 2, "d=3": 2},
+    ),
     "ising": (
         lambda: Ising("(y - c)**2/2 + k*cos(y)", "asymptotic"),
         "N=200 M=400 d=3 K0=0.4 lam=0.15 c=1 k=0.1",

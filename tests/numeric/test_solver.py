@@ -2,10 +2,11 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 import sympy as sp
 
-from symrep import Model, UnsolvedError
+from symrep import Average, Model, UnsolvedError
 
 m, beta = sp.symbols("m beta", real=True)
 
@@ -35,3 +36,52 @@ def test_an_edited_callee_and_an_unwritable_cache(tmp_path):
         environment = os.environ | {"SYMREP_CACHE": str(tmp_path / cache)}
         assert int(subprocess.check_output([sys.executable, "-c", script], env=environment)) == value
     assert len(list((tmp_path / "cache").glob("outer-*"))) == 2
+
+
+def binary_perceptron():
+    alpha, q, qh = sp.symbols("alpha q qh", positive=True)
+    z = sp.Symbol("z", real=True)
+    stored = sp.erfc(sp.sqrt(q / (1 - q)) * z / sp.sqrt(2)) / 2
+    spins = Average(sp.log(2 * sp.cosh(sp.sqrt(qh) * z)), z)
+    return Model(qh * (1 - q) / 2 - spins - alpha * Average(sp.log(stored), z), {q: 0.5, qh: None})
+
+
+@pytest.mark.parametrize(
+    "energy",
+    [m - sp.log(sp.cosh(m)), sp.exp(-m), sp.erfc(m), m - sp.sqrt(1 + m**2), sp.exp(-sp.exp(m))],
+    ids=str,
+)
+def test_a_slope_that_only_rounds_to_zero_is_no_solution(energy):
+    with pytest.raises(UnsolvedError):
+        Model(energy, {m: 1}).solve()
+
+
+def test_an_overlap_that_runs_to_1_is_no_solution():
+    """There is a solution up to alpha = 4/pi. The value of q is from a fixed-point iteration in SciPy."""
+    model = binary_perceptron()
+    assert model.solve(alpha=0.8)["q"] == pytest.approx(0.53794215979, rel=1e-9)
+    assert all("no solution found" in status for status in model.sweep(alpha=[1.3, 2])["status"])
+
+
+@pytest.mark.parametrize("power", [3, 4, 8])
+@pytest.mark.parametrize("form", [sp.expand, sp.sympify])
+def test_a_flat_root_is_within_its_error_or_refused(power, form):
+    found = Model(form((m - beta) ** power), {m: 0}).sweep(beta=np.linspace(0.3, 3, 10))
+    assert ((found.status != "ok") | (abs(found.m - found.beta) <= found.error * found.beta)).all()
+
+
+def test_the_error_includes_rounding_as_the_jacobian_magnifies_it():
+    """The root is 1/beta exactly, and the terms of its equation cancel more and more."""
+    found = Model((1 + beta) * m**2 / 2 - sp.Abs(m) ** 2 / 2 - m, {m: 1}).sweep(
+        beta=np.geomspace(0.1, 1e-12, 45)
+    )
+    solved = found[found.status == "ok"]
+    assert (abs(solved.m * solved.beta - 1) <= solved.error).all()
+    assert 15 < len(solved) < 35
+
+
+def test_a_result_that_rounding_has_destroyed_is_named():
+    model = Model((m - beta) ** 2, {m: 0}, {"slope": (sp.sqrt(1 + m) - 1) / m})
+    assert model.solve(beta=3)["slope"] == pytest.approx(1 / 3)
+    with pytest.raises(UnsolvedError, match="keeps slope from the tolerance"):
+        model.solve(beta=1e-12)

@@ -147,7 +147,9 @@ def program(
     lines += [f"status, culprit = int(answer[{len(theory.columns)}]), {answers['residual']}"]
     statuses = library(solver_state.__name__).definitions["SOLVED"].names[1:]
     for status in statuses:
-        causes = dict.fromkeys(theory.cause(getattr(solver_state, status), index) for index in range(state.n))
+        causes = dict.fromkeys(
+            theory.cause(getattr(solver_state, status), index) for index in range(state.n + state.results)
+        )
         for index, cause in enumerate(causes):
             refuse(f"status == {status}" + f" and culprit == {index}.0" * (len(causes) > 1), cause)
     for message, text in late.items():

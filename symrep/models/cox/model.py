@@ -12,6 +12,7 @@ from symrep.formula import Formula
 from symrep.model import Model
 from symrep.models import spectrum as spectra
 from symrep.models.cox.penalty import deciding_values, selects, traits
+from symrep.models.cox.screen import REFUSALS, SINGULAR_COVARIANCE, TOO_FEW_ROWS
 from symrep.models.cox.theories import DATA_KERNEL, Theories
 from symrep.parameters import Columns, Option, Parameter, Record, size, unknown
 
@@ -57,8 +58,6 @@ _RESULTS = {
     "Lambda0": "the true cumulative baseline hazard at t",
     "Lambda": "the fitted cumulative baseline hazard at t",
 }
-_SINGULAR = "no single estimate exists: the covariance is singular and there is no penalty"
-_TOO_FEW_ROWS = "no estimate exists: zeta >= 1 needs a penalty"
 _INTERNAL = ("active", "z", "z0", "log_k")
 
 
@@ -156,7 +155,7 @@ class Cox(Model):
         causes, is_singular = np.full(size(points), "", dtype=object), not self.spectrum.all()
         for row in np.flatnonzero(is_singular | (points["zeta"] >= 1)):
             if traits(self.penalty, {name: points[name][row] for name in self.penalty.parameters}).is_linear:
-                causes[row] = _SINGULAR if is_singular else _TOO_FEW_ROWS
+                causes[row] = REFUSALS[SINGULAR_COVARIANCE if is_singular else TOO_FEW_ROWS]
         return causes
 
     def _complete(self, table: dict[str, Any], points: Columns, is_solved: np.ndarray) -> None:

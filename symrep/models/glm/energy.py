@@ -118,7 +118,9 @@ def system(
         "stability": alpha * over_rows(squared_curvature) * side.mean_square_response,
     }
     if step != V:
-        observables["stability"] = Where(V - 10**12 * TINY, observables["stability"], sp.nan)
+        # The guard stands for a few selected coefficients, so they respond too. As V vanishes, they are all but 0.
+        per_step = Where(V - TINY**2, side.mean_square_response / V, side.first_response)
+        observables["stability"] = alpha * over_rows(squared_curvature) * step * per_step
     if teacher.is_binary:
         errors = over_rows(lambda centre, label: Where(-label * centre, 1, 0))
         observables["test_error"] = Where(q + shift**2, errors, sp.S.Half)  # an estimate of 0 guesses

@@ -270,8 +270,8 @@ class _Theory(ScreenedTheory):
         self._arguments = arguments
         super().__init__(key, functools.partial(_system, *arguments), screen)
 
-    def _source(self) -> str:
-        return Theory(None, functools.partial(_system, *self._arguments, True)).kernel.source
+    def _compiled_system(self) -> System:
+        return _system(*self._arguments, True)
 
 
 def _system(*arguments: Any) -> System:

@@ -27,6 +27,10 @@ if TYPE_CHECKING:
 THEORIES = ("finite", "paper", "asymptotic")
 SIGNS = ("random", "uniform")
 _FAMILIES = ("regular", "grid")
+_ON_GRID = {
+    "a grid has d=4": "d == 4",
+    "on a grid N must be a square of at least 9": "N >= 9 and np.floor(np.sqrt(N)) ** 2 == N",
+}
 
 _RECOVERY = {
     "precision": "mean share of a node's selected spins that are its neighbours (1 if it selects none)",
@@ -226,7 +230,7 @@ class Ising(Model):
         return {
             "this solver needs 2 <= d < N": "2 <= d < N",
             "K0 is beyond the paramagnetic phase": f"d == 2 or (d - 1) * {spread} < 1",
-        } | ({"a grid has d=4": "d == 4"} if self.graph == "grid" else {})
+        } | (_ON_GRID if self.graph == "grid" else {})
 
     def steps(self) -> Sequence["Step"]:
         from symrep.models.ising.steps import steps

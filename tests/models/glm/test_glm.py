@@ -5,6 +5,7 @@ import pytest
 import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import integrate, special, stats
 
 from symrep import GLM, InputError, testing
 
@@ -108,6 +109,35 @@ def test_a_lasso_that_selects_nothing(loss, extra, curvature):
         curve.Vh, curvature, rtol=1e-8
     )  # the mean of the loss's second derivative at b = 0
     assert curve.nonzero.max() < 1e-20
+    # With a corner in the loss too, the problem is piecewise linear, and so just stable.
+    np.testing.assert_allclose(curve.stability, int(loss == "absolute"), atol=1e-8)
+
+
+def test_a_result_is_blank_only_if_it_is_infinite():
+    cauchy = GLM("absolute", LASSO, noise="student").solve(
+        nu=1, alpha=2, S=1, sigma=0.3, sparsity=0.2, lam=0.5
+    )
+    assert cauchy["mse"] == pytest.approx(1 - 2 * cauchy["m"] + cauchy["q"], rel=1e-8)
+    assert cauchy["test_loss"] is None
+    # This mean of exp(-y u) has its mass some 20 deviations out.
+    wide = GLM("exponential", teacher="logistic").solve(alpha=1.5, S=2, lam=1e-8)
+    m, spread = wide["m"] / 2, wide["q"] - wide["m"] ** 2 / 4
+    exactly = {"epsabs": 0, "epsrel": 1e-12}
+    along = integrate.quad(lambda x: stats.norm.pdf(x + m) * special.expit(2 * x), -m - 12, 12, **exactly)[0]
+    assert wide["q"] > 200
+    assert np.log(wide["test_loss"]) == pytest.approx(np.log(2 * along) + (m**2 + spread) / 2, rel=1e-9)
+
+
+def test_a_penalty_without_a_corner_selects_everything():
+    curve = GLM(penalty="lam*Abs(b)**r").sweep(alpha=2, S=1, sigma=1, sparsity=0.5, lam=1, r=[1, 1.1, 2])
+    assert list(curve.nonzero) == pytest.approx([curve.V[0] * curve.Vh[0], 1, 1], rel=1e-9)
+
+
+def test_points_that_are_hard_to_start_at():
+    """The slope is from an independent solver. As lam vanishes, the hinge's fit is that of largest margin."""
+    assert GLM(**LOGISTIC).solve(alpha=2.902, S=2, lam=0)["slope"] == pytest.approx(43.39066, rel=1e-6)
+    margin = [GLM("hinge", teacher="probit").solve(alpha=10, S=1, sigma=0, lam=lam) for lam in (1e-5, 1e-8)]
+    assert margin[1]["q"] == pytest.approx(margin[0]["q"], rel=1e-8)
 
 
 @pytest.mark.parametrize(
