@@ -1,8 +1,8 @@
 """Results as text and as files. A file is replaced whole or not at all."""
 
+import codecs
 import contextlib
 import csv
-import io
 import json
 import math
 import os
@@ -11,6 +11,7 @@ import shutil
 import uuid
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -51,8 +52,8 @@ def destination(path: str | os.PathLike[str], extensions: Collection[str] = (), 
 def holds_simulations(path: Path) -> bool:
     """Whether the file has a campaign's fields. It is not parsed, so that a damaged one is known too."""
     with writing(path):
-        content = path.read_bytes() if path.is_file() else b""
-    if content.lstrip().startswith(b"["):
+        content = path.read_bytes().removeprefix(codecs.BOM_UTF8).lstrip() if path.is_file() else b""
+    if content.startswith(b"["):
         return all(b'"%s":' % name in content for name in _CAMPAIGN_FIELDS)
     return set(re.split(rb'[,;\t"\r]', content.partition(b"\n")[0])) >= _CAMPAIGN_FIELDS
 
@@ -107,11 +108,12 @@ def as_json(value: Any) -> str:
 def as_csv(records: Records, columns: Sequence[str] = ()) -> str:
     """`columns` gives the header where there may be no records."""
     header = columns or names(records)
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
+    lines: list[str] = []
+    # The writer quotes only those line breaks that its own ending has, so it is given both.
+    writer = csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n")
     writer.writerow(map(csv_cell, header))
     writer.writerows([csv_cell(record.get(name)) for name in header] for record in records)
-    return text.getvalue()
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines)
 
 
 def csv_cell(value: Any) -> str:

@@ -26,6 +26,20 @@ def test_files_keep_every_digit(value):
     assert json.loads(output.as_json([{"x": value}])) == [{"x": value}]
 
 
+@pytest.mark.parametrize("name", ["a\rb", "a\nb", "a\r\n", 'a,"b'])
+def test_a_name_with_a_line_break_stays_one_cell(name):
+    text = output.as_csv([{name: 1, "b": name}])
+    assert list(csv.reader(io.StringIO(text, newline=""))) == [[name, "b"], ["1", name]]
+
+
+@pytest.mark.parametrize("write", [output.as_csv, output.as_json])
+def test_simulated_points_are_known_after_an_editor_has_saved_them(tmp_path, write):
+    path = tmp_path / "points"
+    path.write_text(write([{"model": "glm", "seed": 0, "trials": 2, "version": "1"}]), encoding="utf-8-sig")
+    with pytest.raises(InputError, match="would be lost"):
+        output.destination(path)
+
+
 def test_json_is_strict():
     record = {"a": math.nan, "b": -math.inf, "c": np.int64(3), "d": np.True_}
     assert json.loads(output.as_json([record])) == [{"a": None, "b": None, "c": 3, "d": True}]
