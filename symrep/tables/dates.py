@@ -33,6 +33,12 @@ _DATE_NAME = re.compile(
     r"|.+_dt|.*datum)|.*[a-z]Date|[A-Z]{2,6}DT"
 )
 _DURATION_NAME = re.compile(r"days|weeks|months|years|since|(^|[\W_])(age|to|from)([\W_]|$)", re.IGNORECASE)
+_QUANTITY_NAME = re.compile(
+    r"cost|price|\bcharge|salary|wage|income|earning|revenue|expen[sd]|amount|balance|total|value|score|level"
+    r"|count|copies|cells|platelet|cytes?|phils?|weight|mass|volume|area|size|length|height|distance|mileage"
+    r"|steps|dose|energy|intensity|population|zip|code|(^|[\W_])(pay|fee|rent|usd|eur|gbp|wbc|anc|plt)([\W_]|$)",
+    re.IGNORECASE,
+)
 # Stata and SAS count days from 1960, R from 1970 and Excel from 1900.
 _FEWEST_DAYS = 3000
 # The years 2000 to 2035, as any of them counts. Hardly a measurement has so large values and so small a spread.
@@ -64,11 +70,18 @@ def are_day_numbers(name: str, values: np.ndarray, among_counts: bool) -> bool:
         return bool(np.abs(values).max() > _FEWEST_DAYS)
     if not among_counts and _RECENT_DAYS[0] <= values.min() and values.max() <= _RECENT_DAYS[1]:
         is_narrow = np.ptp(values) <= _LONGEST_STUDY and len(np.unique(values)) >= _FEWEST_DATES
-        return bool(is_narrow and (values == np.floor(values)).all() and not _DURATION_NAME.search(name))
+        is_measured = _DURATION_NAME.search(name) or _QUANTITY_NAME.search(name)
+        return bool(is_narrow and (values == np.floor(values)).all() and not is_measured)
     if not 1900_00_00 < values.min() <= values.max() < 2100_00_00:
         return False
     month, day = np.divmod(values % 1_00_00, 100)
     return bool(np.isin(month, range(1, 13)).all() and np.isin(day, range(1, 32)).all())
+
+
+def are_day_numbers_and_words(name: str, labels: Sequence[str]) -> bool:
+    """Likewise for the distinct cells of a column that also has words, such as "unknown"."""
+    numbers = np.array([float(label) for label in labels if label.isdecimal()])
+    return 2 * len(numbers) > len(labels) and are_day_numbers(name, numbers, among_counts=False)
 
 
 def may_be_day_numbers(names: Sequence[str], first_row: np.ndarray) -> np.ndarray:

@@ -56,11 +56,12 @@ def unfit_columns(table: Table, excluded: set[str]) -> dict[str, list[str]]:
             return "dates"
         if _PROGRAMS_OWN.fullmatch(name) or (_REDCAP_STATUS.fullmatch(name) and _is_status(table, name)):
             return "a program's own record" + _SEEMS
-        if name in table.labels and dates.are_periods(table.labels[name]):
+        labels = table.labels.get(name)
+        if labels and (dates.are_periods(labels) or dates.are_day_numbers_and_words(name, labels)):
             return "dates" + _SEEMS
         if (may_identify[k] or _ID_NAME.fullmatch(name)) and _identifies(table, name):
             return IDENTIFIER
-        if name in table.labels:
+        if labels:
             return IDENTIFIER if name in index else ""
         if may_be_date[k] and dates.are_day_numbers(name, _filled(table, name), among_counts):
             return "dates" + _SEEMS

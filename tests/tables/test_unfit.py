@@ -21,7 +21,7 @@ FORMATS = [
 @pytest.mark.parametrize("form", FORMATS)
 @pytest.mark.parametrize("unknown_rows", [0, 1, 25])
 def test_dates_are_left_out(saved, form, unknown_rows):
-    seen = DAYS.dt.strftime(form).where(DAYS.index >= unknown_rows, "NA" if form == "%Y%m%d" else "unknown")
+    seen = DAYS.dt.strftime(form).where(DAYS.index >= unknown_rows, "unknown")
     table = read_table(saved(DOSE.assign(seen=seen).to_csv(index=False))).select()
     assert table.names == ("dose",)
     assert table.notes[0].startswith("Left out 'seen': dates")
@@ -36,7 +36,9 @@ def test_counts_of_days_under_a_dates_name_are_left_out_unless_asked_for(name):
 
 @pytest.mark.parametrize("first_day", [43831, 21915, 18262])  # 2020 in Excel, Stata and R
 def test_counts_of_recent_days_are_left_out_under_any_name(first_day):
-    assert read_table(DOSE.assign(seen=first_day + rng.integers(0, 700, ROWS))).select().names == ("dose",)
+    days = pd.Series(first_day + rng.integers(0, 700, ROWS))
+    table = DOSE.assign(discharged=days, seen=days.astype(str).where(days.index > 0, "unknown"))
+    assert read_table(table).select().names == ("dose",)
 
 
 def test_a_table_of_counts_has_no_dates():
@@ -59,6 +61,9 @@ def test_what_resembles_a_date_or_an_index_is_kept():
         "days_to_index_date": rng.integers(0, 9, ROWS) * 1000,
         "candidate": rng.integers(0, 9, ROWS) * 1000,
         "salary": rng.integers(30_000, 45_000, ROWS),
+        "cost": rng.integers(14_000, 16_000, ROWS),
+        "WBC": rng.integers(11_000, 13_000, ROWS),
+        "postcode": rng.integers(20_095, 22_769, ROWS),
         "index": rng.integers(0, 15, ROWS),
         "visit": np.arange(ROWS) % 8,
         "therapy_complete": rng.integers(0, 2, ROWS),
