@@ -8,9 +8,10 @@ from symrep.errors import InputError
 from symrep.models.ising.edge_lines import WEIGHT_NAMES, Line, is_number, number, trimmed
 
 _END_HEADINGS = re.compile(
-    r"(source|target|from|to|src|dst)([ _.]?(node|id))*|(node|vertex|spin|id|var|end|gene|protein|item|row|col)"
-    r"[ _.]?[12abij]"
+    r"(source|target|from|to|src|dst)([ _.]?(node|id))*|(node|vertex|spin|id|var(iable)?|end|gene|protein|item"
+    r"|row|col|name|person|user|actor|symptom|feature|species|region|site)[ _.]?[12abij]|level_[01]"
 )
+_LETTER_HEADINGS = (["u", "v"], ["i", "j"], ["a", "b"], ["x", "y"])
 # What R and pandas call columns that have no names, and a column of row numbers.
 _DEFAULT_HEADINGS = [["v1", "v2", "v3"], ["x1", "x2", "x3"]]
 _FITTED_HEADINGS = ["J", "a", "b"]
@@ -36,7 +37,7 @@ def edge_rows(lines: list[Line]) -> list[Line]:
         lines = [Line(n, cells[1:]) for n, cells, _ in lines]  # R's write.table(col.names=FALSE)
     elif len(lines) > 1 and _may_be_a_caption(lines[0].cells, lines[1:]):
         raise InputError(
-            f"line {lines[0].number} may be a title or a count: if so, start it with #; if not, move it down"
+            f"line {lines[0].number} may be a title, a header or a count: if so, start it with #; if not, move it down"
         )
     for n, cells, _ in lines:
         if len(cells) > 3 or "" in cells:
@@ -81,7 +82,8 @@ def _header(lines: list[Line]) -> int | None:
         if (
             ((has_ends or _is_default(names)) and not is_like_nodes)
             or WEIGHT_NAMES & set(names[2:])
-            or "weight" in names
+            or ("weight" in names and not is_number(cells[-1]))  # a node may be called weight too
+            or (names in _LETTER_HEADINGS and below and all(len(cell) > 1 for cell in below))
             or sorted(cells) == _FITTED_HEADINGS
             or (below and all(map(str.isdigit, below)) and not any(map(str.isdigit, cells[:2])))
             or (
@@ -135,7 +137,10 @@ def _may_be_a_caption(cells: list[str], below: list[Line]) -> bool:
     counts = [str(len(nodes)), str(len(below))]
     # pandas heads columns that have no names with their numbers.
     is_numbering = cells == ["0", "1", "2"] and not any(line.cells[-1].isdigit() for line in below)
-    return len(cells) == 1 or is_numbering or (cells == counts and not nodes.issuperset(counts))
+    # As in "town1,town2", over nodes that are named otherwise.
+    stem = cells[0].rstrip(digits)
+    is_pair = bool(stem) and cells == [stem + "1", stem + "2"] and not any(n[-1:].isdigit() for n in nodes)
+    return len(cells) == 1 or is_pair or is_numbering or (cells == counts and not nodes.issuperset(counts))
 
 
 def _columns(header: Line, lines: list[Line]) -> list[int]:

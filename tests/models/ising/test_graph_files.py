@@ -89,6 +89,21 @@ def test_weights_under_their_usual_names(tmp_path, name, extension):
         assert couplings(read_graph(source)) == {frozenset("xy"): 0.4, frozenset("yz"): -0.25}
 
 
+@pytest.mark.parametrize(
+    ("text", "nodes"),
+    [
+        ("u,v\nBath,York\nYork,Hull\n", "Bath York Hull"),
+        ("person1,person2\nann,bob\nbob,cy\n", "ann bob cy"),
+        ("u,v\nw,x\n", "u v w x"),
+        ("A1,A2\nB1,B2\n", "A1 A2 B1 B2"),
+        ("age,weight,0.3\nbmi,sex,0.2\n", "age weight bmi sex"),
+    ],
+)
+def test_a_header_is_told_from_a_first_edge(tmp_path, text, nodes):
+    (tmp_path / "edges.csv").write_text(text)
+    assert list(read_graph(tmp_path / "edges.csv").nodes) == nodes.split()
+
+
 def test_weights_that_disagree_are_refused():
     with pytest.raises(InputError, match=r"which of the edges' attributes \['J', 'value'\]"):
         read_graph(nx.Graph([(0, 1, {"J": 0.4, "value": 3})]))
