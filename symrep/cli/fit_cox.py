@@ -44,6 +44,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         help="columns to leave out of the penalty",
     )
+    add(
+        "--unchecked",
+        metavar="A,B",
+        action="append",
+        default=[],
+        help="columns that only seem to show repeated subjects or entry times",
+    )
     add("--covariance", metavar="FILE", help="the population's covariance, which intervals at p >= N need")
     add("--predict", metavar="TABLE", help="new rows whose risk and survival to predict")
     add(
@@ -77,6 +84,7 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
         "missing",
         "drop_missing",
         "sheet",
+        "unchecked",
     )
     settings: dict[str, Any] = {name: getattr(arguments, name) for name in options} | values
     fit = fit_cox(

@@ -68,6 +68,12 @@ def test_bad_input(command, small, words, message):
     assert message in outcome.err
 
 
+def test_a_refusal_names_the_option_that_lifts_it(command, small):
+    small[2].write_text(TABLE.replace("8;5", "1;5"))
+    assert "--unchecked 'ID'" in command(*small, "eta=0").err
+    assert command(*small, "eta=0", "--unchecked", "ID", "--json").json["n"] == 8
+
+
 def test_repeated_options_add_up(command):
     once = command(*TRIAL, "eta=1", "--exclude", "age,stage,gene1", "--json").json
     assert command(*TRIAL, "eta=1", "--exclude", "age", "--exclude", "stage,gene1", "--json").json == once

@@ -39,6 +39,7 @@ def fit_cox(
     missing: Words | None = None,
     drop_missing: bool = False,
     sheet: str | None = None,
+    unchecked: Names = (),
 ) -> CoxFit:
     """Fit a ridge Cox model, with de-biased coefficients, intervals and p-values.
 
@@ -61,6 +62,7 @@ def fit_cox(
         missing: the words that mark a gap, in place of NA and the like; "" for empty cells alone.
         drop_missing: leave out the rows that have a gap.
         sheet: the sheet of a workbook.
+        unchecked: columns that only seem to show repeated subjects or entry times.
     """
     if eta is not None:
         eta, *others = np.ravel(_ETA.read(eta)).tolist()
@@ -80,9 +82,9 @@ def fit_cox(
         raise InputError(
             " ".join(["there is no column to fit besides the time and the event.", *table.notes])
         )
-    named = {*exclude, *(columns or unpenalized)}
-    check_entry(whole, kept, time, table, named, own)
-    group_notes = check_subjects(whole, kept, table, named, X)
+    named, unchecked = {*exclude, *(columns or unpenalized)}, {*whole.find_all(unchecked), *own}
+    check_entry(whole, kept, time, table, named, unchecked)
+    group_notes = check_subjects(whole, kept, table, named, unchecked, X)
     encoding, matrix, notes = encode(table, tuple(name for name in whole.names if name not in own), missing)
     names, free = encoding.names, _free(encoding, unpenalized, table)
 

@@ -23,6 +23,8 @@ _SUBJECT_NAME = re.compile(
     rf"(.* )?{_SUBJECT} ?{_NUMBER}|{_NUMBER} ?(of )?{_SUBJECT}|{_SUBJECT}|(study ?|unique ?|[epsu]|uu)?id"
     r"|id ?(no|nr|num|number)|identifier|mrn|seqn|pnr"
 )
+# On their own these are also measurements and categories: PT is a clotting time, or a tumour's stage.
+_AMBIGUOUS_NAME = re.compile(r"pt|child|member|donor|recipient|user|case|sample|record")
 _GROUP_NAME = re.compile(
     r"site|cent(er|re)|hosp|clinic|inst|ward|doctor|physician|surgeon|provider|school|region|county|zip|batch"
     r"|plate|study|trial|cohort|group|arm|treat|drug|diag|type"
@@ -30,16 +32,17 @@ _GROUP_NAME = re.compile(
 _ENTRY = r"(start|entry|enter|entered|begin|truncation|trunc)"
 _UNIT = r"(t|time|age|days?|weeks?|months?|years?|fu|follow ?up|risk|obs|left|late|delayed)"
 _ENTRY_NAME = re.compile(rf"({_UNIT} ?(at |of |to )?)?{_ENTRY}( ?{_UNIT})?|(t|time) ?0")
-_ENTRY_HINT = re.compile(rf"{_ENTRY}|enrol|recruit|baseline|\b(from|left|in)\b|time ?1")
+_ENTRY_HINT = re.compile(rf"{_ENTRY}|enrol|recruit|baseline|\b(from|left|in$)\b|time ?1")
 
 _FEWEST_SUBJECTS = 6  # with fewer values, a column is a category whatever its name
+_MOST_CATEGORIES = 12  # under an ambiguous name
 _CHANCE = 1e-5  # a pattern that is rarer than this is no accident
 _STRAYS = 0.05  # the share of entry times that may be mistyped
 _ROWS_OF_A_SUBJECT = 10  # on average; larger groups under an unknown name are taken for centres or batches
 
 
 def check_subjects(
-    whole: Table, kept: np.ndarray, covariates: Table, named: set[str], source: Any
+    whole: Table, kept: np.ndarray, covariates: Table, named: set[str], unchecked: set[str], source: Any
 ) -> list[str]:
     """Refuses repeated subjects among the rows that are `kept`. Returns notes on other groups of rows.
 
@@ -49,29 +52,28 @@ def check_subjects(
     for name, values, is_index in _identifiers(whole, covariates, source):
         ids = pd.Series(values[kept]).dropna()
         codes, distinct = ids.factorize()
-        if not _FEWEST_SUBJECTS <= len(distinct) < len(ids):
+        if name in unchecked or not _FEWEST_SUBJECTS <= len(distinct) < len(ids):
+            continue
+        has_few_rows = len(ids) <= _ROWS_OF_A_SUBJECT * len(distinct)
+        if _AMBIGUOUS_NAME.fullmatch(_words(name)) and len(distinct) <= _MOST_CATEGORIES:
             continue
         order = np.argsort(codes, kind="stable")
         repeats, rows = np.flatnonzero(np.diff(codes[order]) == 0), ids.index.to_numpy()[order]
         first, second = rows[repeats], rows[repeats + 1]
-        is_subject = bool(_SUBJECT_NAME.fullmatch(_words(name)))
-        may_be_subject = is_subject or (
-            len(ids) <= _ROWS_OF_A_SUBJECT * len(distinct) and not _GROUP_NAME.search(_words(name))
-        )
+        is_called_subject = bool(_SUBJECT_NAME.fullmatch(_words(name)))
+        is_subject = is_called_subject and (has_few_rows or not _AMBIGUOUS_NAME.fullmatch(_words(name)))
+        may_be_subject = is_called_subject or (has_few_rows and not _GROUP_NAME.search(_words(name)))
         shared = _shared_column(covariates, first, second, name) if may_be_subject else None
         if shared is None and (name in named or not is_subject):
             notes.append(f"Rows that share a value of {name!r} are taken to be independent.")
             continue
-        if shared is not None:
-            evidence, otherwise = f", and such rows always share {shared!r}", "remove that column"
-        else:
-            evidence, otherwise = "", f"--exclude {name!r}"
+        evidence = "" if shared is None else f", and such rows always share {shared!r}"
         raise InputError(
             f"{'the index' if is_index else 'column'} {name!r} repeats: {len(ids)} rows have {len(distinct)} "
             f"values{evidence} (see rows {covariates.rows[first[0]]} and {covariates.rows[second[0]]}). The fit "
             "takes every row for another subject, so its intervals would be wrong. Keep one row for each "
             "subject, such as the time to the first event. If the rows are independent subjects, "
-            + ("drop the index" if is_index else otherwise)
+            + ("drop the index" if is_index else f"pass --unchecked {name!r}")
         )
     return notes
 
@@ -99,7 +101,7 @@ def _shared_column(table: Table, first: np.ndarray, second: np.ndarray, identifi
 
 
 def check_entry(
-    whole: Table, kept: np.ndarray, time: Table, covariates: Table, named: set[str], outcome: list[str]
+    whole: Table, kept: np.ndarray, time: Table, covariates: Table, named: set[str], unchecked: set[str]
 ) -> None:
     """Refuses a column of entry times. Its mark is that it stays below each row's time, although it reaches
     well into the range of the times."""
@@ -107,7 +109,7 @@ def check_entry(
     ordered = np.sort(times)
     for k in _columns_below(whole.values, np.flatnonzero(kept), times):
         name, entry = whole.names[k], whole.values[kept, k]
-        if name in outcome or name in whole.labels or name in whole.faults:
+        if name in unchecked or name in whole.labels or name in whole.faults:
             continue
         # For each row, the chance of a time below its entry, were the column unrelated to the time.
         chances = np.searchsorted(ordered, entry[~np.isnan(entry)]) / (len(times) + 1)
@@ -123,16 +125,11 @@ def check_entry(
             is_fitted_start = name in covariates.names and bool((entry < times).all())
             is_entry = is_fitted_start or bool(_ENTRY_HINT.search(_words(name)))
         if is_entry:
-            otherwise = (
-                "rename or remove it"
-                if is_called_entry and is_marked
-                else "name it in --columns or --exclude"
-            )
             raise InputError(
                 f"column {name!r} seems to hold entry times: it keeps below {time.names[0]!r}, row by row. The "
                 "fit takes every row to be at risk from time 0, which would bias it; delayed entry and "
                 "(start, stop] rows are not covered. Give the time since entry instead, or keep the rows "
-                f"that enter at 0. If the column means something else, {otherwise}"
+                f"that enter at 0. If the column means something else, pass --unchecked {name!r}"
             )
 
 

@@ -27,7 +27,9 @@ def fit(table, **options):
     return fit_cox(table, "time", "event", 0, **options)
 
 
-@pytest.mark.parametrize("name", ["patient_id", "ID", "Subject", "USUBJID", "PatientNo", "mrn", "lfd_id"])
+@pytest.mark.parametrize(
+    "name", ["patient_id", "ID", "Subject", "USUBJID", "PatientNo", "mrn", "lfd_id", "pt"]
+)
 @pytest.mark.parametrize("spell", [int, "P-{}".format])
 def test_repeated_subjects_are_refused(name, spell):
     table = VISITS.assign(**{name: list(map(spell, PATIENTS))}).sample(frac=1, random_state=0)
@@ -48,9 +50,20 @@ def test_subjects_repeat_in_an_index_or_outside_the_chosen_columns():
 
 def test_numbers_that_start_again_in_each_centre_can_be_excluded():
     table = TABLE.assign(id=np.arange(160) % 40)
-    with pytest.raises(InputError, match="--exclude 'id'"):
+    with pytest.raises(InputError, match="--unchecked 'id'"):
         fit(table)
     pd.testing.assert_frame_equal(fit(table, exclude="id").coefficients, fit(TABLE).coefficients)
+
+
+def test_a_user_who_knows_better_lifts_a_refusal_and_keeps_the_same_columns():
+    table = VISITS.assign(id=PATIENTS, start=ENTRY)
+    for unchecked, other in ("id", "start"), ("start", "id"):
+        with pytest.raises(InputError, match=f"--unchecked '{other}'"):
+            fit(table, unchecked=unchecked)
+    pd.testing.assert_frame_equal(
+        fit(table, unchecked="ID,start").coefficients,
+        fit(VISITS.assign(wait=ENTRY), columns="drug,marker,wait").coefficients.replace("wait", "start"),
+    )
 
 
 @pytest.mark.parametrize("name", ["start", "tstart", "_t0", "Entry Time", "age_at_entry", "eintritt"])
@@ -74,6 +87,10 @@ def test_entry_times_need_not_be_fitted_or_clean_to_be_refused():
         {"hospital_id": np.arange(160) % 8},
         {"patient": np.array(["in", "out", "day"])[np.arange(160) % 3]},
         {"id": np.arange(160)},
+        {"PT": np.array(["T1a", "T1b", "T2a", "T2b", "T3", "T4"])[np.arange(160) % 6]},
+        {"pt": np.arange(160) % 14 + 10},
+        {"child": np.arange(160) % 7},
+        {"days_in_hospital": np.minimum(TABLE.time, np.arange(160) % 11 / 3)},
         {"start": 0},
         {"start": RNG.uniform(0, 10, 160)},
         {"age_at_entry": RNG.uniform(40, 80, 160)},
