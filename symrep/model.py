@@ -312,7 +312,7 @@ class Model:
     def ingredients(self) -> list[Any]:
         """All that a trial can depend on, for a hash that tells whether saved results still hold."""
         if self.options is not None:
-            return [type(self), self.options]
+            return [type(self), self.options, self._added_attributes()]
         return [
             type(self),
             self.free_energy,
@@ -379,7 +379,35 @@ class Model:
     def __reduce_ex__(self, protocol: Any) -> Any:
         if self.options is None:
             return super().__reduce_ex__(protocol)
-        return functools.partial(type(self), **self.options), ()
+        return _rebuilt, (type(self), self.options), self._added_attributes()
+
+    def _added_attributes(self) -> dict[str, Any]:
+        """What a user's subclass of a built-in model holds beyond its options."""
+        base = _built_in_base(type(self))
+        if base is None or base is type(self):
+            return {}
+        inherited = vars(base(**self.options or {}))
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name not in inherited
+            and not isinstance(getattr(type(self), name, None), functools.cached_property)
+        }
+
+
+def _built_in_base(kind: type) -> Any:
+    """The built-in model that a class is or extends, if any."""
+    return next((base for base in kind.__mro__ if base.__module__.startswith("symrep.models.")), None)
+
+
+def _rebuilt(kind: Any, options: Mapping[str, Any]) -> Model:
+    try:
+        model: Model = kind(**options)
+    except TypeError:  # a subclass may have other arguments than the model that it extends
+        if (base := _built_in_base(kind)) is None:
+            raise
+        base.__init__(model := kind.__new__(kind), **options)
+    return model
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,16 @@ import json
 import os
 import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from typing import Any
 
 from symrep import cache
 from symrep.verbs.sources import file_digest, is_library
 
-Inputs = dict[str, str | None]  # path, as it was opened -> the digest of the content
+Inputs = dict[str, str | None]  # a file or folder, as it was opened -> the digest of its content
 
+_EVENTS = ("open", "os.listdir", "os.scandir")
 _SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/")
 _thread = threading.local()
 # By simulator, for the life of the process: one that keeps what it has read opens the file only once.
@@ -43,7 +45,7 @@ def watching(simulator: str | None) -> Iterator[Inputs]:
     for path in filter(_is_input, {_source(path) for path, _ in opened}):
         if os.path.abspath(path) not in written:
             status = os.stat(path)
-            read[path] = _digest(path, status.st_ino, status.st_size, status.st_ctime_ns)
+            read[path] = _kept_digest(path, status.st_ino, status.st_size, status.st_ctime_ns)
     inputs |= {path: digest for path, digest in read.copy().items() if os.path.abspath(path) not in written}
 
 
@@ -54,7 +56,7 @@ def as_text(inputs: Inputs) -> str:
 def are_unchanged(text: str) -> bool:
     """Whether each of the files in a saved `as_text` still has that content."""
     try:
-        return all(os.path.isfile(path) and file_digest(path) == x for path, x in json.loads(text).items())
+        return all(x and _digest(path) == x for path, x in json.loads(text).items())
     except (ValueError, AttributeError):
         return False
 
@@ -62,12 +64,20 @@ def are_unchanged(text: str) -> bool:
 @functools.cache
 def _listen() -> None:
     def note(event: str, arguments: tuple[Any, ...]) -> None:
-        is_watched = event == "open" and getattr(_thread, "opened", None) is not None
-        if is_watched and not isinstance(arguments[0], int):
-            path, _, flags = arguments
-            _thread.opened.add((os.fsdecode(path), bool(flags & (os.O_WRONLY | os.O_RDWR))))
+        is_watched = event in _EVENTS and getattr(_thread, "opened", None) is not None
+        if not is_watched or isinstance(arguments[0], int):
+            return
+        path = os.fsdecode(arguments[0] or os.curdir)
+        if event == "open":
+            _thread.opened.add((path, bool(arguments[2] & (os.O_WRONLY | os.O_RDWR))))
+        elif not _is_importing():  # an import lists every folder in which it looks for a module
+            _thread.opened.add((path, False))
 
     sys.addaudithook(note)
+
+
+def _is_importing() -> bool:
+    return any("importlib" in frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
 
 
 def _source(path: str) -> str:
@@ -78,11 +88,22 @@ def _source(path: str) -> str:
 
 
 def _is_input(path: str) -> bool:
-    whole = os.path.abspath(path)
+    whole = os.path.abspath(path) + os.sep * os.path.isdir(path)
     is_cached = "__pycache__" in whole or whole.startswith(os.path.join(cache.folder().absolute(), ""))
-    return os.path.isfile(path) and not (is_cached or whole.startswith(_SYSTEM) or is_library(whole))
+    is_stored = os.path.isfile(path) or os.path.isdir(path)
+    return is_stored and not (is_cached or whole.startswith(_SYSTEM) or is_library(whole))
+
+
+def _digest(path: str) -> str | None:
+    """Of a file's content, or of the names in a folder."""
+    if os.path.isfile(path):
+        return file_digest(path)
+    try:
+        return cache.digest(sorted(os.listdir(path)))[:16]
+    except OSError:
+        return None
 
 
 @functools.lru_cache(maxsize=1024)
-def _digest(path: str, *version: int) -> str | None:
-    return file_digest(path)
+def _kept_digest(path: str, *version: int) -> str | None:
+    return _digest(path)

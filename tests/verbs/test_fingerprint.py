@@ -2,11 +2,13 @@
 
 import json
 import os
+import pickle
 import subprocess
 import sys
 import threading
 from pathlib import Path
 
+import numpy as np
 import pytest
 import sympy as sp
 
@@ -190,6 +192,45 @@ def test_a_subclass_counts_by_its_own_code():
         return Shifted()
 
     assert fingerprint(subclass(0)) == fingerprint(subclass(0)) != fingerprint(subclass(1))
+
+
+class Biased(GLM):
+    def __init__(self, bias):
+        super().__init__(loss="huber")
+        self.bias = bias
+
+    def measure(self, point, rng):
+        return {"mse": self.bias}
+
+
+class BiasedByDefault(Biased):
+    def __init__(self, bias=0, **options):
+        super().__init__(bias)
+
+
+@pytest.mark.parametrize("kind", [Biased, BiasedByDefault])
+def test_a_subclass_keeps_its_own_attributes_in_a_rerun_and_on_a_worker(kind, tmp_path):
+    point = {"alpha": 2, "S": 1, "sigma": 1, "delta": 1, "lam": 1, "p": 2, "trials": 2}
+    for bias in 1, 2, 2:
+        assert kind(bias).simulate(**point, output=tmp_path / "run.json")["mse"].item() == bias
+    assert len(json.loads((tmp_path / "run.json").read_text())) == 2
+    sent = pickle.loads(pickle.dumps(kind(2)))
+    assert (type(sent), sent.bias, sent.loss.text) == (kind, 2, GLM(loss="huber").loss.text)
+
+
+def test_a_new_file_in_a_folder_that_the_simulator_lists_starts_afresh(lab):
+    def simulator(point, rng):
+        with open("trials.log", "a") as log:
+            log.write("x")
+        return {"y": sum(np.loadtxt(path) for path in Path("samples").glob("*.txt"))}
+
+    y = sp.Symbol("y")
+    model = Model(y**2, {y: 0}, simulator=simulator)
+    (lab / "samples").mkdir()
+    for name, total in ("a", 1), ("b", 2), ("b", 2):
+        (lab / f"samples/{name}.txt").write_text("1")
+        assert model.simulate(trials=1, output="run.csv")["y"].item() == total
+    assert (lab / "trials.log").read_text() == "xx"
 
 
 def test_what_cannot_be_taken_apart_is_never_the_same():
