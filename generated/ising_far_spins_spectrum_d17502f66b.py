@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising far spins spectrum'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, confined, erfc, erfc_decay, exp, found_root, inf, inside, log1p, log_erfc, nan, pi, split_gaussian_rule, sqrt, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, TINY, advance_root, begin_root, confined, erfc, erfc_decay, exp, found_root, inf, inside, log1p, log_erfc, nan, pi, split_gaussian_rule, sqrt, where
 
 SPEC = {'parameters': {'Delta': 'positive',
                 'M': 'positive',
@@ -253,7 +253,7 @@ def kernel(settings, work, count):
     work[82] = t167 + t168
     work[83] = t107
     work[84] = t109
-    t169 = abs(s89) * (1.0 / abs(s87))
+    t169 = (abs(s89) + TINY) * (1.0 / (abs(s87) + TINY))
     work[85] = t169 * E_66
     t170 = t119 * (abs(s83) + abs(t98))
     t171 = abs(s85)

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising far spins tree'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, confined, cos, erfc, erfc_decay, exp, found_root, inf, inside, interval_rule, log1p, log_erfc, nan, pi, sigmoid, sin, split_gaussian_rule, sqrt, tanh, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, TINY, advance_root, begin_root, confined, cos, erfc, erfc_decay, exp, found_root, inf, inside, interval_rule, log1p, log_erfc, nan, pi, sigmoid, sin, split_gaussian_rule, sqrt, tanh, where
 
 SPEC = {'parameters': {'Delta': 'positive',
                 'K0': 'positive',
@@ -295,7 +295,7 @@ def kernel(settings, work, count):
     work[82] = t205 + t206
     work[83] = t136
     work[84] = t138
-    t207 = abs(s111 * t98) * (1.0 / abs(t145))
+    t207 = (abs(s111 * t98) + TINY) * (1.0 / (abs(t145) + TINY))
     work[85] = t207 * E_66
     t208 = t149 * (abs(t124) + abs(t126))
     t209 = abs(t129)

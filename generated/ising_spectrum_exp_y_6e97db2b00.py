@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising spectrum exp(-y)'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, confined, counting_rule, erfc, erfc_decay, exp, found_root, gaussian_rule, inf, inside, lgamma, log, log1p, log_erfc, nan, pi, split_gaussian_rule, sqrt, tanh, where, wright_omega
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, TINY, advance_root, begin_root, confined, counting_rule, erfc, erfc_decay, exp, found_root, gaussian_rule, inf, inside, lgamma, log, log1p, log_erfc, nan, pi, split_gaussian_rule, sqrt, tanh, where, wright_omega
 
 SPEC = {'parameters': {'K0': 'positive',
                 'M': 'positive',
@@ -376,7 +376,7 @@ def kernel(settings, work, count):
     work[103] = abs(t165) + t166
     work[104] = abs(t167)
     work[105] = abs(t168)
-    t261 = abs(s88) * (1.0 / abs(s86))
+    t261 = (abs(s88) + TINY) * (1.0 / (abs(s86) + TINY))
     work[106] = t261 * E_65
     t262 = t178 * (abs(s82) + abs(t97))
     t263 = abs(s84)

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising spectrum log(1 + exp(-2*y))'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, confined, counting_rule, erfc, erfc_decay, exp, found_root, gaussian_rule, inf, inside, lgamma, log, log1p, log_erfc, nan, pi, sigmoid, softplus, split_gaussian_rule, sqrt, tanh, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, TINY, advance_root, begin_root, confined, counting_rule, erfc, erfc_decay, exp, found_root, gaussian_rule, inf, inside, lgamma, log, log1p, log_erfc, nan, pi, sigmoid, softplus, split_gaussian_rule, sqrt, tanh, where
 
 SPEC = {'parameters': {'K0': 'positive',
                 'M': 'positive',
@@ -417,7 +417,7 @@ def kernel(settings, work, count):
     work[103] = abs(t192) + t193
     work[104] = abs(t195)
     work[105] = abs(t196)
-    t295 = abs(s93) * (1.0 / abs(s91))
+    t295 = (abs(s93) + TINY) * (1.0 / (abs(s91) + TINY))
     work[106] = t295 * E_70
     t296 = t206 * (abs(s87) + abs(t102))
     t297 = abs(s89)

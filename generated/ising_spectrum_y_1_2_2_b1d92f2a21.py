@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising spectrum (y - 1)**2/2'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, confined, counting_rule, erfc, erfc_decay, exp, found_root, inf, inside, lgamma, log, log1p, log_erfc, nan, pi, split_gaussian_rule, sqrt, tanh, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, TINY, advance_root, begin_root, confined, counting_rule, erfc, erfc_decay, exp, found_root, inf, inside, lgamma, log, log1p, log_erfc, nan, pi, split_gaussian_rule, sqrt, tanh, where
 
 SPEC = {'parameters': {'K0': 'positive',
                 'M': 'positive',
@@ -337,7 +337,7 @@ def kernel(settings, work, count):
     t230 = (((J_125 * M_16) * d_106) * lam_17) * t104
     work[102] = (t228 + t229) + t230
     work[103] = abs(t158) + t159
-    t231 = abs(s88) * (1.0 / abs(s86))
+    t231 = (abs(s88) + TINY) * (1.0 / (abs(s86) + TINY))
     t232 = t231 * s29
     t233 = t130 * (1.0 + t232)
     work[104] = t233 * t105

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising tree exp(-y)'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, confined, cos, counting_rule, erfc, erfc_decay, exp, found_root, gaussian_rule, inf, inside, interval_rule, lgamma, log, log1p, log_erfc, nan, pi, sigmoid, sin, split_gaussian_rule, sqrt, tanh, where, wright_omega
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, TINY, advance_root, begin_root, confined, cos, counting_rule, erfc, erfc_decay, exp, found_root, gaussian_rule, inf, inside, interval_rule, lgamma, log, log1p, log_erfc, nan, pi, sigmoid, sin, split_gaussian_rule, sqrt, tanh, where, wright_omega
 
 SPEC = {'parameters': {'K0': 'positive',
                 'M': 'positive',
@@ -415,7 +415,7 @@ def kernel(settings, work, count):
     work[103] = abs(t193) + t194
     work[104] = abs(t195)
     work[105] = abs(t196)
-    t298 = abs(s111 * t98) * (1.0 / abs(t203))
+    t298 = (abs(s111 * t98) + TINY) * (1.0 / (abs(t203) + TINY))
     work[106] = t298 * E_66
     t299 = t207 * (abs(t124) + abs(t126))
     t300 = abs(t129)

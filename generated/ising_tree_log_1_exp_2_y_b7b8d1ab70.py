@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising tree log(1 + exp(-2*y))'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, confined, cos, counting_rule, erfc, erfc_decay, exp, found_root, gaussian_rule, inf, inside, interval_rule, lgamma, log, log1p, log_erfc, nan, pi, sigmoid, sin, softplus, split_gaussian_rule, sqrt, tanh, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, TINY, advance_root, begin_root, confined, cos, counting_rule, erfc, erfc_decay, exp, found_root, gaussian_rule, inf, inside, interval_rule, lgamma, log, log1p, log_erfc, nan, pi, sigmoid, sin, softplus, split_gaussian_rule, sqrt, tanh, where
 
 SPEC = {'parameters': {'K0': 'positive',
                 'M': 'positive',
@@ -456,7 +456,7 @@ def kernel(settings, work, count):
     work[103] = abs(t220) + t221
     work[104] = abs(t223)
     work[105] = abs(t224)
-    t332 = abs(s116 * t103) * (1.0 / abs(t231))
+    t332 = (abs(s116 * t103) + TINY) * (1.0 / (abs(t231) + TINY))
     work[106] = t332 * E_71
     t333 = t235 * (abs(t129) + abs(t131))
     t334 = abs(t134)

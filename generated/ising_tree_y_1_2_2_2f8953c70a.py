@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'ising tree (y - 1)**2/2'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, advance_root, begin_root, confined, cos, counting_rule, erfc, erfc_decay, exp, found_root, inf, inside, interval_rule, lgamma, log, log1p, log_erfc, nan, pi, sigmoid, sin, split_gaussian_rule, sqrt, tanh, where
+from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, TINY, advance_root, begin_root, confined, cos, counting_rule, erfc, erfc_decay, exp, found_root, inf, inside, interval_rule, lgamma, log, log1p, log_erfc, nan, pi, sigmoid, sin, split_gaussian_rule, sqrt, tanh, where
 
 SPEC = {'parameters': {'K0': 'positive',
                 'M': 'positive',
@@ -376,7 +376,7 @@ def kernel(settings, work, count):
     t267 = (((J_153 * M_17) * d_72) * lam_18) * t134
     work[102] = (t265 + t266) + t267
     work[103] = abs(t186) + t187
-    t268 = abs(s111 * t98) * (1.0 / abs(t196))
+    t268 = (abs(s111 * t98) + TINY) * (1.0 / (abs(t196) + TINY))
     t269 = t268 * s30
     t270 = t158 * (1.0 + t269)
     work[104] = t270 * t135

@@ -55,7 +55,7 @@ _CAUSES = {
     NOT_FOUND: "no solution found: the iteration does not converge",
     AMBIGUOUS: "refused: a Minimum has several local minima or none, or a Root several zeros; "
     "bound it with lower and upper, and write any corner with Abs, Max or Piecewise",
-    RUNS_AWAY: "no solution found: the iteration sends {} off to infinity",
+    RUNS_AWAY: "no solution found: {} grows by orders of magnitude, and the equations are not solved",
     UNSETTLED: "not resolved: the equations are solved, but rounding or quadrature keeps {} from the tolerance",
     UNRESOLVED: "not resolved: finer quadrature or rounding changes the solution by more than the tolerance",
 }

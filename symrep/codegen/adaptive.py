@@ -3,23 +3,24 @@
 import sympy as sp
 
 from symrep.codegen import graph
-from symrep.codegen.graph import INFINITY, ONE, ZERO, Node, call, constant, greater, held, node, where
+from symrep.codegen.graph import INFINITY, ONE, ZERO, Guide, Node, call, constant, greater, held, node, where
 from symrep.codegen.lowering import Scope, moving_with
 from symrep.numeric.layout import ANCHOR, OFFSET, POINT, WEIGHT
 from symrep.symbolic.anchoring import anchored
-from symrep.symbolic.exponents import NO_SIZE, Exponent, LogSize, Mantissa, carried, grows, split
+from symrep.symbolic.exponents import NO_SIZE, Exponent, LogSize, Mantissa, carried, grows, split, steepness
 from symrep.symbolic.features import Least, features, landmarks
-from symrep.symbolic.functions import Log1p, branched
-from symrep.symbolic.kinks import is_zero, kinks, polynomial_degree
+from symrep.symbolic.functions import Expm1, Log1p, branched
+from symrep.symbolic.kinks import is_zero, polynomial_degree
 from symrep.symbolic.laws import Binomial, Density, Gaussian, Law, Poisson
 from symrep.symbolic.nodes import Average, Binder, Mass, substitute
 from symrep.symbolic.system import prepared
 
-# How far a tail is searched for mass, as the logarithm of a number of widths. A density's may be anywhere.
-_GROWING_HORIZON, _DENSITY_HORIZON = 12, 30
+# How many of a law's widths its tails are searched for mass, if the integrand grows, and for any density.
+_FARTHEST_DRIFT, _DENSITY_DRIFT = constant(10**5), constant(10**13)
 # A cut further than this from a normal law's centre is irrelevant, and its derivative may overflow.
 _FARTHEST_CUT = 10**8
 _HIGHEST_DEGREE = 4
+_ANALYTIC = (sp.sin, sp.cos, sp.log, Expm1)
 
 Scaled = tuple[Node, Node]  # a mantissa and an exponent
 
@@ -69,18 +70,23 @@ class AdaptiveScope(Scope):
         rule, point, weight = self._listed(body, variable, law)
         inside = self.binding(variable, point)
         if not grows(body):
-            return graph.total(rule, weight * inside.value(body)), ZERO
+            # The body need not be defined at a point of no weight.
+            term = inside.value(body)
+            term = where(
+                greater(INFINITY, graph.size(term)), term, where(node("==", weight, ZERO), ZERO, term)
+            )
+            return graph.total(rule, weight * term), ZERO
         mantissa, scale = map(inside, split(body))
         # A point of no weight must not set the exponent.
         scale = where(node("==", weight, ZERO), inside(NO_SIZE), scale)
-        return graph.integral(rule, weight * mantissa, scale, ZERO, (), 0)
+        return graph.integral(rule, weight * mantissa, scale, Guide(ZERO, ZERO))
 
     def _over_normal(self, body: sp.Expr, variable: sp.Symbol) -> Scaled:
         anchor, body = anchored(body, variable)
         origin = self.value(anchor)
-        loop = _Loop(
-            self, [body], variable, (-sp.oo, sp.oo), (-origin, ONE), horizon=_GROWING_HORIZON * grows(body)
-        )
+        bound = steepness(body, variable) if grows(body) else sp.S.Zero
+        drift = _FARTHEST_DRIFT if bound == sp.oo else self.value(bound)
+        loop = _Loop(self, [body], variable, Gaussian(), (-origin, ONE, drift))
         z = origin + loop.point
         return loop.integral(*loop.scaled(body), -(z * z + call("log", call("pi") * 2)) / 2)
 
@@ -88,82 +94,100 @@ class AdaptiveScope(Scope):
         """The integral of `body` against the density, and that of the density alone."""
         density = prepared(law.density(variable))
         centre = call("inside", ZERO, self.value(law.lower), self.value(law.upper))
-        loop = _Loop(self, [body, density], variable, (law.lower, law.upper), (centre, ONE), _DENSITY_HORIZON)
+        loop = _Loop(self, [body, density], variable, law, (centre, ONE, _DENSITY_DRIFT))
         (height, log_height), (mantissa, scale) = loop.scaled(density), loop.scaled(body)
         # The body need not be defined where the density is 0.
         term = where(node("==", height, ZERO), ZERO, height * mantissa)
         return loop.integral(term, scale, log_height), loop.integral(height, ZERO, log_height)
 
     def _over_counts(self, body: sp.Expr, variable: sp.Symbol, law: Binomial | Poisson) -> Scaled:
-        mean, most = self.value(sp.Mul(*law.args)), law.args[0] if isinstance(law, Binomial) else sp.oo
-        shape, horizon = (mean, call("sqrt", mean) + 1), _GROWING_HORIZON * grows(body)
-        loop = _Loop(self, [body], variable, (sp.S.Zero, most), shape, horizon, law)
+        mean = self.value(sp.Mul(*law.args))
+        shape = mean, call("sqrt", mean) + 1, _FARTHEST_DRIFT if grows(body) else ZERO
+        loop = _Loop(self, [body], variable, law, shape)
         log_chance = _log_poisson(loop.point, mean)
         if isinstance(law, Binomial):
             # Two Poisson counts, given their sum. Unlike factorials, these keep their digits for a large n.
-            n, failures = self.value(most), self.value(most * (1 - law.args[1]))
+            n, failures = self.value(law.upper), self.value(law.upper * (1 - law.args[1]))
             log_chance += _log_poisson(n - loop.point, failures) - _log_poisson(n, n)
         return loop.integral(*loop.scaled(body), log_chance)
 
 
 class _Loop:
-    """The panels for integrands made of `factors`, between `ends`. The law's `shape` is its centre and width."""
+    """The panels for integrands made of `factors`. The `shape` is the law's centre and width, and the mass's drift."""
 
     def __init__(
         self,
         scope: AdaptiveScope,
         factors: list[sp.Expr],
         variable: sp.Symbol,
-        ends: tuple[sp.Expr, sp.Expr],
-        shape: tuple[Node, Node],
-        horizon: int,
-        counts: Law | None = None,
+        law: Law,
+        shape: tuple[Node, Node, Node],
     ) -> None:
-        whole = sp.Tuple(*factors)
-        corners = sorted(
-            {kink for factor in factors for kink in kinks(factor, variable)}, key=sp.default_sort_key
-        )
+        whole, ends = sp.Tuple(*factors), [law.lower, law.upper]
+        corners = scope.corners(variable, *factors)
         places = [*corners, *(place for place in landmarks(whole, variable) if place not in corners)]
         cuts = [scope.value(place) for place in places]
-        if len(factors) == 1 and counts is None:
+        if isinstance(law, Gaussian):
             cuts = [where(greater(constant(_FARTHEST_CUT), graph.size(cut)), cut, INFINITY) for cut in cuts]
-        arguments = [*cuts, *map(scope.value, ends), *shape, constant(horizon)]
-        identity = scope.identity(sp.Tuple(whole, *ends, counts or 0), variable)
-        kind = "panels" if counts is None else "counts"
-        self._rule = rule = node("rule", *arguments, detail=(kind, (len(cuts), len(corners)), *identity))
-        self.point = node("entry", rule, detail=POINT)
-        moving = [] if counts else cuts[: len(corners)]
-        self._presence = moving_with(node("entry", rule, detail=WEIGHT), rule, moving) if moving else ONE
+        moving, marks = cuts[: len(corners)], cuts[len(corners) :]
+        detail = (
+            "panels" if law.is_continuous else "counts",
+            len(moving),
+            *scope.identity(sp.Tuple(whole, law), variable),
+        )
+        self._rule = rule = node("rule", *moving, *map(scope.value, ends), *shape[:2], detail=detail)
+        self.point, self._presence = node("entry", rule, detail=POINT), ONE
         self._inside = scope.binding(variable, self.point)
         seen = features(whole, variable)
-        if counts is None:
-            parts = [part for factor in factors for part in split(factor)]
-            anchors = [(place, cut) for place, cut in zip(places, cuts, strict=True)]
-            anchors += [(end, scope.value(end)) for end in ends if end.is_finite is not False]
-            for part in _outside_nodes(sp.Tuple(*parts, *(carried(feature.size) for feature in seen))):
+        if law.is_continuous:
+            if moving:
+                self._presence = moving_with(node("entry", rule, detail=WEIGHT), rule, moving)
+            parts = [
+                *(part for factor in factors for part in split(factor)),
+                *(carried(f.size) for f in seen),
+            ]
+            anchors = [
+                *zip(places, cuts, strict=True),
+                *((x, scope.value(x)) for x in ends if not x.is_infinite),
+            ]
+            for part in _outside_nodes(sp.Tuple(*parts)):
                 self._keep_digits(part, variable, anchors)
-        self._sharp = sum(feature.is_sharp for feature in seen)
-        self._features = [call("log", self._inside.value(feature.size)) for feature in seen]
+        sharp, soft = (
+            tuple(
+                call("log", self._inside.value(feature.size)) for feature in seen if feature.is_sharp == kind
+            )
+            for kind in (True, False)
+        )
+        self._guide = Guide(ZERO, shape[2], tuple(marks), sharp, soft)
 
     def _keep_digits(self, part: sp.Expr, variable: sp.Symbol, anchors: list[tuple[sp.Expr, Node]]) -> None:
-        """Near an anchor at which it vanishes, a polynomial is computed from the distance to that anchor."""
-        polynomial = 1 + part.args[0] if isinstance(part, Log1p) else part
-        if not (
-            polynomial.is_Add and 1 <= (degree := polynomial_degree(polynomial, variable)) <= _HIGHEST_DEGREE
-        ):
+        """Near an anchor at which it vanishes, a part is its Taylor series in the distance from that anchor."""
+        whole = 1 + part.args[0] if isinstance(part, Log1p) else part
+        degree = polynomial_degree(whole, variable)
+        is_plain = degree <= _HIGHEST_DEGREE or all(
+            isinstance(f, _ANALYTIC) for f in whole.atoms(sp.Function)
+        )
+        if not (degree and is_plain and isinstance(whole, (sp.Add, *_ANALYTIC))) or whole.has(Binder):
             return
         anchor, offset = (node("entry", self._rule, detail=row) for row in (ANCHOR, OFFSET))
         for place, cut in anchors:
-            if is_zero(substitute(polynomial, {variable: place})):
-                series = ZERO
-                for k in range(int(degree), 0, -1):
-                    coefficient = substitute(polynomial.diff(variable, k), {variable: place}) / sp.factorial(
-                        k
-                    )
-                    series = (series + self._inside.value(branched(coefficient))) * offset
-                plain = self._inside(part)
-                near = call("log", series) if isinstance(part, Log1p) else series
-                self._inside.define(part, held(where(node("==", anchor, cut), near, plain), (plain, ONE)))
+            if place == 0 or not is_zero(substitute(whole, {variable: place})):
+                continue
+            orders = range(1, int(min(degree, _HIGHEST_DEGREE)) + 1)
+            terms = [substitute(whole.diff(variable, k), {variable: place}) / sp.factorial(k) for k in orders]
+            if sp.Tuple(*terms).has(sp.zoo, sp.nan):
+                continue
+            series, is_near = ZERO, node("==", anchor, cut)
+            for term in reversed(terms):
+                series = (series + self._inside.value(branched(term))) * offset
+            if degree > _HIGHEST_DEGREE:
+                # A series that is cut short is used only where it is the plain value to within that one's rounding.
+                slope = self._inside.value(branched(terms[0]))
+                moved = self._inside(whole) - slope * (self.point - anchor - offset)
+                is_same = greater(call("ROUNDING") * graph.size(slope * cut) * 2, graph.size(series - moved))
+                is_near = node("and", is_near, is_same)
+            plain, near = self._inside(part), call("log", series) if isinstance(part, Log1p) else series
+            self._inside.define(part, held(where(is_near, near, plain), (plain, ONE)))
 
     def scaled(self, expression: sp.Expr) -> Scaled:
         """An undefined exponent is moved to the mantissa, so that the weight at such a node stays known."""
@@ -175,7 +199,7 @@ class _Loop:
 
     def integral(self, mantissa: Node, scale: Node, log_density: Node) -> Scaled:
         term = self._presence * mantissa
-        return graph.integral(self._rule, term, scale + log_density, term, self._features, self._sharp)
+        return graph.integral(self._rule, term, scale + log_density, self._guide._replace(pilot=term))
 
 
 def _outside_nodes(expression: sp.Basic) -> list[sp.Expr]:

@@ -5,14 +5,15 @@ or inner sum that is needed at every node of a loop is found for all of them bef
 """
 
 import collections
+import functools
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 
-from symrep.codegen.graph import ADAPTIVE_RULES, Node, walk
+from symrep.codegen.graph import ADAPTIVE_RULES, Guide, Node, walk
 from symrep.numeric.layout import CUTS, EXPONENT, MANTISSA, PANEL_ROWS, ROOT_ROWS, ROW, RULE_ROWS, SPENT
 
 _LONGEST_INLINED = 60
@@ -20,7 +21,8 @@ _LEVELLED_RULES = ("gaussian", "split_gaussian", "interval", "poisson")
 # All adaptive averages share one level of refinement.
 _ADAPTIVE_AXIS = "adaptive averages"
 _VECTORISED_RULES = ("gaussian", "split_gaussian")
-_CONSTANTS = ("pi", "euler_gamma", "nan", "TINY", "FARTHEST_KINK")
+_CONSTANTS = ("pi", "euler_gamma", "nan", "TINY", "ROUNDING", "FARTHEST_KINK")
+_CONNECTIVES = {"or": "|", "and": "&"}
 
 
 @dataclass
@@ -135,7 +137,7 @@ class Emitter:
                 return self._use(name)
             case ("call", name) | ("where" as name, _):
                 return f"{self._use(name)}({', '.join(map(_bare, operands))})"
-        return f"({operands[0]} {'|' if node.op == 'or' else node.op} {operands[1]})"
+        return f"({operands[0]} {_CONNECTIVES.get(node.op, node.op)} {operands[1]})"
 
     def _use(self, name: str) -> str:
         self.imports.add(name)
@@ -249,27 +251,33 @@ class Emitter:
     def _integrals(self, first: Node) -> str:
         """A loop over the fresh panels, again and again until `numeric.adaptive` finds them all resolved."""
         home, rule, integrals = self._stack[-1], first.args[0], self._companions(first)
-        kind, (cuts, kinks), _, _ = rule.detail
-        at, operands = self._reserve(PANEL_ROWS), [_bare(self._text(argument)) for argument in rule.args]
-        count, level = f"n{next(self._numbers)}", f"settings[{self._first_level + len(self.axes) - 1}]"
-        arguments = ", ".join([level, str(cuts), str(kinks), *operands[cuts:], str(kind == "counts")])
-        begin = [f"work[{at + CUTS * ROW + k}] = {cut}" for k, cut in enumerate(operands[:cuts])]
-        begin.append(f"{count} = {self._use('begin_panels')}(work, {at}, {arguments})")
+        (kind, kinks, _, _), guides = rule.detail, {node: Guide.of(node) for node in integrals}
+        cuts = [*rule.args[:kinks], *_pooled(guide.landmarks for guide in guides.values())]
+        at, count = self._reserve(PANEL_ROWS), f"n{next(self._numbers)}"
+        begin = [f"work[{at + CUTS * ROW + k}] = {_bare(self._text(cut))}" for k, cut in enumerate(cuts)]
+        drifts = [_bare(self._text(drift)) for drift in _pooled([guide.drift] for guide in guides.values())]
+        arguments = [
+            *(f"settings[{self._first_level + len(self.axes) - 1}]", str(len(cuts)), str(kinks)),
+            *(_bare(self._text(argument)) for argument in rule.args[kinks:]),
+            functools.reduce("max({}, {})".format, drifts),
+            str(kind == "counts"),
+        ]
+        begin.append(f"{count} = {self._use('begin_panels')}(work, {at}, {', '.join(arguments)})")
 
         values: list[Node] = []
         places: dict[Node, int] = {}
         judgements, finish, first_row = [], [], self.rows
         for scale in dict.fromkeys(node.args[2] for node in integrals):
             alike = [node for node in integrals if node.args[2] is scale]
-            pilots = dict.fromkeys(node.args[3] for node in alike)
+            pilots = dict.fromkeys(guides[node].pilot for node in alike)
             terms = list(pilots | dict.fromkeys(node.args[1] for node in alike))
             row = self._reserve(1 + len(terms))
             places |= {node: row + (1 + terms.index(node.args[1])) * ROW for node in alike}
             judgements.append(f"{self._use('judge_terms')}(work, {at}, {row}, {len(pilots)}, {len(terms)})")
             finish.append(f"{self._use('finish_terms')}(work, {at}, {row}, {len(terms)})")
             values += [scale, *terms]
-        sharp = dict.fromkeys(feature for node in integrals for feature in node.args[4 : 4 + node.detail])
-        if features := sharp | dict.fromkeys(feature for node in integrals for feature in node.args[4:]):
+        sharp = _pooled(guide.sharp for guide in guides.values())
+        if features := _pooled([sharp, *(guide.soft for guide in guides.values())]):
             sizes = f"{self._reserve(len(features))}, {len(sharp)}, {len(features)}"
             judgements.append(f"{self._use('judge_features')}(work, {at}, {sizes})")
             values += features
@@ -344,6 +352,10 @@ class Emitter:
         if rule:
             self._stack.append(home)
         return f"{self._use('found_root')}(work, {at})"
+
+
+def _pooled(lists: Iterable[Iterable[Node]]) -> list[Node]:
+    return list(dict.fromkeys(itertools.chain(*lists)))
 
 
 def _indented(lines: Sequence[str]) -> list[str]:

@@ -6,9 +6,9 @@ A node lists the loops and iterations that it varies with, which is all that pla
 import itertools
 import math
 import weakref
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 Operand = Any  # a Node or a number
 ADAPTIVE_RULES = ("panels", "counts")
@@ -20,7 +20,7 @@ class Node:
     | op | meaning |
     |---|---|
     | constant, load | a number; an entry of the kernel's arrays |
-    | + - * > == or, neg, where, call | arithmetic; `detail` names a called function |
+    | + - * > == or and, neg, where, call | arithmetic; `detail` names a called function |
     | rule, entry | a loop over the nodes of a quadrature rule; an entry of the current node |
     | sum | the total of a term over a rule's nodes, or with the `detail` "largest" its greatest value |
     | integral, exponent | the mantissa of a sum or an adaptive integral that is carried in logarithms; its exponent |
@@ -139,17 +139,34 @@ def largest(rule: Node, term: Node) -> Node:
     return held(node("sum", rule, term, detail="largest"))
 
 
-def integral(
-    rule: Node, term: Node, scale: Node, pilot: Node, features: Sequence[Node], sharp: int
-) -> tuple[Node, Node]:
-    """The mantissa and exponent of the integral of term * exp(scale).
+class Guide(NamedTuple):
+    """What an adaptive integral's panels go by. Integrals that share a loop pool their guides."""
 
-    If it is adaptive, its panels resolve `pilot` * exp(scale) and the `features`. The first `sharp` of those
-    have no singularity.
-    """
+    pilot: Node  # the term to resolve, which for a derivative is the term that it came from
+    drift: Node  # how many of the law's widths its mass may lie from the centre
+    landmarks: tuple[Node, ...] = ()
+    sharp: tuple[Node, ...] = ()  # the features that have no singularity
+    soft: tuple[Node, ...] = ()
+
+    @classmethod
+    def of(cls, integral: Node) -> "Guide":
+        pilot, drift, *rest = integral.args[3:]
+        landmarks, sharp = integral.detail
+        return cls(
+            pilot,
+            drift,
+            tuple(rest[:landmarks]),
+            tuple(rest[landmarks:][:sharp]),
+            tuple(rest[landmarks + sharp :]),
+        )
+
+
+def integral(rule: Node, term: Node, scale: Node, guide: Guide) -> tuple[Node, Node]:
+    """The mantissa and exponent of the sum or integral of term * exp(scale)."""
     if term is ZERO:
         return ZERO, ZERO
-    mantissa = node("integral", rule, term, scale, pilot, *features, detail=sharp)
+    lists, counts = (*guide.landmarks, *guide.sharp, *guide.soft), (len(guide.landmarks), len(guide.sharp))
+    mantissa = node("integral", rule, term, scale, guide.pilot, guide.drift, *lists, detail=counts)
     return mantissa, node("exponent", mantissa)
 
 

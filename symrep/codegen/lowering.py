@@ -118,7 +118,9 @@ class Scope:
             return self(4 * first * Sigmoid(2 * base.args[0]) * Sigmoid(-2 * base.args[0]))
         if total.could_extract_minus_sign():
             return -self(-total)
-        return functools.reduce(Node.__add__, self._by_depth(total))
+        terms = self._by_depth(total)
+        # In blocks, or a sum of hundreds of terms would be too deep a graph to walk.
+        return sum((sum(terms[first : first + 24], ZERO) for first in range(0, len(terms), 24)), ZERO)
 
     def identity(self, binder: sp.Basic, variable: sp.Symbol) -> tuple[str, int]:
         """A name for a loop, the same for all averages that can share it but not that of a loop around it."""
@@ -127,7 +129,7 @@ class Scope:
         }
         return next(name for copy in itertools.count() if (name := (variable.name, copy)) not in around)
 
-    def _cuts(self, variable: sp.Symbol, *factors: sp.Expr) -> list[sp.Expr]:
+    def corners(self, variable: sp.Symbol, *factors: sp.Expr) -> list[sp.Expr]:
         return sorted(
             {kink for factor in factors for kink in kinks(factor, variable)}, key=sp.default_sort_key
         )
@@ -138,7 +140,7 @@ class Scope:
             case Gaussian():
                 anchor, body = anchored(body, variable)
                 origin = self(anchor)
-                cuts = [_clipped(self(kink), origin) for kink in self._cuts(variable, body)]
+                cuts = [_clipped(self(kink), origin) for kink in self.corners(variable, body)]
                 rule, point, weight = (
                     _loop("split_gaussian", identity, *cuts, origin, extra=len(cuts))
                     if cuts
@@ -147,7 +149,7 @@ class Scope:
                 weight = moving_with(weight, rule, cuts, (origin, -(origin + point) * weight))
             case Density():
                 density = branched(law.density(variable))
-                cuts = [self(kink) for kink in self._cuts(variable, body, density)]
+                cuts = [self(kink) for kink in self.corners(variable, body, density)]
                 ends = self(law.lower), self(law.upper)
                 rule, point, weight = _loop("interval", identity, *cuts, *ends, extra=len(cuts))
                 height = self.binding(variable, point)(density)

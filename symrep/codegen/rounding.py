@@ -56,10 +56,15 @@ class Rounding:
             case "held" if value.equation is not None:
                 self._sizes[value] = None  # within its own equation, the solution counts as exact
                 slope = Tangents(value, frozenset())(value.equation)
-                return self(value.equation) / self._size(slope)
+                tiny = graph.call(
+                    "TINY"
+                )  # so that where the equation is flat, the bound is vast but not undefined
+                return (self(value.equation) + tiny) / (self._size(slope) + tiny)
             case "integral" if args[0].detail[0] in graph.ADAPTIVE_RULES:
                 # Its mantissa is relative to the integral of the integrand's size.
                 return graph.where(graph.node("==", value, ZERO), ZERO, ONE)
+            case "exponent":  # it is exact, since the mantissa is relative to it
+                return ZERO
             case "neg" | "held":
                 return self._loss(args[0])
         return None

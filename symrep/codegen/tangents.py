@@ -12,6 +12,7 @@ from symrep.codegen.lowering import FUNCTIONS, Scope
 _CLASSES = {name: function for function, name in FUNCTIONS.items()}
 # The slope of a square root stays finite when its argument has underflowed, and so then has its tangent.
 _UNDERFLOW = constant(Fraction(1, 10**160))
+_STEEPEST = constant(600)
 
 
 class Tangents:
@@ -44,10 +45,12 @@ class Tangents:
             case "sum":
                 return graph.total(args[0], self(args[1]))
             case "integral":
-                rule, term, scale, pilot, *features = args
+                rule, term, scale = args[:3]
                 moved = self(term) + term * self(scale)
-                mantissa, exponent = graph.integral(rule, moved, scale, pilot, features, value.detail)
-                return mantissa * call("exp", exponent - graph.node("exponent", value))
+                mantissa, exponent = graph.integral(rule, moved, scale, graph.Guide.of(value))
+                rise = exponent - graph.node("exponent", value)
+                # It is vast only if the value is next to nothing, and then inf * 0 must be avoided.
+                return mantissa * call("exp", where(greater(rise, _STEEPEST), _STEEPEST, rise))
             case "call":
                 moving = [(index, self(x)) for index, x in enumerate(args) if self(x) is not ZERO]
                 return sum((slope_of_call(value, index) * tangent for index, tangent in moving), ZERO)

@@ -8,7 +8,7 @@ are split until those are resolved. The others, which are derivatives, follow. C
 between them, so two more things are watched:
 
 - the scale, which between two nodes may rise far above both;
-- the features, which are the logarithms of the sizes of functions' arguments. Where an argument passes through zero,
+- the features, which are the logarithms of the squares of functions' arguments. Where an argument passes through zero,
   or nearly does, its feature has a dip that shows from any distance.
 
 An integral that does not exist, or that cannot be resolved, is NaN.
@@ -49,6 +49,7 @@ from symrep.numeric.panels import (
     SIZE,
     STEEPNESS,
     SUMMED,
+    UNIFORM,
     can_split,
     field,
     is_last,
@@ -62,7 +63,7 @@ LOG_SIZE, VALUE, ERROR, EDGE, BEYOND, SHARE = range(6)
 PEAK, CEILING, AT_EDGE = range(3)
 SUMMARY_FIELDS = 6
 # A feature is resolved if no node is further than this from the line between its neighbours.
-ROUGHEST = 0.25
+ROUGHEST = 0.5
 
 
 @inline
@@ -84,7 +85,7 @@ def judge_terms(work: np.ndarray, at: int, scale: int, steering: int, terms: int
         row = scale + (1 + term) * ROW
         for panel in range(count):
             if work[field(at, panel, IS_FRESH)] != 0.0:
-                _summarise_term(work, at, scale, row, panel, top)
+                _summarise_term(work, at, scale, row, panel, top, term < steering)
         if term < steering:
             _steer(work, at, scale, row, top)
 
@@ -99,14 +100,21 @@ def _summarise_scale(work: np.ndarray, at: int, scale: int, panel: int) -> None:
         work[np.uint64(nodes + i)] = where(height == height, height, -math.inf)
     for i in range(size):
         peak = max(peak, work[np.uint64(nodes + i)])
-    ceiling = peak
+    ceiling = peak = _on_grid(peak)
     if work[at + RULE * ROW + HAS_GROWTH] != 0.0 and work[field(at, panel, KIND)] != EXACT:
         ceiling = _ceiling(work, at + RULE * ROW + NODES, nodes, size, peak)
     work[_summary(scale, panel, PEAK)], work[_summary(scale, panel, CEILING)] = peak, ceiling
-    work[_summary(scale, panel, AT_EDGE)] = work[nodes + _edge(work, at, panel)]
+    other_end = work[nodes] if work[field(at, panel, KIND)] == UNIFORM else -math.inf
+    work[_summary(scale, panel, AT_EDGE)] = max(work[nodes + _edge(work, at, panel)], other_end)
     shift = where(peak > -math.inf, peak, 0.0)
     for i in range(size):
         work[np.uint64(nodes + i)] = exp(work[np.uint64(nodes + i)] - shift)
+
+
+@inline
+def _on_grid(exponent: float) -> float:
+    """Rounded, so that differences of exponents are exact, and cost an integral none of its digits."""
+    return np.floor(1024.0 * exponent) / 1024.0
 
 
 @inline
@@ -135,26 +143,26 @@ def _ceiling(work: np.ndarray, x: int, y: int, size: int, peak: float) -> float:
 
 
 @lean(fastmath=FAST)
-def _summarise_term(work: np.ndarray, at: int, scale: int, row: int, panel: int, top: float) -> None:
+def _summarise_term(
+    work: np.ndarray, at: int, scale: int, row: int, panel: int, top: float, is_steering: bool
+) -> None:
     first, size = int(work[field(at, panel, FIRST)]), int(work[field(at, panel, SIZE)])
     peak, kind = work[_summary(scale, panel, PEAK)], work[field(at, panel, KIND)]
-    value, total, last, before_last, doubt = 0.0, 0.0, 0.0, 0.0, 0.0
+    value, total, doubt = 0.0, 0.0, 0.0
     for attempt in range(2):
-        value, total, last, before_last = 0.0, 0.0, 0.0, 0.0
+        value, total = 0.0, 0.0
         for i in range(size):
-            height = work[np.uint64(row + first + i)] * work[np.uint64(scale + first + i)]
-            weight = work[np.uint64(at + NODE_WEIGHT * ROW + first + i)]
-            value += weight * height
-            total += abs(weight * height)
-            # The last two coefficients in Chebyshev polynomials, up to their factor.
-            signed = where(i % 2 == 0, height, -height) * where((i == 0) | (i == size - 1), 0.5, 1.0)
-            last += signed
-            before_last += signed * (2.0 * work[np.uint64(at + RULE * ROW + NODES + i)] - 1.0)
+            weight = work[np.uint64(at + NODE_WEIGHT * ROW + first + i)] * work[np.uint64(scale + first + i)]
+            value += weight * work[np.uint64(row + first + i)]
+            total += abs(weight * work[np.uint64(row + first + i)])
         if total < math.inf or attempt == 1:
             break
         doubt = _drop_undefined(work, scale + first, row + first, size, exp(peak - top))
-    length = work[field(at, panel, FAR)] - work[field(at, panel, NEAR)]
-    error = 0.0 if kind == EXACT else (abs(last) + 2.0 * abs(before_last)) * length / size + doubt
+    error, length = doubt, work[field(at, panel, FAR)] - work[field(at, panel, NEAR)]
+    if is_steering and kind == UNIFORM and total > 0.0:
+        error += total * _aliasing(work, scale + first, row + first, size, length / size / total)
+    elif is_steering and kind < EXACT:
+        error += length * _last_coefficients(work, at + RULE * ROW + NODES, scale + first, row + first, size)
     if error < 1e-15 * abs(peak) * total:  # no more than the scale's own rounding
         error = 0.0
     rim = work[row + first + _edge(work, at, panel)] * work[scale + first + _edge(work, at, panel)]
@@ -164,10 +172,38 @@ def _summarise_term(work: np.ndarray, at: int, scale: int, row: int, panel: int,
         error = total
     if not (doubt < math.inf and peak < math.inf):
         value, total, error = math.nan, 1.0, math.inf if kind == SUMMED else math.nan
-    unit = total if total > 0.0 else 1.0
-    work[_summary(row, panel, LOG_SIZE)] = peak + log(total)
+    unit = exp(_on_grid(log(total))) if total > 0.0 else 1.0
+    work[_summary(row, panel, LOG_SIZE)] = peak + _on_grid(log(total))
     work[_summary(row, panel, VALUE)], work[_summary(row, panel, ERROR)] = value / unit, error / unit
     work[_summary(row, panel, EDGE)], work[_summary(row, panel, BEYOND)] = abs(rim) / unit, beyond / unit
+
+
+@lean(fastmath=FAST)
+def _last_coefficients(work: np.ndarray, nodes: int, scale: int, term: int, size: int) -> float:
+    """The size of the integrand's last two in Chebyshev polynomials. The rule's error is about a thousandth of it."""
+    last, before_last = 0.0, 0.0
+    for i in range(size):
+        height = work[np.uint64(term + i)] * work[np.uint64(scale + i)]
+        signed = where(i % 2 == 0, height, -height) * where((i == 0) | (i == size - 1), 0.5, 1.0)
+        last += signed
+        before_last += signed * (2.0 * work[np.uint64(nodes + i)] - 1.0)
+    return (abs(last) + 2.0 * abs(before_last)) / size
+
+
+@lean(fastmath=FAST)
+def _aliasing(work: np.ndarray, scale: int, term: int, size: int, weight: float) -> float:
+    """A hundred times the trapezoid rule's relative error: the square of that on every other node, or the cube of
+    that on every third. The second is a complex amplitude, which cannot vanish by accident as the first can.
+    """
+    half, real, imaginary = 0.0, 0.0, 0.0
+    for i in range(size):
+        height = weight * work[np.uint64(term + i)] * work[np.uint64(scale + i)]
+        half += where(i % 2 == 0, height, -height)
+        real += where(i % 3 == 0, height, -0.5 * height)
+        imaginary += where(i % 3 == 0, 0.0, where(i % 3 == 1, height, -height))
+    third, last = real * real + 0.75 * imaginary * imaginary, size - 1
+    ends = abs(work[term] * work[scale]) + abs(work[term + last] * work[scale + last])
+    return 100.0 * (half * half + third * math.sqrt(third) + 10.0 * weight * ends)
 
 
 @lean
@@ -190,7 +226,8 @@ def _power_tail(work: np.ndarray, at: int, scale: int, term: int, panel: int) ->
     other = log(work[term + far] * work[scale + far] / rim) / (
         length * work[at + RULE * ROW + NODES + last // 2]
     )
-    if abs(rate - other) < 1e-12 or is_last(work, at, panel):
+    # Outwards, a power times a logarithm ends here too. The level moves this place, and so shows its error.
+    if abs(rate - other) < (1e-12 if edge == 0 else 0.02) or is_last(work, at, panel):
         return rim / rate if rate > 1e-4 else math.inf
     return 0.0
 
@@ -226,8 +263,7 @@ def _add_up(work: np.ndarray, at: int, row: int, top: float) -> None:
         value += share * work[_summary(row, panel, VALUE)]
         if work[field(at, panel, FRONTIER)] != CLOSED and abs(work[_summary(row, panel, BEYOND)]) < math.inf:
             value += share * work[_summary(row, panel, BEYOND)]
-    exponent = largest + log(total)
-    # Not 1/total, so that the exponent's own rounding cancels.
+    exponent = largest + _on_grid(log(total))
     factor = exp(largest - exponent)
     for panel in range(count):
         work[_summary(row, panel, SHARE)] *= factor
@@ -238,10 +274,10 @@ def _add_up(work: np.ndarray, at: int, row: int, top: float) -> None:
 def _steer(work: np.ndarray, at: int, scale: int, row: int, top: float) -> None:
     """Mark the panels that one term needs split or extended, and those that could matter to it."""
     count, level = int(work[at + RULE * ROW + COUNT]), work[at + RULE * ROW + LEVEL]
-    # The error is far below the last coefficients, which this bounds.
+    # A panel's true error is far below its estimate.
     tolerance = 1e-9 * 0.2**level + 1e-14
     _add_up(work, at, row, top)
-    negligible = max(work[row + EXPONENT], top - 700.0) + log(1e-16)
+    negligible = max(work[row + EXPONENT], top - 700.0) + log(1e-14)
     if work[row + MANTISSA] == 0.0 and work[row + EXPONENT] == top:
         negligible = top - 700.0
     unresolved = 0
@@ -256,12 +292,14 @@ def _steer(work: np.ndarray, at: int, scale: int, row: int, top: float) -> None:
         share, ceiling = work[_summary(row, panel, SHARE)], work[_summary(scale, panel, CEILING)]
         error, matters = work[_summary(row, panel, ERROR)] * share, ceiling > negligible
         hides_peak = matters and ceiling > work[_summary(scale, panel, PEAK)] + 2.0
+        if work[field(at, panel, KIND)] == UNIFORM and work[_summary(scale, panel, AT_EDGE)] > negligible:
+            error = math.inf  # so small an integral may have its mass beyond
         if matters:
             work[field(at, panel, MATTERS)] = 1.0
         if (hides_peak or error > tolerance) and not can_split(work, at, panel):
             work[_summary(row, panel, VALUE)] = work[_summary(row, panel, ERROR)] = math.nan
         elif hides_peak or (error > tolerance and (error == math.inf or not is_noise)):
-            work[field(at, panel, MUST_SPLIT)] = 1.0
+            work[field(at, panel, MUST_SPLIT)] = max(work[field(at, panel, MUST_SPLIT)], error, tolerance)
         elif work[field(at, panel, FRONTIER)] != CLOSED:
             _steer_frontier(
                 work, at, row, panel, 1e-6 * tolerance, work[_summary(scale, panel, AT_EDGE)] > negligible
@@ -297,25 +335,30 @@ def judge_features(work: np.ndarray, at: int, first_row: int, sharp: int, featur
         is_worth_it = matters or (idle <= 16 and work[at + RULE * ROW + HAS_GROWTH] != 0.0)
         if work[field(at, panel, ROUGHNESS)] > ROUGHEST and is_worth_it:
             if can_split(work, at, panel):
-                work[field(at, panel, MUST_SPLIT)] = 1.0
-            elif matters and work[field(at, panel, STEEPNESS)] > 3.0:
+                work[field(at, panel, MUST_SPLIT)] += 1e-3 * work[field(at, panel, ROUGHNESS)]
+            elif matters and work[field(at, panel, STEEPNESS)] > 6.0:
                 work[at + RULE * ROW + HAS_FAILED] = 1.0
 
 
 @lean
 def _summarise_feature(work: np.ndarray, at: int, row: int, panel: int, is_sharp: bool) -> None:
     nodes, size = row + int(work[field(at, panel, FIRST)]), int(work[field(at, panel, SIZE)])
-    roughness, highest = work[field(at, panel, ROUGHNESS)], 0.0
+    roughness, highest, is_even = (
+        work[field(at, panel, ROUGHNESS)],
+        0.0,
+        work[field(at, panel, KIND)] == UNIFORM,
+    )
     for i in range(1, size - 1):
-        left, here, right = work[nodes + i - 1], work[nodes + i], work[nodes + i + 1]
-        sag = abs(here - left - work[at + RULE * ROW + SHARES + i] * (right - left))
+        left, here = work[np.uint64(nodes + i - 1)], work[np.uint64(nodes + i)]
+        share = where(is_even, 0.5, work[np.uint64(at + RULE * ROW + SHARES + i)])
+        sag = abs(here - left - share * (work[np.uint64(nodes + i + 1)] - left))
         if ROUGHEST < sag < math.inf:
             roughness, highest = max(roughness, sag), max(highest, here)
     work[field(at, panel, ROUGHNESS)] = roughness
     if is_sharp:
         work[field(at, panel, STEEPNESS)] = max(work[field(at, panel, STEEPNESS)], highest)
         # An argument that is still falling at the frontier has yet to reach the scale of its function.
-        is_falling = work[nodes + size // 2] > work[nodes] + 1.0
+        is_falling = work[nodes + size // 2] > work[nodes] + 2.0
         if work[field(at, panel, FRONTIER)] == INWARD and is_falling and not is_last(work, at, panel):
             work[field(at, panel, MUST_EXTEND)] = 1.0
 

@@ -6,7 +6,8 @@ peak on a cut, keeps its digits however near it is approached, and a tail is cro
 
 Each panel has a Clenshaw-Curtis rule, whose outer nodes are the panel's ends: nothing can hide between two panels.
 A sum over whole numbers uses the same nodes, with weights that sum their polynomial, until it has few enough terms
-to take them all.
+to take them all. A normal law without kinks is first tried as one panel of evenly spaced nodes, since for a smooth
+integrand the trapezoid rule needs a third as many.
 
 A kernel evaluates its integrands on the fresh panels, `numeric.adaptive` marks the panels that need work, and
 `next_panels` does that work, until none is left.
@@ -20,6 +21,7 @@ from symrep.jit import inline, lean
 from symrep.numeric.elementary import exp, log, where
 from symrep.numeric.layout import (
     ANCHOR,
+    CUTS,
     FLUX,
     KINK,
     MAX_NODES,
@@ -38,22 +40,25 @@ NODE_ROOM, MAX_PANELS = 24_576, 1_300
 
 # A panel: z = anchor + side * distance, where the distance or its logarithm runs from near to far.
 ANCHORED_AT, SIDE, NEAR, FAR, KIND, DEPTH_OF, FRONTIER, FLANKED = range(8)
-# Its state: the place of its nodes while they are fresh, what is asked of it, and what its features show.
+# Its state: the place of its nodes while they are fresh, how badly it needs splitting, whether it needs
+# extending, whether its weight could matter, and what its features show.
 FIRST, SIZE, IS_FRESH, MUST_SPLIT, MUST_EXTEND, MATTERS, ROUGHNESS, STEEPNESS = range(8, 16)
 PANEL_FIELDS = 16
 # A panel is EXACT if it is a few whole numbers, or one node that flanks a kink.
-LINEAR, LOGARITHMIC, SUMMED, EXACT = range(4)
+LINEAR, LOGARITHMIC, SUMMED, EXACT, UNIFORM = range(5)
 # A ray's last panel is its frontier, towards the anchor or away from it, unless the ray has reached its limit.
 INWARD, CLOSED, OUTWARD = -1.0, 0.0, 1.0
 
 # The rule's state, and after it the tables of the reference panel.
-COUNT, LEVEL, ORDER, WIDTH, IS_DISCRETE, HAS_GROWTH, HAS_FAILED = range(7)
+COUNT, LEVEL, ORDER, WIDTH, IS_DISCRETE, HAS_GROWTH, HAS_FAILED, CUT_COUNT = range(8)
 NODES, WEIGHTS, SHARES, COSINES, BERNOULLI, MOMENTS = 2_048, 4_096, 6_144, 8_192, 12_288, 14_336
 
+# Mass that has drifted further than this many widths must be searched for.
+SMALL_DRIFT = 4.0
 # One less than a panel's nodes.
 PANEL_ORDER = 31
-# The logarithms of the distance from which an integrand may be continued as a power, and of the least of all.
-REMOTE, NEAREST = -100.0, -600.0
+# The logarithms of the distance from which an integrand may be continued as a power, and of the least and the greatest.
+REMOTE, NEAREST, FARTHEST = -100.0, -600.0, 300.0
 
 
 @inline
@@ -72,19 +77,19 @@ def begin_panels(
     upper: float,
     centre: float,
     width: float,
-    horizon: float,
+    drift: float,
     is_discrete: bool,
 ) -> int:
     """Lay the first panels, and return the number of their nodes.
 
     The cuts are in the fifth row, the `kinks` first. The law lies about `centre`, with the given `width`.
-    An endless tail is searched for mass out to exp(`horizon`) widths, and further if any is seen at its end.
+    An integrand's mass may lie `drift` widths from there. A tail is followed further if any is seen at its end.
     """
-    rule, listed = at + RULE * ROW, at + 4 * ROW
+    rule, listed = at + RULE * ROW, at + CUTS * ROW
     if work[rule + ORDER] != PANEL_ORDER:
         _tabulate(work, rule, PANEL_ORDER)
     work[rule + COUNT], work[rule + LEVEL], work[rule + WIDTH] = 0.0, level, width
-    work[rule + IS_DISCRETE], work[rule + HAS_GROWTH] = int(is_discrete), int(horizon > 0.0)
+    work[rule + IS_DISCRETE], work[rule + HAS_GROWTH] = int(is_discrete), int(not drift <= SMALL_DRIFT)
     is_possible = lower <= upper and 0.0 < width < math.inf and abs(centre) < 1e14 * width
     is_possible = is_possible and (upper == np.floor(upper) or not is_discrete)
     work[rule + HAS_FAILED] = 0.0 if is_possible and work[SPENT] < MAX_NODES else 1.0
@@ -99,14 +104,27 @@ def begin_panels(
     for k in range(cuts + 1 if is_discrete else 0):
         work[listed + k] = np.floor(work[listed + k] + 0.5)
 
-    start, start_cut = lower, -1
+    work[rule + CUT_COUNT] = cuts + 1
+    if kinks == 0 and drift <= SMALL_DRIFT and lower == -math.inf and upper == math.inf:
+        reach = width * (REACH + 1.6 + drift + 0.1 * level)
+        _add(work, at, centre, 1.0, -reach, reach, UNIFORM, CLOSED)
+    else:
+        _lay_rays(work, at, kinks, lower, upper, 0.0 if drift <= SMALL_DRIFT else log(min(1e13, drift)))
+    return max(_lay_nodes(work, at), 1)
+
+
+@lean
+def _lay_rays(work: np.ndarray, at: int, kinks: int, lower: float, upper: float, horizon: float) -> None:
+    """Two for each part between the cuts. An endless one begins with exp(`horizon`) times its usual length."""
+    rule, listed = at + RULE * ROW, at + CUTS * ROW
+    start, start_cut, is_discrete = lower, -1, work[rule + IS_DISCRETE] != 0.0
     if is_discrete:
         _add(work, at, lower, 1.0, 0.0, 0.0, SUMMED, CLOSED)
     while start < upper and work[rule + HAS_FAILED] == 0.0:
-        end_cut = next_kink(work, at, cuts + 1, start, upper)
+        end_cut = next_kink(work, at, int(work[rule + CUT_COUNT]), start, upper)
         end = work[listed + end_cut] if end_cut >= 0 else upper
         length = end - start - int(is_discrete)
-        share = length * (0.47 + 0.003 * level)
+        share = length * (0.47 + 0.003 * work[rule + LEVEL])
         share = np.floor(share) if is_discrete else share
         _lay_ray(work, at, start, 1.0, share, horizon, start_cut if start_cut < kinks else -1)
         rest = length - share if length < math.inf else length
@@ -114,7 +132,6 @@ def begin_panels(
         if is_discrete and end < math.inf:
             _add(work, at, end, 1.0, 0.0, 0.0, SUMMED, CLOSED)
         start, start_cut = end, end_cut
-    return max(_lay_nodes(work, at), 1)
 
 
 @lean
@@ -188,7 +205,13 @@ def _split(work: np.ndarray, at: int, panel: int) -> None:
     kind, frontier = int(work[field(at, panel, KIND)]), work[field(at, panel, FRONTIER)]
     work[field(at, panel, DEPTH_OF)] += 1.0
     middle = (near + far) / 2.0
-    if kind == SUMMED:
+    if kind == UNIFORM:
+        if work[field(at, panel, DEPTH_OF)] == 1.0 and work[field(at, panel, MUST_SPLIT)] < 2e-3:
+            _reshape(work, at, panel, near, far, kind, CLOSED)
+        else:
+            work[at + RULE * ROW + COUNT] = 0.0
+            _lay_rays(work, at, 0, -math.inf, math.inf, 0.0)
+    elif kind == SUMMED:
         _add(work, at, anchor, side, np.floor(middle) + 1.0, far, kind, frontier)
         _reshape(work, at, panel, near, np.floor(middle), kind, CLOSED)
     elif kind == LINEAR and near == 0.0 and work[field(at, panel, DEPTH_OF)] > 3.0:
@@ -207,13 +230,14 @@ def _extend(work: np.ndarray, at: int, panel: int) -> None:
     anchor, side = work[field(at, panel, ANCHORED_AT)], work[field(at, panel, SIDE)]
     near, far = work[field(at, panel, NEAR)], work[field(at, panel, FAR)]
     kind, frontier = work[field(at, panel, KIND)], work[field(at, panel, FRONTIER)]
+    is_remote_end = is_remote(work, at, panel)
     work[field(at, panel, FRONTIER)], work[field(at, panel, MUST_EXTEND)] = CLOSED, 0.0
     if work[at + RULE * ROW + IS_DISCRETE] != 0.0:
         _add(work, at, anchor, side, far + 1.0, 4.0 * far, SUMMED, OUTWARD)
     elif kind == LINEAR:
         _add(work, at, anchor, side, log(far), log(far) + 2.0, LOGARITHMIC, OUTWARD)
     elif frontier == OUTWARD:
-        end = min(far + 3.0 * (far - near) + 1.0, _farthest(work, at))
+        end = min(far + 3.0 * (far - near) + 1.0, FARTHEST if is_remote_end else _remote_end(work, at))
         _add(work, at, anchor, side, far, end, LOGARITHMIC, OUTWARD)
     else:
         end = max(near - 3.0 * (far - near) - 1.0, _nearest(work, at))
@@ -221,7 +245,7 @@ def _extend(work: np.ndarray, at: int, panel: int) -> None:
 
 
 @inline
-def _farthest(work: np.ndarray, at: int) -> float:
+def _remote_end(work: np.ndarray, at: int) -> float:
     return log(work[at + RULE * ROW + WIDTH]) + 40.0 + 2.0 * work[at + RULE * ROW + LEVEL]
 
 
@@ -236,7 +260,9 @@ def is_last(work: np.ndarray, at: int, panel: int) -> bool:
     if work[field(at, panel, FRONTIER)] == INWARD:
         return work[field(at, panel, NEAR)] <= _nearest(work, at)
     far = work[field(at, panel, FAR)]
-    return (far if work[field(at, panel, KIND)] == LOGARITHMIC else log(far)) >= _farthest(work, at)
+    return (
+        far >= FARTHEST if work[field(at, panel, KIND)] == LOGARITHMIC else log(far) >= _remote_end(work, at)
+    )
 
 
 @lean
@@ -244,7 +270,9 @@ def is_remote(work: np.ndarray, at: int, panel: int) -> bool:
     """True of a frontier beyond which no formula is taken to have a scale of its own."""
     if work[field(at, panel, FRONTIER)] == INWARD:
         return work[field(at, panel, NEAR)] < REMOTE
-    return work[field(at, panel, FRONTIER)] == OUTWARD and is_last(work, at, panel)
+    return work[field(at, panel, FRONTIER)] == OUTWARD and work[field(at, panel, FAR)] >= _remote_end(
+        work, at
+    )
 
 
 @lean
@@ -254,7 +282,7 @@ def can_split(work: np.ndarray, at: int, panel: int) -> bool:
     if kind == LOGARITHMIC:
         return far - near > 1e-13 * (1.0 + abs(far))
     size = abs(work[field(at, panel, ANCHORED_AT)]) + far
-    return kind != EXACT and (near == 0.0 or far - near > 1e-14 * (size if kind == LINEAR else far))
+    return kind != EXACT and (near <= 0.0 or far - near > 1e-14 * (size if kind == LINEAR else far))
 
 
 @lean(fastmath={"contract"})
@@ -271,18 +299,26 @@ def _lay_nodes(work: np.ndarray, at: int) -> int:
         near, far = work[field(at, panel, NEAR)], work[field(at, panel, FAR)]
         kind, kink = work[field(at, panel, KIND)], work[field(at, panel, FLANKED)]
         size = int(far - near) + 1 if kind == EXACT else order + 1
+        if kind == UNIFORM:
+            fineness = (
+                (order + 1)
+                * (1.0 + 0.1 * work[rule + LEVEL])
+                * (1.0 + 1.2 * work[field(at, panel, DEPTH_OF)])
+            )
+            size = 8 * int((far - near) / work[rule + WIDTH] * fineness / 68.0)
         work[field(at, panel, FIRST)], work[field(at, panel, SIZE)] = count, size
         # A node that has been rounded onto its anchor would be evaluated on the wrong branch. The least distance
         # alternates with the level, so that a singularity which feels it does not seem to have settled.
-        least = abs(anchor) * (1e-14 if int(work[rule + LEVEL]) % 2 else 8.0 * 1e-14) * int(kind < SUMMED)
-        first = at + count
+        least = abs(anchor) * (1e-14 if int(work[rule + LEVEL]) % 2 else 8.0 * 1e-14)
+        least, first = least if kind < SUMMED else -math.inf, at + count
+        is_even, spacing = kind >= EXACT, (far - near) / (size - 1) if kind == UNIFORM else 1.0
         for i in range(size):
             x = work[np.uint64(rule + NODES + i)]
-            stretched = where(kind == EXACT, near + i, near + (far - near) * where(i == 0, 1e-15, x))
+            stretched = where(is_even, near + spacing * i, near + (far - near) * where(i == 0, 1e-15, x))
             work[np.uint64(first + OFFSET * ROW + i)] = stretched
             work[np.uint64(first + LOG_JACOBIAN * ROW + i)] = where(kind == LOGARITHMIC, stretched, 0.0)
             weight = (far - near) * work[np.uint64(rule + WEIGHTS + i)]
-            work[np.uint64(first + NODE_WEIGHT * ROW + i)] = where(kind == EXACT, 1.0, weight)
+            work[np.uint64(first + NODE_WEIGHT * ROW + i)] = where(is_even, spacing, weight)
         for i in range(size if kind == LOGARITHMIC else 0):
             work[np.uint64(first + OFFSET * ROW + i)] = exp(work[np.uint64(first + OFFSET * ROW + i)])
         for i in range(size):

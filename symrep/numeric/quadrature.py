@@ -116,11 +116,13 @@ def poisson_rule(work: np.ndarray, at: int, level: float, mean: float, is_smooth
 
 @jit
 def log_poisson(y: float, mean: float) -> float:
-    if y < 1000.0:
+    if y < 30.0:
         return y * log(mean) - mean - math.lgamma(y + 1.0) if y > 0.0 else -mean
     # Stirling's series, with the large terms cancelled beforehand.
-    remainder = 1.0 / (12.0 * y) - 1.0 / (360.0 * y * y * y)
-    return y - mean - y * log1p((y - mean) / mean) - log(2.0 * math.pi * y) / 2.0 - remainder
+    s = 1.0 / (y * y)
+    remainder = (1.0 / 12.0 - s * (1.0 / 360.0 - s * (1.0 / 1260.0 - s / 1680.0))) / y
+    ratio = log1p((y - mean) / mean) if y > mean / 2.0 else log(y / mean)
+    return y - mean - y * ratio - log(2.0 * math.pi * y) / 2.0 - remainder
 
 
 @inline

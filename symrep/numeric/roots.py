@@ -48,7 +48,9 @@ def advance_root(work: np.ndarray, at: int, value: float, slope: float, is_risin
     A function that is known to rise may jump across zero. For any other, a bracket that closes is a failure.
     """
     x, last = work[at], work[at + 3 * ROW]
-    excess = where(is_rising | (slope > 0.0), value, -value)
+    excess = where(is_rising | (slope >= 0.0), value, -value)
+    if not is_rising:  # a start where it is flat, as r**3 is at 0, does not say which way the function runs
+        excess = where((slope == 0.0) & (last == math.inf), 0.0, excess)
     lower = where(excess < 0.0, x, work[at + ROW])
     upper = where(excess > 0.0, x, work[at + 2 * ROW])
     newton = where(value == 0.0, 0.0, -value / slope)

@@ -17,7 +17,7 @@ from symrep.numeric.quadrature import (
     poisson_rule,
     split_gaussian_rule,
 )
-from symrep.numeric.roots import MAX_STEPS, advance_root, begin_root, confined, found_root, inside
+from symrep.numeric.roots import MAX_STEPS, ROUNDING, advance_root, begin_root, confined, found_root, inside
 from symrep.numeric.special import (
     erfc_decay,
     erfc_excess,

@@ -6,7 +6,7 @@ import numpy as np
 
 from symrep.jit import lean
 from symrep.numeric.calling import call
-from symrep.numeric.layout import START
+from symrep.numeric.layout import POSITIVE, START
 from symrep.numeric.newton import evaluate, relax
 from symrep.numeric.refinement import MAX_TOTAL_LEVEL, ROUGH, refine, settle
 from symrep.numeric.state import (
@@ -80,12 +80,16 @@ def _from_start(s: State, tolerance: float, answer: np.ndarray) -> int:
     runaway = _fastest_growing(s)
     copy(s, X, LAST)
     status = settle(s, tolerance, False, answer)
-    if status == NOT_FOUND:
+    if status != SOLVED:
         # An unknown that the flow drives to nothing may be zero, like the overlap of a paramagnet.
+        any_vanished = False
         for i in range(s.m):
-            has_vanished = abs(s.scratch[LAST, i]) < 1e-6 * abs(s.scratch[BEGUN, i])
+            share = 1e-6 if s.domains[i] == POSITIVE else 0.1  # at a critical point the flow is slow
+            has_vanished = abs(s.scratch[LAST, i]) < share * abs(s.scratch[BEGUN, i])
             s.scratch[X, i] = 0.0 if has_vanished else s.scratch[LAST, i]
-        status = settle(s, tolerance, True, answer)
+            any_vanished = any_vanished or has_vanished
+        if any_vanished and settle(s, tolerance, True, answer) == SOLVED:
+            return SOLVED
     if status == NOT_FOUND:
         copy(s, BEGUN, X)
         status = settle(s, tolerance, False, answer)

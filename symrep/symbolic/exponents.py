@@ -7,13 +7,16 @@ import functools
 
 import sympy as sp
 
+from symrep.symbolic.averages import split_factors
 from symrep.symbolic.functions import (
     Abbreviation,
     CommonScale,
     Expm1,
+    LogCosh,
     Sigmoid,
     Softplus,
     Where,
+    absolute,
     rebuilt,
 )
 from symrep.symbolic.nodes import Average, Binder, Mass
@@ -57,6 +60,33 @@ def grows(expression: sp.Expr) -> bool:
         if isinstance(inner, Mass) or not grows(inner.body)
     }
     return not scale.xreplace(tame).is_zero
+
+
+def steepness(expression: sp.Expr, variable: sp.Symbol) -> sp.Expr:
+    """A bound on the slope of the exponent of `expression`, or oo. A normal law's mass moves no further than that."""
+    return _slope_bound(split(expression)[1], variable)
+
+
+@functools.cache
+def _slope_bound(scale: sp.Expr, variable: sp.Symbol) -> sp.Expr:
+    if variable not in scale.free_symbols:
+        return sp.S.Zero
+    match scale:
+        case sp.Symbol():
+            return sp.S.One
+        case sp.Add() | CommonScale() | LogCosh() | Softplus():
+            bounds = [_slope_bound(part, variable) for part in scale.args]
+            return sp.oo if sp.oo in bounds else sp.Add(*bounds)
+        case sp.Mul():
+            constant, varying = split_factors(scale, variable)
+            bound = sp.oo if varying.is_Mul else _slope_bound(varying, variable)
+            return bound if bound == sp.oo else absolute(constant) * bound
+        case LogSize(args=(Mantissa(),)):
+            return sp.S.Zero
+        case Exponent(args=(Average(args=(body, inner, law)),)) if variable not in law.free_symbols:
+            bound = steepness(body, variable)
+            return sp.oo if inner in bound.free_symbols else bound
+    return sp.oo
 
 
 @functools.cache

@@ -1,7 +1,7 @@
 """Where an integrand can be too sharp for nodes to find, although it is smooth.
 
 A function such as exp or tanh changes where its argument is within about 1 of zero. A logarithm or a root changes
-where its argument is smallest. So it is enough to resolve log(floor + |argument|), with a floor of 1 or of 0.
+where its argument is smallest. So it is enough to resolve log(floor + argument**2), with a floor of 1 or of 0.
 """
 
 import functools
@@ -31,7 +31,7 @@ class Feature(NamedTuple):
 
     @property
     def size(self) -> sp.Expr:
-        return absolute(self.argument) + self.spread + (1 if self.is_sharp else TINY)
+        return self.argument**2 + self.spread**2 + (1 if self.is_sharp else TINY**2)
 
 
 def features(body: sp.Expr, variable: sp.Symbol) -> list[Feature]:

@@ -116,6 +116,13 @@ def on_branch(expression: sp.Expr, variable: sp.Symbol, value: sp.Expr, selector
 
     incoming = value.free_symbols | selector.free_symbols
 
+    def selected(test: sp.Basic) -> sp.Basic:
+        is_line = isinstance(test, sp.Expr) and polynomial_degree(test, variable) == 1
+        if is_line and _quadratic_zeros(test, variable) == [value]:
+            # At its own zero, whose terms might not cancel to within a nudge.
+            return _cancelled(test.diff(variable) * (selector - value))
+        return _cancelled(substitute(test, {variable: selector}))
+
     @functools.cache
     def visit(node: sp.Basic, solved: frozenset[sp.Symbol]) -> sp.Basic:
         """The `solved` variables are those of the Solutions around, whose own branches stay open."""
@@ -123,7 +130,7 @@ def on_branch(expression: sp.Expr, variable: sp.Symbol, value: sp.Expr, selector
             return value if node == variable else node
         if isinstance(node, Where | Pinned) and solved.isdisjoint(node.args[0].free_symbols):
             *tests, first, second = node.args
-            tests = [_cancelled(substitute(test, {variable: selector})) for test in tests]
+            tests = list(map(selected, tests))
             return node.func(*tests, visit(first, solved), visit(second, solved))
         if _has_moving_points(node, variable):
             return visit(node.written_out(), solved)

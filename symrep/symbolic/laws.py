@@ -11,6 +11,8 @@ from symrep.errors import InputError
 
 class Law(sp.Basic):
     is_continuous = False
+    lower: sp.Expr
+    upper: sp.Expr
 
     def density(self, x: sp.Expr) -> sp.Expr:
         """The density or probability of x, up to a factor that is free of x."""
@@ -93,6 +95,8 @@ class Counting(Law):
 class Binomial(Law):
     """The number of successes in n trials."""
 
+    lower, upper = sp.S.Zero, property(lambda self: self.args[0])
+
     def __new__(cls, n: Any, p: Any) -> "Binomial":
         return super().__new__(cls, *sp.sympify([n, p]))
 
@@ -103,6 +107,8 @@ class Binomial(Law):
 
 
 class Poisson(Law):
+    lower, upper = sp.S.Zero, sp.oo
+
     def __new__(cls, mean: Any) -> "Poisson":
         return super().__new__(cls, sp.sympify(mean))
 

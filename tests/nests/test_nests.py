@@ -23,7 +23,7 @@ slope, z, w, u = sp.symbols("slope z w u", real=True)
 STEP, SIMPSON = 1e-3, np.array([1, 4, 1]) / 6
 # A derivative is compared over a short window, which a kink of the nest may fall into. It must agree in one.
 WINDOWS = {0.8137: 1e-10, 1.2719: 1e-13, 0.6043: 1e-13}  # each with the naive evaluator's tolerance
-REFUSALS = ("cannot locate the kink", "a moving jump for each", "at most 32 kinks")
+REFUSALS = ("cannot locate the kink", "a moving jump for each", "at most 32 kinks", "simplify the formula")
 
 
 def mismatches(nest, is_adaptive, compiler=None):
@@ -115,6 +115,14 @@ ONCE_WRONG = {
 @pytest.mark.parametrize("name", ONCE_WRONG)
 def test_nests_that_rewrites_can_spoil(compiler, name, is_adaptive):
     assert_right(ONCE_WRONG[name], is_adaptive, compiler)
+
+
+def test_a_jump_moves_rightly_among_large_numbers():
+    """The step is at z = size - x size, where terms of that size cancel."""
+    size = sp.Symbol("size", positive=True)
+    chance = Average(step((z + x * size) / (1 + x) - size / (1 + x)), z)
+    solved = Model((x - 1) ** 2, {x: 1}, {"slope": chance.diff(x)}).sweep(size=np.geomspace(1, 1e6, 30))
+    np.testing.assert_allclose(solved.slope, solved["size"] / np.sqrt(2 * np.pi), rtol=1e-9)
 
 
 def test_jumps_that_cannot_be_followed_are_refused():

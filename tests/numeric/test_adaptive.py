@@ -18,6 +18,7 @@ from symrep import (
     InputError,
     Model,
     Poisson,
+    Root,
     Table,
     UnsolvedError,
 )
@@ -133,6 +134,26 @@ CASES = {
         Average(sp.log(1 - z), z, Density((1 - z**2) ** (a - 1), z, -1, 1)),
         lambda a: mp.log(2) + mp.psi(0, a) - mp.psi(0, 2 * a),
         [2, 0.5, 0.05],
+    ),
+    "a singular end that is no polynomial's": (
+        Average(sp.cos(z) ** 2, z, Density(sp.sin(z) ** a, z, 0, sp.pi)),
+        lambda a: 1 / (a + 2),
+        [1, -0.5, -0.9],
+    ),
+    "a log-normal law": (
+        Average(z**2, z, Density(sp.exp(-((sp.log(z) / a) ** 2) / 2) / z, z, 0)),
+        lambda a: mp.exp(2 * a**2),
+        [1, 8],
+    ),
+    "a tail that diverges with a logarithm": (
+        Average(z**5 * sp.log(z), z, Density(1 / (a + z**6), z, 0)),
+        lambda a: None,
+        [1],
+    ),
+    "a root that is flat at its start": (
+        Average(Root(w**3 + a * w - z, w) ** 2, z),
+        lambda a: mp.cbrt(2) * mp.gamma(mp.mpf(5) / 6) / mp.sqrt(mp.pi),
+        [0],
     ),
     "an inner singularity": (
         Average(sp.Abs(z - 1) ** -a, z),

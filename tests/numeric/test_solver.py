@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from symrep import Average, Model, UnsolvedError
+from symrep import Average, Minimum, Model, Root, UnsolvedError
 
 m, beta = sp.symbols("m beta", real=True)
 
@@ -20,6 +20,7 @@ def test_the_magnet_goes_all_the_way_to_its_root():
     magnet = Model(m**2 / 2 - sp.log(sp.cosh(beta * m)) / beta, {m: 0.5})
     assert magnet.solve(beta=2)["m"] == pytest.approx(0.957504024077269, rel=1e-9)
     assert magnet.solve(beta=2, start={"m": -0.5})["m"] == pytest.approx(-0.957504024077269, rel=1e-9)
+    assert magnet.solve(beta=1)["m"] == 0
     assert magnet.solve(beta=0.5)["m"] == pytest.approx(0, abs=1e-12)
 
 
@@ -68,6 +69,17 @@ def test_an_overlap_that_runs_to_1_is_no_solution():
 def test_a_flat_root_is_within_its_error_or_refused(power, form):
     found = Model(form((m - beta) ** power), {m: 0}).sweep(beta=np.linspace(0.3, 3, 10))
     assert ((found.status != "ok") | (abs(found.m - found.beta) <= found.error * found.beta)).all()
+
+
+def test_a_flat_inner_solution_is_refused():
+    u = sp.Symbol("u", real=True)
+    flat = (
+        Minimum(sp.cosh(u - beta) - (u - beta) ** 2 / 2, u).minimiser,
+        Root(sp.Max(0, u - beta) + sp.Min(0, u), u),
+    )
+    for node in flat:
+        with pytest.raises(UnsolvedError):
+            Model(m**2 / 2 - m * node, {m: 0.3}).solve(beta=1)
 
 
 def test_the_error_includes_rounding_as_the_jacobian_magnifies_it():
