@@ -253,7 +253,7 @@ def kernel(settings, work, count):
     work[82] = t167 + t168
     work[83] = t107
     work[84] = t109
-    t169 = (abs(s89) + TINY) * (1.0 / (abs(s87) + TINY))
+    t169 = (abs(s89) + TINY) * (1.0 / (abs(s87) + (TINY * TINY)))
     work[85] = t169 * E_66
     t170 = t119 * (abs(s83) + abs(t98))
     t171 = abs(s85)

@@ -295,7 +295,7 @@ def kernel(settings, work, count):
     work[82] = t205 + t206
     work[83] = t136
     work[84] = t138
-    t207 = (abs(s111 * t98) + TINY) * (1.0 / (abs(t145) + TINY))
+    t207 = (abs(s111 * t98) + TINY) * (1.0 / (abs(t145) + (TINY * TINY)))
     work[85] = t207 * E_66
     t208 = t149 * (abs(t124) + abs(t126))
     t209 = abs(t129)

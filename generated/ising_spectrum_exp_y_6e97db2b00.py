@@ -376,7 +376,7 @@ def kernel(settings, work, count):
     work[103] = abs(t165) + t166
     work[104] = abs(t167)
     work[105] = abs(t168)
-    t261 = (abs(s88) + TINY) * (1.0 / (abs(s86) + TINY))
+    t261 = (abs(s88) + TINY) * (1.0 / (abs(s86) + (TINY * TINY)))
     work[106] = t261 * E_65
     t262 = t178 * (abs(s82) + abs(t97))
     t263 = abs(s84)

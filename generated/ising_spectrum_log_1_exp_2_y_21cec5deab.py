@@ -417,7 +417,7 @@ def kernel(settings, work, count):
     work[103] = abs(t192) + t193
     work[104] = abs(t195)
     work[105] = abs(t196)
-    t295 = (abs(s93) + TINY) * (1.0 / (abs(s91) + TINY))
+    t295 = (abs(s93) + TINY) * (1.0 / (abs(s91) + (TINY * TINY)))
     work[106] = t295 * E_70
     t296 = t206 * (abs(s87) + abs(t102))
     t297 = abs(s89)

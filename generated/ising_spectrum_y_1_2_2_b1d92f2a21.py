@@ -337,7 +337,7 @@ def kernel(settings, work, count):
     t230 = (((J_125 * M_16) * d_106) * lam_17) * t104
     work[102] = (t228 + t229) + t230
     work[103] = abs(t158) + t159
-    t231 = (abs(s88) + TINY) * (1.0 / (abs(s86) + TINY))
+    t231 = (abs(s88) + TINY) * (1.0 / (abs(s86) + (TINY * TINY)))
     t232 = t231 * s29
     t233 = t130 * (1.0 + t232)
     work[104] = t233 * t105

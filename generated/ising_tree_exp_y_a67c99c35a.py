@@ -415,7 +415,7 @@ def kernel(settings, work, count):
     work[103] = abs(t193) + t194
     work[104] = abs(t195)
     work[105] = abs(t196)
-    t298 = (abs(s111 * t98) + TINY) * (1.0 / (abs(t203) + TINY))
+    t298 = (abs(s111 * t98) + TINY) * (1.0 / (abs(t203) + (TINY * TINY)))
     work[106] = t298 * E_66
     t299 = t207 * (abs(t124) + abs(t126))
     t300 = abs(t129)

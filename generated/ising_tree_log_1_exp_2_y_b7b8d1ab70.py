@@ -456,7 +456,7 @@ def kernel(settings, work, count):
     work[103] = abs(t220) + t221
     work[104] = abs(t223)
     work[105] = abs(t224)
-    t332 = (abs(s116 * t103) + TINY) * (1.0 / (abs(t231) + TINY))
+    t332 = (abs(s116 * t103) + TINY) * (1.0 / (abs(t231) + (TINY * TINY)))
     work[106] = t332 * E_71
     t333 = t235 * (abs(t129) + abs(t131))
     t334 = abs(t134)

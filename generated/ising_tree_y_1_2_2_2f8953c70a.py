@@ -376,7 +376,7 @@ def kernel(settings, work, count):
     t267 = (((J_153 * M_17) * d_72) * lam_18) * t134
     work[102] = (t265 + t266) + t267
     work[103] = abs(t186) + t187
-    t268 = (abs(s111 * t98) + TINY) * (1.0 / (abs(t196) + TINY))
+    t268 = (abs(s111 * t98) + TINY) * (1.0 / (abs(t196) + (TINY * TINY)))
     t269 = t268 * s30
     t270 = t158 * (1.0 + t269)
     work[104] = t270 * t135

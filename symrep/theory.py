@@ -140,14 +140,15 @@ class Theory:
         for index in np.flatnonzero(is_blank).tolist():
             values = dict(zip(self.parameters, rows[index], strict=True))
             values |= {name: answers[index, column] for name, column in self.columns.items()}
-            results = self._adaptive.evaluate(values, tables, level=0).results
+            results = self.adaptive.evaluate(values, tables, level=0).results
             if any(np.isfinite(value) and np.isnan(values[name]) for name, value in results.items()):
-                state = self._adaptive.state(tables, {})
+                state = self.adaptive.state(tables, {})
                 state.scratch[GIVEN, : state.m] = answers[index, : state.m]
                 solver.solve_points(state, rows[index : index + 1], tolerance, answers[index : index + 1])
 
     @functools.cached_property
-    def _adaptive(self) -> Theory:
+    def adaptive(self) -> Theory:
+        """The same theory with adaptive averages."""
         return Theory(self.key and f"{self.key}; adaptive", self._compiled_system, is_adaptive=True)
 
     def evaluate(

@@ -48,7 +48,7 @@ def system_source(system: System, is_adaptive: bool) -> str:
     sides = [scope(reduced(condition.value)) for condition in conditions]
     tangents = [Tangents(x, frozenset(unknowns)) for x in unknowns]
     table = [*unknowns, *sides, *(tangent(side) for side in sides for tangent in tangents)]
-    outcomes = {**system.observables, "free_energy": system.free_energy}
+    outcomes = system.results
     results = [scope(reduced(prepared(expression))) for expression in outcomes.values()]
     rounding = Rounding([value for symbol, value in values.items() if symbol.is_nonnegative])
     results += map(rounding, [*sides, *results])

@@ -59,7 +59,7 @@ class Rounding:
                 tiny = graph.call(
                     "TINY"
                 )  # so that where the equation is flat, the bound is vast but not undefined
-                return (self(value.equation) + tiny) / (self._size(slope) + tiny)
+                return (self(value.equation) + tiny) / (self._size(slope) + tiny * tiny)
             case "integral" if args[0].detail[0] in graph.ADAPTIVE_RULES:
                 # Its mantissa is relative to the integral of the integrand's size.
                 return graph.where(graph.node("==", value, ZERO), ZERO, ONE)

@@ -76,6 +76,11 @@ class System:
         """What a derivation says of the free energy."""
         return f"It is stationary in {', '.join(map(str, self.unknowns))}."
 
+    @property
+    def results(self) -> dict[str, sp.Expr]:
+        """What is evaluated at a solution."""
+        return {**self.observables, "free_energy": self.free_energy}
+
     @functools.cached_property
     def parameters(self) -> list[sp.Symbol]:
         starts = [start for start in self.unknowns.values() if start is not None]

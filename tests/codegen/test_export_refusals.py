@@ -15,6 +15,7 @@ EDGES = {
     "ridge": (GLM, LINEAR, {"alpha=1 lam=0": 1, "alpha=0.5 lam=0": 1, "alpha=1.01 lam=0": 0, "lam=-1": 2}),
     "singular": (lambda: GLM(spectrum=[0, 2]), LINEAR, {"": 0, "lam=0": 1}),
     "student": (lambda: GLM(noise="student"), LINEAR, {"nu=2.1": 0, "nu=2": 1, "nu=0.5": 1}),
+    "cauchy": (lambda: GLM("absolute", noise="student"), LINEAR, {"nu=1.01": 0, "nu=1": 0}),
     "logistic": (
         lambda: GLM("logistic", teacher="logistic"),
         "S=2 lam=0",

@@ -15,7 +15,12 @@ from symrep.codegen.export.program import Program, filled, listed
 # The runtime's literals up to this size are thresholds of rounding or underflow. Larger ones steer the iteration.
 _THRESHOLD = 1e-9
 # Constants that grow with `scale`, the working precision over that of a float.
-_GROWTH = {"REACH": "*= sqrt(scale)", "FARTHEST_KINK": "*= sqrt(scale)", "DEPTH": "+= log(scale)"}
+_GROWTH = {
+    "NEAREST": "*= scale",
+    "REACH": "*= sqrt(scale)",
+    "FARTHEST_KINK": "*= sqrt(scale)",
+    "DEPTH": "+= log(scale)",
+}
 
 
 def numba_file(program: Program) -> str:

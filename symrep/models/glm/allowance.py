@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from symrep.numeric.rows import apply
 from symrep.parameters import Record
 from symrep.verbs.solve import Settings
 
@@ -66,7 +65,7 @@ def _heavy_tailed(model: GLM, record: Record) -> list[str]:
         return both
     if model.teacher.kind == "poisson" and record["S"] ** 2 * model.spectrum.mean() > _WIDEST_EXPONENT**2:
         return both
-    is_exponential = not (apply(model.loss.jet(record), np.array([-200.0, 200.0]), 1.0)[0] < 1e30).all()
+    is_exponential = model.limits.is_exponential(record)
     return (
         ["test_loss"] if is_exponential and (record.get("q_A") or record["q"]) > _WIDEST_EXPONENT**2 else []
     )

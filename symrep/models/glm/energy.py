@@ -148,6 +148,7 @@ def system(
             *(Condition(c.unknown, c.value.xreplace(values), c.is_explicit) for c in usual.conditions),
             Condition(departure, mean_square, True),
         ),
+        objective=(alpha * observables["train_loss"] + side.mean(penalty(side.estimate))).xreplace(values),
     )
 
 
@@ -156,6 +157,11 @@ class _Centred(System):
     """The usual equations, with q - m**2/S**2 averaged as a square, since that difference cancels as mse vanishes."""
 
     equations_of_state: tuple[Condition, ...] = ()
+    objective: sp.Expr = sp.S.Zero  # the free energy at a solution, without the terms that cancel there
+
+    @property
+    def results(self) -> dict[str, sp.Expr]:
+        return {**self.observables, "free_energy": self.objective}
 
     @functools.cached_property
     def conditions(self) -> list[Condition]:

@@ -12,7 +12,7 @@ from symrep.formula import Formula
 from symrep.models.glm import existence, refusals, wells
 from symrep.models.glm import setting as entry
 from symrep.models.glm.teacher import Point, Teacher
-from symrep.numeric.rows import Rows
+from symrep.numeric.rows import Rows, apply
 from symrep.numeric.state import OUTCOME_COLUMNS
 from symrep.parameters import Columns
 from symrep.screening import Probe, Screen, Vector, shape_arguments
@@ -165,7 +165,17 @@ class Limits:
             "deepest": [0.0] * (len(self._theory.columns) + OUTCOME_COLUMNS),
         }
         steps = (refusals.solve_usual, refusals.solve_unusual)
-        return Screen(self._theory, steps[:1] if is_usual else steps, arguments, refusals.REFUSALS)
+        # The library turns to adaptive averages where a loss's mean is slow to settle. A file has only one kernel.
+        is_exponential = self.is_exponential(dict.fromkeys(self._loss.parameters, 1.0))
+        has_far_mass = not self._loss.is_quadratic and (
+            self._teacher.noise == "student" or (is_exponential and self._teacher.kind != "poisson")
+        )
+        theory = self._theory.adaptive if has_far_mass else self._theory
+        return Screen(theory, steps[:1] if is_usual else steps, arguments, refusals.REFUSALS)
+
+    def is_exponential(self, point: Point) -> bool:
+        """Whether the loss grows exponentially."""
+        return not (apply(self._loss.jet(point), np.array([-200.0, 200.0]), 1.0)[0] < 1e30).all()
 
     @functools.cached_property
     def _entries(self) -> Vector:

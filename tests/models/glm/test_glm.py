@@ -133,6 +133,14 @@ def test_a_penalty_without_a_corner_selects_everything():
     assert list(curve.nonzero) == pytest.approx([curve.V[0] * curve.Vh[0], 1, 1], rel=1e-9)
 
 
+def test_a_free_energy_whose_terms_cancel():
+    """With little noise they are 1e7 times their sum. It is the objective, of which the penalty is E|b0| lam."""
+    point = {"alpha": 15, "S": 5, "lam": 0.01, "sigma": 1e-3, "sparsity": 0.03}
+    solved = GLM("absolute", LASSO).solve(**point)
+    penalty = 0.01 * 5 * np.sqrt(2 * 0.03 / np.pi)
+    assert solved["free_energy"] - 15 * solved["train_loss"] == pytest.approx(penalty, rel=1e-3)
+
+
 def test_points_that_are_hard_to_start_at():
     """The slope is from an independent solver. As lam vanishes, the hinge's fit is that of largest margin."""
     assert GLM(**LOGISTIC).solve(alpha=2.902, S=2, lam=0)["slope"] == pytest.approx(43.39066, rel=1e-6)
