@@ -20,6 +20,7 @@ SPEC = {'parameters': {'S': 'positive', 'eta': 'real', 'zeta': 'positive'},
  'results': ['S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'k', 'free_energy'],
  'order': ['m', 'g', 'f', 'log_k', 'rho', 'w', 'v', 'u2', 'S_tilde', 'kappa', 'slope', 'scatter',
            'mse', 'k', 'free_energy'],
+ 'is_trusted': True,
  'easy': {'zeta': 0.1, 'S': 1.0}}
 
 

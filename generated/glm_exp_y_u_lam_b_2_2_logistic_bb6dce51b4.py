@@ -19,6 +19,7 @@ SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive', 'lam': 'real'},
              'free_energy'],
  'order': ['m', 'q', 'V', 'mh', 'qh', 'Vh', 'slope', 'scatter', 'mse', 'train_loss', 'test_loss',
            'stability', 'test_error', 'free_energy'],
+ 'is_trusted': True,
  'easy': {'alpha': 30.0, 'S': 1.0, 'lam': 1.0, 'sigma': 1.0, 'h0': 0.0}}
 
 

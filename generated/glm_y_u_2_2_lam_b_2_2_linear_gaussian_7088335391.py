@@ -18,6 +18,7 @@ SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive', 'lam': 'real', 'sig
  'results': ['slope', 'scatter', 'mse', 'train_loss', 'test_loss', 'stability', 'free_energy'],
  'order': ['m', 'q', 'V', 'mh', 'qh', 'Vh', 'slope', 'scatter', 'mse', 'train_loss', 'test_loss',
            'stability', 'free_energy'],
+ 'is_trusted': True,
  'easy': {'alpha': 30.0, 'S': 1.0, 'lam': 1.0, 'sigma': 1.0, 'h0': 0.0}}
 
 

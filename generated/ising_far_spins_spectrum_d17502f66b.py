@@ -23,6 +23,7 @@ SPEC = {'parameters': {'Delta': 'positive',
  'explicit': [True, True, True, True],
  'results': ['fpr', 'log_fpr', 'free_energy'],
  'order': ['chi', 'Q', 'E', 'F', 'R', 'eta', 'K', 'H', 'fpr', 'log_fpr', 'free_energy'],
+ 'is_trusted': True,
  'easy': {}}
 
 

@@ -24,6 +24,7 @@ SPEC = {'parameters': {'K0': 'positive',
  'explicit': [False, True, True, True, True],
  'results': ['fpr', 'log_fpr', 'c0', 'free_energy'],
  'order': ['J', 'chi', 'Q', 'E', 'F', 'R', 'eta', 'K', 'H', 'fpr', 'log_fpr', 'c0', 'free_energy'],
+ 'is_trusted': True,
  'easy': {'N': 200.0, 'M': 400.0, 'lam': 0.15}}
 
 

@@ -24,6 +24,7 @@ from symrep.numeric.state import (
     NOT_FOUND,
     OUTCOME_COLUMNS,
     RUNS_AWAY,
+    SLOPED,
     SOLVED,
     UNDEFINED,
     UNRESOLVED,
@@ -56,7 +57,9 @@ _CAUSES = {
     AMBIGUOUS: "refused: a Minimum has several local minima or none, or a Root several zeros; "
     "bound it with lower and upper, and write any corner with Abs, Max or Piecewise",
     RUNS_AWAY: "no solution found: {} grows by orders of magnitude, and the equations are not solved",
-    UNSETTLED: "not resolved: the equations are solved, but rounding or quadrature keeps {} from the tolerance",
+    UNSETTLED: "not resolved: the equations are solved, but {} cannot be computed to the tolerance",
+    SLOPED: "refused: the derived equations are solved, but the free energy is not flat there, as when an average "
+    "holds a moving jump that is not written with Piecewise, sign or Heaviside",
     UNRESOLVED: "not resolved: finer quadrature or rounding changes the solution by more than the tolerance",
 }
 
@@ -226,6 +229,7 @@ class Theory:
         return State(
             self.kernel.address,
             *(n, m, results, parameters, axes),
+            is_trusted=int(spec["is_trusted"]),
             is_adaptive=int(spec["is_adaptive"]),
             settings=np.empty(0),
             work=work,

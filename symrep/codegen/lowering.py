@@ -20,7 +20,6 @@ from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, 
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Argmin, Average, Mass, Pinned, Root
 from symrep.symbolic.reduction import exponential_zero
-from symrep.symbolic.uniqueness import IsNegative
 
 FUNCTIONS: dict[type[sp.Function], str] = {
     **{
@@ -85,7 +84,7 @@ class Scope:
                     lower, upper = self._piece(minimiser)
                     at = where(node("==", lower, upper), lower, call("nan"))
                 return where(graph.is_among(at, places), self(resting), self(free))
-            case IsNegative():
+            case functions.IsNegative():
                 return self(expression.spelled_out())
             case functions.CommonScale():
                 largest = functools.reduce(

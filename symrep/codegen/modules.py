@@ -51,7 +51,7 @@ def system_source(system: System, is_adaptive: bool) -> str:
     outcomes = system.results
     results = [scope(reduced(prepared(expression))) for expression in outcomes.values()]
     rounding = Rounding([value for symbol, value in values.items() if symbol.is_nonnegative])
-    results += map(rounding, [*sides, *results])
+    results += [*map(rounding, sides), *map(rounding.of_result, results)]
     checks = {RIVALS: scope(reduced(system.rivals)), INVALID_LAWS: scope(reduced(system.invalid_laws))}
 
     emitter = Emitter(
@@ -67,6 +67,7 @@ def system_source(system: System, is_adaptive: bool) -> str:
         "explicit": [condition.is_explicit for condition in conditions[: len(iterated)]],
         "results": list(outcomes),
         "order": [*map(str, system.unknowns), *outcomes],
+        "is_trusted": system.is_trusted,
         "easy": {name: float(value) for name, value in system.easy.items()},
     }
     return _module(emitter, system.parameters, spec)

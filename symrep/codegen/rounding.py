@@ -8,7 +8,7 @@ Inside them, rounding varies with the nodes, and so shows when two quadratures a
 from collections.abc import Collection
 
 from symrep.codegen import graph
-from symrep.codegen.graph import ONE, ZERO, Node
+from symrep.codegen.graph import INFINITY, ONE, ZERO, Node
 from symrep.codegen.tangents import Tangents, slope_of_call
 
 _POSITIVE_CALLS = ("exp", "sqrt", "sigmoid", "softplus", "upper_tail", "cosh", "erfc", "abs", "pi", "TINY")
@@ -25,6 +25,15 @@ class Rounding:
 
     def __call__(self, value: Node) -> Node:
         return self._loss(value) or self._size(value)
+
+    def of_result(self, value: Node) -> Node:
+        """The same size, or -1 if an adaptive average in it is NaN and yet was not seen to diverge."""
+        size = self(value)
+        for part in graph.walk([value]):
+            if part.op == "integral" and not part.loops and part.args[0].detail[0] in graph.ADAPTIVE_RULES:
+                if_undefined = graph.where(graph.greater(INFINITY, graph.node("exponent", part)), -ONE, size)
+                size = graph.where(graph.node("==", part, part), size, if_undefined)
+        return size
 
     def _size(self, value: Node) -> Node:
         value = -value if value.op == "neg" else value

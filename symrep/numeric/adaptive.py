@@ -11,7 +11,7 @@ between them, so two more things are watched:
 - the features, which are the logarithms of the squares of functions' arguments. Where an argument passes through zero,
   or nearly does, its feature has a dip that shows from any distance.
 
-An integral that does not exist, or that cannot be resolved, is NaN.
+An integral that cannot be resolved is NaN. So is one that is seen to diverge, and its exponent is then inf.
 """
 
 import math
@@ -60,7 +60,7 @@ from symrep.numeric.panels import (
 # its frontier and the integral beyond; and its share of the whole.
 LOG_SIZE, VALUE, ERROR, EDGE, BEYOND, SHARE = range(6)
 # And in a scale's row: its greatest value at a node, a bound on that between the nodes, and its value at the frontier.
-PEAK, CEILING, AT_EDGE = range(3)
+PEAK, HIGHEST, AT_EDGE = range(3)
 SUMMARY_FIELDS = 6
 # A feature is resolved if no node is further than this from the line between its neighbours.
 ROUGHEST = 0.5
@@ -103,7 +103,7 @@ def _summarise_scale(work: np.ndarray, at: int, scale: int, panel: int) -> None:
     ceiling = peak = _on_grid(peak)
     if work[at + RULE * ROW + HAS_GROWTH] != 0.0 and work[field(at, panel, KIND)] != EXACT:
         ceiling = _ceiling(work, at + RULE * ROW + NODES, nodes, size, peak)
-    work[_summary(scale, panel, PEAK)], work[_summary(scale, panel, CEILING)] = peak, ceiling
+    work[_summary(scale, panel, PEAK)], work[_summary(scale, panel, HIGHEST)] = peak, ceiling
     other_end = work[nodes] if work[field(at, panel, KIND)] == UNIFORM else -math.inf
     work[_summary(scale, panel, AT_EDGE)] = max(work[nodes + _edge(work, at, panel)], other_end)
     shift = where(peak > -math.inf, peak, 0.0)
@@ -289,7 +289,7 @@ def _steer(work: np.ndarray, at: int, scale: int, row: int, top: float) -> None:
     # An error that is everywhere is the term's own rounding. It shows when two levels are compared.
     is_noise = unresolved > 24.0 * 1.3**level
     for panel in range(count):
-        share, ceiling = work[_summary(row, panel, SHARE)], work[_summary(scale, panel, CEILING)]
+        share, ceiling = work[_summary(row, panel, SHARE)], work[_summary(scale, panel, HIGHEST)]
         error, matters = work[_summary(row, panel, ERROR)] * share, ceiling > negligible
         hides_peak = matters and ceiling > work[_summary(scale, panel, PEAK)] + 2.0
         if work[field(at, panel, KIND)] == UNIFORM and work[_summary(scale, panel, AT_EDGE)] > negligible:
@@ -366,11 +366,14 @@ def _summarise_feature(work: np.ndarray, at: int, row: int, panel: int, is_sharp
 @lean
 def finish_terms(work: np.ndarray, at: int, scale: int, terms: int) -> None:
     """Put each term's integral at MANTISSA and EXPONENT in its row."""
-    top = -math.inf
-    for panel in range(int(work[at + RULE * ROW + COUNT])):
+    count, top = int(work[at + RULE * ROW + COUNT]), -math.inf
+    for panel in range(count):
         top = max(top, work[_summary(scale, panel, PEAK)])
     for term in range(terms):
         row = scale + (1 + term) * ROW
         _add_up(work, at, row, top)
-        if work[at + RULE * ROW + HAS_FAILED] != 0.0:
+        for panel in range(0 if work[row + MANTISSA] == work[row + MANTISSA] else count):
+            if work[_summary(row, panel, BEYOND)] == math.inf or top == math.inf:
+                work[row + EXPONENT] = math.inf
+        if work[at + RULE * ROW + HAS_FAILED] != 0.0 or work[row + EXPONENT] != work[row + EXPONENT]:
             work[row + MANTISSA], work[row + EXPONENT] = math.nan, 0.0

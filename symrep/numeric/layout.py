@@ -6,7 +6,7 @@ length of each table, then the tables: each its points and then its weights.
 `work` is a stack of rows of ROW floats. A row kernel reads `count` entries of one row for each input and writes
 the next rows. A system's kernel takes one of the modes below as `count`, and uses the first row: its n unknowns,
 the n sides of their equations, the n x n partial derivatives of those, the results, and for each side and result the
-size whose last digit is its rounding error. Other rows are scratch.
+size whose last digit is its rounding error. That is negative if an average in it has failed. Other rows are scratch.
 """
 
 # Not a power of two, so that the rows do not compete for the same cache lines.

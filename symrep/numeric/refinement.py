@@ -21,6 +21,7 @@ from symrep.numeric.state import (
     State,
     X,
     copy,
+    has_failed,
     total_level,
 )
 
@@ -76,6 +77,8 @@ def _record(s: State, tolerance: float, residual: float, is_repeat: bool, answer
     error, unsettled = 0.0, 0.0
     for i in range(s.n + s.results):
         value, bound = s.scratch[FINE, i], s.scratch[CHANGE, i]
+        if value != value and has_failed(s, i):
+            value = math.inf
         if bound <= tolerance:
             error = max(error, bound)
         elif s.scratch[ABANDONED, i] == 0.0:

@@ -22,9 +22,11 @@ from symrep.numeric.state import (
     NOISE,
     NOT_FOUND,
     PAST,
+    SLOPED,
     SOLVED,
     STEP,
     TARGET,
+    UNRESOLVED,
     UNSETTLED,
     State,
     X,
@@ -35,6 +37,7 @@ from symrep.numeric.state import (
     separation,
     total_level,
 )
+from symrep.numeric.stationarity import is_stationary
 
 NEGLIGIBLE_CHANCE = 1e-18
 
@@ -60,6 +63,8 @@ def solve_points(s: State, points: np.ndarray, tolerance: float, answers: np.nda
         status = _checked(s, status)
         if status == SOLVED:
             status = _blank_or_refuse(s, tolerance, answer)
+        if status == SOLVED and not s.is_trusted and not is_stationary(s):
+            status = SLOPED
         answer[s.n + s.results + 2] = status
         solved = solved + 1 if status == SOLVED else 0
         if status == SOLVED:
@@ -95,6 +100,8 @@ def _checked(s: State, status: int) -> int:
     call(s.address, s.settings, s.work, CHECK)
     if abs(s.work[INVALID_LAWS]) > NEGLIGIBLE_CHANCE:
         return INVALID
+    if status == SOLVED and s.work[RIVALS] != s.work[RIVALS]:
+        return UNRESOLVED
     return AMBIGUOUS if abs(s.work[RIVALS]) > NEGLIGIBLE_CHANCE else status
 
 

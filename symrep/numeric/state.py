@@ -16,7 +16,9 @@ SMALL = 1e-3
 UNDERFLOW = 1e-305
 LAST_DIGIT = 1.2e-16
 
-SOLVED, UNDEFINED, NOT_FOUND, UNRESOLVED, UNSETTLED, RUNS_AWAY, AMBIGUOUS, INVALID, EXHAUSTED = range(9)
+SOLVED, UNDEFINED, NOT_FOUND, UNRESOLVED, UNSETTLED, RUNS_AWAY, AMBIGUOUS, INVALID, EXHAUSTED, SLOPED = range(
+    10
+)
 # What follows the unknowns and results in a row of answers. For UNSETTLED and RUNS_AWAY, the
 # residual is the index of the value at fault.
 OUTCOME_COLUMNS = 3
@@ -46,6 +48,7 @@ class State(NamedTuple):
     parameters: int
     axes: int
     is_adaptive: int
+    is_trusted: int
     settings: np.ndarray
     work: np.ndarray
     domains: np.ndarray  # n
@@ -104,6 +107,12 @@ def rounding_of(s: State, i: int) -> float:
     size = s.work[s.n * (s.n + 2) + s.results + i]
     # The bound itself is undefined where one factor has overflowed and another underflowed.
     return LAST_DIGIT * (size if size < math.inf else abs(s.work[s.n + i] if i < s.n else reported(s, i)))
+
+
+@lean
+def has_failed(s: State, i: int) -> bool:
+    """True of a result that is NaN because an average could not be computed, rather than because it diverges."""
+    return i >= s.n and s.work[s.n * (s.n + 2) + s.results + i] < 0.0
 
 
 @lean

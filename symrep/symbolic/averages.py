@@ -64,12 +64,20 @@ def derivative(average: Average, symbol: sp.Symbol) -> sp.Expr:
         raise InputError(
             f"the range of {variable} depends on {symbol}: rescale {variable} so that it does not"
         )
-    density = branched(law.density(variable))
-    score = merged(sp.expand_mul(merged(density.diff(symbol) / density)))
-    moved = mean(body * score, variable, law)
+    moved = mean(body * _score(law, variable, symbol), variable, law)
     if isinstance(law, Density):
-        moved -= average * mean(score, variable, law)
+        moved -= average * mass_derivative(law, symbol) / Mass(law)
     return moved + _derivative_of_body(body, variable, law, symbol)
+
+
+def mass_derivative(law: Density, symbol: sp.Symbol) -> sp.Expr:
+    x = law.args[1]
+    return Mass(law) * (mean(_score(law, x, symbol), x, law) + _flux(sp.S.One, x, law, symbol))
+
+
+def _score(law: Law, variable: sp.Symbol, symbol: sp.Symbol) -> sp.Expr:
+    density = branched(law.density(variable))
+    return merged(sp.expand_mul(merged(density.diff(symbol) / density)))
 
 
 def _unlisted_jumps(body: sp.Expr, variable: sp.Symbol, symbol: sp.Symbol) -> list[Average]:
@@ -82,29 +90,43 @@ def _unlisted_jumps(body: sp.Expr, variable: sp.Symbol, symbol: sp.Symbol) -> li
 
 
 def _derivative_of_body(body: sp.Expr, variable: sp.Symbol, law: Law, symbol: sp.Symbol) -> sp.Expr:
-    if law.is_continuous and not is_continuous(body, variable):
+    if law.is_continuous and not is_continuous(_weighted(body, variable, law), variable):
         return mean(differentiate(body, symbol), variable, law) + _flux(body, variable, law, symbol)
     by_parts = _by_parts(body, variable, symbol) if isinstance(law, Gaussian) else None
     return mean(differentiate(body, symbol) if by_parts is None else by_parts, variable, law)
 
 
+def _weighted(body: sp.Expr, variable: sp.Symbol, law: Law) -> sp.Expr:
+    return body * branched(law.density(variable))
+
+
 def _flux(body: sp.Expr, variable: sp.Symbol, law: Law, symbol: sp.Symbol) -> sp.Expr:
-    """What the jumps of `body` add as they move with `symbol`."""
-    positions = kinks(body, variable)
+    """What the jumps of `body` and of the law's density add as they move with `symbol`."""
+    integrand = _weighted(body, variable, law)
+    if is_continuous(integrand, variable):
+        return sp.S.Zero
+    is_smooth_law = is_continuous(_weighted(sp.S.One, variable, law), variable)
+    positions = kinks(body if is_smooth_law else integrand, variable)
     total = sp.S.Zero
     for position in positions:
         if symbol in position.free_symbols:
             copies = sp.Add(*(Where(absolute(position - other) - NUDGE, 0, 1) for other in positions))
-            weight = density_at(law, position) / copies
-            total -= weight * jump(body, variable, position) * position.diff(symbol)
+            if is_smooth_law:
+                rise = density_at(law, position) * jump(body, variable, position)
+            else:
+                rise = _within(law, position, jump(integrand, variable, position))
+            total -= rise / copies * position.diff(symbol)
     return total
 
 
 def density_at(law: Law, position: sp.Expr) -> sp.Expr:
-    if not isinstance(law, Density):
-        return law.density(position)
-    inside = branched(law.density(position)) / Mass(law)
-    return Where(position - law.lower, Where(law.upper - position, inside, 0), 0)
+    density = branched(law.density(position))
+    return _within(law, position, density) if isinstance(law, Density) else density
+
+
+def _within(law: Law, position: sp.Expr, height: sp.Expr) -> sp.Expr:
+    """A height of a `Density`'s curve, normalised, or 0 if `position` is outside its range."""
+    return Where(position - law.lower, Where(law.upper - position, height / Mass(law), 0), 0)
 
 
 def _by_parts(body: sp.Expr, z: sp.Symbol, symbol: sp.Symbol) -> sp.Expr | None:

@@ -12,6 +12,7 @@ import sympy as sp
 from symrep.symbolic.functions import TINY, CommonScale, Either, Log1p, Where, absolute
 from symrep.symbolic.kinks import MAX_KINKS, polynomial_degree
 from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Law, Poisson, Table
+from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Argmin, Average, Binder, Mass, Root, substitute
 from symrep.symbolic.reduction import linear_zero
 
@@ -60,10 +61,13 @@ def _features(expression: sp.Basic) -> tuple[Feature, ...]:
             inner = _features(body) + (_features(law.density(variable)) if isinstance(law, Density) else ())
             return tuple(_averaged(feature, variable, law) for feature in inner)
         case Argmin() | Root():
-            there = {expression.variable: expression}
+            there, condition = {expression.variable: expression}, expression.condition
+            # Where the condition's slope all but vanishes, the solution moves fast or is about to jump.
+            is_curved = polynomial_degree(condition, expression.variable, across_branches=True) > 1
+            slope = _small_factors(differentiate(condition, expression.variable)) if is_curved else []
             return tuple(
                 Feature(substitute(argument, there), is_sharp, substitute(spread, there))
-                for argument, is_sharp, spread in _features(expression.condition)
+                for argument, is_sharp, spread in (*_features(condition), *slope)
             )
     found = [feature for argument in expression.args for feature in _features(argument)]
     match expression:

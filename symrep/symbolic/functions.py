@@ -69,6 +69,13 @@ class Where(Abbreviation):
         return sp.Piecewise((above, sp.Gt(gap, 0, evaluate=False)), (below, True), evaluate=False)
 
 
+class IsNegative(Abbreviation):
+    """1 or 0, for checks. Unlike a `Where`, it holds no kink for an average to look for."""
+
+    def spelled_out(self) -> sp.Expr:
+        return Where(-self.args[0], 1, 0)
+
+
 class Either(Abbreviation):
     """`Either(gap, a, b)` for equal a and b. It is computed as a if gap > 0, where b would lose its digits."""
 

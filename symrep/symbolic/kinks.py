@@ -11,7 +11,17 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 from symrep.errors import InputError
-from symrep.symbolic.functions import CommonScale, Expm1, Log1p, LogCosh, Sigmoid, Softplus, Where, rebuilt
+from symrep.symbolic.functions import (
+    CommonScale,
+    Expm1,
+    IsNegative,
+    Log1p,
+    LogCosh,
+    Sigmoid,
+    Softplus,
+    Where,
+    rebuilt,
+)
 from symrep.symbolic.laws import Binomial, Density, Finite, Law
 from symrep.symbolic.named import differentiate, inlined
 from symrep.symbolic.nodes import (
@@ -197,7 +207,7 @@ def jump(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr) -> sp.Expr
 @functools.cache
 def _gaps(expression: sp.Basic, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
     """Expressions in `variable` whose change of sign switches a branch."""
-    if variable not in expression.free_symbols:
+    if variable not in expression.free_symbols or isinstance(expression, IsNegative):
         return ()
     if _has_moving_points(expression, variable):
         return _gaps(expression.written_out(), variable)

@@ -35,6 +35,10 @@ class Binder(Lambdifiable, sp.Expr):
     def free_symbols(self) -> set[sp.Basic]:
         return set(_free_in(self))
 
+    def has(self, *patterns: Any) -> bool:
+        """SymPy asks this before it moves a Piecewise out of a condition, which would free the bound variable."""
+        return patterns != (sp.Piecewise,) and super().has(*patterns)
+
     def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr | None:
         if self.variable in old.free_symbols:
             return self.func(self.body, self.variable, *(part._subs(old, new) for part in self.args[2:]))
@@ -98,9 +102,9 @@ class Mass(Lambdifiable, sp.Expr):
     is_number = False
 
     def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
-        [law] = self.args
-        x = law.args[1]
-        return self * Average(law.density(x).diff(symbol) / law.density(x), x, law)
+        from symrep.symbolic.averages import mass_derivative
+
+        return mass_derivative(self.args[0], symbol)
 
 
 class Solution(Binder):

@@ -32,6 +32,8 @@ def stabilised(expression: sp.Basic) -> sp.Basic:
         return rewritten
     expression = rebuilt(expression, [stabilised(argument) for argument in expression.args])
     match expression:
+        case sp.atanh(args=(sp.Mul(args=(sp.tanh(args=(a,)), sp.tanh(args=(b,)))),)):
+            return (LogCosh(a + b) - LogCosh(a - b)) / 2
         case sp.LambertW(args=(argument,)):
             factor, exponent = _split_exponential(argument)
             if exponent != 0 and factor.is_positive:
@@ -61,6 +63,10 @@ def _normal_tail(total: sp.Basic) -> sp.Expr | None:
 
 def _logarithm(argument: sp.Expr) -> sp.Expr | None:
     factor, rest = argument.as_coeff_Mul()
+    if argument.is_Add and len(argument.args) == 2 and (constant := argument.args[0]).is_positive:
+        sign, call = (argument.args[1] / constant).as_coeff_Mul()
+        if isinstance(call, sp.tanh) and abs(sign) == 1:
+            return sp.log(2 * constant) - Softplus(-2 * sign * stabilised(call.args[0]))
     if isinstance(rest, sp.cosh) and factor.is_positive:
         return sp.log(factor) + LogCosh(stabilised(rest.args[0]))
     if rest.is_Pow and rest.exp.is_Number and factor.is_positive and _two_exponentials(rest.base):

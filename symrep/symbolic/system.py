@@ -45,7 +45,7 @@ class System:
     an expression in the parameters and earlier unknowns, or to None if its equation gives it from the others.
     `easy` holds parameter values from which the solver may continue to a point that it cannot start at.
     Unless it `is_trusted`, each solution is checked for a second local minimum or zero in any of its nodes,
-    and for a law that is invalid there.
+    for a law that is invalid there, and for a slope in the free energy.
     """
 
     free_energy: sp.Expr

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import sympy as sp
 
 from symrep.symbolic.features import features
-from symrep.symbolic.functions import TINY, Abbreviation, Sigmoid, Softplus, Where, branched
+from symrep.symbolic.functions import TINY, IsNegative, Sigmoid, Softplus, Where, branched
 from symrep.symbolic.kinks import beside, is_continuous, is_zero, kinks, stops
 from symrep.symbolic.laws import Counting, Density
 from symrep.symbolic.named import differentiate, inlined
@@ -16,13 +16,6 @@ from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Root, Soluti
 SCAN_POINTS = 1000
 _NEAREST, _SPAN = sp.Rational(1, 2000), 22
 _ROUNDING = sp.Rational(1, 10**9)
-
-
-class IsNegative(Abbreviation):
-    """1 or 0. Unlike a `Where`, it is no kink for an average to look for."""
-
-    def spelled_out(self) -> sp.Expr:
-        return Where(-self.args[0], 1, 0)
 
 
 def rivals(expression: sp.Basic, is_thorough: bool = True) -> sp.Expr:

@@ -2,10 +2,10 @@
 
 import sympy as sp
 
-from symrep.symbolic.functions import branched
+from symrep.symbolic.functions import IsNegative, branched
 from symrep.symbolic.laws import Binomial, Density, Finite, Poisson
 from symrep.symbolic.nodes import Average, Binder
-from symrep.symbolic.uniqueness import IsNegative, anywhere, is_nonnegative
+from symrep.symbolic.uniqueness import anywhere, is_nonnegative
 
 # A weight such as 1 - a - b may be this far below 0 by rounding alone.
 _ROUNDING = sp.Rational(1, 10**14)

@@ -1,5 +1,6 @@
 """An exported solver and the library, side by side on each side of each limit of the theories."""
 
+import math
 import subprocess
 
 import pytest
@@ -77,8 +78,9 @@ def compare(name, model, solve):
         assert (status, outcome) == (expected, expected), (changes, answer, err)
         if status == 0:
             printed = dict(line.split(" = ") for line in out.splitlines())
-            for result in {"mse", "intercept", "J"} & answer.keys():
-                assert float(printed[result]) == pytest.approx(answer[result], rel=1e-8), changes
+            for result in {"mse", "intercept", "J", "test_loss"} & answer.keys():
+                value = math.nan if answer[result] is None else answer[result]
+                assert float(printed[result]) == pytest.approx(value, rel=1e-8, nan_ok=True), changes
         else:
             assert out == "" and (status == 2 or answer.startswith(err.strip())), (changes, answer, err)
 

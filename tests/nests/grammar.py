@@ -59,7 +59,10 @@ class Grammar:
     def leaf(self, bound):
         field = self.field(bound)
         smooth = [field, field**2, sp.tanh(field), sp.log(sp.cosh(field)), sp.log(1 + sp.exp(field))]
-        return self.pick([*smooth, sp.sin(field), sp.erf(field), self.kinked(bound), self.kinked(bound)])
+        tails = [sp.log(1 + sp.tanh(sp.atan(field))), sp.atanh(sp.tanh(x) * sp.tanh(field))]
+        return self.pick(
+            [*smooth, *tails, sp.sin(field), sp.erf(field), self.kinked(bound), self.kinked(bound)]
+        )
 
     def any(self, bound, budget):
         """It grows no faster than a polynomial."""
@@ -99,6 +102,7 @@ class Grammar:
         v = sp.Symbol("v", real=True) if v in moving.free_symbols else v
         continuous = [
             Density(sp.exp(-(v**4) / 4 - moving * sp.Abs(v)), v),
+            Density(sp.Piecewise((1, v < moving / 2), (3, True)), v, -1, 2),
             Density(1 + moving * v**2, v, -R(1, 2), 1),
             Density(v * sp.exp(-(v**2) / 2 - moving * v), v, 0),
         ]

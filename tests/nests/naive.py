@@ -25,6 +25,7 @@ FUNCTIONS = {
     sp.Pow: np.power,
     sp.Abs: np.abs,
     sp.atan: np.arctan,
+    sp.atanh: np.arctanh,
     sp.erf: special.erf,
     sp.erfc: special.erfc,
     sp.StrictGreaterThan: np.greater,

@@ -12,9 +12,22 @@ from grammar import TABLES, Grammar, x
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from naive import evaluate
+from scipy import stats
 from through_c import Compiler
 
-from symrep import Average, Binomial, Finite, InputError, Minimum, Model, Poisson, Root, Table
+from symrep import (
+    Average,
+    Binomial,
+    Density,
+    Finite,
+    InputError,
+    Minimum,
+    Model,
+    Poisson,
+    Root,
+    Table,
+    UnsolvedError,
+)
 from symrep.symbolic.kinks import unlisted_gaps
 from symrep.symbolic.system import System
 from symrep.theory import Theory
@@ -23,7 +36,13 @@ slope, z, w, u = sp.symbols("slope z w u", real=True)
 STEP, SIMPSON = 1e-3, np.array([1, 4, 1]) / 6
 # A derivative is compared over a short window, which a kink of the nest may fall into. It must agree in one.
 WINDOWS = {0.8137: 1e-10, 1.2719: 1e-13, 0.6043: 1e-13}  # each with the naive evaluator's tolerance
-REFUSALS = ("cannot locate the kink", "a moving jump for each", "at most 32 kinks", "simplify the formula")
+REFUSALS = (
+    "cannot locate the kink",
+    "a moving jump for each",
+    "at most 32 kinks",
+    "simplify the formula",
+    "recursion depth",
+)
 
 
 def mismatches(nest, is_adaptive, compiler=None):
@@ -107,6 +126,8 @@ ONCE_WRONG = {
     "a jump for each count": Average(sp.cos(z) * Average(step(z + w - x), w, Poisson(1)), z),
     "a jump for each table entry": Average(Average(step(z + x * w), w, Table("t")), z),
     "a jump for each success": Average(sp.log(1 + Average(step(z + w - x), w, Binomial(3, sp.S.Half))), z),
+    "a density with a moving jump": Average(z + step(z - x), z, Density(sp.exp(-(z**2)) * step(z - x), z)),
+    "cases within a condition": Average(step(Average(z * step(z - x), z) - z), z),
     "a point that crosses a jump": Average(Average(step(w - x), w, Finite([0, z])) ** 2, z),
 }
 
@@ -129,6 +150,26 @@ def test_jumps_that_cannot_be_followed_are_refused():
     nest = Average(sp.log(1 + Average(step(z + w - x), w, Poisson(1))), z)
     with pytest.raises(InputError, match="a moving jump for each w"):
         Model(x**2 + nest, {x: 1}).solve()
+
+
+@pytest.mark.parametrize("body", [sp.atan(1 / (z - x)), Minimum((z - x) * u, u, -1, 1).minimiser], ids=str)
+def test_a_jump_that_the_engine_cannot_see_is_refused(body):
+    with pytest.raises(UnsolvedError, match="not flat"):
+        Model(Average(body, z) - slope * (x - 1), {x: 1, slope: 0}).solve()
+
+
+def test_a_kinked_minimum_that_is_not_known_to_be_convex():
+    """The soft threshold's Moreau envelope, and the chance that it is not 0. Cauchy's has two wells from 4 on."""
+    soft = Minimum((u - z) ** 2 / 2 + w * sp.Abs(u), u)
+    selected = Average(sp.Piecewise((1, sp.Ne(soft.minimiser, 0)), (0, True)), z)
+    solved = Model((x - 1) ** 2, {x: 1}, {"envelope": Average(soft, z), "selected": selected}).solve(w=0.3)
+    tail, height = stats.norm.sf(0.3), stats.norm.pdf(0.3)
+    assert [solved["envelope"], solved["selected"]] == pytest.approx(
+        [1 / 2 - 1.09 * tail + 0.3 * height, 2 * tail]
+    )
+    cauchy = Average(Minimum((u - z) ** 2 / 2 + w * sp.log(1 + u**2), u), z)
+    status = Model((x - 1) ** 2, {x: 1}, {"envelope": cauchy}).sweep(w=[3.99, 4.01]).status
+    assert status[0] == "ok" and "several local minima" in status[1]
 
 
 def test_one_step_of_replica_symmetry_breaking():

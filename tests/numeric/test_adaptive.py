@@ -155,6 +155,11 @@ CASES = {
         lambda a: mp.cbrt(2) * mp.gamma(mp.mpf(5) / 6) / mp.sqrt(mp.pi),
         [0],
     ),
+    "the entropy of a frozen spin": (
+        Average(-sum(p * sp.log(p) for p in ((1 + sp.tanh(a * z)) / 2, (1 - sp.tanh(a * z)) / 2)), z),
+        lambda a: normal_mean(lambda z: mp.log(2 * mp.cosh(a * z)) - a * z * mp.tanh(a * z), 0, 1 / a),
+        [10, 1000],
+    ),
     "an inner singularity": (
         Average(sp.Abs(z - 1) ** -a, z),
         lambda a: singular_mean(a) if a < 1 else None,
@@ -238,3 +243,10 @@ def test_an_infinite_result_is_null_and_a_finite_one_is_not():
     moments = {"mean": Average(sp.Abs(z), z, STUDENT), "variance": Average(z**2, z, STUDENT)}
     solved = Model((x - a) ** 2, {x: 0}, moments).solve(a=2)
     assert (solved["mean"], solved["variance"]) == (pytest.approx(2**0.5, rel=1e-9), None)
+
+
+def test_a_finite_result_that_cannot_be_computed_refuses_its_point():
+    """It is finite, but the sum of thousands of narrow peaks."""
+    peaks = Model((x - a) ** 2, {x: 0}, {"comb": Average(sp.exp(a * (sp.cos(500 * z) - 1)), z)})
+    with pytest.raises(UnsolvedError, match="comb cannot be computed"):
+        peaks.solve(a=1e7)

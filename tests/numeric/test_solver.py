@@ -75,7 +75,7 @@ def test_a_flat_inner_solution_is_refused():
     u = sp.Symbol("u", real=True)
     flat = (
         Minimum(sp.cosh(u - beta) - (u - beta) ** 2 / 2, u).minimiser,
-        Root(sp.Max(0, u - beta) + sp.Min(0, u), u),
+        Root(sp.Max(0, u - beta) + sp.Min(0, u + beta), u),
     )
     for node in flat:
         with pytest.raises(UnsolvedError):
@@ -95,5 +95,5 @@ def test_the_error_includes_rounding_as_the_jacobian_magnifies_it():
 def test_a_result_that_rounding_has_destroyed_is_named():
     model = Model((m - beta) ** 2, {m: 0}, {"slope": (sp.sqrt(1 + m) - 1) / m})
     assert model.solve(beta=3)["slope"] == pytest.approx(1 / 3)
-    with pytest.raises(UnsolvedError, match="keeps slope from the tolerance"):
+    with pytest.raises(UnsolvedError, match="slope cannot be computed"):
         model.solve(beta=1e-12)

@@ -1,0 +1,37 @@
+"""A last check on a user's solution that needs no algebra: the free energy itself must be flat there.
+
+The derived equations hold the motion of every jump that the engine can see. This catches one that it cannot, such as
+that of atan(1/(z - m)), or of a linear function's minimiser.
+"""
+
+import math
+
+from symrep.jit import lean
+from symrep.numeric.layout import REAL
+from symrep.numeric.newton import evaluate
+from symrep.numeric.state import CENTRE, STEP, State, move, reported, rounding_of
+
+
+@lean
+def is_stationary(s: State) -> bool:
+    """False if the free energy has the same slope through CENTRE over three lengths, and that is beyond rounding."""
+    for i in range(s.m):
+        # Unequal, so that no symmetry makes the slopes cancel. An unknown at 0 may be at the end of its domain.
+        s.scratch[STEP, i] = (
+            0.0 if s.scratch[CENTRE, i] == 0.0 and s.domains[i] != REAL else math.cos(2.0 * i)
+        )
+    length, slope = 1e-4, 0.0
+    for attempt in range(3):
+        rise = _energy(s, length) - _energy(s, -length)
+        noise = 1e4 * rounding_of(s, s.n + s.results - 1) + 1e-10 * abs(reported(s, s.n + s.results - 1))
+        if not abs(rise) > noise or (attempt > 0 and abs(rise / length - slope) > 0.1 * abs(slope)):
+            return True
+        length, slope = length / 5.0, rise / length
+    return False
+
+
+@lean
+def _energy(s: State, length: float) -> float:
+    move(s, CENTRE, length)
+    evaluate(s, False)
+    return reported(s, s.n + s.results - 1)
