@@ -227,9 +227,9 @@ def _power_tail(work: np.ndarray, at: int, scale: int, term: int, panel: int) ->
         length * work[at + RULE * ROW + NODES + last // 2]
     )
     # Outwards, a power times a logarithm ends here too. The level moves this place, and so shows its error.
-    if abs(rate - other) < (1e-12 if edge == 0 else 0.02) or is_last(work, at, panel):
+    if abs(rate - other) < (1e-12 if edge == 0 else 0.02) or (edge > 0 and rate < other < 0.0):
         return rim / rate if rate > 1e-4 else math.inf
-    return 0.0
+    return rim / rate if rate > 1e-4 and is_last(work, at, panel) else 0.0
 
 
 @lean
