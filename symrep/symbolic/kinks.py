@@ -195,9 +195,17 @@ def is_continuous(expression: sp.Basic, variable: sp.Symbol) -> bool:
             if len(inner) == 1 and is_continuous(inner[0], variable):
                 dummy = sp.Dummy(real=True)
                 expression = expression.xreplace({inner[0]: dummy})
-                return is_continuous(expression, dummy) and is_continuous(expression, variable)
+                # It may also rest on a kink, so the value there counts too.
+                return not may_jump(expression, dummy) and is_continuous(expression, variable)
             return all(is_zero(jump(expression, variable, at)) for at in kinks(expression, variable))
     return all(is_continuous(argument, variable) for argument in expression.args)
+
+
+def may_jump(expression: sp.Expr, variable: sp.Symbol) -> bool:
+    """False if `expression` is seen to be continuous, even at the very point of each kink."""
+    places = kinks(expression, variable)
+    spikes = (beside(expression, variable, at, 0) - beside(expression, variable, at, 1) for at in places)
+    return not (is_continuous(expression, variable) and all(map(is_zero, spikes)))
 
 
 def jump(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr) -> sp.Expr:
@@ -222,8 +230,8 @@ def _gaps(expression: sp.Basic, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
             sides = [side for stop in stops(located) for side in (stop.left, stop.right)]
             # A side also jumps, where one stop crosses another.
             gaps += [*sides, *(gap for side in sides for gap in _gaps(side, variable))]
-    if isinstance(expression, Binder):
-        gaps = [gap for gap in gaps if expression.variable not in gap.free_symbols]
+    if isinstance(expression, Binder | Density):
+        gaps = [gap for gap in gaps if expression.args[1] not in gap.free_symbols]
     return tuple(dict.fromkeys(gap for gap in gaps if variable in gap.free_symbols))
 
 

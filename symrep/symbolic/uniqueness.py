@@ -5,9 +5,8 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from symrep.symbolic.features import features
 from symrep.symbolic.functions import TINY, IsNegative, Sigmoid, Softplus, Where, branched
-from symrep.symbolic.kinks import beside, is_continuous, is_zero, kinks, stops
+from symrep.symbolic.kinks import beside, is_zero, kinks, may_jump, stops
 from symrep.symbolic.laws import Counting, Density
 from symrep.symbolic.named import differentiate, inlined
 from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Root, Solution, substitute
@@ -57,7 +56,7 @@ def is_unique(problem: Argmin | Root) -> bool:
     x = sp.Dummy(positive=True) if problem.lower.is_nonnegative else sp.Dummy(real=True)
     body = branched(substitute(inlined(branched(problem.body)), {problem.variable: x}))
     slope = differentiate(body, x)
-    if body.has(Solution) or _may_have_pole(body, x) or _may_jump(body, x):
+    if body.has(Solution) or _may_have_pole(body, x) or may_jump(body, x):
         return False
     if isinstance(problem, Root):
         return is_nonnegative(slope) or is_nonnegative(-slope)
@@ -80,7 +79,7 @@ def _scan(problem: Argmin | Root, count: int) -> sp.Expr:
     found = Average(sp.Add(*signs), k, Counting(count))
     body = inlined(branched(problem.body))
     least = substitute(body, {x: problem})
-    for kink in kinks(body, x) if isinstance(problem, Argmin) and _may_jump(body, x) else ():
+    for kink in kinks(body, x) if isinstance(problem, Argmin) and may_jump(body, x) else ():
         is_inside = (1 - IsNegative(kink - problem.lower)) * (1 - IsNegative(problem.upper - kink))
         for value in (beside(body, x, kink, side) for side in (-1, 0, 1)):
             found += is_inside * IsNegative(value - least + _ROUNDING * sp.sqrt(TINY + least**2))
@@ -88,10 +87,8 @@ def _scan(problem: Argmin | Root, count: int) -> sp.Expr:
 
 
 def _narrow_rivals(problem: Argmin | Root) -> list[sp.Expr]:
-    """A well or a pair of zeros may fall between the scan's points, but not between an adaptive average's nodes."""
+    """A well or a pair of zeros may fall between the scan's points or beyond them. An adaptive average finds it."""
     x, body = problem.variable, inlined(branched(problem.body))
-    if not features(body, x):
-        return []
     t = sp.Dummy("t", real=True)
     if isinstance(problem, Root):
         rising = substitute(differentiate(body, x), {x: problem})
@@ -114,11 +111,6 @@ def _hidden_corner(problem: Argmin | Root) -> list[sp.Expr]:
     )
     is_clear = sp.Mul(*(1 - IsNegative((problem - stop.position) ** 2 - step**2) for stop in stops(problem)))
     return [is_clear * IsNegative(long * sp.Rational(9, 10) - short)]
-
-
-def _may_jump(body: sp.Expr, x: sp.Symbol) -> bool:
-    spikes = (beside(body, x, kink, 0) - beside(body, x, kink, 1) for kink in kinks(body, x))
-    return not (is_continuous(body, x) and all(map(is_zero, spikes)))
 
 
 def _may_have_pole(expression: sp.Expr, x: sp.Symbol) -> bool:

@@ -128,6 +128,7 @@ ONCE_WRONG = {
     "a jump for each success": Average(sp.log(1 + Average(step(z + w - x), w, Binomial(3, sp.S.Half))), z),
     "a density with a moving jump": Average(z + step(z - x), z, Density(sp.exp(-(z**2)) * step(z - x), z)),
     "cases within a condition": Average(step(Average(z * step(z - x), z) - z), z),
+    "a jump in an inner density": Average(Average(w, w, Density(1 + step(x * z - u), u, -1, 1)) ** 2, z),
     "a point that crosses a jump": Average(Average(step(w - x), w, Finite([0, z])) ** 2, z),
 }
 
@@ -170,6 +171,13 @@ def test_a_kinked_minimum_that_is_not_known_to_be_convex():
     cauchy = Average(Minimum((u - z) ** 2 / 2 + w * sp.log(1 + u**2), u), z)
     status = Model((x - 1) ** 2, {x: 1}, {"envelope": cauchy}).sweep(w=[3.99, 4.01]).status
     assert status[0] == "ok" and "several local minima" in status[1]
+
+
+def test_the_chance_of_resting_on_a_corner_moves_with_the_threshold():
+    soft = Minimum((u - z) ** 2 / 2 + x * sp.Abs(u), u).minimiser
+    zeros = Average(sp.Piecewise((1, sp.Eq(soft, 0)), (0, True)), z)
+    solved = Model(zeros - slope * (x - 1), {x: 1, slope: 0}).solve()
+    assert solved["slope"] == pytest.approx(2 * stats.norm.pdf(1), rel=1e-9)
 
 
 def test_one_step_of_replica_symmetry_breaking():

@@ -214,6 +214,7 @@ def test_malformed_nodes_are_refused(make):
         (Minimum(u**2 / 2 - h * sp.exp(-(10**12) * (u**3 - 2) ** 2), u), {0.0: 0.0, 5.0: None}),
         (Root(r - h * sp.exp(-(10**12) * (r - 2) ** 2) - 1, r), {0.0: 1.0, 5.0: None}),
         (Minimum((u - h) ** 2 / (2 * (1 + h)) + sp.sqrt(u**2 - 2 * u + 1), u), {0.5: None}),
+        (Minimum(u**2 / 2 - h * u**3, u), {0.0: 0.0, 1e-8: None}),
         (Root(r**3 - r - h, r), {0.0: None, 0.2: None}),
         (Root(r * sp.exp(r) - h, r), {-0.2: None, float(np.e): 1.0}),
         (Root(r**2 - h, r, 0), {1e-8: 1e-4, 4.0: 2.0}),
