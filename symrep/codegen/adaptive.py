@@ -127,8 +127,9 @@ class _Loop:
         corners = scope.corners(variable, *factors)
         places = [*corners, *(place for place in landmarks(whole, variable) if place not in corners)]
         cuts = [scope.value(place) for place in places]
-        if isinstance(law, Gaussian):
-            cuts = [where(greater(constant(_FARTHEST_CUT), graph.size(cut)), cut, INFINITY) for cut in cuts]
+        # A cut may also be NaN, where it is not real, and so may its derivative.
+        farthest = constant(_FARTHEST_CUT) if isinstance(law, Gaussian) else INFINITY
+        cuts = [where(greater(farthest, graph.size(cut)), cut, INFINITY) for cut in cuts]
         moving, marks = cuts[: len(corners)], cuts[len(corners) :]
         detail = (
             "panels" if law.is_continuous else "counts",

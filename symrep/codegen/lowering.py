@@ -148,7 +148,8 @@ class Scope:
                 weight = moving_with(weight, rule, cuts, (origin, -(origin + point) * weight))
             case Density():
                 density = branched(law.density(variable))
-                cuts = [self(kink) for kink in self.corners(variable, body, density)]
+                places = map(self, self.corners(variable, body, density))
+                cuts = [where(greater(INFINITY, graph.size(x)), x, INFINITY) for x in places]  # if it is real
                 ends = self(law.lower), self(law.upper)
                 rule, point, weight = _loop("interval", identity, *cuts, *ends, extra=len(cuts))
                 height = self.binding(variable, point)(density)

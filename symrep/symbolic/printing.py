@@ -139,13 +139,19 @@ class Hatted(sp.Function):
         return printer._print(self.args[0]) + (f"^{{{exp}}}" if exp else "")
 
 
+def is_quick_to_factor(expression: sp.Expr) -> bool:
+    """SymPy takes exp(1000000 x) for a polynomial in exp(x), of that degree."""
+    exponents = sp.Tuple(*(power.as_base_exp()[1] for power in expression.atoms(sp.exp, sp.Pow)))
+    return all(abs(number.p) <= 20 for number in exponents.atoms(sp.Rational))
+
+
 def _tidied(expression: sp.Expr) -> sp.Expr:
     """The shortest of a few equal forms. Factoring is tried on small expressions only, where it is quick."""
     if expression.has(Binder):
         inner = expression.replace(Average, lambda body, *rest: Average(_tidied(body), *rest))
         return min(inner, sp.factor_terms(inner), key=sp.count_ops)
     forms = [expression, sp.factor_terms(expression)]
-    if sp.count_ops(expression) < 150 and not expression.has(sp.erfc):
+    if sp.count_ops(expression) < 150 and not expression.has(sp.erfc) and is_quick_to_factor(expression):
         forms.append(sp.factor(expression))
         numerator, denominator = sp.fraction(forms[-1])
         forms += [

@@ -106,7 +106,7 @@ def _laws(sections: Sequence[Step]) -> list[tuple[sp.Symbol, Law]]:
 
 
 def _short(expression: sp.Expr) -> sp.Expr:
-    if sp.count_ops(expression) > 60:
+    if sp.count_ops(expression) > 60 or not printing.is_quick_to_factor(expression):
         return expression
     return min(expression, sp.signsimp(sp.powsimp(sp.factor(expression))), key=sp.count_ops)
 

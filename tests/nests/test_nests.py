@@ -129,6 +129,7 @@ ONCE_WRONG = {
     "a density with a moving jump": Average(z + step(z - x), z, Density(sp.exp(-(z**2)) * step(z - x), z)),
     "cases within a condition": Average(step(Average(z * step(z - x), z) - z), z),
     "a jump in an inner density": Average(Average(w, w, Density(1 + step(x * z - u), u, -1, 1)) ** 2, z),
+    "a kink that is not real": Average(sp.Abs(z) * sp.Max(sp.tanh(z / x), 2), z, Density(1 + z**2, z, -1, 2)),
     "a point that crosses a jump": Average(Average(step(w - x), w, Finite([0, z])) ** 2, z),
 }
 

@@ -58,3 +58,9 @@ def test_the_latex_compiles_and_fits_the_page(make, tmp_path):
 def test_an_unknown_format():
     with pytest.raises(InputError, match="did you mean latex"):
         spin_glass().derive("LaTeX")
+
+
+def test_a_huge_exponent_is_printed_without_factoring():
+    x, z, a = sp.symbols("x z a", real=True)
+    peak = Average(1 + 10**5 * sp.exp(-(10**10) * (z**3 - a) ** 2), z)
+    assert "exp(-10000000000*" in Model(x**2 / 2 - x * peak, {x: 1}).derive()
