@@ -154,7 +154,8 @@ def _lay_ray(
     _add(work, at, anchor, side, 0.0, core, LINEAR, frontier if reach == core else CLOSED)
     if reach > core:
         _add(work, at, anchor, side, log(core), log(reach), LOGARITHMIC, frontier)
-    if kink >= 0:
+    # Two kinks may be one but for rounding. A node between them could fall on either side of it.
+    if kink >= 0 and length > 1e-13 * abs(anchor):
         inset = min(FLANK, length / 2.0)
         work[field(at, _add(work, at, anchor, side, inset, inset, EXACT, CLOSED), FLANKED)] = kink
 

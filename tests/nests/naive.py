@@ -97,7 +97,7 @@ class _Evaluator:
         edges = lower + np.outer([0, 0.31, 0.43, 0.52, 0.61, 0.72, 1], upper - lower)
         left, right, owners = edges[:-1].ravel(), edges[1:].ravel(), np.tile(np.arange(size), len(edges) - 1)
         totals, scales = np.zeros((2, size)), None
-        for _ in range(45):
+        for _ in range(60):
             half = (right - left) / 2
             points, many = (left[:, None] + half[:, None] * (NODES + 1)).ravel(), owners.repeat(len(NODES))
             weight = self.at(pdf, x, points, many, values)

@@ -130,6 +130,16 @@ ONCE_WRONG = {
     "cases within a condition": Average(step(Average(z * step(z - x), z) - z), z),
     "a jump in an inner density": Average(Average(w, w, Density(1 + step(x * z - u), u, -1, 1)) ** 2, z),
     "a kink that is not real": Average(sp.Abs(z) * sp.Max(sp.tanh(z / x), 2), z, Density(1 + z**2, z, -1, 2)),
+    "one kink in two forms": Average(
+        sp.log(
+            Average(
+                1 + step(5 * x * z / 17 - 11 * w / 13 - sp.Rational(7, 19)),
+                w,
+                Density(3 - 2 * step(x / 2 - u), u, -1, 2),
+            )
+        ),
+        z,
+    ),
     "a point that crosses a jump": Average(Average(step(w - x), w, Finite([0, z])) ** 2, z),
 }
 
