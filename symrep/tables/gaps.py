@@ -44,3 +44,10 @@ class Gaps:
     def blank_codes(self, numbers: np.ndarray) -> np.ndarray:
         """With NaN for those of the words that are numbers, so that -99 also stands for -99.0."""
         return np.where(np.isin(numbers, self._codes), np.nan, numbers) if self._codes else numbers
+
+
+USUAL_GAPS = Gaps()
+
+
+def gaps_for(missing: Words | None) -> Gaps:
+    return USUAL_GAPS if missing is None else Gaps(missing)

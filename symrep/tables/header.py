@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from symrep.errors import InputError
-from symrep.tables.gaps import Gaps
+from symrep.tables.gaps import USUAL_GAPS, Gaps
 from symrep.tables.spelling import readings, tidy
 
 HEAD_ROWS = 60
 HEAD_COLUMNS = 100
-_USUAL_GAPS = Gaps()
 
 Head = list[list[str]]
 
@@ -55,7 +54,7 @@ def _is_data(row: list[str], below: Head, gaps: Gaps) -> bool:
         below = [other for other in below if other != row]  # the header of another file, joined to this one
     return all(
         cell in gaps
-        or cell in _USUAL_GAPS
+        or cell in USUAL_GAPS
         or readings(cell)
         or any(other[k : k + 1] == [row[k]] for other in below)
         for k, cell in enumerate(cells)

@@ -16,7 +16,7 @@ import pandas as pd
 from symrep.errors import InputError
 from symrep.tables.cells import interpret
 from symrep.tables.files import read_file
-from symrep.tables.gaps import Gaps, Words
+from symrep.tables.gaps import Gaps, Words, gaps_for
 from symrep.tables.sheet import Sheet, check_size, marks_in_text
 from symrep.tables.spelling import tidy
 from symrep.tables.unfit import IDENTIFIER, UNNAMED, unfit_columns
@@ -180,7 +180,7 @@ def read_table(
     `expected` names columns that the header is known to have, which helps to find it in a file.
     `missing` are the words that mark a gap, in place of the usual ones.
     """
-    gaps = Gaps(missing)
+    gaps = gaps_for(missing)
     if isinstance(source, Table):
         return source
     if isinstance(source, str | os.PathLike):
@@ -202,8 +202,10 @@ def read_column(values: Any, name: str, rows: np.ndarray, missing: Words | None 
     if np.ndim(values) == 0 or np.size(values) != len(rows):
         raise InputError(f"{name} must be a column's name or {len(rows)} values, one for each row")
     if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
-        return Table((name,), _floats(values, Gaps(missing)).reshape(-1, 1), rows, {}, {})
-    return _from_sheet(Sheet([name], _frame(values).set_axis(rows), frozenset()), Gaps(missing)).take([name])
+        return Table((name,), _floats(values, gaps_for(missing)).reshape(-1, 1), rows, {}, {})
+    return _from_sheet(Sheet([name], _frame(values).set_axis(rows), frozenset()), gaps_for(missing)).take(
+        [name]
+    )
 
 
 def complete_together(tables: Sequence[Table], drop_missing: bool) -> list[Table]:
