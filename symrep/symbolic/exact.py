@@ -14,7 +14,7 @@ import sympy as sp
 from symrep.errors import InputError, UnsolvedError
 from symrep.symbolic.averages import without_deltas
 from symrep.symbolic.features import Least, features, landmarks
-from symrep.symbolic.functions import Abbreviation, Where, branched
+from symrep.symbolic.functions import Abbreviation, IsNegative, Where, branched
 from symrep.symbolic.kinks import kinks, polynomial_degree, stops
 from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Poisson, Table
 from symrep.symbolic.named import Applied, inlined
@@ -200,6 +200,8 @@ def _sharp_places(integrand: sp.Basic, variable: sp.Symbol) -> tuple[list[sp.Exp
         mark for mark in landmarks(integrand, variable) if mark.free_symbols <= known and not mark.has(Least)
     )
     curved = [total for total in sums if polynomial_degree(total, variable) > 1]
+    tests = (test.args[0] for test in integrand.atoms(IsNegative))
+    curved += [test for test in tests if test.free_symbols <= known and not test.has(Binder)]
     return [*kinks(integrand, variable), *marks], sorted(curved, key=sp.default_sort_key)
 
 

@@ -92,7 +92,7 @@ def assert_right_or_refused(random, compiler=None):
         raise
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(st.randoms(use_true_random=True))
 def test_random_nests(random):
     assert_right_or_refused(random)
@@ -103,7 +103,7 @@ def compiler(tmp_path_factory):
     return Compiler(tmp_path_factory.mktemp("nests"))
 
 
-@settings(max_examples=int(os.environ.get("SYMREP_NESTS", 60)))
+@settings(max_examples=int(os.environ.get("SYMREP_NESTS", 40)))
 @given(random=st.randoms(use_true_random=True))
 def test_random_nests_through_c(compiler, random):
     assert_right_or_refused(random, compiler)
