@@ -4,7 +4,7 @@ import sympy as sp
 
 from symrep.codegen import graph
 from symrep.codegen.graph import INFINITY, ONE, ZERO, Guide, Node, call, constant, greater, held, node, where
-from symrep.codegen.lowering import Scope, moving_with
+from symrep.codegen.lowering import Scope, clipped, moving_with
 from symrep.numeric.layout import ANCHOR, OFFSET, POINT, WEIGHT
 from symrep.symbolic.anchoring import anchored
 from symrep.symbolic.exponents import NO_SIZE, Exponent, LogSize, Mantissa, carried, grows, split, steepness
@@ -126,10 +126,8 @@ class _Loop:
         whole, ends = sp.Tuple(*factors), [law.lower, law.upper]
         corners = scope.corners(variable, *factors)
         places = [*corners, *(place for place in landmarks(whole, variable) if place not in corners)]
-        cuts = [scope.value(place) for place in places]
-        # A cut may also be NaN, where it is not real, and so may its derivative.
-        farthest = constant(_FARTHEST_CUT) if isinstance(law, Gaussian) else INFINITY
-        cuts = [where(greater(farthest, graph.size(cut)), cut, INFINITY) for cut in cuts]
+        reach = constant(_FARTHEST_CUT) if isinstance(law, Gaussian) else INFINITY
+        cuts = [clipped(scope.value(place), reach) for place in places]
         moving, marks = cuts[: len(corners)], cuts[len(corners) :]
         detail = (
             "panels" if law.is_continuous else "counts",

@@ -139,7 +139,10 @@ class Scope:
             case Gaussian():
                 anchor, body = anchored(body, variable)
                 origin = self(anchor)
-                cuts = [_clipped(self(kink), origin) for kink in self.corners(variable, body)]
+                cuts = [
+                    clipped(self(kink), call("FARTHEST_KINK"), origin)
+                    for kink in self.corners(variable, body)
+                ]
                 rule, point, weight = (
                     _loop("split_gaussian", identity, *cuts, origin, extra=len(cuts))
                     if cuts
@@ -148,8 +151,7 @@ class Scope:
                 weight = moving_with(weight, rule, cuts, (origin, -(origin + point) * weight))
             case Density():
                 density = branched(law.density(variable))
-                places = map(self, self.corners(variable, body, density))
-                cuts = [where(greater(INFINITY, graph.size(x)), x, INFINITY) for x in places]  # if it is real
+                cuts = [clipped(self(kink), INFINITY) for kink in self.corners(variable, body, density)]
                 ends = self(law.lower), self(law.upper)
                 rule, point, weight = _loop("interval", identity, *cuts, *ends, extra=len(cuts))
                 height = self.binding(variable, point)(density)
@@ -246,9 +248,9 @@ def _loop(
     return rule, node("entry", rule, detail=POINT), node("entry", rule, detail=WEIGHT)
 
 
-def _clipped(position: Node, origin: Node) -> Node:
-    """A kink so far out is irrelevant, and its derivative may overflow."""
-    return where(greater(call("FARTHEST_KINK"), graph.size(origin + position)), position, INFINITY)
+def clipped(position: Node, reach: Node, origin: Node = ZERO) -> Node:
+    """A cut, or inf if it is not real or lies beyond `reach`, where its derivative may be NaN or overflow."""
+    return where(greater(reach, graph.size(origin + position)), position, INFINITY)
 
 
 def moving_with(weight: Node, rule: Node, cuts: list[Node], *others: tuple[Node, Node]) -> Node:
