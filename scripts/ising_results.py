@@ -15,7 +15,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from symrep import Ising, figures
+from symrep import Ising
+from symrep.plots import figures
 
 FOLDER = Path(__file__).parents[1] / "docs" / "figures"
 LOSSES = {"quadratic": "linear", "logistic": "logistic"}

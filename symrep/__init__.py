@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symrep.errors import InputError, SymrepError, UnsolvedError
-    from symrep.model import Model
-    from symrep.models.cox.fit import fit_cox
+    from symrep.inference.cox.fit import fit_cox
+    from symrep.inference.ising.fit import fit_ising
     from symrep.models.cox.model import Cox
     from symrep.models.glm.model import GLM
-    from symrep.models.ising.fit import fit_ising
     from symrep.models.ising.model import Ising
     from symrep.parameters import Parameter
+    from symrep.study.model import Model
     from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Poisson, Table
     from symrep.symbolic.nodes import Argmin, Average, Minimum, Root
     from symrep.symbolic.replica import BorderedMatrix, ReplicaMatrix
@@ -56,11 +56,11 @@ __all__ = [
 # Each name is imported on first use: SymPy, pandas and numba take half a second each.
 _HOMES = {
     "errors": ("InputError", "SymrepError", "UnsolvedError"),
-    "model": ("Model",),
-    "models.cox.fit": ("fit_cox",),
+    "study.model": ("Model",),
+    "inference.cox.fit": ("fit_cox",),
     "models.cox.model": ("Cox",),
     "models.glm.model": ("GLM",),
-    "models.ising.fit": ("fit_ising",),
+    "inference.ising.fit": ("fit_ising",),
     "models.ising.model": ("Ising",),
     "parameters": ("Parameter",),
     "symbolic.laws": ("Binomial", "Density", "Finite", "Gaussian", "Poisson", "Table"),

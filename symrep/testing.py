@@ -17,15 +17,16 @@ import numpy as np
 import sympy as sp
 from hypothesis import strategies as st
 
+from symrep.compiler.kernels import RowKernel
 from symrep.errors import InputError, UnsolvedError
-from symrep.model import TRIALS, Model
 from symrep.numeric.rows import apply
 from symrep.numeric.state import SMALL
 from symrep.parameters import Parameter, unknown
+from symrep.study import records
+from symrep.study.campaigns.verdict import missed
+from symrep.study.model import TRIALS, Model
 from symrep.symbolic.exact import to_mpmath
-from symrep.theory import RowKernel, Theory
-from symrep.verbs import records
-from symrep.verbs.verdict import missed
+from symrep.theory import Theory
 
 __all__ = [
     "assert_agrees_with_simulation",

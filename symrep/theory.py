@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from symrep.compiler.kernels import Kernel, Tables, recipe
 from symrep.errors import InputError
-from symrep.kernels import Kernel, Tables
 from symrep.numeric import layout, newton, solver
-from symrep.numeric.rows import Rows
 from symrep.numeric.state import (
     AMBIGUOUS,
     EASY,
@@ -83,6 +82,11 @@ class Theory:
         self.key, self._build, self.is_adaptive = key, build, is_adaptive
         self.kernel = Kernel(key, self._source)
         self._local = threading.local()
+
+    @classmethod
+    def of(cls, function: str, *arguments: Any) -> Theory:
+        """The theory of the system that a function states for these arguments. See `kernels.recipe`."""
+        return cls(*recipe(function, *arguments))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Theory, (self.key, self._build, self.is_adaptive)
@@ -178,7 +182,7 @@ class Theory:
         )
 
     def _source(self) -> str:
-        from symrep.codegen.modules import system_source
+        from symrep.compiler.modules import system_source
 
         return system_source(self._compiled_system(), self.is_adaptive)
 
@@ -239,28 +243,3 @@ class Theory:
             matrix=np.empty((m, m)),
             chain=np.empty((n + 1, m)),
         )
-
-
-class RowKernel:
-    """SymPy expressions compiled to run row by row. `build` gives the input symbols and the outputs."""
-
-    def __init__(
-        self, key: str | None, build: Callable[[], tuple[Any, ...]], is_adaptive: bool = False
-    ) -> None:
-        self._build, self._is_adaptive = build, is_adaptive
-        self.kernel = Kernel(key, self._source)
-
-    @property
-    def kernels(self) -> list[Kernel]:
-        return [self.kernel]
-
-    def bind(self, values: Mapping[str, float], tables: Tables | None = None, level: int = 2) -> Rows:
-        """The kernel with its parameters set. `level` is the refinement of any averages in it."""
-        kernel, spec = self.kernel, self.kernel.spec
-        settings = kernel.settings([values[name] for name in spec["parameters"]], tables or {}, level)
-        return Rows(kernel.address, settings, kernel.work(), spec["inputs"], spec["outputs"])
-
-    def _source(self) -> str:
-        from symrep.codegen.modules import rows_source
-
-        return functools.partial(rows_source, is_adaptive=self._is_adaptive)(*self._build())

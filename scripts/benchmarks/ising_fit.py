@@ -10,8 +10,8 @@ from scipy import special
 from sklearn.linear_model import Lasso, LogisticRegression
 
 from symrep import fit_ising
-from symrep.models.ising.graphs import regular_graph
-from symrep.models.ising.sampler import sample
+from symrep.models.ising.graphs.families import regular_graph
+from symrep.models.ising.graphs.sampler import sample
 
 SLOPES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "quadratic": lambda y: y - 1,

@@ -10,10 +10,11 @@ import sys
 from collections.abc import Iterable
 from typing import NoReturn
 
-from symrep import __version__, output
+from symrep import __version__
 from symrep.cli import models, verbs
 from symrep.errors import InputError
 from symrep.parameters import unknown
+from symrep.tables import output
 
 _FITS = {
     "cox": "a penalised Cox fit with de-biased coefficients and intervals",

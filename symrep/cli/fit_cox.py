@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from symrep import output
 from symrep.cli.fit_tables import add_table_arguments
 from symrep.errors import InputError
 from symrep.parameters import Parameter, unknown
+from symrep.tables import output
 
 _DESCRIPTION = """\
 A ridge Cox fit of a table, with de-biased coefficients, 95% intervals, p-values and hazard ratios.
@@ -72,7 +72,7 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
         for name in (arguments.output, arguments.predictions)
     )
 
-    from symrep.models.cox.fit import fit_cox
+    from symrep.inference.cox.fit import fit_cox
 
     options = (
         "ties",
@@ -103,7 +103,7 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
     if predictions_target:
         output.save(predictions_target, predictions)
     if arguments.plot:
-        from symrep import figures
+        from symrep.plots import figures
 
         figures.save(fit.plot(), Path(arguments.plot))
     if arguments.json:

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from symrep import output
 from symrep.cli.fit_tables import add_table_arguments
+from symrep.tables import output
 
 _DESCRIPTION = """\
 The graph behind a table of binary samples, with a row for each sample and a column for each spin.
@@ -40,8 +40,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, values: dict[str, str]) -> int:
-    from symrep.models.ising.fit import fit_ising, read_parameters
-    from symrep.models.ising.fit_result import EXTENSIONS
+    from symrep.inference.ising.fit import fit_ising, read_parameters
+    from symrep.inference.ising.result import EXTENSIONS
     from symrep.models.ising.losses import margin_loss
 
     target = None if arguments.output is None else output.destination(arguments.output, EXTENSIONS)
@@ -52,7 +52,7 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
     if target:
         fit.save(target)
     if arguments.plot:
-        from symrep import figures
+        from symrep.plots import figures
 
         figures.save(fit.plot(), Path(arguments.plot))
     if arguments.json:

@@ -13,8 +13,8 @@ from typing import Any
 
 import symrep
 from symrep.errors import InputError, SymrepError
-from symrep.model import Model
 from symrep.parameters import Parameter
+from symrep.study.model import Model
 
 BUILT_IN = {"ising": "Ising", "cox": "Cox", "glm": "GLM"}
 
@@ -37,7 +37,7 @@ def load(name: str, arguments: argparse.Namespace) -> tuple[Model, Iterable[str]
     if name in BUILT_IN:
         given = {option.name: getattr(arguments, option.name) for option in _class(name).command_options}
         return _class(name)(**{option: value for option, value in given.items() if value is not None}), ()
-    from symrep.verbs import inputs
+    from symrep.study.identity import inputs
 
     is_writing = getattr(arguments, "output", None) or getattr(arguments, "plot", None)
     with inputs.watching(name if is_writing else None) as read:

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from symrep import output
 from symrep.errors import InputError
-from symrep.model import Model
 from symrep.parameters import Record
-from symrep.verbs import records
-from symrep.verbs.solve import Settings, predictions
+from symrep.study import records
+from symrep.study.model import Model
+from symrep.study.solve import Settings, predictions
+from symrep.tables import output
 
 _MOST_CAUSES = 10
 
@@ -108,7 +108,7 @@ def _cell(row: Record, name: str, suffix: str = "") -> float | str | None:
 
 
 def _comparisons(model: Model, rows: list[Record], varied: list[str], shown: list[str]) -> Iterator[Record]:
-    from symrep.verbs.verdict import misses, too_coarse
+    from symrep.study.campaigns.verdict import misses, too_coarse
 
     for row in rows:
         coarse = too_coarse(model, row) if row["advice"] else {}
@@ -130,7 +130,7 @@ def _rounded(value: float | None) -> str | None:
 
 
 def _verdict(rows: list[Record]) -> str:
-    from symrep.verbs.verdict import missed
+    from symrep.study.campaigns.verdict import missed
 
     def outcome(row: Record) -> str:
         if row["status"] != "ok":
@@ -166,7 +166,8 @@ def _draw(
     found: str | None,
     path: Path,
 ) -> None:
-    from symrep import figures, plots
+    from symrep.plots import figures
+    from symrep.plots import results as plots
 
     figure = None
     if len(rows) == 1 and not (shown or settings) and "residual" in rows[0] and rows[0]["status"] == "ok":
@@ -177,7 +178,7 @@ def _draw(
 
 def _finer(model: Model, rows: list[Record], settings: Settings) -> list[Record]:
     """The theory between the simulated points, unless the model has no meaning there."""
-    from symrep.plots import is_logarithmic, layout
+    from symrep.plots.results import is_logarithmic, layout
 
     across, others, fixed = layout(model, rows)
     values = {name: list(dict.fromkeys(row[name] for row in rows)) for name in [*fixed, *others, across]}

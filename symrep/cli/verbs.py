@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from symrep import output
 from symrep.cli import report
 from symrep.errors import InputError
-from symrep.model import CHECK_TOLERANCE, TRIALS, Model
 from symrep.parameters import unknown
-from symrep.verbs import records
-from symrep.verbs.provenance import provenance
-from symrep.verbs.solve import Settings
+from symrep.study import records
+from symrep.study.campaigns.provenance import provenance
+from symrep.study.model import CHECK_TOLERANCE, TRIALS, Model
+from symrep.study.solve import Settings
+from symrep.tables import output
 
 Values = dict[str, Any]
 
@@ -148,7 +148,7 @@ def _solve(model: Model, arguments: Namespace, values: Values) -> int:
     origin = provenance(model, **(settings._asdict() if sampled else {"start": settings.start}), **asked)
     rows = records.rows(table)
     if path and output.holds_simulations(path):
-        from symrep.verbs import store
+        from symrep.study.campaigns import store
 
         store.add(
             path, [row | origin for row in rows], [*model.parameters, *origin, *goal, "start", "trials"]
@@ -159,7 +159,7 @@ def _solve(model: Model, arguments: Namespace, values: Values) -> int:
 
 
 def _simulate(model: Model, arguments: Namespace, values: Values) -> int:
-    from symrep.verbs.simulate import Plan, simulations, validations
+    from symrep.study.campaigns.simulate import Plan, simulations, validations
 
     shown = report.chosen(model, arguments.show)
     points = model.points(_own(model, values), simulating=True)
@@ -171,7 +171,7 @@ def _simulate(model: Model, arguments: Namespace, values: Values) -> int:
 
 
 def _check(model: Model, arguments: Namespace, values: Values) -> int:
-    from symrep.verbs.check import checks
+    from symrep.study.check import checks
 
     if arguments.file is None:
         raise InputError("check needs a FILE of equations, one `left = right` a line")

@@ -8,7 +8,7 @@ from scipy.linalg import blas
 from symrep.errors import UnsolvedError
 from symrep.fitting.cox import factorize, fit_ridge
 from symrep.fitting.partial_likelihood import PartialLikelihood
-from symrep.jit import jit
+from symrep.native.jit import jit
 
 _RATIO = 3.0
 _MOST_PAIRS = 8_000_000

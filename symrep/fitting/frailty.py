@@ -11,7 +11,7 @@ import numpy as np
 
 from symrep.errors import UnsolvedError
 from symrep.fitting.partial_likelihood import PartialLikelihood, RiskSets
-from symrep.jit import jit
+from symrep.native.jit import jit
 
 # The grid of log exposures, log(Lambda(T) exp(a h)), on which a row's posterior is tabulated.
 _LOWEST, _SPACING, _POINTS = -30.0, 0.05, 901

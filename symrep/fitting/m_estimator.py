@@ -21,7 +21,7 @@ from symrep.fitting.newton_step import NewtonSystem
 from symrep.numeric.rows import apply, evaluate
 
 if TYPE_CHECKING:
-    from symrep.formula import Formula
+    from symrep.compiler.formula import Formula
 
 TOLERANCE = 1e-9  # of the optimality condition, relative to the slopes that cancel in it
 _ROUNDING = 1e-14

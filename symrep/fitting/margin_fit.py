@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from symrep.fitting.small_lasso import minimise_quadratic, violation
-from symrep.jit import FAST, jit
+from symrep.native.jit import FAST, jit
 from symrep.numeric.rows import Rows, apply, evaluate
 
 if TYPE_CHECKING:
-    from symrep.formula import Formula
+    from symrep.compiler.formula import Formula
 
 _MOST_STEPS = 300
 _MOST_MULTIPLIER_UPDATES = 2000

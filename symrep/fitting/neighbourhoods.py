@@ -16,11 +16,11 @@ import numpy as np
 from symrep.errors import UnsolvedError
 from symrep.fitting.margin_fit import MarginLoss, fit_margins, prepare
 from symrep.fitting.small_lasso import minimise_quadratic, violation
-from symrep.jit import FAST, jit
+from symrep.native.jit import FAST, jit
 from symrep.numeric.rows import apply
 
 if TYPE_CHECKING:
-    from symrep.formula import Formula
+    from symrep.compiler.formula import Formula
 
 TOLERANCE = 1e-9  # on the optimality conditions, relative to the loss's slope at zero
 _NEAR = 0.93  # a spin whose slope is this share of lam or more may yet enter, so it joins the working set

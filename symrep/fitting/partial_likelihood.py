@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import blas
 
 from symrep.errors import InputError
-from symrep.jit import FAST, jit
+from symrep.native.jit import FAST, jit
 
 TIES = ("efron", "breslow")
 _BLOCK_CELLS = 15_000

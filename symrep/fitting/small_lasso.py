@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from symrep.jit import FAST, jit
+from symrep.native.jit import FAST, jit
 
 _MOST_SWEEPS = 2000
 

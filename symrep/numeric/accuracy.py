@@ -2,7 +2,7 @@
 
 import math
 
-from symrep.jit import lean
+from symrep.native.jit import lean
 from symrep.numeric.layout import POSITIVE
 from symrep.numeric.newton import evaluate, solve_step, substitute
 from symrep.numeric.state import (

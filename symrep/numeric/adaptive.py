@@ -18,7 +18,7 @@ import math
 
 import numpy as np
 
-from symrep.jit import FAST, inline, lean
+from symrep.native.jit import FAST, inline, lean
 from symrep.numeric.elementary import exp, log, where
 from symrep.numeric.layout import EXPONENT, MANTISSA, ROW
 from symrep.numeric.panels import (

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import legendre
 
-from symrep.jit import FAST, jit
+from symrep.native.jit import FAST, jit
 
 
 class _Panel(NamedTuple):

@@ -6,7 +6,7 @@ by the chain rule.
 
 import math
 
-from symrep.jit import lean
+from symrep.native.jit import lean
 from symrep.numeric.calling import call
 from symrep.numeric.layout import EVALUATE, NONNEGATIVE, POSITIVE, SPENT
 from symrep.numeric.state import (

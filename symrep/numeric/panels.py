@@ -17,7 +17,7 @@ import math
 
 import numpy as np
 
-from symrep.jit import inline, lean
+from symrep.native.jit import inline, lean
 from symrep.numeric.elementary import exp, log, where
 from symrep.numeric.layout import (
     ANCHOR,

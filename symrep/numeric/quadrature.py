@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from symrep.jit import inline, jit
+from symrep.native.jit import inline, jit
 from symrep.numeric.elementary import exp, log, log1p, where
 from symrep.numeric.layout import ROW
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from symrep.jit import lean
+from symrep.native.jit import lean
 from symrep.numeric.accuracy import bound_errors, change
 from symrep.numeric.newton import evaluate, newton
 from symrep.numeric.state import (

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from symrep.jit import inline
+from symrep.native.jit import inline
 from symrep.numeric.elementary import where
 from symrep.numeric.layout import ROW
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symrep.jit import jit
+from symrep.native.jit import jit
 from symrep.numeric.calling import call
 from symrep.numeric.layout import ROW
 

@@ -2,7 +2,7 @@
 
 import math
 
-from symrep.jit import inline, jit
+from symrep.native.jit import inline, jit
 from symrep.numeric.elementary import erfc, exp, expm1, log, log1p, where
 
 

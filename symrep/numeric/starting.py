@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from symrep.jit import lean
+from symrep.native.jit import lean
 from symrep.numeric.calling import call
 from symrep.numeric.layout import POSITIVE, START
 from symrep.numeric.newton import evaluate, relax

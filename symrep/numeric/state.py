@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symrep.jit import lean
+from symrep.native.jit import lean
 from symrep.numeric.layout import NONNEGATIVE, POSITIVE
 
 # Changes are relative, except in a quantity that is not known to be positive and is smaller than this.

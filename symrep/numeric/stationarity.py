@@ -6,7 +6,7 @@ that of atan(1/(z - m)), or of a linear function's minimiser.
 
 import math
 
-from symrep.jit import lean
+from symrep.native.jit import lean
 from symrep.numeric.layout import REAL
 from symrep.numeric.newton import evaluate
 from symrep.numeric.state import CENTRE, STEP, State, move, reported, rounding_of

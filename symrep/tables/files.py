@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 from python_calamine import CalamineError
 
-from symrep import compressed
 from symrep.errors import InputError
+from symrep.tables import compressed
 from symrep.tables.gaps import Gaps
 from symrep.tables.sheet import Sheet, check_size
 from symrep.tables.spelling import tidy

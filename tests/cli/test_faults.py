@@ -12,14 +12,14 @@ import psutil
 import pytest
 from numba.core import event
 
-from symrep import cache
 from symrep.cli import compiling
+from symrep.native import cache
 
 POINT = ("shrinkage.py", "mu=2", "lam=1", "--json")
 
 # This goes through both kinds of cache entry, without the long compilation of the solver.
 NEW_FORMULA = """
-from symrep.formula import Formula
+from symrep.compiler.formula import Formula
 from symrep.numeric.rows import apply
 print(apply(Formula("x**4 + a*x", "x").jet({"a": 2}), 2.0).tolist())
 """

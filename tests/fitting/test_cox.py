@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog, minimize
 from scipy.special import logsumexp
 
+from symrep.compiler.formula import Formula
 from symrep.errors import UnsolvedError
 from symrep.fitting.cox import compress, fit_ridge
 from symrep.fitting.cox_loo import best_strength, concordance, left_out_predictor
 from symrep.fitting.cox_proximal import fit_penalized
 from symrep.fitting.partial_likelihood import TIES, PartialLikelihood
 from symrep.fitting.rounded_likelihood import RoundedLikelihood
-from symrep.formula import Formula
 
 
 def simulated(n, p, seed=0):

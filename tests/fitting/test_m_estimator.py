@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy import optimize
 from sklearn import linear_model, svm
 
+from symrep.compiler.formula import Formula
 from symrep.errors import UnsolvedError
 from symrep.fitting.m_estimator import fit
-from symrep.formula import Formula
 from symrep.models.glm.model import LOSSES
 
 RIDGE, LASSO, NONE = (Formula(text, variable="b") for text in ("lam*b**2/2", "lam*Abs(b)", "0"))

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from scipy import optimize, special
 from sklearn.linear_model import Lasso, LogisticRegression
 
+from symrep.compiler.formula import Formula
 from symrep.errors import UnsolvedError
 from symrep.fitting import neighbourhoods
 from symrep.fitting.neighbourhoods import Neighbourhoods
-from symrep.formula import Formula
-from symrep.models.ising.graphs import regular_graph
-from symrep.models.ising.sampler import sample_in_fields
+from symrep.models.ising.graphs.families import regular_graph
+from symrep.models.ising.graphs.sampler import sample_in_fields
 
 QUADRATIC, LOGISTIC, HINGE = "(y - 1)**2/2", "log(1 + exp(-2*y))", "Max(1 - y, 0)"
 HUBER = "Piecewise(((y - 1)**2/2, Abs(y - 1) < c), (c*Abs(y - 1) - c**2/2, True))"

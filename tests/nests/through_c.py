@@ -8,10 +8,10 @@ import os
 import re
 import subprocess
 
-from symrep.codegen.export.c import HELPERS
-from symrep.codegen.export.definitions import Source, flattened
-from symrep.codegen.export.expressions import INT, PROVIDED, VECTOR
-from symrep.codegen.export.translation import Translator
+from symrep.export.c import HELPERS
+from symrep.export.definitions import Source, flattened
+from symrep.export.expressions import INT, PROVIDED, VECTOR
+from symrep.export.translation import Translator
 from symrep.numeric import runtime
 
 

@@ -27,12 +27,12 @@ def test_the_magnet_goes_all_the_way_to_its_root():
 def test_an_edited_callee_and_an_unwritable_cache(tmp_path):
     """Compiled code follows calls among symrep's own modules, so these two are put in the package."""
     (tmp_path / "caller.py").write_text(
-        "from symrep.jit import jit\nfrom symrep.callee import inner\n@jit\ndef outer(): return inner()\n"
+        "from symrep.native.jit import jit\nfrom symrep.callee import inner\n@jit\ndef outer(): return inner()\n"
     )
     script = f"import symrep; symrep.__path__ += [{str(tmp_path)!r}]; from symrep.caller import outer; print(outer())"
     for value, cache in ((1, "cache"), (22, "cache"), (333, "caller.py/below a file")):
         (tmp_path / "callee.py").write_text(
-            f"from symrep.jit import jit\n@jit\ndef inner(): return {value}\n"
+            f"from symrep.native.jit import jit\n@jit\ndef inner(): return {value}\n"
         )
         environment = os.environ | {"SYMREP_CACHE": str(tmp_path / cache)}
         assert int(subprocess.check_output([sys.executable, "-c", script], env=environment)) == value

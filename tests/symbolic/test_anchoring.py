@@ -3,8 +3,8 @@ import pytest
 import sympy as sp
 
 from symrep import Average, Minimum
+from symrep.compiler.kernels import RowKernel
 from symrep.numeric.rows import apply
-from symrep.theory import RowKernel
 
 
 def test_the_interval_on_a_corner_counts_however_narrow():

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from scipy import integrate, optimize
 
 from symrep import Average, Density, Minimum, Root
-from symrep.formula import Formula
+from symrep.compiler.formula import Formula
+from symrep.compiler.kernels import RowKernel
 from symrep.numeric.rows import apply
-from symrep.theory import RowKernel
 
 h, u, z, w = sp.symbols("h u z w", real=True)
 V, Q = sp.symbols("V Q", positive=True)

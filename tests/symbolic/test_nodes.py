@@ -20,11 +20,11 @@ from symrep import (
     Table,
     UnsolvedError,
 )
-from symrep.formula import Formula
+from symrep.compiler.formula import Formula
+from symrep.compiler.kernels import RowKernel
 from symrep.numeric.rows import apply
 from symrep.symbolic import printing
 from symrep.symbolic.exact import to_mpmath
-from symrep.theory import RowKernel
 
 h, u, r, z, k, x = sp.symbols("h u r z k x", real=True)
 V = sp.Symbol("V", positive=True)

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symrep.errors import InputError
-from symrep.tables import read_table
+from symrep.tables.table import read_table
 
 
 def as_text(rows, separator):

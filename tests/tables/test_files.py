@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from symrep.errors import InputError
-from symrep.tables import files, read_table, sheet
+from symrep.tables import files, sheet
+from symrep.tables.table import read_table
 
 FRAME = pd.DataFrame({"time": [1200.5, 30, 7], "arm": [1, 0, 1]})
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from symrep.errors import InputError
-from symrep.tables import read_table
+from symrep.tables.table import read_table
 
 USUAL = ["NA", "n/a", "Null", ".", ".a", ".z", ".A", "._", "#NULL!", "[Not Available]", " [not available] "]
 

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symrep.errors import InputError
-from symrep.tables import files, read_matrix, read_table, sheet
+from symrep.tables import files, sheet
+from symrep.tables.table import read_matrix, read_table
 
 CLEAN = "time,dose,arm\n1200.5,0.25,drug\n30,-1.5,control\n7,2,drug\n8,1.125,control\n"
 VALUES = [[1200.5, 0.25, 1], [30, -1.5, 0], [7, 2, 1], [8, 1.125, 0]]

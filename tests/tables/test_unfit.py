@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from symrep.errors import InputError
-from symrep.tables import read_table
+from symrep.tables.table import read_table
 
 rng = np.random.default_rng(0)
 ROWS = 40

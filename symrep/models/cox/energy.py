@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symrep.formula import Formula
-from symrep.models.coefficients import CoefficientSide
+from symrep.compiler.formula import Formula
+from symrep.models.regression.coefficients import CoefficientSide
 from symrep.symbolic.laws import Density, Finite
 from symrep.symbolic.nodes import Average, Minimum
 from symrep.symbolic.system import System

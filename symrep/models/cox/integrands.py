@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import sympy as sp
 
-from symrep.models.coefficients import CoefficientSide
 from symrep.models.cox import energy
 from symrep.models.cox.energy import Delta, S_tilde, f, g, m, u2, v, w, x, y0, z, zeta
+from symrep.models.regression.coefficients import CoefficientSide
 from symrep.symbolic.functions import rebuilt
 from symrep.symbolic.nodes import Average, Solution, substitute
 

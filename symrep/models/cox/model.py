@@ -7,21 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from symrep.compiler.formula import Formula
 from symrep.errors import InputError
-from symrep.formula import Formula
-from symrep.model import Model
-from symrep.models import spectrum as spectra
 from symrep.models.cox.penalty import deciding_values, selects, traits
 from symrep.models.cox.screen import REFUSALS, SINGULAR_COVARIANCE, TOO_FEW_ROWS
 from symrep.models.cox.theories import DATA_KERNEL, Theories
+from symrep.models.regression import spectrum as spectra
 from symrep.parameters import Columns, Option, Parameter, Record, size, unknown
+from symrep.study.model import Model
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from symrep.theory import RowKernel, Theory
-    from symrep.verbs.derive import Step
-    from symrep.verbs.solve import Settings
+    from symrep.compiler.kernels import RowKernel
+    from symrep.study.derive import Step
+    from symrep.study.solve import Settings
+    from symrep.theory import Theory
 
 RIDGE, LASSO = "eta*b**2", "lam*Abs(b)"
 HAZARDS = ("exact", "variational")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symrep.formula import Formula
+from symrep.compiler.formula import Formula
 from symrep.numeric.rows import apply
+from symrep.numeric.shape import LEAST_CURVATURE, confines, holds_nothing
 from symrep.parameters import Columns
-from symrep.shape import LEAST_CURVATURE, confines, holds_nothing
 
 _PROBES = np.concatenate([-np.logspace(9, -6, 16), np.logspace(-6, 9, 16)])
 

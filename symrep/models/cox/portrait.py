@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib.figure import Figure
 
-from symrep import figures
 from symrep.models.cox.timeline import FollowUp, Timeline
 from symrep.parameters import Record
+from symrep.plots import figures
 
 if TYPE_CHECKING:
     from symrep.models.cox.model import Cox

@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from symrep.jit import FAST, jit
 from symrep.models.cox.timeline import Outcomes
+from symrep.native.jit import FAST, jit
 from symrep.numeric.rows import Rows, evaluate
 from symrep.numeric.special import exp
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from symrep.formula import Formula
-from symrep.kernels import Tables
+from symrep.compiler.formula import Formula
+from symrep.compiler.kernels import Tables
+from symrep.export.screening import Screen, shape_arguments
 from symrep.numeric.rows import Rows
+from symrep.numeric.shape import JET_SLOPE, LEAST_CURVATURE, describe, holds_nothing, jet_at
 from symrep.numeric.solver import solve_points
 from symrep.numeric.state import State
-from symrep.screening import Screen, shape_arguments
-from symrep.shape import JET_SLOPE, LEAST_CURVATURE, describe, holds_nothing, jet_at
 from symrep.theory import Theory
 
 NOT_CONVEX, NOT_RIDGE, SINGULAR_COVARIANCE, TOO_FEW_ROWS = range(1, 5)

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from symrep.compiler.formula import Formula
 from symrep.errors import InputError, UnsolvedError
 from symrep.fitting.cox import fit_ridge
 from symrep.fitting.cox_proximal import fit_penalized
 from symrep.fitting.partial_likelihood import PartialLikelihood
-from symrep.formula import Formula
 from symrep.models.cox.penalty import selects, traits
 from symrep.models.cox.timeline import FollowUp
-from symrep.models.signal import sparse_signal
-from symrep.models.spectrum import spread
+from symrep.models.regression.signal import sparse_signal
+from symrep.models.regression.spectrum import spread
 from symrep.parameters import Record
 
 Point = Mapping[str, float]

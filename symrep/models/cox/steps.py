@@ -5,10 +5,11 @@ Equation numbers are those of Sheikh and Coolen, "Analysis of overfitting in the
 
 import sympy as sp
 
-from symrep.models import coefficients
-from symrep.models.coefficients import SPECTRUM, CoefficientSide, S, a, b
 from symrep.models.cox import energy
 from symrep.models.cox.energy import SLOPE, Delta, L, S_tilde, f, g, m, u2, v, w, x, xi, y0, z, zeta
+from symrep.models.regression import coefficients
+from symrep.models.regression.coefficients import SPECTRUM, CoefficientSide, S, a, b
+from symrep.study.derive import Step
 from symrep.symbolic.nodes import Average, substitute
 from symrep.symbolic.replica import BorderedMatrix, ReplicaMatrix
 from symrep.symbolic.replica_limits import (
@@ -17,7 +18,6 @@ from symrep.symbolic.replica_limits import (
     replicated_integral,
     zero_temperature,
 )
-from symrep.verbs.derive import Step
 
 n, gamma, eta = sp.symbols("n gamma eta", positive=True)
 # Without assumptions, these differ from any parameter of the same name in a penalty.

@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from symrep.compiler.formula import Formula
+from symrep.compiler.kernels import RowKernel, Tables
 from symrep.errors import InputError, UnsolvedError
-from symrep.formula import Formula
-from symrep.kernels import Tables
+from symrep.export.screening import ScreenedTheory
 from symrep.models.cox.overlaps import OverlapMap
 from symrep.models.cox.penalty import traits
 from symrep.models.cox.screen import screen
 from symrep.models.cox.solver import Solution, Solver
 from symrep.models.cox.timeline import FollowUp
 from symrep.parameters import Columns, Record, size
-from symrep.screening import ScreenedTheory
-from symrep.theory import RowKernel, Theory
-from symrep.verbs import records
+from symrep.study import records
+from symrep.theory import Theory
 
 if TYPE_CHECKING:
-    from symrep.models.coefficients import CoefficientSide
+    from symrep.models.regression.coefficients import CoefficientSide
 
 _UNKNOWNS = ("w", "v", "u2", "m", "g", "f")
 

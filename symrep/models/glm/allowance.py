@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from symrep.parameters import Record
-from symrep.verbs.solve import Settings
+from symrep.study.solve import Settings
 
 if TYPE_CHECKING:
     from symrep.models.glm.model import GLM

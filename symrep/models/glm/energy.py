@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symrep.formula import Formula
-from symrep.models.coefficients import CoefficientSide
-from symrep.models.glm.teacher import Teacher
+from symrep.compiler.formula import Formula
+from symrep.models.regression.coefficients import CoefficientSide
+from symrep.models.regression.teacher import Teacher
 from symrep.symbolic.formulas import is_unchanged
 from symrep.symbolic.functions import TINY, Sigmoid, Where
 from symrep.symbolic.laws import Density, Finite, Poisson

@@ -13,7 +13,6 @@ import math
 
 import numpy as np
 
-from symrep.jit import lean
 from symrep.models.glm.setting import (
     BOUNDARY,
     HAS_INTERCEPT,
@@ -30,8 +29,9 @@ from symrep.models.glm.setting import (
     TRUE_INTERCEPT,
     TRUE_SIZE,
 )
+from symrep.native.jit import lean
 from symrep.numeric.rows import Rows
-from symrep.shape import (
+from symrep.numeric.shape import (
     HAS_FLAT,
     JET_SLOPE,
     LEAST_CURVATURE,

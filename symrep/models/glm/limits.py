@@ -8,16 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from symrep.formula import Formula
+from symrep.compiler.formula import Formula
+from symrep.compiler.kernels import RowKernel
+from symrep.export.screening import Probe, Screen, Vector, shape_arguments
 from symrep.models.glm import existence, refusals, wells
 from symrep.models.glm import setting as entry
-from symrep.models.glm.teacher import Point, Teacher
+from symrep.models.regression.teacher import Point, Teacher
 from symrep.numeric.rows import Rows, apply
+from symrep.numeric.shape import HAS_FLAT, LEAST_CURVATURE, MOST_RESPONSES, holds_nothing
 from symrep.numeric.state import OUTCOME_COLUMNS
 from symrep.parameters import Columns
-from symrep.screening import Probe, Screen, Vector, shape_arguments
-from symrep.shape import HAS_FLAT, LEAST_CURVATURE, MOST_RESPONSES, holds_nothing
-from symrep.theory import TOLERANCE, RowKernel, Theory
+from symrep.theory import TOLERANCE, Theory
 
 
 def _probe(key: str, name: str, *arguments: Any) -> RowKernel:

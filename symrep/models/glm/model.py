@@ -8,23 +8,24 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from symrep.compiler.formula import Formula
+from symrep.compiler.kernels import RowKernel
 from symrep.errors import InputError
-from symrep.formula import Formula
-from symrep.model import Model
-from symrep.models import spectrum as spectra
+from symrep.export.screening import Screen, ScreenedTheory
 from symrep.models.glm.limits import OVERSHOOT, Limits
 from symrep.models.glm.refusals import LONGEST_PROX_STEP
-from symrep.models.glm.teacher import NOISES, TEACHERS, Teacher
+from symrep.models.regression import spectrum as spectra
+from symrep.models.regression.teacher import NOISES, TEACHERS, Teacher
 from symrep.numeric.rows import apply
 from symrep.parameters import Columns, Option, Parameter, Record, size, unknown
-from symrep.screening import Screen, ScreenedTheory
-from symrep.theory import RowKernel, Theory
-from symrep.verbs import records
+from symrep.study import records
+from symrep.study.model import Model
+from symrep.theory import Theory
 
 if TYPE_CHECKING:
-    from symrep.kernels import Tables
+    from symrep.compiler.kernels import Tables
+    from symrep.study.solve import Settings
     from symrep.symbolic.system import System
-    from symrep.verbs.solve import Settings
 
 LOSSES = {
     "square": "(y - u)**2/2",

@@ -2,11 +2,11 @@
 
 import sympy as sp
 
-from symrep.formula import Formula
-from symrep.models import coefficients
-from symrep.models.coefficients import CoefficientSide
+from symrep.compiler.formula import Formula
 from symrep.models.glm.energy import NOISES, RowSide, alpha, intercept, moreau_envelope, tau, u
-from symrep.models.glm.teacher import Teacher
+from symrep.models.regression import coefficients
+from symrep.models.regression.coefficients import CoefficientSide
+from symrep.models.regression.teacher import Teacher
 from symrep.symbolic.formulas import Mapped
 from symrep.symbolic.functions import TINY, Sigmoid
 from symrep.symbolic.nodes import Average

@@ -35,9 +35,7 @@ from symrep.models.glm.setting import (
 )
 from symrep.models.glm.wells import find_lows, is_solved, least_bound, solve_deepest
 from symrep.numeric.rows import Rows
-from symrep.numeric.solver import solve_points
-from symrep.numeric.state import State
-from symrep.shape import (
+from symrep.numeric.shape import (
     CEILING,
     JET_VALUE,
     LEAST_CURVATURE,
@@ -51,6 +49,8 @@ from symrep.shape import (
     put_input,
     run_rows,
 )
+from symrep.numeric.solver import solve_points
+from symrep.numeric.state import State
 
 BROKEN_LOSS, BROKEN_PENALTY, HEAVY_TAILS, SINGULAR_COVARIANCE = range(1, 5)
 ALWAYS_SEPARABLE, NO_MINIMISER, TOO_FEW_ROWS, MANY_MINIMISERS, LOOSE_INTERCEPT = range(5, 10)

@@ -10,9 +10,9 @@ import numpy as np
 
 from symrep.errors import InputError, UnsolvedError
 from symrep.fitting import m_estimator
-from symrep.models.glm.teacher import Point
-from symrep.models.signal import sparse_signal
-from symrep.models.spectrum import spread
+from symrep.models.regression.signal import sparse_signal
+from symrep.models.regression.spectrum import spread
+from symrep.models.regression.teacher import Point
 from symrep.numeric.rows import apply
 
 if TYPE_CHECKING:

@@ -28,9 +28,9 @@ from symrep.models.glm.setting import (
 )
 from symrep.numeric.layout import POSITIVE
 from symrep.numeric.rows import Rows
+from symrep.numeric.shape import WELL_COUNT, WELLS, get_output, put_input, run_rows
 from symrep.numeric.solver import solve_points
 from symrep.numeric.state import GIVEN, OUTCOME_COLUMNS, SOLVED, State
-from symrep.shape import WELL_COUNT, WELLS, get_output, put_input, run_rows
 
 # Low points of the scan, each as its objective, slope, scatter and intercept.
 MOST_LOWS = 8

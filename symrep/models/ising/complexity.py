@@ -8,7 +8,7 @@ import dataclasses
 
 import sympy as sp
 
-from symrep.formula import Formula
+from symrep.compiler.formula import Formula
 from symrep.models.ising import energy
 from symrep.models.ising.energy import J, Q, alpha, chi, lam
 from symrep.symbolic.functions import Where

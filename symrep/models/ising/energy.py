@@ -6,7 +6,7 @@ J is the estimate of each of its d true couplings. The other unknowns describe t
 
 import sympy as sp
 
-from symrep.formula import Formula
+from symrep.compiler.formula import Formula
 from symrep.symbolic.laws import Binomial, Density, Table
 from symrep.symbolic.named import Definition
 from symrep.symbolic.nodes import Average, Minimum, Root

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from symrep.compiler.formula import Formula
 from symrep.errors import UnsolvedError
-from symrep.formula import Formula
+from symrep.export.screening import ScreenedTheory
 from symrep.models.ising.losses import screen
-from symrep.screening import ScreenedTheory
 from symrep.theory import Theory
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def _asymptotic_system(loss: Formula, tabulated: bool) -> "System":
 
 
 def _far_system(tabulated: bool) -> "System":
-    from symrep.models.ising.statements import far_spins
+    from symrep.models.ising.finite.statements import far_spins
 
     return far_spins(tabulated)
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from symrep.compiler.formula import Formula
 from symrep.errors import InputError
-from symrep.formula import Formula
+from symrep.export.screening import Screen, shape_arguments
 from symrep.numeric.rows import Rows, apply
+from symrep.numeric.shape import JET_SLOPE, LEAST_CURVATURE, describe, jet_at
 from symrep.numeric.solver import solve_points
 from symrep.numeric.state import State
-from symrep.screening import Screen, shape_arguments
-from symrep.shape import JET_SLOPE, LEAST_CURVATURE, describe, jet_at
 from symrep.theory import Theory
 
 LOSSES = {"quadratic": "(y - 1)**2/2", "logistic": "log(1 + exp(-2*y))", "screening": "exp(-y)"}

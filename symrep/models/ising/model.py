@@ -8,21 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from symrep.compiler.formula import Formula
+from symrep.compiler.kernels import RowKernel
 from symrep.errors import InputError
-from symrep.formula import Formula
-from symrep.model import Model
-from symrep.models.ising import graphs
-from symrep.models.ising.edge_lists import read_graph
 from symrep.models.ising.equations import FAR_THEORIES, asymptotic_theory
+from symrep.models.ising.graphs import families
+from symrep.models.ising.graphs.edge_lists import read_graph
 from symrep.models.ising.losses import CORNER, LOSSES, check_loss, corners, margin_loss
 from symrep.numeric.rows import apply
 from symrep.parameters import Columns, Option, Parameter, Record, size
-from symrep.theory import RowKernel, Theory
-from symrep.verbs.solve import Settings
+from symrep.study.model import Model
+from symrep.study.solve import Settings
+from symrep.theory import Theory
 
 if TYPE_CHECKING:
-    from symrep.models.ising.prediction import Predictor
-    from symrep.verbs.derive import Step
+    from symrep.models.ising.finite.prediction import Predictor
+    from symrep.study.derive import Step
 
 THEORIES = ("finite", "paper", "asymptotic")
 SIGNS = ("random", "uniform")
@@ -96,8 +97,8 @@ class Ising(Model):
                 raise InputError(f"{option} must be one of {', '.join(known)}, not {given!r}")
         self.loss, self.level, self.signs, self.by_node = margin_loss(loss), theory, signs, by_node
         is_family = isinstance(graph, str) and graph in _FAMILIES
-        self.graph: str | graphs.Graph = (
-            graph if is_family or isinstance(graph, graphs.Graph) else read_graph(graph)
+        self.graph: str | families.Graph = (
+            graph if is_family or isinstance(graph, families.Graph) else read_graph(graph)
         )
         if by_node and is_family:
             raise InputError(
@@ -160,7 +161,7 @@ class Ising(Model):
             )
         if d >= N:
             raise InputError(f"d={d} must be less than N={N}: a spin has at most N - 1 neighbours")
-        graphs.check_paramagnetic(
+        families.check_paramagnetic(
             d if isinstance(self.graph, str) else self.graph, point.get("K0", 0.0), self.signs
         )
 
@@ -180,19 +181,19 @@ class Ising(Model):
 
     @functools.cached_property
     def _predictor(self) -> "Predictor":
-        from symrep.models.ising.prediction import Predictor
+        from symrep.models.ising.finite.prediction import Predictor
 
         return Predictor(self.loss, self._theories, self.level, self.graph, self.signs, list(self.results))
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.ising import simulation
 
-        if isinstance(self.graph, graphs.Graph):
+        if isinstance(self.graph, families.Graph):
             graph = self.graph
         elif self.graph == "grid":
-            graph = graphs.grid_graph(point["N"])
+            graph = families.grid_graph(point["N"])
         else:
-            graph = graphs.regular_graph(point["N"], point["d"], rng)
+            graph = families.regular_graph(point["N"], point["d"], rng)
         coupled = graph.with_couplings(point.get("K0", 0.0), self.signs, rng)
         arguments = (coupled, point["M"], self.loss, point, point["lam"], rng)
         if "node" not in point:
@@ -203,7 +204,7 @@ class Ising(Model):
         from symrep.models.ising.simulation import memory
 
         if self.graph == "regular":
-            graphs.check_regular(point["N"], point["d"])
+            families.check_regular(point["N"], point["d"])
         return memory(point["N"], point["M"])
 
     def allowance(self, record: Record) -> Mapping[str, float]:
@@ -244,7 +245,7 @@ def _distinct(points: Columns, names: Sequence[str]) -> Iterator[dict[str, float
 
 
 def shipped() -> Iterator[Theory | RowKernel | Formula]:
-    from symrep.models.ising.corrections import KERNELS
+    from symrep.models.ising.finite.corrections import KERNELS
 
     for name in LOSSES:
         loss = margin_loss(name)

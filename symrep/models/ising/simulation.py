@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from symrep.fitting.neighbourhoods import Neighbourhoods
-from symrep.models.ising.graphs import Graph
-from symrep.models.ising.sampler import sample
+from symrep.models.ising.graphs.families import Graph
+from symrep.models.ising.graphs.sampler import sample
 
 if TYPE_CHECKING:
-    from symrep.formula import Formula
+    from symrep.compiler.formula import Formula
 
 
 def trial(

@@ -6,9 +6,10 @@ regression: a statistical mechanics analysis".
 
 import sympy as sp
 
-from symrep.formula import Formula
+from symrep.compiler.formula import Formula
 from symrep.models.ising import energy
 from symrep.models.ising.energy import E, F, H, J, K, Q, R, chi, d, eta, k, lam, w, y, z
+from symrep.study.derive import Step
 from symrep.symbolic.replica import ReplicaMatrix
 from symrep.symbolic.replica_limits import (
     replica_limit,
@@ -16,7 +17,6 @@ from symrep.symbolic.replica_limits import (
     replicated_integral,
     zero_temperature,
 )
-from symrep.verbs.derive import Step
 
 n, beta = sp.symbols("n beta", positive=True)
 # Without assumptions, these differ from any parameter of the same name in a loss.

@@ -4,10 +4,10 @@ import pytest
 import sympy as sp
 
 from symrep import Average, Cox, Minimum, replica_limit
-from symrep.models.coefficients import SPECTRUM, S, a
 from symrep.models.cox import steps
 from symrep.models.cox.energy import SLOPE, Delta, L, S_tilde, f, g, m, u2, v, w, x, xi, y0, z, zeta
 from symrep.models.cox.steps import C, D, b2, c, c0, d, d0, eta, gamma, n
+from symrep.models.regression.coefficients import SPECTRUM, S, a
 
 C00 = S_tilde**2
 DENOMINATOR = 2 * eta * gamma + (D - d) * a

@@ -13,10 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import symrep
-from symrep import figures
 from symrep.errors import InputError
-from symrep.models.ising.edge_lists import read_graph
-from symrep.models.ising.fit_result import IsingFit
+from symrep.inference.ising.result import IsingFit
+from symrep.models.ising.graphs.edge_lists import read_graph
+from symrep.plots import figures
 
 SAVED = Path(__file__).parent / "saved_by_0.1.0"
 EXTENSIONS = [".csv", ".json", ".graphml"]

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from symrep import Ising
-from symrep.models.ising import star_fits
-from symrep.models.ising.corrections import correction
-from symrep.verbs.verdict import missed
+from symrep.models.ising.finite import star_fits
+from symrep.models.ising.finite.corrections import correction
+from symrep.study.campaigns.verdict import missed
 
 REGULAR = {"N": 200, "d": 3, "K0": 0.4}
 GRID = {"N": 225, "K0": 0.2}
@@ -132,7 +132,7 @@ def test_a_neighbour_exactly_at_lam_is_not_selected():
 def test_the_two_kinds_of_draws_agree_at_their_border(monkeypatch):
     point = {"N": 10**5, "d": 6, "K0": 0.25, "M": 800, "lam": 0.16}
     counted = Ising("logistic").solve(**point)
-    monkeypatch.setattr("symrep.models.ising.finite.MOST_ENUMERATED", 5)
+    monkeypatch.setattr("symrep.models.ising.finite.batch.MOST_ENUMERATED", 5)
     gaussian = Ising("logistic").solve(**point)
     assert gaussian["recall"] != counted["recall"]
     for name in ("precision", "recall", "rss", "exact"):

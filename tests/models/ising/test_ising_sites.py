@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symrep.models.ising import regular
-from symrep.models.ising.correlations import forest_correlations, is_forest, sampled_correlations
-from symrep.models.ising.edge_lists import read_graph
+from symrep.models.ising.finite import regular
+from symrep.models.ising.finite.population import population
+from symrep.models.ising.finite.sites import graph_sites, patterns
+from symrep.models.ising.finite.surroundings import bare_tree
+from symrep.models.ising.graphs.correlations import forest_correlations, is_forest, sampled_correlations
+from symrep.models.ising.graphs.edge_lists import read_graph
 from symrep.models.ising.losses import margin_loss
-from symrep.models.ising.population import population
-from symrep.models.ising.sites import graph_sites, patterns
-from symrep.models.ising.surroundings import bare_tree
 
 
 def coupled(graph, K0, signs="random"):

@@ -1,0 +1,305 @@
+"""The one gate from SymPy to the graph. What has no entry here is refused."""
+
+import functools
+import itertools
+import math
+from fractions import Fraction
+from typing import Self
+
+import sympy as sp
+
+from symrep.compiler import graph
+from symrep.compiler.graph import INFINITY, ONE, ZERO, Node, call, constant, greater, held, node, where
+from symrep.errors import InputError
+from symrep.numeric.layout import FLUX, KINK, POINT, WEIGHT
+from symrep.symbolic import functions
+from symrep.symbolic.anchoring import anchored
+from symrep.symbolic.functions import Sigmoid, Where, branched
+from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
+from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Law, Poisson, Table
+from symrep.symbolic.named import differentiate
+from symrep.symbolic.nodes import Argmin, Average, Mass, Pinned, Root
+from symrep.symbolic.reduction import exponential_zero
+
+FUNCTIONS: dict[type[sp.Function], str] = {
+    **{
+        getattr(sp, name): name
+        for name in "exp log sin cos tan atan sinh cosh tanh asinh acosh atanh erf erfc".split()  # noqa: SIM905
+    },
+    sp.loggamma: "lgamma",
+    functions.Lambert: "lambert_w",
+    functions.ErfcDecay: "erfc_decay",
+    functions.ErfcExcess: "erfc_excess",
+    functions.Expm1: "expm1",
+    functions.Log1p: "log1p",
+    functions.LogCosh: "log_cosh",
+    functions.LogErfc: "log_erfc",
+    functions.Sigmoid: "sigmoid",
+    functions.Softplus: "softplus",
+    functions.UpperTail: "upper_tail",
+    functions.WrightOmega: "wright_omega",
+}
+
+
+class Scope:
+    """Lowers expressions whose symbols stand for the given nodes. Its averages use rules that are fixed beforehand."""
+
+    def __init__(self, values: dict[sp.Symbol, Node]) -> None:
+        self.values = values
+        self._lowered: dict[sp.Basic, Node] = {}
+
+    def __call__(self, expression: sp.Basic) -> Node:
+        if expression not in self._lowered:
+            self._lowered[expression] = self._lower(expression)
+        return self._lowered[expression]
+
+    def value(self, expression: sp.Expr) -> Node:
+        """A whole formula, which a scope may rearrange before it lowers the parts."""
+        return self(expression)
+
+    def define(self, expression: sp.Expr, value: Node) -> None:
+        self._lowered[expression] = value
+
+    def binding(self, symbol: sp.Symbol, value: Node) -> Self:
+        return type(self)({**self.values, symbol: value})
+
+    def _lower(self, expression: sp.Basic) -> Node:
+        match expression:
+            case sp.Symbol():
+                return self.values[expression]
+            case sp.Add():
+                return self._sum(expression)
+            case sp.Mul():
+                return functools.reduce(Node.__mul__, self._by_depth(expression))
+            case sp.Pow(args=(base, exponent)):
+                return _power(self(base), self(exponent))
+            case Where(args=(gap, above, below)) | functions.Either(args=(gap, above, below)):
+                return where(greater(self(gap), ZERO), self(above), self(below))
+            case Pinned(args=(minimiser, corners, resting, free)):
+                # Rounding can put a minimiser on a kink that is no corner at these parameters, such as Huber's.
+                grips = {stop.position: stop.grip for stop in stops(minimiser)}
+                places = [self(Where(grips.get(corner, 1), corner, sp.oo)) for corner in corners]
+                at = self(minimiser)
+                if 1 not in grips.values():  # a true corner holds it only if no piece beside it does
+                    lower, upper = self._piece(minimiser)
+                    at = where(node("==", lower, upper), lower, call("nan"))
+                return where(graph.is_among(at, places), self(resting), self(free))
+            case functions.IsNegative():
+                return self(expression.spelled_out())
+            case functions.CommonScale():
+                largest = functools.reduce(
+                    lambda a, b: where(greater(a, b), a, b), map(self, expression.args)
+                )
+                return held(largest)
+            case Average(args=(body, variable, law)):
+                return self._average(body, variable, law)
+            case Mass(args=(law,)):
+                return self._average(sp.S.One, law.args[1], law, normalise=False)
+            case Argmin() | Root():
+                return self._solution(expression)
+            case sp.gamma(args=(x,)):
+                sign = self(Where(x, 1, Where(sp.sin(sp.pi * x), 1, -1)))
+                return sign * call("exp", call("lgamma", self(x)))
+            case sp.Function(args=(x,)) if expression.func in FUNCTIONS:
+                return call(FUNCTIONS[expression.func], self(x))
+            case sp.Atom():
+                return _number(expression)
+        raise InputError(f"{type(expression).__name__} cannot be compiled, in {expression}")
+
+    def _by_depth(self, expression: sp.Expr) -> list[Node]:
+        """The operands, those that vary least first, so that their part is done outside the loops."""
+        return sorted(map(self, expression.args), key=lambda operand: len(operand.loops))
+
+    def _sum(self, total: sp.Expr) -> Node:
+        first, *others = total.args
+        base, power = (others[0] / -first).as_base_exp() if first.is_Number else (None, 0)
+        if len(others) == 1 and power == 2 and isinstance(base, sp.tanh):
+            return self(4 * first * Sigmoid(2 * base.args[0]) * Sigmoid(-2 * base.args[0]))
+        if total.could_extract_minus_sign():
+            return -self(-total)
+        terms = self._by_depth(total)
+        # In blocks, or a sum of hundreds of terms would be too deep a graph to walk.
+        return sum((sum(terms[first : first + 24], ZERO) for first in range(0, len(terms), 24)), ZERO)
+
+    def identity(self, binder: sp.Basic, variable: sp.Symbol) -> tuple[str, int]:
+        """A name for a loop, the same for all averages that can share it but not that of a loop around it."""
+        around = {
+            loop.detail[-2:] for symbol in binder.free_symbols - {variable} for loop in self(symbol).loops
+        }
+        return next(name for copy in itertools.count() if (name := (variable.name, copy)) not in around)
+
+    def corners(self, variable: sp.Symbol, *factors: sp.Expr) -> list[sp.Expr]:
+        return sorted(
+            {kink for factor in factors for kink in kinks(factor, variable)}, key=sp.default_sort_key
+        )
+
+    def _average(self, body: sp.Expr, variable: sp.Symbol, law: Law, normalise: bool = True) -> Node:
+        identity = self.identity(sp.Tuple(body, law), variable)
+        match law:
+            case Gaussian():
+                anchor, body = anchored(body, variable)
+                origin = self(anchor)
+                cuts = [
+                    clipped(self(kink), call("FARTHEST_KINK"), origin)
+                    for kink in self.corners(variable, body)
+                ]
+                rule, point, weight = (
+                    _loop("split_gaussian", identity, *cuts, origin, extra=len(cuts))
+                    if cuts
+                    else _loop("gaussian", identity)
+                )
+                weight = moving_with(weight, rule, cuts, (origin, -(origin + point) * weight))
+            case Density():
+                density = branched(law.density(variable))
+                cuts = [clipped(self(kink), INFINITY) for kink in self.corners(variable, body, density)]
+                ends = self(law.lower), self(law.upper)
+                rule, point, weight = _loop("interval", identity, *cuts, *ends, extra=len(cuts))
+                height = self.binding(variable, point)(density)
+                weight = moving_with(weight, rule, cuts) * height
+                term = where(greater(height, ZERO), weight * self.binding(variable, point)(body), ZERO)
+                mass = graph.total(rule, where(greater(height, ZERO), weight, ZERO)) if normalise else ONE
+                return graph.total(rule, term) / mass
+            case Binomial(args=(n, _)):
+                rule, point, _ = _loop("counting", identity, self(n + 1))
+                weight = self.binding(variable, point)(law.density(variable))
+            case Poisson(args=(mean,)):
+                is_smooth = constant(not kinks(body, variable))
+                rule, point, weight = _loop("poisson", identity, self(mean), is_smooth)
+                weight = held(weight, (self(mean), weight * (point / self(mean) - 1)))
+            case _:
+                rule, point, weight = self._listed(body, variable, law)
+        return graph.total(rule, weight * self.binding(variable, point)(body))
+
+    def _listed(self, body: sp.Expr, variable: sp.Symbol, law: Law) -> tuple[Node, Node, Node]:
+        """The loop over a law that lists its points, with its point and weight."""
+        identity = self.identity(sp.Tuple(body, law), variable)
+        if isinstance(law, Table):
+            return _loop("table", identity, extra=law.name)
+        if isinstance(law, Counting):
+            rule, point, _ = _loop("counting", identity, self(law.args[0]))
+            return rule, point, self(law.density(variable))
+        assert isinstance(law, Finite)
+        rule, index, _ = _loop("counting", identity, constant(len(law.points)))
+        point, weight = (
+            _chosen(index, list(map(self.value, part))) for part in (law.points, law.probabilities)
+        )
+        return rule, point, weight
+
+    def _solution(self, problem: Argmin | Root) -> Node:
+        variable, condition = problem.variable, problem.condition
+        lower, upper = self(problem.lower), self(problem.upper)
+        if isinstance(problem, Argmin):
+            lower, upper = self._piece(problem)
+        guess = self(problem.guess)
+        if (closed := exponential_zero(problem)) is not None:
+            value = self(closed)
+        elif (
+            isinstance(problem, Argmin) and polynomial_degree(condition, variable, across_branches=True) <= 1
+        ):
+            selector = sp.Dummy(real=True)
+            there = self.binding(selector, call("inside", ZERO, lower, upper))
+            intercept, slope = (
+                there(on_branch(part, variable, sp.S.Zero, selector))
+                for part in (condition, condition.diff(variable))
+            )
+            value = call("confined", -intercept / slope, lower, upper)
+        else:
+            trial = node("trial", detail=self.identity(problem, variable))
+            there = self.binding(variable, trial)
+            slope = there.value(differentiate(condition, variable))
+            value = node(
+                "newton",
+                trial,
+                there.value(condition),
+                slope,
+                guess,
+                lower,
+                upper,
+                detail=isinstance(problem, Argmin),
+            )
+        solution = node("held", value, detail="solution")
+        solution.equation = self.binding(variable, solution).value(condition)
+        if isinstance(problem, Root) or not stops(problem):
+            return solution
+        return where(node("==", lower, upper), lower, solution)
+
+    def _piece(self, problem: Argmin) -> tuple[Node, Node]:
+        """The ends of the smooth piece that holds the minimiser. They are equal if it rests on a corner."""
+        lower, upper = -INFINITY, INFINITY
+        for stop in stops(problem):
+            position = self(stop.position)
+            # Each test fails on NaN, which marks a kink that is not real at these parameters.
+            below = where(greater(self(stop.left), ZERO), -INFINITY, position)
+            above = where(greater(ZERO, self(stop.right)), INFINITY, position)
+            is_finite = greater(INFINITY, graph.size(position))
+            lower = where(is_finite, where(greater(below, lower), below, lower), lower)
+            upper = where(is_finite, where(greater(upper, above), above, upper), upper)
+        # A kink may lie outside the interval.
+        least, most = self(problem.lower), self(problem.upper)
+        lower = lower if most is INFINITY else where(greater(lower, most), most, lower)
+        upper = upper if least is -INFINITY else where(greater(least, upper), least, upper)
+        return lower, upper
+
+
+def _loop(
+    kind: str, identity: tuple[str, int], *arguments: Node, extra: object = 0
+) -> tuple[Node, Node, Node]:
+    rule = node("rule", *arguments, detail=(kind, extra, *identity))
+    return rule, node("entry", rule, detail=POINT), node("entry", rule, detail=WEIGHT)
+
+
+def clipped(position: Node, reach: Node, origin: Node = ZERO) -> Node:
+    """A cut, or inf if it is not real or lies beyond `reach`, where its derivative may be NaN or overflow."""
+    return where(greater(reach, graph.size(origin + position)), position, INFINITY)
+
+
+def moving_with(weight: Node, rule: Node, cuts: list[Node], *others: tuple[Node, Node]) -> Node:
+    """Leibniz's rule: the nodes that flank a kink gain weight as it moves."""
+    flux, kink = node("entry", rule, detail=FLUX), node("entry", rule, detail=KINK)
+    slopes = [(cut, where(node("==", kink, constant(index)), flux, ZERO)) for index, cut in enumerate(cuts)]
+    return held(weight, *slopes, *others) if cuts else weight
+
+
+def _chosen(index: Node, values: list[Node], first: int = 0) -> Node:
+    if len(values) == 1:
+        return values[0]
+    half = len(values) // 2
+    is_low = greater(constant(first + half), index)
+    return where(is_low, _chosen(index, values[:half], first), _chosen(index, values[half:], first + half))
+
+
+def _number(atom: sp.Atom) -> Node:
+    if atom.is_Rational or atom.is_Float:
+        return constant(Fraction(atom.p, atom.q) if atom.is_Rational else Fraction(repr(float(atom))))
+    named = {
+        sp.pi: call("pi"),
+        sp.EulerGamma: call("euler_gamma"),
+        functions.TINY: call("TINY"),
+        sp.E: call("exp", ONE),
+        sp.oo: INFINITY,
+        sp.zoo: INFINITY,
+        -sp.oo: -INFINITY,
+        sp.nan: call("nan"),
+        sp.I: call("nan"),  # a formula outside its domain, perhaps on a branch that is not in use
+    }
+    if atom not in named:
+        raise InputError(f"{atom} cannot be compiled: only real numbers can")
+    return named[atom]
+
+
+def _power(base: Node, exponent: Node) -> Node:
+    power = exponent.detail if exponent.op == "constant" else math.nan
+    if not isinstance(power, Fraction) or power.denominator > 2:
+        return call("power", base, exponent)
+    if power < 0:
+        return (
+            _power(graph.reciprocal(base), -exponent)
+            if power.denominator == 1
+            else ONE / _power(base, -exponent)
+        )
+    if power.denominator == 2:
+        return call("sqrt", base) * _power(base, constant(power - Fraction(1, 2)))
+    if power <= 1:
+        return base if power else ONE
+    half = _power(base, constant(power // 2))
+    return half * half * (base if power % 2 else ONE)

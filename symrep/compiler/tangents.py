@@ -1,0 +1,87 @@
+"""Exact derivatives of a graph, by the chain rule. SymPy derives the equations; this gives their Jacobian cheaply."""
+
+import functools
+from fractions import Fraction
+
+import sympy as sp
+
+from symrep.compiler import graph
+from symrep.compiler.graph import ONE, ZERO, Node, call, constant, greater, where
+from symrep.compiler.lowering import FUNCTIONS, Scope
+
+_CLASSES = {name: function for function, name in FUNCTIONS.items()}
+# The slope of a square root stays finite when its argument has underflowed, and so then has its tangent.
+_UNDERFLOW = constant(Fraction(1, 10**160))
+_STEEPEST = constant(600)
+
+
+class Tangents:
+    """Derivatives with respect to the node `source`, with the nodes in `fixed` held constant."""
+
+    def __init__(self, source: Node, fixed: frozenset[Node]) -> None:
+        self.source, self.fixed = source, fixed
+        self._known = {**dict.fromkeys(fixed, ZERO), source: ONE}
+
+    def __call__(self, value: Node) -> Node:
+        if value not in self._known:
+            self._known[value] = self._derive(value)
+        return self._known[value]
+
+    def _derive(self, value: Node) -> Node:
+        args = value.args
+        match value.op:
+            case "+":
+                return self(args[0]) + self(args[1])
+            case "-":
+                return self(args[0]) - self(args[1])
+            case "neg":
+                return -self(args[0])
+            case "*" if args[0] is args[1]:
+                return args[0] * 2 * self(args[0])
+            case "*":
+                return self(args[0]) * args[1] + args[0] * self(args[1])
+            case "where":
+                return where(args[0], self(args[1]), self(args[2]))
+            case "sum":
+                return graph.total(args[0], self(args[1]))
+            case "integral":
+                rule, term, scale = args[:3]
+                moved = self(term) + term * self(scale)
+                mantissa, exponent = graph.integral(rule, moved, scale, graph.Guide.of(value))
+                rise = exponent - graph.node("exponent", value)
+                # It is vast only if the value is next to nothing, and then inf * 0 must be avoided.
+                return mantissa * call("exp", where(greater(rise, _STEEPEST), _STEEPEST, rise))
+            case "call":
+                moving = [(index, self(x)) for index, x in enumerate(args) if self(x) is not ZERO]
+                return sum((slope_of_call(value, index) * tangent for index, tangent in moving), ZERO)
+            case "held" if value.equation is not None:
+                fixed = self.fixed | {value}
+                push = Tangents(self.source, fixed)(value.equation)
+                return ZERO if push is ZERO else -push / Tangents(value, fixed)(value.equation)
+            case "held":
+                return sum(
+                    (slope * self(source) for source, slope in zip(args[1::2], args[2::2], strict=True)), ZERO
+                )
+        return ZERO
+
+
+def slope_of_call(value: Node, index: int) -> Node:
+    """The derivative of a called function in one of its arguments."""
+    x = value.args[0]
+    match value.detail:
+        case "reciprocal":
+            return -(value * value)
+        case "sqrt":
+            return ONE / (value + _UNDERFLOW) / 2
+        case "power" if index == 0:
+            return value.args[1] * call("power", x, value.args[1] - 1)
+        case "power":
+            return where(greater(x, ZERO), value * call("log", x), ZERO)
+    symbol, slope = _known_slope(value.detail)
+    return Scope({symbol: x})(slope)
+
+
+@functools.cache
+def _known_slope(name: str) -> tuple[sp.Symbol, sp.Expr]:
+    x = sp.Dummy(real=True)
+    return x, _CLASSES[name](x).fdiff()

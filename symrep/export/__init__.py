@@ -1,0 +1,1 @@
+"""Stand-alone solvers in numba, mpmath and C."""

@@ -1,0 +1,116 @@
+"""The C99 file: the translated runtime and kernel, between the parts in `c.template`."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from symrep.export.expressions import (
+    BOOL,
+    INT,
+    INTEGERS,
+    MATRIX,
+    PROVIDED,
+    REAL,
+    STATE,
+    VECTOR,
+    declared,
+)
+from symrep.export.program import Program, filled, listed
+from symrep.export.translation import Translator
+
+# Python's arithmetic, where C's differs: on NaN and on negative numbers.
+HELPERS = {
+    "real_min": "static double real_min(double a, double b) { return b < a ? b : a; }",
+    "real_max": "static double real_max(double a, double b) { return b > a ? b : a; }",
+    "whole_min": "static long whole_min(long a, long b) { return b < a ? b : a; }",
+    "whole_max": "static long whole_max(long a, long b) { return b > a ? b : a; }",
+    "remainder_of": "static long remainder_of(long a, long b) { return (a % b + b) % b; }",
+    "quotient_of": "static long quotient_of(long a, long b) { return (a - (a % b + b) % b) / b; }",
+}
+# A longer string need not compile.
+_LONGEST_STRING = 4000
+_ROWS = "const Rows *"
+
+
+def c_file(program: Program) -> str:
+    fields = {name: _type(value) for name, value in program.state._asdict().items()}
+    translator = Translator(program.definitions(PROVIDED), fields | {"inputs": INT, "outputs": INT})
+    kinds = [_ROWS if argument.rows else VECTOR for argument in program.arguments]
+    translator.function("attempt", [STATE, MATRIX, VECTOR, REAL, MATRIX, VECTOR, BOOL, *kinds])
+    code = "\n\n".join(translator.functions.values())
+    arrays = [value for name, value in program.state._asdict().items() if fields[name] in (VECTOR, MATRIX)]
+    state_size = sum(array.size for array in arrays)
+    defaults = ["NAN" if value is None else repr(float(value)) for value in program.defaults.values()]
+    return filled(
+        "c",
+        header="\n".join(f" * {_commented(line)}".rstrip() for line in program.header),
+        parameter_count=len(program.defaults),
+        start_count=len(program.starts),
+        result_count=len(program.results),
+        parameters=_strings(program.defaults),
+        defaults=listed([*defaults, "NAN"], "{", "}"),
+        starts=_strings(program.starts),
+        results=_strings(program.results),
+        messages="\n".join(f"    {_quoted(message)}," for message in program.messages),
+        first_unsolved=program.first_unsolved,
+        settings=listed([*program.settings, "0.0"], "{", "}"),
+        constants="\n".join(
+            f"#define {name} {value}" for name, value in sorted(translator.constants.items())
+        ),
+        fields="\n".join(f"    {declared(kind, name)};" for name, kind in fields.items()),
+        helpers="\n".join(text for name, text in HELPERS.items() if name in code),
+        code=code,
+        memory=state_size + sum(a.rows.work.size for a in program.arguments if a.rows) + 1,
+        declarations="".join(f"\n    {line}" for line in _declarations(program, state_size)),
+        arguments="".join(f", {'&' if a.rows else ''}{a.name}" for a in program.arguments),
+        state="\n".join(f"        {line}," for line in _initialisers(program, fields)),
+        answer_columns=program.answer_columns,
+    )
+
+
+def _type(value: int | np.ndarray) -> str:
+    if not isinstance(value, np.ndarray):
+        return INT
+    return MATRIX if value.ndim == 2 else VECTOR if value.dtype == float else INTEGERS
+
+
+def _initialisers(program: Program, fields: dict[str, str]) -> Iterator[str]:
+    offset = 0
+    for name, value in program.state._asdict().items():
+        if fields[name] == INT:
+            yield f".{name} = {0 if name == 'address' else value}"
+        elif fields[name] == INTEGERS:
+            yield f".{name} = (const long[]) {{{', '.join(map(str, value.tolist() or [0]))}}}"
+        else:
+            parts = ", ".join([f"memory + {offset}", *map(str, value.shape)])
+            yield f".{name} = {{{parts}}}" if fields[name] == MATRIX else f".{name} = memory + {offset}"
+            offset += value.size
+
+
+def _declarations(program: Program, offset: int) -> Iterator[str]:
+    """Of the screen's arguments. Its kernels work in `memory`, from `offset` on."""
+    for name, _, rows, _ in program.arguments:
+        literals = [text.replace("inf", "INFINITY") for text in program.initial[name]]
+        values = listed([*literals, "0.0"], "{", "}").replace("\n", "\n    ")
+        yield f"double {name}{'_settings' if rows else ''}[] = {values};"
+        if rows:
+            fields = (rows.address, f"{name}_settings", f"memory + {offset}", rows.inputs, rows.outputs)
+            yield f"const Rows {name} = {{{', '.join(map(str, fields))}}};"
+            offset += rows.work.size
+
+
+def _commented(line: str) -> str:
+    """With nothing that opens or closes a comment, and no trigraph."""
+    return re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?)(?=\?)", " ", line)
+
+
+def _quoted(text: str) -> str:
+    plain = text.encode(errors="replace")[:_LONGEST_STRING]
+    return '"{}"'.format(
+        "".join(chr(b) if 32 <= b < 127 and chr(b) not in '"\\?' else f"\\{b:03o}" for b in plain)
+    )
+
+
+def _strings(texts: Iterable[str]) -> str:
+    return listed([*map(_quoted, texts), "NULL"], "{", "}")

@@ -1,0 +1,53 @@
+"""A model's own conditions for an answer, in a form that an exported solver can carry."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from symrep.compiler.kernels import RowKernel, Tables
+from symrep.numeric.shape import SHAPE_SIZE
+from symrep.theory import Theory
+
+if TYPE_CHECKING:
+    from symrep.compiler.formula import Formula
+    from symrep.symbolic.system import System
+
+# Each entry is a number, or the name of the parameter whose value it takes.
+Vector = list[float | str]
+
+
+class Probe(NamedTuple):
+    """A row kernel, and how finely to take any averages in it."""
+
+    kernel: RowKernel
+    level: int = 2
+
+
+class Screen(NamedTuple):
+    """Functions in the runtime's subset of Python that check and solve one point, in place of `solve_points`.
+
+    Each of the `steps` returns 0 or a key of `refusals`, and the last one's answer counts. Its arguments go by name:
+    `s`, `points`, `tolerance` and `answers` as for `solve_points`, the `code` of the step before, or one of
+    `arguments`, where a probe arrives as `Rows` bound to the point.
+    """
+
+    theory: Theory
+    steps: Sequence[Callable[..., int]]
+    arguments: Mapping[str, Probe | Vector]
+    refusals: Mapping[int, str]
+    bad_input: Collection[int] = ()
+
+
+class ScreenedTheory(Theory):
+    """A theory that says nothing at some points, even if its equations have a solution there."""
+
+    def __init__(self, key: str, build: Callable[[], System], screen: Callable[[Tables], Screen]) -> None:
+        super().__init__(key, build)
+        self.screen = screen
+
+
+def shape_arguments(role: str, formula: Formula) -> dict[str, Probe | Vector]:
+    """What `shape.describe` needs: ROLE_jet, ROLE_features, and room for the shape under ROLE itself."""
+    jet, features = formula.shape_kernels
+    return {f"{role}_jet": Probe(jet), f"{role}_features": Probe(features), role: [0.0] * SHAPE_SIZE}

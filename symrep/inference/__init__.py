@@ -1,0 +1,1 @@
+"""Fits of users' own tables."""

@@ -1,0 +1,1 @@
+"""`fit cox`: a ridge Cox fit with de-biased coefficients and intervals."""

@@ -1,0 +1,178 @@
+"""Likelihood-ratio tests and intervals, for the columns whose likelihood is far from a parabola.
+
+De-biasing is one Newton step along z, the part of a column that the others do not explain. For a rare or a
+skewed column that step misses, and its normal tails are wrong. A value of the coefficient is then tested by
+fixing it, refitting the others, and asking how much adding z to the predictor gains. That gain, over the
+theory's dispersion, is the square of a normal `statistic`. Without a penalty this is the profile likelihood.
+
+Refits are dear, so each such column first gets the closed form of `fit_scores`, and keeps it where it will do.
+"""
+
+import contextlib
+import copy
+from typing import NamedTuple
+
+import numpy as np
+from scipy import optimize, special
+
+from symrep.errors import UnsolvedError
+from symrep.fitting.cox import NoEstimateError, fit_ridge
+from symrep.fitting.partial_likelihood import PartialLikelihood
+from symrep.inference.cox.debiasing import Design, Estimate
+from symrep.inference.cox.refits import is_classical
+from symrep.inference.cox.scores import residual_directions, scores
+
+_SIDES = (0, -1, 1)  # the estimate, and the lower and upper ends
+_TAIL_ERROR = 0.1  # in log p, beyond which the linear step does not do
+_SKEW = 0.35  # of an estimate's distribution: that of a count of 8 events
+_REFITTED_CELLS = 5e7  # the table's cells times the columns that are refitted
+_NO_PENALTY = 1e-8  # keeps a fit finite, and changes nothing else
+_FAR_OUT = 150.0  # widths
+_FARTHEST = 30.0  # a log hazard ratio across a column's width that stands for infinity
+
+
+class Profiles(NamedTuple):
+    """On the scale of theta. `statistic` tests 0. NaN where a refit was needed and could not be had."""
+
+    theta: np.ndarray
+    lower: np.ndarray
+    upper: np.ndarray
+    statistic: np.ndarray
+
+
+def curved_columns(design: Design, estimate: Estimate) -> np.ndarray:
+    """Where the linear step may be wrong, judged from each column's moments."""
+    deviation = np.sqrt(design.variance)
+    se, size = estimate.se * deviation, np.abs(estimate.theta) * deviation
+    z, step = size / se, np.abs(estimate.theta - estimate.fit.b) / estimate.se
+    skewness, excess = np.abs(design.skewness), np.abs(design.kurtosis - 3)
+    is_normal = len(design.X) * (skewness**2 / 6 + excess**2 / 24) < 8  # Jarque and Bera's test
+    skew = se * (skewness + (size + se) * excess / 3) * ~is_normal
+    return (skew > _SKEW) | (skew * z**2 * (z / 6 + step) > _TAIL_ERROR) | (se * size > 0.3)
+
+
+def profiles(design: Design, estimate: Estimate, columns: np.ndarray, quantile: float) -> Profiles:
+    """The interval's ends are where the statistic reaches `quantile`."""
+    X, likelihood = design.X, estimate.fit.likelihood
+    local, separation = scores(design, estimate.fit, columns), _separation(likelihood, X[:, columns])
+    bartlett = np.sqrt(1 + np.minimum(local.skew**2, 1) / 6)  # the root of the ratio's mean, for a count
+    levels = np.where(separation, _separated_quantile(quantile), quantile * bartlett)
+    found, statistic = local.crossings(np.outer(_SIDES, levels)), local.at_zero()
+
+    is_few = is_classical(design, likelihood)
+    is_skewed = (local.skew > _SKEW) | ~np.isfinite(found).all(axis=0)
+    # With many columns, only a clear effect is worth refits, and only if it may be infinite.
+    is_rough = (separation != 0) | (is_skewed & (is_few | local.has_close_relatives))
+    is_rough &= is_few | (np.abs(statistic) > levels)
+    rejects_all = (found[1] == np.inf) | (found[2] == -np.inf)
+    has_no_form = rejects_all | ~local.is_count | _has_far_outliers(design, columns)
+    urgency = np.where(has_no_form, np.inf, is_rough * (1 + np.abs(statistic)))
+    statistic[has_no_form] = np.nan
+    for k in np.argsort(-urgency)[: min(np.count_nonzero(urgency), int(_REFITTED_CELLS / X.size))]:
+        residual, is_related = residual_directions(design, columns[k : k + 1])
+        profile = _Profile(design, estimate, columns[k], residual[:, 0], is_related[:, 0] | is_few)
+        with contextlib.suppress(UnsolvedError):  # the closed form stands, if it has one
+            sign = separation[k] or profile.separation()
+            level = _separated_quantile(quantile) if sign else levels[k]
+            ends = [
+                sign * np.inf if sign and side != -sign else profile.crossing(side * level, guess)
+                for side, guess in zip(_SIDES, found[:, k], strict=True)
+            ]
+            statistic[k], found[:, k], separation[k] = profile.statistic(0.0), ends, sign
+
+    theta, lower, upper = found
+    theta = np.where(np.isfinite(theta), theta, np.clip(estimate.theta[columns], lower, upper))
+    theta[separation < 0] = lower[separation < 0] = -np.inf
+    theta[separation > 0] = upper[separation > 0] = np.inf
+    log_chance = -(np.minimum(separation * statistic, 0) ** 2) / 2
+    statistic = np.where(separation, special.ndtri_exp(log_chance - np.log(2)), statistic / bartlett)
+    return Profiles(*np.where(np.isnan(statistic), np.nan, [theta, lower, upper, np.abs(statistic)]))
+
+
+def _separated_quantile(quantile: float) -> float:
+    """Separated data are the most extreme possible, so their chance is the likelihood ratio itself,
+    exp(-statistic^2/2). This is the statistic at which it falls to that of both tails beyond `quantile`."""
+    return float(np.sqrt(-2 * (special.log_ndtr(-quantile) + np.log(2))))
+
+
+def _separation(likelihood: PartialLikelihood, X: np.ndarray) -> np.ndarray:
+    """For each column: 1 if every event has the greatest value of those at risk, -1 if the least, or 0."""
+    order, starts, deaths, _ = likelihood.sets
+    ordered, signs = X[order], np.zeros(X.shape[1])
+    events, sets = ordered[likelihood.event[order]], np.repeat(starts[:-1], deaths)
+    for sign, extreme in (1, np.maximum), (-1, np.minimum):
+        signs += sign * (events == extreme.accumulate(ordered[::-1])[::-1][sets]).all(axis=0)
+    return signs
+
+
+class _Profile:
+    """One column's statistic, by refits in which the columns that are `free` have no penalty."""
+
+    def __init__(
+        self, design: Design, estimate: Estimate, column: int, residual: np.ndarray, free: np.ndarray
+    ) -> None:
+        self._fit, self._column, self._free = estimate.fit, column, free
+        self._X, self._x = design.X, design.X[:, column]
+        self._ridge = estimate.fit.ridge.copy()
+        self._ridge[free] = [_NO_PENALTY * _width(x) ** 2 for x in design.X.T[free]]
+        self._farthest = abs(estimate.fit.b[column]) + _FARTHEST / _width(self._x)
+        self._widened = design.X.copy()
+        self._widened[:, column] = design.X @ np.where(free & (np.arange(len(free)) != column), 0, residual)
+        self._others = np.delete(design.X, column, axis=1)
+        self._start = np.delete(estimate.fit.b, column)
+        self._stride = min(estimate.se[column], 1 / np.ptp(self._x))
+        self._known: dict[float, float] = {}
+
+    def separation(self) -> float:
+        """The sign of an estimate that is infinite together with those of other free columns, or 0."""
+        try:
+            fit_ridge(self._X[:, self._free], self._fit.likelihood, 0.0)
+        except NoEstimateError as error:
+            if self._column in np.flatnonzero(self._free)[error.columns]:
+                return -np.sign(self.statistic(0.0))
+        return 0.0
+
+    def statistic(self, value: float) -> float:
+        if value not in self._known:
+            likelihood, column = _offset(self._fit.likelihood, value * self._x), self._column
+            ridge = np.delete(self._ridge, column)
+            if len(ridge):
+                self._start = fit_ridge(self._others, likelihood, ridge, self._start, 1e-6)
+            fixed = likelihood.at(self._others @ self._start).value + ridge @ self._start**2 / 2
+            b = fit_ridge(self._widened, likelihood, self._ridge, np.insert(self._start, column, 0.0), 1e-6)
+            gain = fixed - likelihood.at(self._widened @ b).value - self._ridge @ b**2 / 2
+            self._known[value] = -np.sign(b[column]) * np.sqrt(2 * max(gain, 0) / self._fit.dispersion)
+        return self._known[value]
+
+    def crossing(self, level: float, guess: float) -> float:
+        """The coefficient at which the statistic is `level`: infinite if it never gets there."""
+        near = guess if abs(guess) < self._farthest else self._fit.b[self._column]
+        step = np.copysign(self._stride / 4, level - self.statistic(near))
+        while (level - self.statistic(near + step)) * step > 0:
+            near, step = near + step, 2 * step
+            if abs(near) > self._farthest:
+                # If every value so far is rejected, the last one is still a bound.
+                return near if level * step < 0 else np.sign(step) * np.inf
+        return optimize.brentq(
+            lambda value: self.statistic(value) - level, near, near + step, xtol=1e-3 * self._stride
+        )
+
+
+def _has_far_outliers(design: Design, columns: np.ndarray) -> np.ndarray:
+    """Such a column's likelihood has two scales: the outliers' near 0, and the other rows' beyond."""
+    found = design.kurtosis[columns] > len(design.X) / 5
+    found[found] = [np.ptp(x) > _FAR_OUT * _width(x) for x in design.X.T[columns[found]]]
+    return found
+
+
+def _width(x: np.ndarray) -> float:
+    """The range of a column without its outliers."""
+    values = np.unique(x)
+    outer = len(values) // 4
+    return float(values[-1 - outer] - values[outer])
+
+
+def _offset(likelihood: PartialLikelihood, offset: np.ndarray) -> PartialLikelihood:
+    shifted = copy.copy(likelihood)
+    shifted.at = lambda y: likelihood.at(y + offset)  # type: ignore[method-assign]
+    return shifted

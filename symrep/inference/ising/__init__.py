@@ -1,0 +1,1 @@
+"""`fit ising`: the graph behind a table of binary samples."""

@@ -1,0 +1,147 @@
+"""The graph of a user's table of binary samples."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from symrep.compiler.formula import Formula
+from symrep.errors import InputError, UnsolvedError
+from symrep.fitting.neighbourhoods import Estimate, Neighbourhoods
+from symrep.inference.ising.result import IsingFit
+from symrep.models.ising.graphs.files import MOST_SPINS
+from symrep.models.ising.losses import check_loss, margin_loss
+from symrep.parameters import Parameter, grid, refuse_collisions, size
+from symrep.tables.gaps import Words
+from symrep.tables.table import Names, listed, read_table
+
+RULES = ("and", "or")
+_OWN_NAMES = (
+    "samples",
+    "loss",
+    "lam",
+    "rule",
+    "fields",
+    "columns",
+    "exclude",
+    "missing",
+    "drop_missing",
+    "sheet",
+)
+
+
+def fit_ising(
+    samples: Any,
+    loss: Any = "logistic",
+    lam: float | None = None,
+    *,
+    rule: str = "and",
+    fields: bool = True,
+    columns: Names | None = None,
+    exclude: Names = (),
+    missing: Words | None = None,
+    drop_missing: bool = False,
+    sheet: str | None = None,
+    **parameters: float,
+) -> IsingFit:
+    """Select the edges of an Ising model by an l1-penalised regression of each spin on the others.
+
+    With the spins coded -1 and +1, the couplings J and the field h of spin s0 minimise
+
+        mean over samples of loss(s0 (h + J.s)) + lam |J|_1.
+
+    Args:
+        samples: a DataFrame, an array or a file, with a row for each sample and a two-valued column for
+            each spin. A column's greater number, or later label, is +1.
+        loss: logistic, quadratic, screening, or a convex formula in the margin y.
+        lam: the penalty. By default, the one for which the theory predicts the highest F1.
+        rule: keep an edge that both of its ends select ("and"), or that either does ("or").
+        fields: False holds h at 0, which suits only spins that are as often up as down.
+        columns, exclude: the columns to fit, and columns to leave out.
+        missing: the words that mark a gap, in place of NA, NaN and the like; "" for empty cells alone.
+        drop_missing: leave out the rows that have an empty cell.
+        sheet: the sheet of a workbook.
+        parameters: the values of other names in the loss.
+    """
+    if rule not in RULES:
+        raise InputError(f"rule must be 'and' or 'or', not {rule!r}")
+    formula = margin_loss(loss)
+    lam, values = read_parameters(formula, {"lam": lam, **parameters})
+    table = read_table(samples, sheet=sheet, missing=missing).select(columns, exclude, drop_missing)
+    if not 2 <= len(table.names) <= MOST_SPINS:
+        raise InputError(f"a graph is fitted to 2 to {MOST_SPINS:,} columns, not {len(table.names):,}")
+    spins, names, notes = table.spins().T, np.array(table.names, object), list(table.notes)
+    if ups := [table.spell(name, table.column(name).max()) for name in table.labels]:
+        notes.append(f"Read as +1: {listed(dict.fromkeys(ups))}.")
+    varies = spins.min(axis=1) < spins.max(axis=1)
+    if varies.sum() < 2:
+        raise InputError(f"a graph needs two columns that vary, but {listed(names[~varies])} never change")
+    if not varies.all():
+        notes.append(f"Left isolated, for never changing: {listed(names[~varies])}.")
+        spins = spins[varies]
+
+    regressions = Neighbourhoods(spins, formula, values, fields)
+    if not regressions.loss.slope < 0:
+        raise InputError(f"the loss {formula.text} must fall at y = 0, so that it rewards agreement")
+    notes += _warnings(regressions, names[varies])
+    if lam is None:
+        from symrep.inference.ising.lam import fit_at_best_lam
+
+        lam, estimate, expected, doubts = fit_at_best_lam(regressions, formula, values, rule)
+        notes += doubts
+    else:
+        estimate = regressions.fit(lam) if lam > 0 else _fit_unpenalised(regressions, names[varies])
+        expected = None
+
+    couplings, offsets = estimate.couplings, np.full(len(names), np.nan)
+    offsets[varies] = estimate.fields
+    if not varies.all():
+        couplings = np.zeros((len(names), len(names)))
+        couplings[np.ix_(varies, varies)] = estimate.couplings
+    found = (couplings, offsets if fields else None, expected, notes)
+    return IsingFit(table.names, regressions.samples, formula.text, rule, lam, *found)
+
+
+def read_parameters(loss: Formula, given: Mapping[str, Any]) -> tuple[float | None, dict[str, float]]:
+    """lam, if it is given, and the loss's own parameters."""
+    refuse_collisions(loss.parameters, _OWN_NAMES, "the loss")
+    known = [Parameter("lam", at_least=0, optional=True)]
+    known += [Parameter(name, "a parameter of the loss") for name in loss.parameters]
+    point = grid({parameter.name: parameter for parameter in known}, given)
+    if size(point) > 1:
+        raise InputError("a fit takes one value for each parameter, not a list")
+    values = {name: float(column[0]) for name, column in point.items()}
+    check_loss(loss, values)
+    return values.pop("lam", None), values
+
+
+def _warnings(regressions: Neighbourhoods, names: np.ndarray) -> list[str]:
+    N, M = regressions.size, regressions.samples
+    notes = []
+    alike = np.abs(regressions.gram[:N, :N]) == 1
+    if np.count_nonzero(alike) > N:
+        copies = listed(names[alike.sum(axis=1) > 1])
+        notes.append(f"Each of {copies} repeats or mirrors another column: which gets an edge is arbitrary.")
+    lopsided = np.zeros(N, bool) if regressions.has_fields else np.abs(regressions.means) > 5 / np.sqrt(M)
+    if lopsided.any():
+        notes.append(
+            f"Without fields, these lopsided columns may get false edges: {listed(names[lopsided])}."
+        )
+    return notes
+
+
+def _fit_unpenalised(regressions: Neighbourhoods, names: np.ndarray) -> Estimate:
+    if np.linalg.matrix_rank(regressions.gram, hermitian=True) < len(regressions.gram):
+        raise UnsolvedError(
+            "with lam=0 the couplings are not determined, as the columns are linearly dependent "
+            "(fewer rows than columns, or copies): use a positive lam"
+        )
+    rough, estimate = regressions.fit(0.0, tolerance=1e-7), regressions.fit(0.0, tolerance=1e-11)
+    # Where the minimum lies at infinity, the couplings run on as the tolerance tightens.
+    runs_on = np.abs(estimate.couplings - rough.couplings).max(axis=1) > 0.05 * regressions.loss.reach
+    if runs_on.any() and not regressions.loss.has_corners:
+        raise UnsolvedError(
+            f"with lam=0 no estimate exists for {listed(names[runs_on])}: the other columns predict some of "
+            "the values without fail, so the couplings grow without bound. Use a positive lam"
+        )
+    return estimate

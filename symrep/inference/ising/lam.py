@@ -1,0 +1,108 @@
+"""The choice of lam for a user's table."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from symrep.compiler.formula import Formula
+from symrep.errors import UnsolvedError
+from symrep.fitting.neighbourhoods import Estimate, Neighbourhoods
+from symrep.inference.ising.evidence import Moments, gather, shows_dependence
+from symrep.inference.ising.forecast import Forecast, make_forecast
+from symrep.inference.ising.result import Expectation, selected_pairs
+from symrep.models.ising.model import Ising
+
+_DRAWS = 1000
+_STEP = 1.06  # between the values of lam that are tried above the theory's choice
+_MISCOUNT = 0.15  # the share by which the number of edges may differ from the forecast, beyond chance
+_EXCESS = 5.0  # the factor by which loops and hubs may raise the squared correlations above those of a tree
+
+
+class Choice(NamedTuple):
+    """`notes` say why nothing is `expected`, if so."""
+
+    lam: float
+    estimate: Estimate
+    expected: Expectation | None
+    notes: list[str]
+
+
+class _Attempt(NamedTuple):
+    """A fit at one position of a forecast, with its F1 against the likeliest pairs."""
+
+    position: int
+    estimate: Estimate
+    edges: int
+    f1: float
+    f1_bound: float  # if it had no other edges
+
+
+def fit_at_best_lam(
+    regressions: Neighbourhoods, loss: Formula, values: Mapping[str, float], rule: str
+) -> Choice:
+    N, M = regressions.size, regressions.samples
+    means = regressions.means if regressions.has_fields else np.zeros(N)
+    covariances = regressions.gram[:N, :N] - np.outer(means, means)
+    deviations = np.sqrt(1 - means**2)
+    moments = Moments(means, covariances / np.outer(deviations, deviations), M)
+    unit, gains = abs(regressions.loss.slope), regressions.gains()
+
+    if not shows_dependence(moments):
+        np.fill_diagonal(covariances, 0.0)
+        lam = 1.001 * unit * max(float(np.max(gains * np.abs(covariances).max(axis=1))), 1 / M)
+        note = "The columns show no more dependence than chance, so lam is just high enough for no edges."
+        return Choice(lam, regressions.fit(lam), None, [note])
+
+    def curves(d: int, K0: float, lams: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        size = max(N, d + 2)  # a false-positive rate needs a spin that is no neighbour
+        theory = Ising(loss=loss.text).sweep(N=size, M=M, d=d, K0=K0, lam=lams, draws=_DRAWS, **values)
+        if (theory["status"] == "ok").sum() < 2:
+            cause = theory["status"].min().partition(": ")[0]  # its advice is for a point of the theory
+            raise UnsolvedError(f"the theory cannot choose lam here, so give one ({cause})")
+        return theory["recall"].to_numpy(float), theory["fpr"].to_numpy(float)
+
+    evidence = gather(moments)
+    forecast = make_forecast(moments, evidence, unit, gains, rule, curves)
+    position, estimate, count, *_ = _settle(regressions, forecast, evidence.likeliest, rule)
+    k = forecast.best()  # shedding a surplus only brings the fit back to this forecast
+    lam, foreseen = float(forecast.lams[position]), forecast.counts[k]
+    if not forecast.is_paramagnetic:
+        doubt = "the couplings are too strong for the paramagnetic phase"
+    elif np.sum(moments.correlations**2) / N - 1 - N / M > _EXCESS * forecast.squares + 10 / M:
+        doubt = "the columns move together far more than a sparse graph explains"
+    elif abs(count - foreseen) > _MISCOUNT * foreseen + 3 * np.sqrt(foreseen):
+        doubt = f"it foresees {foreseen:.0f} edges where the fit has {count}"
+    else:
+        recall = float(forecast.recalls[k])
+        expected = Expectation(
+            float(recall * forecast.true_edges / foreseen), recall, evidence.degree, forecast.K0
+        )
+        return Choice(lam, estimate, expected, [])
+    note = f"No precision or recall is given, as the theory does not describe these data: {doubt}."
+    return Choice(lam, estimate, None, [note])
+
+
+def _settle(regressions: Neighbourhoods, forecast: Forecast, likeliest: np.ndarray, rule: str) -> _Attempt:
+    """The fit at the forecast's best lam, or at a higher one if that has more edges than chance explains.
+
+    Short loops turn the penalty's shrinkage into false edges, which the theory of trees does not foresee and
+    partial correlations do not share. So the surplus is shed for as long as the likeliest pairs stay.
+    """
+    pairs = np.count_nonzero(likeliest) / 2
+
+    def attempt(k: int) -> _Attempt:
+        estimate = regressions.fit(forecast.lams[k])
+        a, b = selected_pairs(estimate.couplings, rule)
+        found = np.count_nonzero(likeliest[a, b])
+        return _Attempt(k, estimate, len(a), 2 * found / (len(a) + pairs), 2 * found / (found + pairs))
+
+    best = last = attempt(k := forecast.best())
+    # False and missed edges vary like Poisson counts.
+    errors = max(forecast.counts[k] + forecast.true_edges * (1 - 2 * forecast.recalls[k]), 0)
+    if best.edges > forecast.counts[k] + 2 * np.sqrt(errors):
+        stride = max(1, round(np.log(_STEP) / np.log(forecast.lams[1] / forecast.lams[0])))
+        while last.f1_bound > best.f1 and last.position + stride < len(forecast.lams):
+            last = attempt(last.position + stride)
+            best = last if last.f1 > best.f1 else best
+    return best

@@ -1,0 +1,93 @@
+"""Spin correlations on a given graph: exact on a forest, and sampled where there are loops."""
+
+import numpy as np
+
+from symrep.models.ising.graphs.families import Graph
+from symrep.models.ising.graphs.sampler import CHAINS, Chains
+from symrep.native.jit import FAST, jit
+
+_ROUNDS_AT_ONCE = 16
+
+
+def is_forest(graph: Graph) -> bool:
+    """Whether joining the edges one by one never closes a loop."""
+    roots = list(range(graph.size))
+    for ends in graph.edges.tolist():
+        for side in (0, 1):
+            while roots[ends[side]] != ends[side]:
+                roots[ends[side]] = ends[side] = roots[roots[ends[side]]]
+        if ends[0] == ends[1]:
+            return False
+        roots[ends[0]] = ends[1]
+    return True
+
+
+def forest_correlations(graph: Graph) -> np.ndarray:
+    """The product of tanh J along the path between two nodes, through its sparse inverse."""
+    J = graph.matrix()
+    return np.linalg.inv(np.diag(1 + (np.sinh(J) ** 2).sum(axis=1)) - np.sinh(2 * J) / 2)
+
+
+def sampled_correlations(graph: Graph, samples: int, rng: np.random.Generator) -> np.ndarray:
+    """Each product s s' is replaced by its mean given the other spins, which has a fraction of its variance.
+
+    The Bethe approximation would not do: it misses an edge's correlation by 0.05 among triangles.
+    """
+    chains, adjacency = Chains(graph, rng), graph.adjacency()
+    gap = chains.decorrelation_steps()
+    chains.run(1, gap)
+    pairs, edges = np.zeros((graph.size, graph.size)), np.zeros(len(graph.edges))
+    means = np.empty((graph.size, _ROUNDS_AT_ONCE * CHAINS), np.float32)
+    blocks = -(-samples // means.shape[1])
+    for _ in range(blocks):
+        # The conditional means forget faster than the spins, so a shorter gap wastes less.
+        words = chains.run(_ROUNDS_AT_ONCE, -(-gap // 3))
+        spins = 1 - 2 * np.unpackbits(words.view(np.uint8), axis=1).astype(np.float32)
+        _fields(*adjacency, spins, means)
+        np.tanh(means, out=means)
+        pairs += means @ means.T
+        _add_edge_means(graph.edges, np.tanh(graph.weights), spins, means, edges)
+    first, second = graph.edges.T
+    pairs[first, second] = pairs[second, first] = edges
+    pairs /= blocks * means.shape[1]
+    np.fill_diagonal(pairs, 1.0)
+    # Single precision is far finer than their noise, and twice as fast to multiply.
+    return _positive(pairs, 0.02 / np.cosh(graph.weights).max() ** 2).astype(np.float32)
+
+
+def _positive(correlations: np.ndarray, least: float) -> np.ndarray:
+    """Near the transition, noise can push the smallest eigenvalues below zero. Lift them to `least`."""
+    try:
+        np.linalg.cholesky(correlations - least * np.eye(len(correlations)))
+    except np.linalg.LinAlgError:
+        values, vectors = np.linalg.eigh(correlations)
+        lifted = (vectors * np.maximum(values, least)) @ vectors.T
+        return lifted / np.sqrt(np.outer(lifted.diagonal(), lifted.diagonal()))
+    return correlations
+
+
+@jit(fastmath=FAST)
+def _fields(
+    starts: np.ndarray, neighbours: np.ndarray, weights: np.ndarray, spins: np.ndarray, fields: np.ndarray
+) -> None:
+    for i in range(len(spins)):
+        for m in range(spins.shape[1]):
+            fields[i, m] = 0.0
+        for k in range(starts[i], starts[i + 1]):
+            j, weight = neighbours[k], np.float32(weights[k])
+            for m in range(spins.shape[1]):
+                fields[i, m] += weight * spins[j, m]
+
+
+@jit(fastmath=FAST)
+def _add_edge_means(
+    edges: np.ndarray, t: np.ndarray, spins: np.ndarray, means: np.ndarray, totals: np.ndarray
+) -> None:
+    for e in range(len(edges)):
+        i, j, total = edges[e, 0], edges[e, 1], 0.0
+        for m in range(spins.shape[1]):
+            # Each end's mean without the other's pull, by the addition rule for tanh.
+            first = (means[i, m] - t[e] * spins[j, m]) / (1 - t[e] * spins[j, m] * means[i, m])
+            second = (means[j, m] - t[e] * spins[i, m]) / (1 - t[e] * spins[i, m] * means[j, m])
+            total += (t[e] + first * second) / (1 + t[e] * first * second)
+        totals[e] += total

@@ -1,0 +1,1 @@
+"""What all regressions share: the coefficients' side of a free energy, and how data is drawn."""

@@ -1,0 +1,124 @@
+"""The coefficient side of a free energy, which is the same for the Cox model and for any M-estimator.
+
+One estimated coefficient is `argmin stiffness b**2/2 - (gain b0 + sqrt(noise) z) b + penalty(b)`. Its true
+value b0 is zero with probability 1 - sparsity and otherwise Gaussian, with mean square S**2.
+"""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symrep.compiler.formula import Formula
+from symrep.symbolic.functions import Where
+from symrep.symbolic.kinks import beside
+from symrep.symbolic.laws import Finite, Table
+from symrep.symbolic.named import inlined
+from symrep.symbolic.nodes import Average, Minimum
+
+S, sparsity = sp.symbols("S sparsity", positive=True)
+b, z, z0, active = sp.symbols("b z z0 active", real=True)
+a = sp.Symbol("a", positive=True)
+
+SPECTRUM = Table("spectrum")
+
+
+@dataclass(frozen=True)
+class CoefficientSide:
+    """With `correlated`, the covariance's eigenvalues a are the table "spectrum" and the penalty is quadratic.
+
+    The arguments are the conjugates of the overlaps b.A.b0, b.A.b and the response, weighted by the covariance A.
+    """
+
+    penalty: Formula
+    gain: sp.Expr
+    stiffness: sp.Expr
+    noise: sp.Expr
+    correlated: bool = False
+
+    @property
+    def signal(self) -> sp.Expr:
+        """S~, the standard deviation of the true linear predictor."""
+        return S * sp.sqrt(Average(a, a, SPECTRUM)) if self.correlated else S
+
+    @property
+    def free_energy(self) -> sp.Expr:
+        return self.mean(self._problem)
+
+    @property
+    def true_penalty(self) -> sp.Expr:
+        return self.mean(self.penalty(self.truth))
+
+    @property
+    def estimate(self) -> sp.Expr:
+        return self._problem.minimiser
+
+    @property
+    def observables(self) -> dict[str, sp.Expr]:
+        """What a scatter plot of b against b0 shows: Euclidean, whatever the covariance."""
+        estimate = self.estimate
+        overlap, norm = self.mean(estimate * self.truth), self.mean(estimate**2)
+        return {
+            "overlap": overlap,
+            "norm": norm,
+            "slope": overlap / S**2,
+            "scatter": sp.sqrt(norm - overlap**2 / S**2),
+            "mse": self.mean((estimate - self.truth) ** 2),
+        }
+
+    @property
+    def selection(self) -> dict[str, sp.Expr]:
+        """The chance that a coefficient is selected: any, a true one, a null one."""
+        # Told from the field, since an estimate under a penalty like Abs(b)**1.01 can be too small for a float.
+        slopes = {side: beside(self.penalty(b).diff(b), b, sp.S.Zero, side) for side in (-1, 1)}
+        chosen = sp.Add(*(Where(side * (self._field - slope), 1, 0) for side, slope in slopes.items()))
+        true = Average(Average(Average(chosen * active, z), z0), active, self._support) / sparsity
+        null = Average(chosen.xreplace({active: sp.S.Zero}), z)
+        return {
+            "nonzero": self.mean(chosen),
+            "tpr": Average(true, a, SPECTRUM),
+            "fpr": Average(null, a, SPECTRUM),
+        }
+
+    @property
+    def mean_square_response(self) -> sp.Expr:
+        """<(db/dfield)**2> in the covariance's metric: this side's factor in the stability condition."""
+        field = sp.Dummy("field", real=True)
+        response = self._minimum(field).minimiser.diff(field).xreplace({field: self._field})
+        return self.mean((self.eigenvalue * response) ** 2)
+
+    @property
+    def first_response(self) -> sp.Expr:
+        """db/dfield of the first coefficients to leave 0, if all that leave it respond alike. Otherwise NaN."""
+        curvature = inlined(self.penalty(b).diff(b).diff(b))
+        return sp.nan if b in curvature.free_symbols else 1 / (self.stiffness + curvature)
+
+    @property
+    def _is_sparse(self) -> bool:
+        # A quadratic penalty sees only the signal's variance.
+        return not self.penalty.is_quadratic
+
+    @property
+    def _support(self) -> Finite:
+        return Finite([1, 0], [sparsity, 1 - sparsity])
+
+    @property
+    def eigenvalue(self) -> sp.Expr:
+        return a if self.correlated else sp.S.One
+
+    @property
+    def truth(self) -> sp.Expr:
+        return S * active * z0 / sp.sqrt(sparsity) if self._is_sparse else S * z0
+
+    @property
+    def _field(self) -> sp.Expr:
+        return self.gain * self.eigenvalue * self.truth + sp.sqrt(self.noise) * sp.sqrt(self.eigenvalue) * z
+
+    @property
+    def _problem(self) -> Minimum:
+        return self._minimum(self._field)
+
+    def _minimum(self, field: sp.Expr) -> Minimum:
+        return Minimum(self.stiffness * self.eigenvalue * b**2 / 2 - field * b + self.penalty(b), b)
+
+    def mean(self, body: sp.Expr) -> sp.Expr:
+        return Average(Average(Average(Average(body, z), z0), active, self._support), a, SPECTRUM)

@@ -1,0 +1,1 @@
+"""Machine code: how numba compiles it, and the cache that keeps it."""

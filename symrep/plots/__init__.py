@@ -1,0 +1,1 @@
+"""Figures. Each is drawn from plain numbers and names."""

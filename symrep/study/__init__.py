@@ -1,0 +1,1 @@
+"""A model, and what can be asked of any: solve, find, derive, check, generate."""

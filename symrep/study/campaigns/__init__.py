@@ -1,0 +1,1 @@
+"""Simulating a model at many points, and judging its theory by the result."""

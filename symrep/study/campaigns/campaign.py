@@ -1,0 +1,133 @@
+"""Many trials at many points, dealt out in batches. How they are dealt never changes a number."""
+
+import contextlib
+import math
+import multiprocessing
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Any
+
+import loky
+from threadpoolctl import threadpool_limits
+
+from symrep.errors import InputError
+from symrep.parameters import Record
+from symrep.study.campaigns import memory, workers
+from symrep.study.campaigns.workers import Outcome, Simulator
+from symrep.study.identity.fingerprint import Fingerprint
+from symrep.study.identity.inputs import Inputs
+from symrep.study.progress import progress
+
+_BATCH_SECONDS = 0.25
+_START_UP_SECONDS = 2.0  # what worker processes take to import and to load their kernels
+_COMPILE_SECONDS = 10.0  # what the very first trial may spend on compiling
+_BYTES_PER_OUTCOME = 1000
+
+# A point's index, its outcomes in the order of the trials, and the files that the simulator has read.
+Finished = tuple[int, list[Outcome], Inputs]
+Batch = tuple[int, range]
+
+
+class Campaign:
+    def __init__(
+        self,
+        simulator: Simulator,
+        identity: Fingerprint | None,
+        points: Sequence[Record],
+        trials: int,
+        seed: int,
+    ) -> None:
+        self._simulator, self._points, self._trials, self._seed = simulator, points, trials, seed
+        self._identity = identity
+        self._read: Inputs = {}
+        self._dealt = 0  # trials are numbered through all points
+        self._total = len(points) * trials
+        self._outcomes: dict[int, dict[int, Outcome]] = {}
+        self._seconds: dict[int, float] = {}  # of one trial at each point
+
+    def run(self, jobs: int | None, scheduler: Any, needed: float) -> Generator[Finished, None, None]:
+        """Yields each point as it finishes. A trial takes `needed` bytes."""
+        if not self._points:
+            return
+        with contextlib.ExitStack() as stack:
+            # BLAS rounds differently with each number of threads.
+            stack.enter_context(threadpool_limits(1))
+            _require(self._trials * _BYTES_PER_OUTCOME, memory.for_one_process(), f"{self._trials:,} trials")
+            if scheduler is None:
+                _require(needed, memory.for_one_process(), "one simulated data set")
+                batches = self._on_this_machine(jobs, max(1, int(memory.shared() // max(needed, 1))), stack)
+            else:
+                pool = stack.enter_context(workers.cluster(scheduler))
+                _require(needed, pool.memory, "one simulated data set")
+                batches = self._on_pool(pool, workers.task(self._simulator, self._identity))
+            advance = stack.enter_context(progress(self._total, "data set"))
+            for (index, trials), (outcomes, seconds, read) in batches:
+                self._read |= read
+                self._seconds[index] = seconds
+                gathered = self._outcomes.setdefault(index, {})
+                gathered.update(zip(trials, outcomes, strict=True))
+                advance(len(trials))
+                if len(gathered) == self._trials:
+                    yield index, [gathered[trial] for trial in range(self._trials)], self._read
+                    del self._outcomes[index]
+
+    def _on_this_machine(self, jobs: int | None, room: int, stack: contextlib.ExitStack) -> Iterator[Any]:
+        """Unless `jobs` is given, start here, and call in workers once they would pay for their start-up."""
+        count = min(jobs or loky.cpu_count(), room, self._total)
+        if multiprocessing.current_process().daemon:  # itself a worker, which may not start others
+            count = 1
+        saving = math.inf if jobs else 0.0
+        while self._dealt < self._total:
+            if count > 1 and saving > _START_UP_SECONDS:
+                try:
+                    task = workers.task(self._simulator, self._identity)
+                except InputError:
+                    if jobs:
+                        raise
+                    count = 1
+                else:
+                    pool = stack.enter_context(workers.processes(count, self._identity))
+                    yield from self._on_pool(pool, task)
+                    return
+            index, trials = batch = self._deal(1)
+            results = workers.run(self._simulator, self._identity, self._points[index], self._seed, trials)
+            yield batch, results
+            left = self._total - self._dealt
+            saving = (results.seconds - _COMPILE_SECONDS * (self._dealt == 1)) * (
+                left - math.ceil(left / count)
+            )
+
+    def _on_pool(self, pool: workers.Pool, task: Callable[..., Any]) -> Iterator[Any]:
+        running: dict[Future[Any], Batch] = {}
+        while self._dealt < self._total or running:
+            size = pool.size()
+            while self._dealt < self._total and len(running) < 2 * size:
+                index, trials = batch = self._deal(size)
+                running[pool.executor.submit(task, self._points[index], self._seed, trials)] = batch
+            wait(running, timeout=1.0, return_when=FIRST_COMPLETED)
+            # What succeeded is handed over first, since a failure ends the campaign.
+            for future in sorted(filter(Future.done, running), key=_has_failed):
+                if isinstance(results := future.result(), str):
+                    raise InputError(results)
+                yield running.pop(future), results
+
+    def _deal(self, among: int) -> Batch:
+        index, first = divmod(self._dealt, self._trials)
+        # A point's first trial goes alone, to time it; the very first may have been compiling.
+        seconds = self._seconds.get(index, math.inf) if self._dealt > 1 else math.inf
+        count = max(1, min(int(_BATCH_SECONDS / max(seconds, 1e-6)), (self._total - self._dealt) // among))
+        trials = range(first, min(first + count, self._trials))
+        self._dealt += len(trials)
+        return index, trials
+
+
+def _has_failed(future: Future[Any]) -> bool:
+    return future.cancelled() or future.exception() is not None or isinstance(future.result(), str)
+
+
+def _require(needed: float, available: float, what: str) -> None:
+    if needed > available:
+        raise InputError(
+            f"{what} would need about {needed / 1e9:.3g} GB of memory, "
+            f"and {available / 1e9:.3g} GB is available"
+        )

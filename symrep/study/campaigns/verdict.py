@@ -1,0 +1,92 @@
+"""Whether a simulation bears a theory out, and whether it was fine enough to tell."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from symrep.parameters import Record
+from symrep.study.campaigns.advice import advice
+from symrep.study.campaigns.comparison import Comparison
+
+if TYPE_CHECKING:
+    from symrep.study.model import Model
+
+FALSE_ALARM = 0.01  # the chance that sampling error alone fails a right theory, anywhere in one campaign
+RESOLUTION = 0.2  # the widest tolerance that can pass a headline result, as a share of its scale
+
+
+def judge(model: Model, theory: Record, measured: Record, trials: int, points: int) -> Record:
+    """The theory's record, with the measurements, the tolerance of each comparison, and the verdict."""
+    names = [name for name in measured if name + "_se" in measured]
+    comparisons = _comparisons(model, theory, measured, trials, points) if theory["status"] == "ok" else {}
+    record = dict(theory)
+    for name in names:
+        record |= {name + "_sim": measured[name], name + "_se": measured[name + "_se"]}
+        if name + "_trials" in measured:
+            record[name + "_trials"] = measured[name + "_trials"]
+        tolerance = comparisons[name].tolerance if name in comparisons else math.inf
+        record[name + "_tolerance"] = tolerance if tolerance < math.inf else None
+    if theory["status"] == "ok":
+        record["status"] = measured["status"]
+    if record["status"] == "ok" and not comparisons:
+        record["status"] = "the theory and the simulation have no result in common"
+    if record["status"] != "ok":
+        return record | {"judged": False, "agrees": False, "advice": None}
+    if not _headline(model, record):
+        remedy = f"no headline result ({', '.join(model.headline)}) has a value here"
+    elif coarse := too_coarse(model, record):
+        remedy = advice(model, theory, comparisons, coarse, trials)
+    else:
+        remedy = None
+    return record | {"judged": not remedy, "agrees": not (remedy or missed(record)), "advice": remedy}
+
+
+def misses(record: Record, name: str) -> bool:
+    tolerance = record.get(name + "_tolerance")
+    return tolerance is not None and abs(record[name] - record[name + "_sim"]) > tolerance
+
+
+def missed(record: Record) -> list[str]:
+    """The results on which theory and simulation disagree."""
+    return [name for name in record if name + "_sim" in record and misses(record, name)]
+
+
+def too_coarse(model: Model, record: Record) -> dict[str, float]:
+    """The headline results that a wrong theory could have passed, each with the tolerance that it needs."""
+    least_scales, coarse = model.scales(record), {}
+    for name in _headline(model, record):
+        # Once the theory has missed, the simulation may be the one that shows the result's size.
+        sizes = [record.get(name) or 0, record[name + "_sim"] if misses(record, name) else 0]
+        needed = RESOLUTION * max(least_scales.get(name, 0), *map(abs, sizes))
+        if record.get(name + "_tolerance") is None or record[name + "_tolerance"] > needed:
+            coarse[name] = needed
+    return coarse
+
+
+def _headline(model: Model, record: Record) -> list[str]:
+    """Leaves out what is undefined on both sides, like the recall of a node with no neighbours."""
+    names = model.headline or [name for name in record if name + "_sim" in record]
+    return [name for name in names if (record.get(name), record.get(name + "_sim")) != (None, None)]
+
+
+def _comparisons(
+    model: Model, theory: Record, measured: Record, trials: int, points: int
+) -> dict[str, Comparison]:
+    """Bonferroni's rule shares the chance of a false alarm among all results at all `points`."""
+    allowed = model.allowance(theory)
+    names = [name for name in measured if None not in (theory.get(name), measured.get(name + "_se"))]
+    tests = points * max(1, sum(allowed.get(name, 0) < math.inf for name in names))
+    return {
+        name: Comparison(
+            theory=theory[name],
+            theory_error=theory.get(name + "_theory_se") or 0.0,
+            mean=measured[name],
+            error=measured[name + "_se"],
+            trials=measured.get(name + "_trials", trials),
+            may_be_binary=model.may_be_binary(name),
+            allowance=float(allowed.get(name, 0)),
+            tail=FALSE_ALARM / (2 * tests),
+        )
+        for name in names
+    }

@@ -1,0 +1,61 @@
+"""The theory on a grid of points."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from symrep.errors import InputError
+from symrep.parameters import Columns, Parameter, one_number, whole_number
+from symrep.study.records import Table
+
+if TYPE_CHECKING:
+    from symrep.study.model import Model
+
+
+class Settings(NamedTuple):
+    """How to solve. `draws` is None unless the user chose a number of Monte Carlo draws."""
+
+    start: Mapping[str, float]
+    draws: int | None
+    seed: int
+
+    @classmethod
+    def checked(cls, start: Mapping[Any, Any] | None = None, draws: Any = None, seed: Any = 0) -> Settings:
+        if not isinstance(start, Mapping | None):
+            raise InputError("start must map each unknown's name to a value")
+        return cls(
+            {
+                str(name): one_number(Parameter(f"the start of {name}"), x)
+                for name, x in (start or {}).items()
+            },
+            None if draws is None else whole_number("draws", draws, 2),
+            whole_number("seed", seed, 0),
+        )
+
+
+def predictions(model: Model, points: Columns, settings: Settings) -> Table:
+    """The points' parameters, then their results and how well these were solved."""
+    predicted = model.predict(points, settings)
+    table = parameter_columns(model, points)
+    for name in model.results:
+        if name in predicted:
+            table[name] = predicted[name]
+            if (error := name + "_theory_se") in predicted:
+                table[error] = predicted[error]
+    for name in ("free_energy", "status", "residual", "error"):
+        table[name] = predicted[name]
+    return table
+
+
+def parameter_columns(model: Model, points: Columns, labelled: bool = True) -> Table:
+    table: Table = dict(points)
+    for name, column in points.items():
+        parameter = model.parameters[name]
+        if parameter.whole:
+            table[name] = column.astype(np.int64)
+        if parameter.labels and labelled:
+            table[name] = [parameter.labels[int(index)] for index in column]
+    return table

@@ -1,0 +1,43 @@
+import importlib.util
+import sys
+from pathlib import Path
+
+import pytest
+
+from symrep.compiler.formula import Formula
+
+
+@pytest.fixture
+def script(tmp_path, monkeypatch):
+    """scripts/generate.py, writing one formula's kernels to a folder of its own."""
+    spec = importlib.util.spec_from_file_location(
+        "generate", Path(__file__).parents[2] / "scripts" / "generate.py"
+    )
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    monkeypatch.setattr(module, "FOLDER", tmp_path)
+    for name in module.MODELS:
+        monkeypatch.setattr(f"symrep.models.{name}.model.shipped", lambda: [Formula("y**4", "y")])
+
+    def run(*flags):
+        monkeypatch.setattr(sys, "argv", ["generate.py", *flags])
+        return module.main()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: path.write_text(path.read_text().replace("12.0", "13.0")),
+        lambda path: path.unlink(),
+        lambda path: path.with_name("left_over.py").write_text(""),
+    ],
+    ids=["edited", "missing", "left over"],
+)
+def test_stale_files_fail_the_check_until_they_are_written_again(script, tmp_path, capsys, damage):
+    assert (script("--check"), script(), script("--check")) == (1, 0, 0)
+    capsys.readouterr()
+    damage(next(tmp_path.glob("jet*")))
+    assert script("--check") == 1
+    assert "stale: run scripts/generate.py" in capsys.readouterr().out
+    assert (script(), script("--check")) == (0, 0)

@@ -1,0 +1,205 @@
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+from symrep import InputError, UnsolvedError, fit_ising
+from symrep.models.ising.graphs.edge_lists import read_graph
+from symrep.models.ising.graphs.families import grid_graph, regular_graph
+from symrep.models.ising.graphs.sampler import sample_in_fields
+
+EXAMPLE = Path(__file__).parents[3] / "examples" / "data" / "symptoms.csv"
+# Two spins that agree in six rows of eight, so that tanh J = 1/2.
+PAIR = np.array([(1, 1)] * 3 + [(0, 0)] * 3 + [(1, 0), (0, 1)])
+
+
+def pair_file(tmp_path, down="0", up="1", header="p,q", extra=""):
+    rows = [",".join(up if spin else down for spin in row) + extra for row in PAIR]
+    (tmp_path / "pair.csv").write_text("\n".join([header, *rows]))
+    return tmp_path / "pair.csv"
+
+
+def simulated(graph, M, field, rng):
+    return sample_in_fields(graph, rng.uniform(-field, field, graph.size), M, rng).T
+
+
+def quality(graph, fit):
+    """Precision, recall and F1."""
+    truth = {frozenset(fit.names[i] for i in edge) for edge in graph.edges}
+    chosen = set(map(frozenset, fit.graph.edges))
+    found = len(truth & chosen)
+    return found / max(len(chosen), 1), found / len(truth), 2 * found / (len(chosen) + len(truth))
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-fields"]])
+@pytest.mark.parametrize(("down", "up"), [("0", "1"), ("-1", "+1"), ("1", "2"), ("n", "y")])
+def test_every_coding_gives_the_same_coupling(command, tmp_path, down, up, flags):
+    result = command("fit", "ising", pair_file(tmp_path, down, up), "lam=0", "--json", *flags).json
+    assert result["lam"] == 0
+    assert result["edges"] == [{"a": "p", "b": "q", "J": pytest.approx(np.arctanh(0.5), abs=1e-9)}]
+
+
+@pytest.mark.parametrize(
+    ("loss", "J"), [("logistic", np.arctanh(0.4)), ("quadratic", 0.4), ("screening", 0.434092)]
+)
+def test_the_loss_and_lam_decide_the_coupling(loss, J):
+    """For screening, 3 exp(-J) - exp(J) = 0.4."""
+    assert fit_ising(PAIR, loss, 0.1).edges["J"].item() == pytest.approx(J, abs=1e-6)
+
+
+def test_a_constant_column_is_named_and_left_isolated(tmp_path):
+    fit = fit_ising(pair_file(tmp_path, header="p,q,still", extra=",1"), lam=0)
+    assert list(nx.isolates(fit.graph)) == ["still"]
+    assert "'still'" in fit.notes[0]
+    assert fit.edges["J"].item() == pytest.approx(np.arctanh(0.5))
+
+
+def test_an_empty_cell_is_named_and_dropped_only_on_request(command, tmp_path):
+    path = pair_file(tmp_path)
+    path.write_text(path.read_text() + "\n1,\n")
+    refused = command("fit", "ising", path, "lam=0")
+    assert refused.status == 2
+    assert "row 10, column 'q'" in refused.err
+    result = command("fit", "ising", path, "lam=0", "--drop-missing", "--json").json
+    assert result["edges"][0]["J"] == pytest.approx(np.arctanh(0.5))
+    assert "1 of 9 rows" in result["notes"][0]
+
+
+def test_couplings_and_fields_tend_to_the_true_ones():
+    rng = np.random.default_rng(0)
+    graph, fields = regular_graph(8, 3, rng).with_couplings(0.4, "random", rng), rng.uniform(-0.5, 0.5, 8)
+    fit = fit_ising(sample_in_fields(graph, fields, 100_000, rng).T, lam=0)
+    assert fit.couplings == pytest.approx(graph.matrix(), abs=0.02)
+    assert fit.fields == pytest.approx(fields, abs=0.03)
+
+
+@pytest.mark.parametrize("loss", ["logistic", "quadratic", "screening"])
+@pytest.mark.parametrize(("N", "M", "share"), [(30, 500, 0.85), (100, 200, 0.03), (5, 2000, 0.7)])
+def test_independent_lopsided_columns_give_no_edges(N, M, share, loss):
+    for seed in range(10):
+        fit = fit_ising(np.random.default_rng(seed).random((M, N)) < share, loss)
+        assert fit.edges.empty
+        assert fit.expected is None
+
+
+def test_without_fields_lopsided_columns_give_edges_and_a_warning():
+    samples = np.random.default_rng(0).random((1000, 10)) < 0.85
+    assert fit_ising(samples, lam=0.1).edges.empty
+    fit = fit_ising(samples, lam=0.1, fields=False)
+    assert len(fit.edges) > 20
+    assert "lopsided" in fit.notes[0]
+
+
+def test_the_rules_keep_what_both_or_either_end_selects():
+    rng = np.random.default_rng(0)
+    samples = simulated(regular_graph(30, 3, rng).with_couplings(0.4, "random", rng), 100, 0, rng)
+    both, either = (fit_ising(samples, lam=0.15, rule=rule) for rule in ("and", "or"))
+    ends = (both.couplings != 0) * 1 + (both.couplings.T != 0)
+    assert (nx.to_numpy_array(both.graph, weight=None) == (ends == 2)).all()
+    assert (nx.to_numpy_array(either.graph, weight=None) == (ends > 0)).all()
+    assert len(either.edges) > len(both.edges)
+
+
+@pytest.mark.parametrize(
+    ("shape", "K0", "M", "field", "options"),
+    [
+        ("cubic", 0.4, 120, 0, {}),
+        ("cubic", 0.4, 120, 0, {"rule": "or", "loss": "quadratic", "fields": False}),
+        ("cubic", 0.4, 2000, 0, {}),
+        ("cubic", 0.4, 600, 0.7, {}),
+        ("grid", 0.2, 500, 0, {"loss": "screening"}),
+    ],
+)
+def test_the_theory_chooses_lam_nearly_as_well_as_hindsight(shape, K0, M, field, options):
+    rng = np.random.default_rng(0)
+    bare, signs = (grid_graph(144), "uniform") if shape == "grid" else (regular_graph(150, 3, rng), "random")
+    graph = bare.with_couplings(K0, signs, rng)
+    samples = simulated(graph, M, field, rng)
+    fit = fit_ising(samples, **options)
+    precision, recall, f1 = quality(graph, fit)
+    best = max(
+        quality(graph, fit_ising(samples, lam=lam, **options))[2] for lam in np.geomspace(0.05, 0.4, 25)
+    )
+    assert f1 > best - 0.03
+    assert fit.expected.precision == pytest.approx(precision, abs=0.07)
+    assert fit.expected.recall == pytest.approx(recall, abs=0.07)
+    assert fit.expected.degree == pytest.approx(graph.degrees.mean(), rel=0.15)
+
+
+def test_lam_is_raised_against_the_false_edges_of_short_loops():
+    rng = np.random.default_rng(0)
+    graph = grid_graph(25).with_couplings(0.3, "uniform", rng)
+    assert np.mean([quality(graph, fit_ising(simulated(graph, 500, 0, rng)))[2] for _ in range(4)]) > 0.96
+
+
+def test_lam_is_chosen_where_every_pair_is_an_edge():
+    fit = fit_ising(np.tile(PAIR, (50, 1)))
+    assert fit.edges["J"].item() == pytest.approx(np.arctanh(0.5 - fit.lam))
+    assert np.tanh(fit.expected.K0) == pytest.approx(0.5, abs=0.04)
+
+
+def test_nothing_is_expected_of_data_that_the_theory_does_not_describe():
+    rng = np.random.default_rng(0)
+    ordered = regular_graph(60, 3, rng).with_couplings(0.8, "uniform", rng)
+    fit = fit_ising(simulated(ordered, 500, 0, rng))
+    assert fit.expected is None
+    assert "does not describe these data" in fit.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("samples", "cause"),
+    [(PAIR[:7], "no estimate exists"), (np.c_[PAIR, PAIR[:, 0]], "linearly dependent")],
+)
+def test_an_unpenalised_fit_is_refused_where_it_has_no_answer(samples, cause):
+    with pytest.raises(UnsolvedError, match=cause):
+        fit_ising(samples, lam=0)
+
+
+@pytest.mark.parametrize(
+    ("samples", "options", "cause"),
+    [
+        (PAIR, {"lam": -1}, "lam must be"),
+        (PAIR, {"lam": [0.1, 0.2]}, "one value"),
+        (PAIR, {"lambda": 0.1}, "unknown parameter lambda"),
+        (PAIR, {"rule": "xor"}, "rule must be"),
+        (PAIR, {"loss": "logistc"}, "does not depend on y"),
+        (PAIR, {"loss": "-y**2"}, "not convex"),
+        (PAIR, {"loss": "(y - c)**2"}, "missing parameter: c"),
+        (PAIR, {"loss": "(y - c)**2", "c": -1}, "must fall"),
+        (PAIR[:, :1], {}, "not 1"),
+        (PAIR[:3], {}, "never change"),
+        (np.c_[PAIR, np.arange(8) % 3], {}, "'x3' has 3 values"),
+    ],
+)
+def test_bad_input_names_its_cause(samples, options, cause):
+    with pytest.raises(InputError, match=cause):
+        fit_ising(samples, **options)
+
+
+def test_the_example_is_saved_in_every_format(command, tmp_path):
+    result = command("fit", "ising", EXAMPLE, "--json", "--plot", tmp_path / "graph.svg").json
+    edges = {frozenset((edge["a"], edge["b"])): edge["J"] for edge in result["edges"]}
+    assert len(edges) == 11
+    assert edges[frozenset(("exercise", "low_mood"))] < 0 < edges[frozenset(("worry", "insomnia"))]
+    assert "hay_fever" in (tmp_path / "graph.svg").read_text()
+    for name in ("edges.csv", "graph.graphml"):
+        assert (
+            command("fit", "ising", EXAMPLE, f"lam={result['lam']}", "--output", tmp_path / name).status == 0
+        )
+        saved = read_graph(tmp_path / name)
+        ends = [frozenset(saved.nodes[i] for i in edge) for edge in saved.edges]
+        assert dict(zip(ends, saved.weights, strict=True)) == edges
+
+
+def test_names_stay_text_and_files_survive_a_failure(command, tmp_path):
+    table, saved = pair_file(tmp_path, header="=1+1,$\\bad{$"), tmp_path / "edges.csv"
+    assert (
+        command("fit", "ising", table, "lam=0", "--output", saved, "--plot", tmp_path / "g.png").status == 0
+    )
+    assert pd.read_csv(saved)["a"].item() == "'=1+1"
+    before = saved.read_text(), table.read_text()
+    assert command("fit", "ising", table, "lam=-1", "--output", saved).status == 2
+    assert command("fit", "ising", table, "lam=0", "--output", table).status == 2
+    assert (saved.read_text(), table.read_text()) == before
