@@ -52,7 +52,7 @@ class System:
     unknowns: Mapping[sp.Symbol, Any]
     observables: Mapping[str, sp.Expr] = field(default_factory=dict)
     easy: Mapping[str, float] = field(default_factory=dict)
-    is_trusted: bool = True
+    is_trusted: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if not isinstance(self.free_energy, sp.Expr):
@@ -128,13 +128,6 @@ class System:
     @property
     def equations(self) -> list[sp.Equality]:
         return [condition.equation for condition in self.conditions]
-
-    @functools.cached_property
-    def hessian(self) -> sp.Matrix:
-        """The Jacobian of `gradient`, boundary terms of moving kinks included."""
-        return sp.Matrix(
-            [[differentiate(slope, x) for x in self.unknowns] for slope in self.gradient.values()]
-        )
 
 
 def _explicit_forms(slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol]) -> dict[sp.Symbol, sp.Expr]:

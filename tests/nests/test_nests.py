@@ -48,7 +48,7 @@ REFUSALS = (
 def mismatches(nest, is_adaptive, compiler=None):
     """For each window in turn: in the value, in the derived equation and in its Jacobian, over what is allowed."""
     # The equations are x = 1 and slope = nest' + 4 x**3, which is not linear in x, and so is solved for slope.
-    system = System(nest + x**4 - slope * (x - 1), {x: 1, slope: None}, {"value": nest})
+    system = System(nest + x**4 - slope * (x - 1), {x: 1, slope: None}, {"value": nest}, is_trusted=True)
     theory = Theory(None, lambda: system, is_adaptive)
     if compiler:
         theory.kernel.address = compiler.address(theory.kernel.source)

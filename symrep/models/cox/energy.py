@@ -84,6 +84,7 @@ def variational(side: CoefficientSide) -> System:
         unknowns={m: gain, g: 1 / zeta, f: -1 / zeta, log_k: 0, rho: 0.7, w: None, v: None, u2: None},
         observables=observables(side) | {"k": sp.exp(log_k)},
         easy={"zeta": 0.1, "S": 1.0},
+        is_trusted=True,
     )
 
 
@@ -123,4 +124,5 @@ def exact(side: CoefficientSide) -> HazardSystem:
         unknowns={m: 1, g: 1, f: -1, w: 1, v: 1, u2: 1},
         observables=observables(side) | {"censored": 1 - over_data(Delta, side.signal)},
         signal=side.signal,
+        is_trusted=True,
     )

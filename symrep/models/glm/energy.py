@@ -132,6 +132,7 @@ def system(
         unknowns=unknowns | ({intercept: h0} if teacher.has_intercept else {}),
         observables=observables,
         easy={"alpha": 30, "S": 1, "lam": 1, "sigma": 1, "h0": 0},
+        is_trusted=True,
     )
     if not is_centred:
         return usual
@@ -144,6 +145,7 @@ def system(
         {**usual.unknowns, departure: None},
         {name: expression.xreplace(values) for name, expression in observables.items()},
         usual.easy,
+        is_trusted=True,
         equations_of_state=(
             *(Condition(c.unknown, c.value.xreplace(values), c.is_explicit) for c in usual.conditions),
             Condition(departure, mean_square, True),

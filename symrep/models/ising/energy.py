@@ -71,4 +71,5 @@ def system(loss: Formula, tabulated: bool = False) -> System:
         unknowns={J: t / (2 * d)} | starts(slope**2, slope**2),
         observables=false_positives(),
         easy={"N": 200, "M": 400, "lam": 0.15},
+        is_trusted=True,
     )

@@ -26,6 +26,7 @@ def far_spins(tabulated: bool) -> System:
         free_energy=linear - energy.entropy(tabulated),
         unknowns=energy.starts(curvature, Delta),
         observables=energy.false_positives(),
+        is_trusted=True,
     )
 
 
