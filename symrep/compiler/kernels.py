@@ -16,7 +16,7 @@ import symrep.generated as generated
 from symrep.errors import InputError
 from symrep.native import cache
 from symrep.numeric.layout import ROW
-from symrep.numeric.rows import Rows
+from symrep.numeric.rows import Rows, apply
 
 Tables = Mapping[str, Any]
 
@@ -101,6 +101,17 @@ class RowKernel:
     @property
     def kernels(self) -> list[Kernel]:
         return [self.kernel]
+
+    @functools.cached_property
+    def outputs(self) -> dict[str, int]:
+        """Each output's place among those that the kernel writes, for compiled code that runs it."""
+        return {name: place for place, name in enumerate(self.kernel.spec["output_names"])}
+
+    def __call__(
+        self, values: Mapping[str, float], *columns: Any, tables: Tables | None = None, level: int = 2
+    ) -> dict[str, np.ndarray]:
+        """Each output by name, for these values of the parameters and a column for each input."""
+        return dict(zip(self.outputs, apply(self.bind(values, tables, level), *columns), strict=True))
 
     def bind(self, values: Mapping[str, float], tables: Tables | None = None, level: int = 2) -> Rows:
         """The kernel with its parameters set. `level` is the refinement of any averages in it."""

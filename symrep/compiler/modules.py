@@ -75,11 +75,17 @@ def system_source(system: System, is_adaptive: bool) -> str:
 
 def rows_source(
     inputs: Sequence[sp.Symbol],
-    outputs: Sequence[sp.Expr],
+    outputs: Mapping[str, sp.Expr] | Sequence[sp.Expr],
     facts: Mapping[str, Any] | None = None,
     is_adaptive: bool = False,
 ) -> str:
-    """A kernel that evaluates `outputs` for each row of `inputs`. Their other symbols are parameters."""
+    """A kernel that evaluates `outputs` for each row of `inputs`. Their other symbols are parameters.
+
+    Outputs go by name, unless they form a vector. `facts` are added to the SPEC.
+    """
+    spec = {"inputs": len(inputs), "outputs": len(outputs), **(facts or {})}
+    if isinstance(outputs, Mapping):
+        spec["output_names"], outputs = list(outputs), list(outputs.values())
     parameters = sorted(sp.Tuple(*outputs).free_symbols - set(inputs), key=str)
     rule = node("rule", detail=("rows", 0, "", 0))
     values = _parameters(parameters) | {x: node("entry", rule, detail=row) for row, x in enumerate(inputs)}
@@ -87,7 +93,7 @@ def rows_source(
     nodes = [_output(output, scope) for output in outputs]
     emitter = Emitter(nodes, len(parameters), rows=len(inputs) + len(outputs))
     emitter.store_rows(rule, len(inputs), nodes)
-    return _module(emitter, parameters, {"inputs": len(inputs), "outputs": len(outputs), **(facts or {})})
+    return _module(emitter, parameters, spec)
 
 
 def _output(expression: sp.Expr, scope: Scope) -> Node:
