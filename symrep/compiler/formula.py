@@ -5,15 +5,17 @@ from __future__ import annotations
 import functools
 import inspect
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from symrep.compiler.kernels import Kernel, RowKernel
 from symrep.errors import InputError
 from symrep.numeric.rows import Rows, apply
-from symrep.numeric.shape import LEAST_CURVATURE, SHAPE_SIZE, describe
+from symrep.numeric.shape import MOST_RESPONSES
+from symrep.numeric.traits import Jet, Proximal, Traits
 
 if TYPE_CHECKING:
     import sympy as sp
@@ -22,14 +24,24 @@ if TYPE_CHECKING:
 
 
 class Formula:
-    """A function of `variable`, and perhaps of a `given` second one. Its other names are parameters."""
+    """A loss or penalty: a function of `variable`, and perhaps of a `given` second one. Other names are parameters.
+
+    Calling it gives a SymPy expression for a free energy. `evaluate` and `proximal` give arrays for a simulator:
+
+        loss = Formula("Max(0, 1 - y*u)**power", variable="u", given="y")
+        loss(u, y)
+        loss.evaluate({"power": 2}, fields, labels).slope
+    """
 
     def __init__(self, formula: str | sp.Expr | float, variable: str, given: str | None = None) -> None:
         self.text = formula.strip() if isinstance(formula, str) else _as_text(formula)
         self.variable, self.given = variable, given
-        self._shape = functools.lru_cache(maxsize=4096)(self._scanned_shape)
-        self._kernels = {name: self._kernel(name) for name in ("jet", "slopes", "prox", "features")}
-        self._facts = self._kernels["jet"].kernel.spec
+        self.row_kernels = {
+            name: RowKernel.of(f"symrep.symbolic.formulas:{name}", self.text, variable, given)
+            for name in ("jet", "prox", "features")
+        }
+        self._facts = self.row_kernels["jet"].kernel.spec
+        self._traits = functools.lru_cache(maxsize=4096)(self._new_traits)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Formula, (self.text, self.variable, self.given)
@@ -52,6 +64,7 @@ class Formula:
 
     @property
     def is_kinked(self) -> bool:
+        """Whether it has branches. `traits` says whether its slope jumps where they meet."""
         return self._facts["is_kinked"]
 
     @property
@@ -75,63 +88,65 @@ class Formula:
     def __call__(self, *arguments: Any) -> sp.Expr:
         return self.definition(*arguments)
 
-    def jet(self, values: Mapping[str, float]) -> Rows:
-        """(x, y) -> value, slope, curvature."""
-        return self._kernels["jet"].bind(values)
+    def evaluate(self, values: Mapping[str, float], x: ArrayLike, *given: ArrayLike) -> Jet:
+        """The `value`, `slope` and `curvature` at each x, for these `values` of the parameters."""
+        return Jet(*apply(self.jet(values), *self._columns(x, given=given)))
 
-    def slopes(self, values: Mapping[str, float]) -> Rows:
-        """(x, y) -> slope, curvature."""
-        return self._kernels["slopes"].bind(values)
+    def proximal(
+        self, values: Mapping[str, float], centre: ArrayLike, step: ArrayLike, *given: ArrayLike
+    ) -> Proximal:
+        """The `minimiser` over x of (x - centre)**2/(2 step) + f(x), that minimum as `envelope`, and derivatives."""
+        return Proximal(*apply(self.prox(values), *self._columns(centre, step, given=given)))
+
+    def traits(self, values: Mapping[str, float], responses: Iterable[float] = (0.0,)) -> Traits:
+        """Its corners, convexity and so on. `responses` are the values of the given variable to judge it at."""
+        return self._traits(tuple(self._own(values).values()), tuple(responses))
+
+    def jet(self, values: Mapping[str, float]) -> Rows:
+        """`evaluate` for compiled code: (x, given) -> the fields of a `Jet`."""
+        return self.row_kernels["jet"].bind(self._own(values))
 
     def prox(self, values: Mapping[str, float]) -> Rows:
-        """(centre, step, y) -> the minimiser of (x - centre)**2/(2 step) + f(x, y), that minimum, and derivatives.
+        """`proximal` for compiled code: (centre, step, given) -> the fields of a `Proximal`."""
+        return self.row_kernels["prox"].bind(self._own(values))
 
-        The derivatives are in the centre: the minimum's first and second, and the minimiser's.
-        """
-        return self._kernels["prox"].bind(values)
-
-    def kinks(self, values: Mapping[str, float], y: float = 0.0) -> np.ndarray:
-        """The places where the formula may not be smooth, in order."""
-        if not self.is_kinked:
-            return np.empty(0)
-        places, _, _, is_kink = apply(self._kernels["features"].bind(values), y).reshape(4, -1)
-        return np.unique(places[np.isfinite(places) & (is_kink > 0)])
+    def kinks(self, values: Mapping[str, float]) -> np.ndarray:
+        return np.array(self.traits(values).kinks)
 
     def shape(self, values: Mapping[str, float], ys: Iterable[float] = (0.0,)) -> np.ndarray:
-        """What `numeric.shape` describes, at a few values of the given variable."""
-        return self._shape(tuple(float(values[name]) for name in self.parameters), tuple(ys))
+        return self.traits(values, ys).shape
 
     def least_curvature(self, values: Mapping[str, float], ys: Iterable[float] = (0.0,)) -> float:
-        """The least second derivative: -inf at a concave corner, at a jump, or where the formula is undefined."""
-        if self.is_quadratic and not self.given:  # which spares the commonest models a scan
-            return float(apply(self.jet(values), 0.0)[2])
-        return float(self.shape(values, ys)[LEAST_CURVATURE])
+        return self.traits(values, ys).least_curvature
 
     @property
     def shape_kernels(self) -> tuple[RowKernel, RowKernel]:
         """The two from which its shape is found."""
-        return self._kernels["jet"], self._kernels["features"]
+        return self.row_kernels["jet"], self.row_kernels["features"]
 
     @property
     def kernels(self) -> list[Kernel]:
-        return [rows.kernel for rows in self._kernels.values()]
+        return [rows.kernel for rows in self.row_kernels.values()]
 
-    def _scanned_shape(self, values: tuple[float, ...], ys: tuple[float, ...]) -> np.ndarray:
-        point, shape = dict(zip(self.parameters, values, strict=True)), np.zeros(SHAPE_SIZE)
-        jet, features = (kernel.bind(point) for kernel in self.shape_kernels)
-        describe(jet, features, np.array(ys, dtype=float), len(ys), shape)
-        return shape
+    def _own(self, values: Mapping[str, float]) -> dict[str, float]:
+        try:
+            return {name: float(values[name]) for name in self.parameters}
+        except KeyError as error:
+            raise InputError(f"the formula {self.text} needs a value for {error.args[0]}") from None
 
-    def _kernel(self, name: str) -> RowKernel:
-        return RowKernel(f"{name} {self.text} in {self.variable} {self.given or ''}", self._builder(name))
+    def _columns(self, *columns: ArrayLike, given: tuple[ArrayLike, ...]) -> tuple[Any, ...]:
+        if len(given) != bool(self.given):
+            variables = f"{self.variable} and {self.given}" if self.given else f"{self.variable} alone"
+            raise InputError(f"the formula {self.text} is a function of {variables}")
+        return *columns, *given
 
-    def _builder(self, name: str) -> Callable[[], Any]:
-        def build() -> Any:
-            from symrep.symbolic import formulas
-
-            return getattr(formulas, name)(self.definition)
-
-        return build
+    def _new_traits(self, values: tuple[float, ...], responses: tuple[float, ...]) -> Traits:
+        if not 1 <= len(responses) <= MOST_RESPONSES:
+            raise InputError(f"traits are found for 1 to {MOST_RESPONSES} responses at a time")
+        point = dict(zip(self.parameters, values, strict=True))
+        jet, features = (functools.partial(kernel.bind, point) for kernel in self.shape_kernels)
+        is_parabola = self.is_quadratic and not self.given
+        return Traits(jet, features, responses, is_kinked=self.is_kinked, is_parabola=is_parabola)
 
 
 def _as_text(formula: sp.Expr | float) -> str:

@@ -1,5 +1,6 @@
-"""What fitters and checks need from a loss or penalty, each as (inputs, outputs) of a row kernel."""
+"""A typed loss or penalty as a `Definition`, and the inputs and outputs of its three row kernels."""
 
+import functools
 from typing import Any
 
 import sympy as sp
@@ -7,8 +8,8 @@ import sympy as sp
 from symrep.errors import InputError
 from symrep.symbolic.features import landmarks
 from symrep.symbolic.functions import Where, absolute, branched, larger
-from symrep.symbolic.kinks import beside, is_zero, jump, kinks, polynomial_degree
-from symrep.symbolic.named import Definition, inlined
+from symrep.symbolic.kinks import NUDGE, beside, is_zero, kinks, on_branch, polynomial_degree
+from symrep.symbolic.named import Definition, inlined, merged
 from symrep.symbolic.nodes import Minimum
 from symrep.symbolic.parse import MAX_ARGUMENT, parse
 from symrep.symbolic.reduction import linear_zero
@@ -18,8 +19,14 @@ MAX_SIZE = 4000
 MAX_CALLS = 32
 MAX_POWER = 1000
 Mapped = tuple[list[sp.Symbol], list[sp.Expr]]
+Outputs = dict[str, sp.Expr]
+# A sum is 0 to within rounding if it is this small beside its terms: some hundreds of a float's last digit.
+_ROUNDING = sp.Rational(1, 10**13)
+# The distance from a kink. It is 0 when the kernel runs, where 1/0 and log(0) keep their signs, unlike in SymPy.
+_DISTANCE = sp.Dummy("distance", positive=True)
 
 
+@functools.lru_cache(maxsize=64)
 def define(text: str, variable: str, given: str | None) -> Definition:
     symbols = {name: sp.Symbol(name, real=True) for name in (variable, given) if name}
     definition = Definition(
@@ -64,7 +71,14 @@ def _size(expression: sp.Basic, known: dict[sp.Basic, int]) -> int:
     return known[expression]
 
 
-def jet(definition: Definition) -> tuple[list[sp.Symbol], list[sp.Expr], dict[str, Any]]:
+def is_unchanged(definition: Definition, *moved: sp.Expr) -> bool:
+    """Whether moving its variables so is a symmetry of the formula."""
+    return is_zero(inlined(definition(*moved) - definition(*definition.variables)))
+
+
+def jet(text: str, variable: str, given: str | None) -> tuple[list[sp.Symbol], Outputs, dict[str, Any]]:
+    """The value and two derivatives, with the facts that hold at all values of the parameters."""
+    definition = define(text, variable, given)
     x, value = definition.variables[0], definition(*definition.variables)
     t = sp.Dummy("t", real=True)
     scaled = {name: t * name for name in definition.expression.free_symbols - set(definition.variables)}
@@ -73,54 +87,86 @@ def jet(definition: Definition) -> tuple[list[sp.Symbol], list[sp.Expr], dict[st
         "is_quadratic": polynomial_degree(inlined(value), x) <= 2,
         "is_linear_in_parameters": polynomial_degree(inlined(value).xreplace(scaled), t) <= 1,
         "is_kinked": bool(kinks(value, x)),
-        "is_of_residual": is_unchanged(definition, *(variable + t for variable in definition.variables)),
+        "is_of_residual": is_unchanged(definition, *(each + t for each in definition.variables)),
     }
-    return list(definition.variables), [value, *slopes(definition)[1]], facts
+    outputs = {"value": value, "slope": value.diff(x), "curvature": value.diff(x).diff(x)}
+    return list(definition.variables), outputs, facts
 
 
-def is_unchanged(definition: Definition, *moved: sp.Expr) -> bool:
-    """Whether moving its variables so is a symmetry of the formula."""
-    return is_zero(inlined(definition(*moved) - definition(*definition.variables)))
-
-
-def slopes(definition: Definition) -> Mapped:
-    x, value = definition.variables[0], definition(*definition.variables)
-    return list(definition.variables), [value.diff(x), value.diff(x).diff(x)]
-
-
-def prox(definition: Definition) -> Mapped:
-    x, *given = definition.variables
+def prox(text: str, variable: str, given: str | None) -> tuple[list[sp.Symbol], Outputs]:
+    """The fields of `numeric.traits.Proximal`."""
+    definition = define(text, variable, given)
+    x, *y = definition.variables
     centre, step = sp.Dummy("centre", real=True), sp.Dummy("step", positive=True)
-    envelope = Minimum((x - centre) ** 2 / (2 * step) + definition(x, *given), x)
+    envelope = Minimum((x - centre) ** 2 / (2 * step) + definition(x, *y), x)
     slope = envelope.diff(centre)
     minimiser, curvature = envelope.minimiser, slope.diff(centre)
-    # The formula's slope magnifies the minimiser's rounding, so the spring's is taken unless it cancels.
-    is_stretched = larger(
+    # The envelope's slope is both f'(minimiser) and (centre - minimiser)/step. A large f'' magnifies the
+    # minimiser's rounding in the first, so the second is taken unless its difference loses digits.
+    keeps_digits = larger(
         absolute(centre - minimiser) - absolute(centre) / 1000, step * curvature - sp.S.Half
     )
-    slope = Where(is_stretched, (centre - minimiser) / step, slope)
-    value = definition(minimiser, *given) + step * slope**2 / 2
-    outputs = [minimiser, value, slope, curvature, minimiser.diff(centre)]
-    return [centre, step, *given], outputs
+    slope = Where(keeps_digits, (centre - minimiser) / step, slope)
+    return [centre, step, *y], {
+        "minimiser": minimiser,
+        "envelope": definition(minimiser, *y) + step * slope**2 / 2,
+        "slope": slope,
+        "curvature": curvature,
+        "minimiser_slope": minimiser.diff(centre),
+    }
 
 
-def features(definition: Definition) -> Mapped:
-    """The places where its shape may change, then at each: the jump in value, that in slope, and 1 for a kink.
+def features(text: str, variable: str, given: str | None) -> tuple[list[sp.Symbol], Outputs]:
+    """The places where the formula's shape may change, and how it changes there, in `numeric.shape`'s order.
 
     The kinks come first. The others are where a smooth step or well of any width could hide from a scan.
     """
-    x, *given = definition.variables
-    value, plain = definition(x, *given), definition.expression
-    corners = kinks(value, x)
-    # The value at the kink itself counts too: a penalty on the number of non-zeros jumps only there.
-    heights = [[beside(value, x, position, side) for side in (-1, 0, 1)] for position in corners]
-    rises = [absolute(at - left) + absolute(right - at) for left, at, right in heights]
-    turns = [jump(value.diff(x), x, position) for position in corners]
-    lines = [
-        part for part in plain.atoms(sp.Add) if part.is_polynomial(x) and polynomial_degree(part, x) == 1
-    ]
+    definition = define(text, variable, given)
+    x, *y = definition.variables
+    value, found = definition(x, *y), kinks(definition(x, *y), x)
+    sums = definition.expression.atoms(sp.Add)
+    lines = [part for part in sums if part.is_polynomial(x) and polynomial_degree(part, x) == 1]
     others = {*landmarks(inlined(value), x), *(linear_zero(branched(line), x) for line in lines), sp.S.Zero}
-    smooth = sorted((place for place in others - {*corners} if not place.has(sp.zoo, sp.nan)), key=str)
-    none = [sp.S.Zero] * len(smooth)
-    outputs = [*corners, *smooth, *rises, *none, *turns, *none, *[sp.S.One] * len(corners), *none]
-    return given or [sp.Dummy("y")], outputs
+    smooth = sorted((place for place in others - {*found} if not place.has(sp.zoo, sp.nan)), key=str)
+    outputs = {"slope_right_of_zero": _limit(value.diff(x), x, sp.S.Zero, 1)}
+    for index, place in enumerate([*found, *smooth]):
+        changes = _changes(value, x, place) if place in found else {}
+        outputs[f"place_{index}"] = place
+        for name in ("is_kink", "value_jump", "slope_jump", "singular_curvature"):
+            outputs[f"{name}_{index}"] = changes.get(name, sp.S.Zero)
+    return [_DISTANCE, *y], outputs
+
+
+def _changes(value: sp.Expr, x: sp.Symbol, kink: sp.Expr) -> Outputs:
+    # The value at the kink itself counts too: a penalty on the number of non-zeros jumps only there.
+    left, at, right = (beside(value, x, kink, side) for side in (-1, 0, 1))
+    slope_jump = _limit(value.diff(x), x, kink, 1) - _limit(value.diff(x), x, kink, -1)
+    curvatures = [_limit(value.diff(x).diff(x), x, kink, side) for side in (-1, 1)]
+    return {
+        "is_kink": sp.S.One,
+        "value_jump": absolute(at - left) + absolute(right - at),
+        "slope_jump": Where(_ROUNDING * _size_of_terms(slope_jump) - absolute(slope_jump), 0, slope_jump),
+        "singular_curvature": sp.Add(*(absolute(side) for side in curvatures if _may_be_infinite(side))),
+    }
+
+
+def _limit(expression: sp.Expr, x: sp.Symbol, place: sp.Expr, side: int) -> sp.Expr:
+    """From the left (-1) or the right (1). It holds _DISTANCE if it is infinite or has the form 0/0."""
+    limit = beside(expression, x, place, side)
+    if not limit.has(sp.zoo, sp.nan):
+        return limit
+    return merged(on_branch(expression, x, place + side * _DISTANCE, place + side * NUDGE))
+
+
+def _may_be_infinite(limit: sp.Expr) -> bool:
+    return limit.has(_DISTANCE) or any(power.base == 0 for power in limit.atoms(sp.Pow))
+
+
+def _size_of_terms(expression: sp.Expr) -> sp.Expr:
+    """What `expression` would be if no terms cancelled: the scale of its rounding error."""
+    match expression:
+        case sp.Add() | sp.Mul():
+            return expression.func(*map(_size_of_terms, expression.args))
+        case Where(args=(gap, above, below)):
+            return Where(gap, _size_of_terms(above), _size_of_terms(below))
+    return absolute(expression)

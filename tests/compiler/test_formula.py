@@ -1,5 +1,6 @@
 import contextlib
 import functools
+import itertools
 import math
 import pickle
 import resource
@@ -14,7 +15,6 @@ from hypothesis import strategies as st
 import symrep
 from symrep import InputError, UnsolvedError
 from symrep.compiler.formula import Formula
-from symrep.numeric.rows import apply
 from symrep.symbolic.parse import parse
 
 HUBER = "Piecewise((x**2/2, Abs(x) <= 1), (Abs(x) - 1/2, True))"
@@ -22,7 +22,7 @@ x = sp.Symbol("x", real=True)
 
 
 def jet(text, at, **values):
-    return apply(Formula(text, "x").jet(values), at)
+    return Formula(text, "x").evaluate(values, at)
 
 
 @pytest.mark.parametrize(
@@ -128,14 +128,15 @@ def test_refusals_name_the_cause(text, message):
         ("log(1 + x**2)", [], -0.25),
         ("-log(erfc(-x/sqrt(2))/2)", [], 0),
         ("Min(Abs(x), 1)", [-1, 0, 1], -math.inf),
+        ("Abs(x)*log(Abs(x))", [0], -math.inf),
         ("x**2 + Heaviside(x - 1)", [1], -math.inf),
         ("x**2 + Piecewise((0, x == 0), (1, True))", [0], -math.inf),
     ],
 )
 def test_kinks_and_convexity(text, kinks, least):
     formula = Formula(text, "x")
-    assert formula.kinks({}) == pytest.approx(kinks)
-    assert formula.least_curvature({}) == pytest.approx(least, abs=1e-6)
+    assert formula.traits({}).kinks == pytest.approx(kinks)
+    assert formula.traits({}).least_curvature == pytest.approx(least, abs=1e-6)
 
 
 @pytest.mark.parametrize("c", [1e-10, 1, 1e10])
@@ -152,7 +153,74 @@ def test_kinks_and_convexity(text, kinks, least):
     ],
 )
 def test_convexity_is_judged_at_every_scale(text, least, c):
-    assert _formula(text).least_curvature({"c": c}) == pytest.approx(least(c), rel=1e-5, abs=0)
+    assert _formula(text).traits({"c": c}).least_curvature == pytest.approx(least(c), rel=1e-5, abs=0)
+
+
+SCAD = (
+    "Piecewise((w*Abs(x), Abs(x) <= w), ((2*a*w*Abs(x) - x**2 - w**2)/(2*(a - 1)), Abs(x) <= a*w), "
+    "((a + 1)*w**2/2, True))"
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "corners", "singular"),
+    [
+        ("Piecewise((x**2/2, Abs(x) <= w), (w*Abs(x) - w**2/2, True))", lambda w: {}, []),
+        ("Max(0, w - x)", lambda w: {w: 1}, []),
+        ("Max(x/a, (1/a - 1)*x) + x**2", lambda w: {0: 1}, []),
+        ("Max(0, Abs(x) - w)**2", lambda w: {}, []),
+        ("Abs(x/w)**1.01", lambda w: {}, [0]),
+        ("Abs(x)**1.5 + w*Abs(x)", lambda w: {0: 2 * w}, [0]),
+        ("x**2*sqrt(Abs(x)) + Abs(x)**a", lambda w: {}, []),
+        ("sqrt(Abs(x))", lambda w: {0: math.inf}, [0]),
+        ("Min(Abs(x), w)", lambda w: {-w: -1, 0: 2, w: -1}, []),
+        (SCAD, lambda w: {0: 2 * w}, []),
+    ],
+)
+def test_corners_have_their_exact_jumps_at_every_scale(text, corners, singular):
+    formula = Formula(f"c*({text})", "x")
+    for c, w in itertools.product([1e-100, 0.7, 1e100], [1e-10, 0.3, 1e10]):
+        traits = formula.traits({"c": c, "w": w, "a": 3.7})
+        expected = {place: c * jump for place, jump in corners(w).items()}
+        assert traits.corners == pytest.approx(expected, rel=1e-14, abs=0)
+        assert traits.selects == (0 in expected)
+        assert traits.infinite_curvature_at == singular
+
+
+def test_traits_follow_the_parameters():
+    penalty = Formula("r*x**2/2 + c*Abs(x)**p + t*x", "x")
+
+    def traits(**values):
+        return penalty.traits({"r": 0, "c": 0, "p": 1, "t": 0} | values)
+
+    assert traits(c=3).corners == {0: 6} and traits(c=3, t=1).end_slopes == [(-2, 4)]
+    assert traits(c=3, p=1.5).infinite_curvature_at == [0] and not traits(c=3, p=1.5).selects
+    assert traits(c=1e-30).is_confining and not traits(c=1, t=2).is_confining
+    assert traits(t=1).is_linear and not traits(c=1e-30).is_linear
+    assert traits(r=1e-30).ridge_curvature == 1e-30 and traits(r=1, c=1, p=2).ridge_curvature == 3
+    assert traits(r=1, c=1e-30).ridge_curvature is traits(r=1, t=1e-30).ridge_curvature is None
+    assert traits(c=1, t=-3).slope_right_of_zero == -2
+    assert not traits(c=-1e-30, r=1e-30).is_convex
+
+
+@pytest.mark.parametrize(("r", "t"), [(2, 0), (1e-200, 1), (0, 0), (0, -3), (-2, 0)])
+def test_a_parabola_needs_no_scan_for_the_same_traits(r, t):
+    names = ("corners", "least_curvature", "is_linear", "ridge_curvature", "slope_right_of_zero")
+    quick, scanned = (Formula("r*x**2/2 + t*x", "x", y).traits({"r": r, "t": t}) for y in (None, "y"))
+    assert [getattr(quick, name) for name in names] == [getattr(scanned, name) for name in names]
+    assert (quick.least_curvature, quick.is_confining) == (r, r > 0)
+
+
+def test_a_loss_is_evaluated_and_judged_at_its_responses():
+    hinge = Formula("Max(0, 1 - y*u)", "u", "y")
+    assert hinge.evaluate({}, [0, 3], -2).value.tolist() == [1, 7]
+    traits = hinge.traits({}, [-2, 0, 1])
+    assert traits.corners == {-0.5: 2, 1: 1} and traits.has_flat
+    assert traits.end_slopes == [(0, 2), (0, 0), (-1, 0)]
+    with pytest.raises(InputError, match="function of u and y"):
+        hinge.evaluate({}, 0)
+    with pytest.raises(InputError, match="needs a value for c"):
+        _formula("c*sqrt(1 + x**2)").evaluate({}, 0)
 
 
 @pytest.mark.parametrize(
@@ -162,16 +230,16 @@ def test_convexity_is_judged_at_every_scale(text, least, c):
 @given(st.floats(-50, 50), st.floats(-6, 3))
 def test_no_point_lies_below_the_proximal_map(text, centre, log_step):
     formula, step = _formula(text), 10**log_step
-    minimiser, envelope, *_ = apply(formula.prox({}), centre, step)
+    minimiser, envelope, *_ = formula.proximal({}, centre, step)
     nearby = minimiser + np.concatenate([[0], np.geomspace(1e-9, 10, 40), -np.geomspace(1e-9, 10, 40)])
-    heights = (nearby - centre) ** 2 / (2 * step) + apply(formula.jet({}), nearby)[0]
+    heights = (nearby - centre) ** 2 / (2 * step) + formula.evaluate({}, nearby).value
     assert envelope == pytest.approx(heights[0], rel=1e-7, abs=1e-12)
     assert heights.min() >= heights[0] * (1 - 1e-7) - 1e-12
 
 
 def test_a_corner_is_found_far_from_zero():
-    prox = Formula("Max(0, Abs(x) - width)", "x").prox({"width": 1e6})
-    assert apply(prox, [-1e6 - 3, 1e6 + 0.5, 5e5], 1.0)[0].tolist() == [-1e6 - 2, 1e6, 5e5]
+    prox = Formula("Max(0, Abs(x) - width)", "x").proximal({"width": 1e6}, [-1e6 - 3, 1e6 + 0.5, 5e5], 1.0)
+    assert prox.minimiser.tolist() == [-1e6 - 2, 1e6, 5e5]
 
 
 @functools.cache

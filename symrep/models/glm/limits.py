@@ -87,7 +87,7 @@ class Limits:
         return bool(shape[LEAST_CURVATURE] >= 0 and not shape[HAS_FLAT] and not holds_nothing(shape))
 
     def is_convex(self, point: Point) -> bool:
-        return refusals.is_convex(*self.shapes(point))
+        return refusals.are_convex(*self.shapes(point))
 
     def shapes(self, point: Point) -> tuple[np.ndarray, np.ndarray]:
         """Of the loss and of the penalty."""

@@ -36,7 +36,7 @@ from symrep.models.glm.setting import (
 from symrep.models.glm.wells import find_lows, is_solved, least_bound, solve_deepest
 from symrep.numeric.rows import Rows
 from symrep.numeric.shape import (
-    CEILING,
+    GREATEST_VALUE,
     JET_VALUE,
     LEAST_CURVATURE,
     LEFT_SLOPES,
@@ -84,7 +84,7 @@ REFUSALS = {
 LONGEST_PROX_STEP = 1e130
 
 
-def is_convex(loss: np.ndarray, penalty: np.ndarray) -> bool:
+def are_convex(loss: np.ndarray, penalty: np.ndarray) -> bool:
     return loss[LEAST_CURVATURE] >= 0.0 and penalty[LEAST_CURVATURE] >= 0.0
 
 
@@ -146,7 +146,11 @@ def is_suspect(code: int, V: float, setting: np.ndarray, loss: np.ndarray, penal
 
 def can_interpolate(setting: np.ndarray, penalty: np.ndarray) -> bool:
     """Whether every row can be fitted perfectly, against a penalty that levels off."""
-    return penalty[LEAST_CURVATURE] < 0.0 and penalty[CEILING] < 1e30 and setting[ALPHA] <= setting[BOUNDARY]
+    return (
+        penalty[LEAST_CURVATURE] < 0.0
+        and penalty[GREATEST_VALUE] < 1e30
+        and setting[ALPHA] <= setting[BOUNDARY]
+    )
 
 
 def interpolation_bound(
@@ -159,7 +163,7 @@ def interpolation_bound(
     run_rows(projection, 1)
     used = min(setting[ALPHA], 1.0)  # one coefficient for each row is enough
     least_loss, unused = get_output(projection, 1, 0), jet_at(penalty_jet, JET_VALUE, 0.0, 0.0)
-    return least_loss + abs(least_loss) / 1e6 + used * penalty[CEILING] + (1.0 - used) * unused
+    return least_loss + abs(least_loss) / 1e6 + used * penalty[GREATEST_VALUE] + (1.0 - used) * unused
 
 
 def solve_non_convex(
@@ -220,7 +224,7 @@ def solve_usual(
     if needs_boundary(penalty):
         find_boundary(setting, free_sides(setting, responses, loss), signs, overshoot)
     code = obstacle(setting, loss, penalty)
-    if code != 0 or not is_convex(loss, penalty):
+    if code != 0 or not are_convex(loss, penalty):
         return code
     solve_points(s, points, tolerance, answers)
     V, Vh = answers[0, int(setting[V_COLUMN])], answers[0, VH_COLUMN]
@@ -246,7 +250,7 @@ def solve_unusual(
     """What follows `solve_usual` and its `code`, for formulas that can be flat or non-convex."""
     if obstacle(setting, loss, penalty) != 0:
         return code
-    if is_convex(loss, penalty):
+    if are_convex(loss, penalty):
         V = answers[0, int(setting[V_COLUMN])]
         is_tied = is_suspect(code, V, setting, loss, penalty) and has_room(setting, projection)
         return MANY_MINIMISERS if is_tied else code
