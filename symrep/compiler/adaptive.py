@@ -11,8 +11,8 @@ from symrep.symbolic.exponents import NO_SIZE, Exponent, LogSize, Mantissa, carr
 from symrep.symbolic.features import Least, features, landmarks
 from symrep.symbolic.functions import Expm1, Log1p, branched
 from symrep.symbolic.kinks import is_zero, polynomial_degree
-from symrep.symbolic.laws import Binomial, Density, Gaussian, Law, Poisson
-from symrep.symbolic.nodes import Average, Binder, Mass, substitute
+from symrep.symbolic.laws import Binomial, Density, Gaussian, Law, Normaliser, Poisson
+from symrep.symbolic.nodes import Average, Binder, substitute
 from symrep.symbolic.system import prepared
 
 # How many of a law's widths its tails are searched for mass, if the integrand grows, and for any density.
@@ -35,7 +35,7 @@ class AdaptiveScope(Scope):
 
     def _lower(self, expression: sp.Basic) -> Node:
         match expression:
-            case Average() | Mass():
+            case Average() | Normaliser():
                 mantissa, exponent = self._scaled_average(expression)
                 return mantissa * _exp(exponent)
             case Mantissa(args=(average,)):
@@ -49,11 +49,11 @@ class AdaptiveScope(Scope):
                 return -graph.largest(rule, -self.binding(variable, point).value(body))
         return super()._lower(expression)
 
-    def _scaled_average(self, average: Average | Mass) -> Scaled:
+    def _scaled_average(self, average: Average | Normaliser) -> Scaled:
         if average not in self._averages:
-            if isinstance(average, Mass):
+            if isinstance(average, Normaliser):
                 [law] = average.args
-                self._averages[average] = self._over_density(sp.S.One, law.args[1], law)[1]
+                self._averages[average] = self._over_density(sp.S.One, law.variable, law)[1]
             else:
                 self._averages[average] = self._mean(*average.args)
         return self._averages[average]
@@ -206,7 +206,7 @@ def _outside_nodes(expression: sp.Basic) -> list[sp.Expr]:
     found: dict[sp.Expr, None] = {}
 
     def visit(part: sp.Basic) -> None:
-        if part not in found and not isinstance(part, Binder | Mass):
+        if part not in found and not isinstance(part, Binder | Normaliser):
             for argument in part.args:
                 visit(argument)
             found[part] = None

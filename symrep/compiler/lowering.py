@@ -16,9 +16,19 @@ from symrep.symbolic import functions
 from symrep.symbolic.anchoring import anchored
 from symrep.symbolic.functions import Sigmoid, Where, branched
 from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
-from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Law, Poisson, Table
+from symrep.symbolic.laws import (
+    Binomial,
+    Counting,
+    Density,
+    Finite,
+    Gaussian,
+    Law,
+    Normaliser,
+    Poisson,
+    Table,
+)
 from symrep.symbolic.named import differentiate
-from symrep.symbolic.nodes import Argmin, Average, Mass, Pinned, Root
+from symrep.symbolic.nodes import Argmin, Average, Pinned, Root
 from symrep.symbolic.reduction import exponential_zero
 
 FUNCTIONS: dict[type[sp.Function], str] = {
@@ -93,8 +103,8 @@ class Scope:
                 return held(largest)
             case Average(args=(body, variable, law)):
                 return self._average(body, variable, law)
-            case Mass(args=(law,)):
-                return self._average(sp.S.One, law.args[1], law, normalise=False)
+            case Normaliser(args=(law,)):
+                return self._average(sp.S.One, law.variable, law, normalise=False)
             case Argmin() | Root():
                 return self._solution(expression)
             case sp.gamma(args=(x,)):

@@ -5,11 +5,12 @@ import functools
 import sympy as sp
 
 from symrep.errors import InputError
+from symrep.symbolic import rules
 from symrep.symbolic.functions import Where, absolute, branched, rebuilt
 from symrep.symbolic.kinks import NUDGE, is_continuous, jump, kinks, unlisted_gaps
-from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Law
+from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Law, Normaliser
 from symrep.symbolic.named import differentiate, merged
-from symrep.symbolic.nodes import Average, Binder, Mass, renamed, substitute
+from symrep.symbolic.nodes import Average, Binder, renamed, substitute
 
 
 def mean(body: sp.Expr, variable: sp.Symbol, law: Law) -> sp.Expr:
@@ -45,8 +46,9 @@ def split_factors(product: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, sp.Ex
     return sp.Mul(*constant), sp.Mul(*varying)
 
 
+@rules.derivative.register(Average)
 @functools.cache
-def derivative(average: Average, symbol: sp.Symbol) -> sp.Expr:
+def _derivative(average: Average, symbol: sp.Symbol) -> sp.Expr:
     body, variable, law = branched(average.body), average.variable, average.law
     if law.is_continuous and (unlisted := _unlisted_jumps(body, variable, symbol)):
         if (exchanged := mean(body, variable, law)) != Average(body, variable, law):
@@ -66,13 +68,15 @@ def derivative(average: Average, symbol: sp.Symbol) -> sp.Expr:
         )
     moved = mean(body * _score(law, variable, symbol), variable, law)
     if isinstance(law, Density):
-        moved -= average * mass_derivative(law, symbol) / Mass(law)
+        moved -= average * _normaliser_derivative(Normaliser(law), symbol) / Normaliser(law)
     return moved + _derivative_of_body(body, variable, law, symbol)
 
 
-def mass_derivative(law: Density, symbol: sp.Symbol) -> sp.Expr:
-    x = law.args[1]
-    return Mass(law) * (mean(_score(law, x, symbol), x, law) + _flux(sp.S.One, x, law, symbol))
+@rules.derivative.register
+def _normaliser_derivative(normaliser: Normaliser, symbol: sp.Symbol) -> sp.Expr:
+    [law] = normaliser.args
+    x = law.variable
+    return normaliser * (mean(_score(law, x, symbol), x, law) + _flux(sp.S.One, x, law, symbol))
 
 
 def _score(law: Law, variable: sp.Symbol, symbol: sp.Symbol) -> sp.Expr:
@@ -114,19 +118,14 @@ def _flux(body: sp.Expr, variable: sp.Symbol, law: Law, symbol: sp.Symbol) -> sp
             if is_smooth_law:
                 rise = density_at(law, position) * jump(body, variable, position)
             else:
-                rise = _within(law, position, jump(integrand, variable, position))
+                rise = law.normalised(jump(integrand, variable, position), position)
             total -= rise / copies * position.diff(symbol)
     return total
 
 
 def density_at(law: Law, position: sp.Expr) -> sp.Expr:
     density = branched(law.density(position))
-    return _within(law, position, density) if isinstance(law, Density) else density
-
-
-def _within(law: Law, position: sp.Expr, height: sp.Expr) -> sp.Expr:
-    """A height of a `Density`'s curve, normalised, or 0 if `position` is outside its range."""
-    return Where(position - law.lower, Where(law.upper - position, height / Mass(law), 0), 0)
+    return law.normalised(density, position) if isinstance(law, Density) else density
 
 
 def _by_parts(body: sp.Expr, z: sp.Symbol, symbol: sp.Symbol) -> sp.Expr | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import sympy as sp
 
+from symrep.symbolic import rules
 from symrep.symbolic.functions import Abbreviation, UpperTail, Where, branched, rebuilt
 from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
 from symrep.symbolic.laws import Binomial, Finite, Gaussian
@@ -14,6 +15,7 @@ from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Pinned, subs
 from symrep.symbolic.reduction import MAX_DEGREE, linear_zero, polynomial_mean
 
 
+@rules.closed_form.register(Average)
 @functools.cache
 def closed_form(expression: sp.Basic) -> sp.Basic:
     """`expression` with each average done that can be, and the others left as they are."""

@@ -12,13 +12,14 @@ import mpmath as mp
 import sympy as sp
 
 from symrep.errors import InputError, UnsolvedError
+from symrep.symbolic import rules
 from symrep.symbolic.averages import without_deltas
 from symrep.symbolic.features import Least, features, landmarks
-from symrep.symbolic.functions import Abbreviation, IsNegative, Where, branched
+from symrep.symbolic.functions import Abbreviation, Evaluable, IsNegative, Where, branched
 from symrep.symbolic.kinks import kinks, polynomial_degree, stops
-from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Poisson, Table
+from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Normaliser, Poisson, Table
 from symrep.symbolic.named import Applied, inlined
-from symrep.symbolic.nodes import Argmin, Average, Binder, Mass, Minimum, Pinned, Root, unshadowed
+from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Pinned, Root, unshadowed
 from symrep.symbolic.precise_integrals import integral, normal_range, sign_changes
 from symrep.symbolic.reduction import reduced
 from symrep.symbolic.uniqueness import rivals
@@ -29,7 +30,6 @@ Evaluator = Callable[[Values], Any]
 
 _MOST_COUNTS = 10**6
 _MPMATH_NAMES = {sp.LambertW: "lambertw", sp.Pow: "power", sp.Add: "fsum", sp.Mul: "fprod"}
-lambdified: list[Callable[..., Any]] = []
 
 
 def to_mpmath(
@@ -65,12 +65,7 @@ def to_mpmath(
     return function
 
 
-def mpmath_code(node: sp.Expr, printer: Any) -> str:
-    """A call that evaluates `node`, for SymPy's printer to put in the function that it writes."""
-    symbols = sorted(node.free_symbols, key=sp.default_sort_key)
-    lambdified.append(to_mpmath(node, symbols, reduce=True))
-    registry = printer._module_format(f"{__name__}.lambdified")
-    return f"{registry}[{len(lambdified) - 1}]({', '.join(map(printer._print, symbols))})"
+rules.mpmath_function.register(Evaluable, functools.partial(to_mpmath, reduce=True))
 
 
 @functools.cache
@@ -96,8 +91,8 @@ def _evaluator(expression: sp.Basic) -> Evaluator:
         case Minimum(args=(body, variable, *_)):
             at, height = _evaluator(expression.minimiser), _evaluator(body)
             return lambda values: height({**values, variable: at(values)})
-        case Mass(args=(law,)):
-            return functools.partial(_integral, sp.S.One, law.args[1], law)
+        case Normaliser(args=(law,)):
+            return functools.partial(_integral, sp.S.One, law.variable, law)
         case Average():
             return _remembered(expression, functools.partial(_average, expression))
         case Argmin() | Root():

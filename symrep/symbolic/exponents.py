@@ -19,7 +19,8 @@ from symrep.symbolic.functions import (
     absolute,
     rebuilt,
 )
-from symrep.symbolic.nodes import Average, Binder, Mass
+from symrep.symbolic.laws import Normaliser
+from symrep.symbolic.nodes import Average, Binder
 from symrep.symbolic.stable import scaled
 
 # The exponent of 0. It is finite, so that it can be subtracted from itself.
@@ -57,7 +58,7 @@ def grows(expression: sp.Expr) -> bool:
     tame = {
         node: sp.S.Zero
         for node, inner in averages.items()
-        if isinstance(inner, Mass) or not grows(inner.body)
+        if isinstance(inner, Normaliser) or not grows(inner.body)
     }
     return not scale.xreplace(tame).is_zero
 
@@ -92,7 +93,7 @@ def _slope_bound(scale: sp.Expr, variable: sp.Symbol) -> sp.Expr:
 @functools.cache
 def carried(expression: sp.Basic) -> sp.Basic:
     """`expression` with the exponents taken out of its logarithms, products and powers. Nodes are not entered."""
-    if isinstance(expression, Binder | Mass | Exponent | Mantissa):
+    if isinstance(expression, Binder | Normaliser | Exponent | Mantissa):
         return expression
     expression = rebuilt(expression, [carried(argument) for argument in expression.args])
     if isinstance(expression, sp.log):
@@ -108,7 +109,7 @@ def carried(expression: sp.Basic) -> sp.Basic:
 
 def _special(expression: sp.Expr) -> tuple[sp.Expr, sp.Expr] | None:
     match expression:
-        case Average() | Mass():
+        case Average() | Normaliser():
             return Mantissa(expression), Exponent(expression)
         case sp.exp(args=(exponent,)) if _is_scaled_down(exponent):
             return expression, sp.S.Zero

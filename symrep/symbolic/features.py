@@ -11,9 +11,9 @@ import sympy as sp
 
 from symrep.symbolic.functions import TINY, CommonScale, Either, IsNegative, Log1p, Where, absolute
 from symrep.symbolic.kinks import MAX_KINKS, polynomial_degree
-from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Law, Poisson, Table
+from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Law, Normaliser, Poisson, Table
 from symrep.symbolic.named import differentiate
-from symrep.symbolic.nodes import Argmin, Average, Binder, Mass, Root, substitute
+from symrep.symbolic.nodes import Argmin, Average, Binder, Root, substitute
 from symrep.symbolic.reduction import linear_zero
 
 _NEVER_SHARP = (sp.sin, sp.cos, sp.tan, Where, Either, CommonScale, IsNegative)
@@ -55,7 +55,7 @@ def landmarks(body: sp.Expr, variable: sp.Symbol) -> list[sp.Expr]:
 @functools.cache
 def _features(expression: sp.Basic) -> tuple[Feature, ...]:
     match expression:
-        case Mass() | Average(law=Counting()):
+        case Normaliser() | Average(law=Counting()):
             return ()
         case Average(args=(body, variable, law)):
             inner = _features(body) + (_features(law.density(variable)) if isinstance(law, Density) else ())

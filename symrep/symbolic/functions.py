@@ -4,23 +4,35 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+import mpmath as mp
 import sympy as sp
 from sympy.core.singleton import Singleton
 from sympy.printing.precedence import PRECEDENCE, precedence
 
 from symrep.errors import InputError
+from symrep.symbolic import rules
+
+lambdified: list[Callable[..., Any]] = []  # the functions that code written by `lambdify` calls
 
 
-class Lambdifiable:
-    """Lets `sympy.lambdify(..., "mpmath")` evaluate a class of ours."""
+class Evaluable:
+    """Lets `evalf` and `sympy.lambdify(..., "mpmath")` evaluate a class of ours."""
 
-    def _mpmathcode(self, printer: Any) -> str:
-        from symrep.symbolic.exact import mpmath_code
+    def _eval_evalf(self: Any, prec: int) -> sp.Expr | None:
+        if self.free_symbols:
+            return None
+        with mp.workprec(prec):
+            return sp.Expr._from_mpmath(mp.mpmathify(rules.mpmath_function(self, [])()), prec)
 
-        return mpmath_code(self, printer)
+    def _mpmathcode(self: Any, printer: Any) -> str:
+        """A call for SymPy's printer to put in the function that it writes."""
+        symbols = sorted(self.free_symbols, key=sp.default_sort_key)
+        lambdified.append(rules.mpmath_function(self, symbols))
+        registry = printer._module_format(f"{__name__}.lambdified")
+        return f"{registry}[{len(lambdified) - 1}]({', '.join(map(printer._print, symbols))})"
 
 
-class Abbreviation(Lambdifiable, sp.Function):
+class Abbreviation(Evaluable, sp.Function):
     """A function that prints and evaluates as its plain definition, but has a kernel of its own."""
 
     is_extended_real = True

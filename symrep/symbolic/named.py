@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from symrep.symbolic.functions import Lambdifiable, branched, rebuilt
+from symrep.symbolic.functions import Evaluable, branched, rebuilt
 from symrep.symbolic.stable import rescaled, stabilised
 
 
@@ -40,7 +40,7 @@ class Definition(sp.Atom):
         return Applied(self, sp.Tuple(*[0] * len(everything)), *map(sp.sympify, everything))
 
 
-class Applied(Lambdifiable, sp.Expr):
+class Applied(Evaluable, sp.Expr):
     """A partial derivative of a `Definition` at some arguments. `orders` counts it for each of them."""
 
     is_commutative = True

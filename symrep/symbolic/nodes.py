@@ -1,19 +1,20 @@
-"""Average, Minimum and Root: the nodes that free energies are written in, and their derivatives."""
+"""Average, Minimum and Root: the nodes that free energies are written in, and substitution in them."""
 
 import functools
 import itertools
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 
 from symrep.errors import InputError
-from symrep.symbolic.functions import Lambdifiable, branched, rebuilt
-from symrep.symbolic.laws import Density, Gaussian, Law
+from symrep.symbolic import rules
+from symrep.symbolic.functions import Evaluable, branched, rebuilt
+from symrep.symbolic.laws import Binding, Gaussian, Law
 from symrep.symbolic.named import differentiate
 
 
-class Binder(Lambdifiable, sp.Expr):
+class Binder(Evaluable, sp.Expr):
     """A node whose second argument is a variable bound in its first."""
 
     is_commutative = True
@@ -46,6 +47,9 @@ class Binder(Lambdifiable, sp.Expr):
             return renamed(self, new.free_symbols)._subs(old, new)
         return None
 
+    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
+        return rules.derivative(self, symbol)
+
     def _sympystr(self, printer: Any) -> str:
         return f"{type(self).__name__}({printer.stringify(self._shown_arguments(), ', ')})"
 
@@ -65,9 +69,9 @@ class Average(Binder):
 
     def __new__(cls, body: Any, variable: sp.Symbol, law: Law | None = None) -> sp.Expr:
         if not isinstance(law, Law | None):
-            raise InputError(
-                f"the law of an Average is a Finite, Density, Binomial, Poisson or Table, not {law!r}"
-            )
+            raise InputError(f"the law of an Average is a Normal, Finite, Density or the like, not {law!r}")
+        if law and not law.is_elementary and isinstance(variable, sp.Symbol):
+            return law.average(sp.sympify(body, strict=True), variable)
         node = super().__new__(cls, body, variable, law or Gaussian())
         return node if node.variable in node.body.free_symbols else node.body
 
@@ -76,15 +80,8 @@ class Average(Binder):
         pairs = zip(self.law.points, self.law.probabilities, strict=True)
         return sp.Add(*(chance * substitute(self.body, {self.variable: point}) for point, chance in pairs))
 
-    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
-        from symrep.symbolic.averages import derivative
-
-        return derivative(self, symbol)
-
     def doit(self, **hints: Any) -> sp.Expr:
-        from symrep.symbolic.closed import closed_form
-
-        return closed_form(self)
+        return rules.closed_form(self)
 
     def _latex(self, printer: Any) -> str:
         variables, body = [self.variable], self.body
@@ -94,17 +91,7 @@ class Average(Binder):
         return rf"\left\langle {printer._print(body)} \right\rangle_{{{', '.join(map(printer._print, variables))}}}"
 
 
-class Mass(Lambdifiable, sp.Expr):
-    """The integral of a `Density`'s unnormalised density."""
-
-    is_commutative = True
-    is_positive = True
-    is_number = False
-
-    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
-        from symrep.symbolic.averages import mass_derivative
-
-        return mass_derivative(self.args[0], symbol)
+rules.average.register(Law, lambda law, body, variable: Average(body, variable, law))
 
 
 class Solution(Binder):
@@ -127,7 +114,7 @@ class Solution(Binder):
     @property
     def guess(self) -> sp.Expr:
         """Where to start iterating: for a proximal map, its centre."""
-        stiffness, offset, _ = _spring(self)
+        stiffness, offset, _ = spring(self)
         return (
             -substitute(offset / offset.diff(self.variable), {self.variable: sp.S.Zero})
             if stiffness != 0
@@ -150,9 +137,6 @@ class Root(Solution):
     def condition(self) -> sp.Expr:
         return branched(self.body)
 
-    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
-        return _implicit_derivative(self, symbol)
-
 
 class Argmin(Solution):
     """Where a `Minimum` is attained."""
@@ -162,15 +146,9 @@ class Argmin(Solution):
     @property
     def condition(self) -> sp.Expr:
         """A positive multiple of the body's slope. For a proximal map it stays finite as the step vanishes."""
-        stiffness, offset, rest = _spring(self)
+        stiffness, offset, rest = spring(self)
         slope = differentiate(rest, self.variable)
         return slope if stiffness == 0 else offset * offset.diff(self.variable) + slope / (2 * stiffness)
-
-    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
-        result = _implicit_derivative(self, symbol)
-        for velocity, corners in _corners_by_velocity(self, symbol).items():
-            result = Pinned(self, corners, velocity, result)
-        return result
 
 
 class Minimum(Solution):
@@ -182,44 +160,12 @@ class Minimum(Solution):
     def minimiser(self) -> Argmin:
         return Argmin(*self.args)
 
-    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
-        """The envelope theorem."""
-        stiffness, offset, rest = _spring(self)
-        result = differentiate(rest, symbol)
-        if stiffness != 0:
-            stretch = self._stretch()
-            result += stiffness.diff(symbol) * stretch**2 + 2 * stiffness * stretch * offset.diff(symbol)
-        body = branched(self.body)
-        return self._at_minimiser(
-            result,
-            {
-                corners: differentiate(body, symbol) + velocity * differentiate(body, self.variable)
-                for velocity, corners in _corners_by_velocity(self, symbol).items()
-            },
-        )
-
     def attained(self) -> sp.Expr:
         """The same value, written in the minimiser."""
-        stiffness, _, rest = _spring(self)
-        if stiffness == 0:
-            return substitute(rest, {self.variable: self.minimiser})
-        pinned = dict.fromkeys(_corners_by_velocity(self, sp.Dummy()).values(), branched(self.body))
-        return self._at_minimiser(rest + stiffness * self._stretch() ** 2, pinned)
-
-    def _stretch(self) -> sp.Expr:
-        """The spring's offset at a smooth minimum. Subtracting its ends would lose it when the spring is stiff."""
-        stiffness, offset, rest = _spring(self)
-        return -differentiate(rest, self.variable) / (2 * stiffness * offset.diff(self.variable))
-
-    def _at_minimiser(self, smooth: sp.Expr, pinned: Mapping[sp.Tuple, sp.Expr]) -> sp.Expr:
-        there = {self.variable: self.minimiser}
-        result = substitute(smooth, there)
-        for corners, value in pinned.items():
-            result = PinnedContinuously(self.minimiser, corners, substitute(value, there), result)
-        return result
+        return rules.attained(self)
 
 
-class Pinned(Lambdifiable, sp.Expr):
+class Pinned(Evaluable, sp.Expr):
     """`Pinned(minimiser, corners, a, b)` is a while the minimiser rests on one of the corners, else b."""
 
     is_commutative = True
@@ -276,13 +222,13 @@ def substitute(expression: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> sp.
     def visit(node: sp.Basic) -> sp.Basic:
         if node.is_Symbol:
             return values.get(node, node)
-        if isinstance(node, Binder | Density):
+        if isinstance(node, Binder | Binding):
             incoming = sp.Tuple(
                 *(values[x] for x in node.args[0].free_symbols & values.keys() - {node.args[1]})
             )
             if node.args[1] in incoming.free_symbols:
                 node = renamed(node, incoming.free_symbols)
-        if isinstance(node, Binder | Density) and node.args[1] in values:
+        if isinstance(node, Binder | Binding) and node.args[1] in values:
             others = {symbol: value for symbol, value in values.items() if symbol != node.args[1]}
             return rebuilt(node, [substitute(node.args[0], others), node.args[1], *map(visit, node.args[2:])])
         return rebuilt(node, [visit(argument) for argument in node.args])
@@ -304,23 +250,31 @@ def unshadowed(expression: sp.Basic) -> sp.Basic:
     return visit(expression, frozenset(expression.free_symbols))
 
 
-def renamed(node: Binder | Density, avoided: set[sp.Symbol]) -> sp.Basic:
+def renamed(node: Binder | Binding, avoided: set[sp.Symbol]) -> sp.Basic:
     """The same node with another bound variable, which then captures none of the `avoided` symbols."""
-    old, taken = node.args[1], {symbol.name for symbol in avoided | node.atoms(sp.Symbol)}
-    name = next(name for count in itertools.count(1) if (name := f"{old.name}{count}") not in taken)
-    new = sp.Symbol(name, **old.assumptions0)
+    old = node.args[1]
+    new = unused_symbol(old.name, avoided | node.atoms(sp.Symbol), **old.assumptions0)
     return node.func(substitute(node.args[0], {old: new}), new, *node.args[2:])
 
 
-def _implicit_derivative(node: Root | Argmin, symbol: sp.Symbol) -> sp.Expr:
-    condition = node.condition
-    rate = -differentiate(condition, symbol) / differentiate(condition, node.variable)
-    return substitute(rate, {node.variable: node})
+def unused_symbol(name: str, taken: set[sp.Symbol], **assumptions: bool) -> sp.Symbol:
+    """A symbol of this name, with a number added if one of the `taken` has it."""
+    names = itertools.chain([name], (f"{name}{count}" for count in itertools.count(1)))
+    used = {symbol.name for symbol in taken}
+    return sp.Symbol(next(name for name in names if name not in used), **assumptions)
+
+
+class Spring(NamedTuple):
+    """A body as stiffness * offset**2 + rest, where the offset is linear in the variable."""
+
+    stiffness: sp.Expr
+    offset: sp.Expr
+    rest: sp.Expr
 
 
 @functools.cache
-def _spring(node: Solution) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
-    """(c, r, rest) with body = c r**2 + rest, for a term such as (u - h)**2/(2 V). Else c is 0."""
+def spring(node: Solution) -> Spring:
+    """The quadratic term of a proximal problem, such as (u - h)**2/(2 V). If there is none, the stiffness is 0."""
     body = branched(node.body)
     for term in sp.Add.make_args(body):
         stiffness, square = term.as_independent(node.variable, as_Add=False)
@@ -328,17 +282,5 @@ def _spring(node: Solution) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
         is_linear = power == 2 and not offset.diff(node.variable).has(node.variable, sp.Function)
         has_step = sp.denom(stiffness).free_symbols and not stiffness.could_extract_minus_sign()
         if is_linear and has_step and (body - term).has(node.variable):
-            return stiffness, offset, body - term
-    return sp.S.Zero, sp.S.Zero, body
-
-
-def _corners_by_velocity(node: Argmin | Minimum, symbol: sp.Symbol) -> dict[sp.Expr, sp.Tuple]:
-    """The places where the minimiser can rest, grouped by how fast they move with `symbol`."""
-    from symrep.symbolic.kinks import stops
-
-    groups: dict[sp.Expr, sp.Tuple] = {}
-    for stop in stops(Argmin(*node.args)):
-        if stop.grip != 0:
-            velocity = stop.position.diff(symbol)
-            groups[velocity] = groups.get(velocity, sp.Tuple()) + sp.Tuple(stop.position)
-    return groups
+            return Spring(stiffness, offset, body - term)
+    return Spring(sp.S.Zero, sp.S.Zero, body)
