@@ -50,6 +50,8 @@ class Transformed(Binding):
                 return self._tail_of(varying[0], x / sp.Mul(*constant), side)
             case sp.log():
                 return self._tail_of(varying[0], sp.exp(x), side)
+            case sp.exp() if x.is_positive:
+                return self._tail_of(varying[0], sp.log(x), side)
             case sp.Min():
                 return Where(sp.Min(*constant) - x, self._tail_of(varying[0], x, side), int(side == BELOW))
         return Law.tail(Transformed(value, self.variable, self.law), x, side)
