@@ -1,24 +1,38 @@
-"""numba compilation, cached in symrep's own cache.
+"""Compiling with numba. This is the one file that uses numba's internals, so pyproject.toml bounds its version.
 
-numba's cache misses edits to a callee in another file, and fails on a damaged or unwritable folder.
+    internal                                  why
+    `_cache` of a compiled function,          numba's own cache misses edits to a callee in another file, and
+      `CompileResult._reduce`, `rtsys`          fails on a damaged or unwritable folder
+    `get_call_template` of one                numba would compile a callee again for each constant passed to it
+    `CFunc`                                   `numba.cfunc` compiles before it can be given another cache
+    a pipeline's `flags` and contexts         to compile a long kernel sooner: see `_KernelCompiler`
+    the option `_nrt`                         no reference counting where nothing is allocated
+
+Each is set on an object that is made here. No class, registry or context of numba's own is changed, so other
+users of numba in the process are unaffected. With NUMBA_DISABLE_JIT=1, `interpreted` stands in for all of it.
 """
 
-import contextlib
+import copy
+import enum
 import functools
 import inspect
 import linecache
 import pickle
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
+import llvmlite
 import numba
+import numba.extending
 from numba.core import caching, ccallback, compiler, serialize
-from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 
 from symrep.native import cache
+
+if numba.config.DISABLE_JIT:
+    from symrep.native import interpreted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,11 +44,12 @@ def jit(function: Function | None = None, **options: Any) -> Any:
     """`numba.njit` with NumPy's division rules, no GIL and a cache. Use as `@jit` or `@jit(fastmath=FAST)`."""
     if function is None:
         return functools.partial(jit, **options)
+    if numba.config.DISABLE_JIT:
+        return interpreted.jit(function)
     # Stated always, or the function would inherit the flags of whichever caller compiled it first.
     flags = options.pop("fastmath", False)
     compiled = numba.njit(function, error_model="numpy", nogil=True, fastmath=flags and set(flags), **options)
     compiled._cache = _Cache(function)
-    # Or numba would compile it again for each constant that another function passes to it.
     typed = compiled.get_call_template
     compiled.get_call_template = lambda args, kws: typed(tuple(map(numba.types.unliteral, args)), kws)
     return cast(Function, compiled)
@@ -50,42 +65,67 @@ def lean(function: Function | None = None, **options: Any) -> Any:
     return jit(function, _nrt=False, no_cfunc_wrapper=True, **options)
 
 
+def intrinsic(in_python: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
+    """`numba.extending.intrinsic`, with the function that does the same when nothing is compiled."""
+    return (lambda definition: in_python) if numba.config.DISABLE_JIT else numba.extending.intrinsic
+
+
 def callback(function: Callable[..., None], signature: Any) -> Any:
     """`function` compiled now, with a C calling convention. Its `address` is valid while it is referenced."""
+    if numba.config.DISABLE_JIT:
+        return interpreted.Callback(function)
     options = {"error_model": "numpy", "fastmath": set(FAST), "no_rewrites": True, "_nrt": False}
     compiled = ccallback.CFunc(
         function, (signature.args, signature.return_type), {}, options, _KernelCompiler
     )
     compiled._cache = _Cache(function)
-    # A kernel is the same few operations on floats a thousand times, and numba would look each one up afresh.
-    with global_compiler_lock, _remembered_typing():
-        compiled.compile()
+    compiled.compile()
     return compiled
 
 
 class _KernelCompiler(compiler.Compiler):
-    """A kernel's variables each keep one type, so numba's slow conversion to single assignment is left to LLVM."""
+    """numba's pipeline, with two savings that suit a generated kernel. Its callees go through the usual one."""
 
     def define_pipelines(self) -> Any:
-        self.state.flags.enable_ssa = False
+        state = self.state
+        # Each variable keeps one type, so numba's slow conversion to single assignment can be left to LLVM.
+        state.flags.enable_ssa = False
+        # `targetctx` is already this compilation's own copy of the shared one.
+        state.typingctx = state.targetctx.typing_context = _memoised(state.typingctx)
         return super().define_pipelines()
 
 
-@contextlib.contextmanager
-def _remembered_typing() -> Iterator[None]:
-    look_up, known = numba.types.Function.get_call_type, {}
+def _memoised(shared: Any) -> Any:
+    """A copy of numba's typing context that asks the shared one for the signature of each call only once.
 
-    def remembered(function: Any, context: Any, arguments: Any, keywords: Any) -> Any:
-        key = (function, *arguments, *dict(keywords).items())
-        if key not in known:
-            known[key] = look_up(function, context, arguments, keywords)
-        return known[key]
+    A kernel is the same few operations on floats a thousand times, and numba would look each up afresh.
+    """
 
-    numba.types.Function.get_call_type = remembered
-    try:
-        yield
-    finally:
-        numba.types.Function.get_call_type = look_up
+    def once(look_up: Callable[[Any, Any, Any], Any]) -> Callable[[Any, Any, Any], Any]:
+        known = {}
+
+        def signature(function: Any, args: Any, kws: Any) -> Any:
+            key = (function, *args, *dict(kws).items())
+            if key not in known:
+                known[key] = look_up(function, args, kws)
+            return known[key]
+
+        return signature
+
+    call_type = once(lambda kind, args, kws: kind.get_call_type(shared, args, kws))
+
+    def resolve_value_type(value: Any) -> Any:
+        """Lowering and indexing ask an operator's type for its signature, so that type is copied too."""
+        kind = shared.resolve_value_type(value)
+        if type(kind) is not numba.types.Function:
+            return kind
+        twin = object.__new__(numba.types.Function)  # copy.copy would return the shared instance
+        vars(twin).update(vars(kind), get_call_type=lambda context, args, kws: call_type(kind, args, kws))
+        return twin
+
+    own = copy.copy(shared)
+    own.resolve_function_type, own.resolve_value_type = once(shared.resolve_function_type), resolve_value_type
+    return own
 
 
 class _Cache(caching.NullCache):
@@ -94,8 +134,9 @@ class _Cache(caching.NullCache):
 
     def _entry(self, signature: Any, codegen: Any) -> str:
         name = self._function.__qualname__
-        machine = (numba.__version__, sys.version, codegen.magic_tuple())
-        sources = _sources_digest(self._function.__module__)
+        versions = (numba.__version__, llvmlite.__version__, sys.version)
+        machine = (*versions, codegen.magic_tuple(), numba.config.OPT, numba.config.BOUNDSCHECK)
+        sources = (_sources_digest(self._function.__module__), _sources_digest(__name__))
         return f"{self._function.__name__}-{cache.digest(name, str(signature), machine, sources)}.numba"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -119,13 +160,23 @@ def _sources_digest(name: str) -> str:
         if module.__name__ in parts:
             continue
         names = vars(module).items()
-        constants = [(key, value) for key, value in names if isinstance(value, int | float)]
+        constants = [(key, frozen) for key, value in names if (frozen := _frozen(value)) is not None]
         parts[module.__name__] = (linecache.getlines(str(module.__file__)), constants)
         pending += [owner for _, value in names if (owner := _owner(value)).startswith("symrep.")]
     return cache.digest(sorted(parts.items()))
 
 
+def _frozen(value: object) -> object:
+    """What machine code keeps of a global, which may come from a module that compiles nothing."""
+    if isinstance(value, type):
+        return list(value) if issubclass(value, enum.Enum) else getattr(value, "_fields", None)
+    if isinstance(value, tuple):
+        return [_frozen(item) for item in value]
+    return value if isinstance(value, int | float) else None
+
+
 def _owner(value: object) -> str:
+    """The name of a module, or of the one that defines a compiled function."""
     if isinstance(value, ModuleType):
         return value.__name__
     is_compiled = type(value).__module__.startswith("numba.") and hasattr(value, "__wrapped__")

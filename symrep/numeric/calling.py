@@ -4,14 +4,18 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic
+
+from symrep.native.interpreted import call_by_address
+from symrep.native.jit import intrinsic
 
 _FLOATS = types.CPointer(types.float64)
 SIGNATURE = types.void(_FLOATS, _FLOATS, types.int64)
 
 
-@intrinsic
+@intrinsic(in_python=call_by_address)
 def call(typing: Any, address: Any, settings: Any, work: Any, count: Any) -> Any:
+    """`kernel(settings, work, count)`, for the kernel at `address`."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         arrays = zip(signature.args[1:3], arguments[1:3], strict=True)
         values = [
