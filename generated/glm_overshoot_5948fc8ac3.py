@@ -9,7 +9,8 @@ SPEC = {'parameters': {},
  'rows': 4,
  'is_adaptive': False,
  'inputs': 1,
- 'outputs': 3}
+ 'outputs': 3,
+ 'output_names': ['value', 'slope', 'curvature']}
 
 
 def kernel(settings, work, count):

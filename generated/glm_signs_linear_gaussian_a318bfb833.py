@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'glm signs linear gaussian'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import TINY, erfc, sqrt, upper_tail
+from symrep.numeric.runtime import upper_tail, where
 
 SPEC = {'parameters': {'sigma': 'nonnegative'},
  'axes': [],
@@ -9,14 +9,17 @@ SPEC = {'parameters': {'sigma': 'nonnegative'},
  'rows': 3,
  'is_adaptive': False,
  'inputs': 1,
- 'outputs': 2}
+ 'outputs': 2,
+ 'output_names': ['not_positive', 'positive']}
 
 
 def kernel(settings, work, count):
-    t1 = sqrt(2.0)
-    t2 = 1.0 / ((settings[0] * t1) + TINY)
-    t4 = t1 * t2
+    sigma_1 = settings[0]
+    t2 = sigma_1 > 0.0
+    t3 = 1.0 / sigma_1
     for i1 in range(count):
-        t3 = work[0 + i1]
-        work[32776 + i1] = 0.5 * erfc(t2 * t3)
-        work[65552 + i1] = upper_tail(-(t4 * t3))
+        t4 = work[0 + i1]
+        t5 = t3 * t4
+        t6 = t4 > 0.0
+        work[32776 + i1] = where(t2, upper_tail(t5), where(t6, 0.0, 1.0))
+        work[65552 + i1] = where(t2, upper_tail(-t5), where(t6, 1.0, 0.0))

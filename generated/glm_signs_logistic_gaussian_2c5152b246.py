@@ -9,7 +9,8 @@ SPEC = {'parameters': {},
  'rows': 3,
  'is_adaptive': False,
  'inputs': 1,
- 'outputs': 2}
+ 'outputs': 2,
+ 'output_names': ['not_positive', 'positive']}
 
 
 def kernel(settings, work, count):

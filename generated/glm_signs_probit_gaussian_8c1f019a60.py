@@ -1,7 +1,7 @@
 # Written by scripts/generate.py for 'glm signs probit gaussian'
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import TINY, erfc, sqrt, upper_tail
+from symrep.numeric.runtime import upper_tail, where
 
 SPEC = {'parameters': {'sigma': 'nonnegative'},
  'axes': [],
@@ -9,14 +9,21 @@ SPEC = {'parameters': {'sigma': 'nonnegative'},
  'rows': 3,
  'is_adaptive': False,
  'inputs': 1,
- 'outputs': 2}
+ 'outputs': 2,
+ 'output_names': ['not_positive', 'positive']}
 
 
 def kernel(settings, work, count):
-    t1 = sqrt(2.0)
-    t2 = 1.0 / ((settings[0] * t1) + TINY)
-    t4 = t1 * t2
+    t1 = 1.0 / settings[0]
+    t2 = (-t1) > 0.0
+    t3 = where(t2, 0.0, 1.0)
+    t6 = t1 > 0.0
+    t7 = where(t6, 0.0, 1.0)
+    t9 = where(t2, 1.0, 0.0)
+    t10 = where(t6, 1.0, 0.0)
     for i1 in range(count):
-        t3 = work[0 + i1]
-        work[32776 + i1] = 0.5 * erfc(t2 * t3)
-        work[65552 + i1] = upper_tail(-(t4 * t3))
+        t4 = t1 * work[0 + i1]
+        t5 = upper_tail(t4)
+        t8 = upper_tail(-t4)
+        work[32776 + i1] = (t3 * t5) + (t7 * t8)
+        work[65552 + i1] = (t9 * t5) + (t10 * t8)

@@ -4,7 +4,7 @@ import sympy as sp
 
 from symrep.compiler import graph
 from symrep.compiler.graph import INFINITY, ONE, ZERO, Guide, Node, call, constant, greater, held, node, where
-from symrep.compiler.lowering import Scope, clipped, moving_with
+from symrep.compiler.lowering import Scope, clipped, moving_with, poisson_score
 from symrep.numeric.layout import ANCHOR, OFFSET, POINT, WEIGHT
 from symrep.symbolic.anchoring import anchored
 from symrep.symbolic.exponents import NO_SIZE, Exponent, LogSize, Mantissa, carried, grows, split, steepness
@@ -87,8 +87,8 @@ class AdaptiveScope(Scope):
         bound = steepness(body, variable) if grows(body) else sp.S.Zero
         drift = _FARTHEST_DRIFT if bound == sp.oo else self.value(bound)
         loop = _Loop(self, [body], variable, Gaussian(), (-origin, ONE, drift))
-        z = origin + loop.point
-        return loop.integral(*loop.scaled(body), -(z * z + call("log", call("pi") * 2)) / 2)
+        log_density = Scope({variable: origin + loop.point})(Gaussian().log_density(variable))
+        return loop.integral(*loop.scaled(body), log_density)
 
     def _over_density(self, body: sp.Expr, variable: sp.Symbol, law: Density) -> tuple[Scaled, Scaled]:
         """The integral of `body` against the density, and that of the density alone."""
@@ -101,13 +101,13 @@ class AdaptiveScope(Scope):
         return loop.integral(term, scale, log_height), loop.integral(height, ZERO, log_height)
 
     def _over_counts(self, body: sp.Expr, variable: sp.Symbol, law: Binomial | Poisson) -> Scaled:
-        mean = self.value(sp.Mul(*law.args))
+        mean = self.value(law.mean)
         shape = mean, call("sqrt", mean) + 1, _FARTHEST_DRIFT if grows(body) else ZERO
         loop = _Loop(self, [body], variable, law, shape)
         log_chance = _log_poisson(loop.point, mean)
         if isinstance(law, Binomial):
-            # Two Poisson counts, given their sum. Unlike factorials, these keep their digits for a large n.
-            n, failures = self.value(law.upper), self.value(law.upper * (1 - law.args[1]))
+            # Unlike factorials, the chances of Poisson counts keep their digits for a large n.
+            n, failures = self.value(law.upper), self.value(law.failures.mean)
             log_chance += _log_poisson(n - loop.point, failures) - _log_poisson(n, n)
         return loop.integral(*loop.scaled(body), log_chance)
 
@@ -216,7 +216,8 @@ def _outside_nodes(expression: sp.Basic) -> list[sp.Expr]:
 
 
 def _log_poisson(count: Node, mean: Node) -> Node:
-    slope = where(greater(count, ZERO), count / mean, ZERO) - 1
+    # At a mean of 0, the score of the count 0 would be 0/0.
+    slope = where(greater(count, ZERO), poisson_score(count, mean), poisson_score(ZERO, mean))
     return held(call("log_poisson", count, mean), (mean, slope))
 
 

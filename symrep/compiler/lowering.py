@@ -175,7 +175,7 @@ class Scope:
             case Poisson(args=(mean,)):
                 is_smooth = constant(not kinks(body, variable))
                 rule, point, weight = _loop("poisson", identity, self(mean), is_smooth)
-                weight = held(weight, (self(mean), weight * (point / self(mean) - 1)))
+                weight = held(weight, (self(mean), weight * poisson_score(point, self(mean))))
             case _:
                 rule, point, weight = self._listed(body, variable, law)
         return graph.total(rule, weight * self.binding(variable, point)(body))
@@ -268,6 +268,12 @@ def moving_with(weight: Node, rule: Node, cuts: list[Node], *others: tuple[Node,
     flux, kink = node("entry", rule, detail=FLUX), node("entry", rule, detail=KINK)
     slopes = [(cut, where(node("==", kink, constant(index)), flux, ZERO)) for index, cut in enumerate(cuts)]
     return held(weight, *slopes, *others) if cuts else weight
+
+
+def poisson_score(count: Node, mean: Node) -> Node:
+    """The derivative of the log of a count's chance, in the law's mean."""
+    k, rate = sp.symbols("k rate", cls=sp.Dummy)
+    return Scope({k: count, rate: mean})(Poisson(rate).log_density(k).diff(rate))
 
 
 def _chosen(index: Node, values: list[Node], first: int = 0) -> Node:

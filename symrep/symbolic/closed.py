@@ -9,7 +9,7 @@ import sympy as sp
 from symrep.symbolic import rules
 from symrep.symbolic.functions import Abbreviation, UpperTail, Where, branched, rebuilt
 from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
-from symrep.symbolic.laws import Binomial, Finite, Gaussian
+from symrep.symbolic.laws import Binomial, Finite, Gaussian, Poisson
 from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Pinned, substitute
 from symrep.symbolic.reduction import MAX_DEGREE, linear_zero, polynomial_mean
@@ -28,9 +28,8 @@ def closed_form(expression: sp.Basic) -> sp.Basic:
         found = _gaussian(branched(body), variable)
     elif isinstance(law, Finite) and not body.has(Binder):
         found = expression.written_out()
-    elif isinstance(law, Binomial) and polynomial_degree(body, variable) <= 2:
-        n, p = law.args
-        found = substitute(body + n * p * (1 - p) * body.diff(variable, 2) / 2, {variable: n * p})
+    elif isinstance(law, Binomial | Poisson) and polynomial_degree(body, variable) <= 2:
+        found = substitute(body + law.variance * body.diff(variable, 2) / 2, {variable: law.mean})
     return expression if found is None else found
 
 

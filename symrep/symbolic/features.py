@@ -111,7 +111,7 @@ def _averaged(feature: Feature, variable: sp.Symbol, law: Law) -> Feature:
 
 def _typical(law: Law) -> tuple[sp.Expr, sp.Expr]:
     if isinstance(law, Binomial | Poisson):
-        return sp.Mul(*law.args), sp.Mul(*law.args) + 1
+        return law.mean, law.mean + 1
     if law.lower.is_infinite and law.upper.is_infinite:
         return -sp.Rational(3, 7), sp.Rational(4, 7)
     if law.lower.is_infinite or law.upper.is_infinite:

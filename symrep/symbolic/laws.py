@@ -226,11 +226,18 @@ class Poisson(Law):
     def log_density(self, x: sp.Expr) -> sp.Expr:
         return x * sp.log(self.mean) - self.mean - sp.loggamma(x + 1)
 
+    def tail(self, x: sp.Expr, side: int) -> sp.Expr:
+        if x != 0:
+            return super().tail(x, side)
+        return -Expm1(-self.mean) if side == ABOVE else sp.exp(-self.mean)
+
 
 class Binomial(Law):
     """The number of successes in n trials, each with the chance p."""
 
     lower, upper = sp.S.Zero, property(lambda self: self.args[0])
+    mean = property(lambda self: sp.Mul(*self.args))
+    variance = property(lambda self: self.mean * (1 - self.args[1]))
 
     def __new__(cls, n: Any, p: Any) -> "Binomial":
         return super().__new__(cls, *sp.sympify([n, p]))
@@ -241,10 +248,10 @@ class Binomial(Law):
         return ways + x * sp.log(p) + (n - x) * sp.log(1 - p)
 
     @property
-    def poisson_counts(self) -> tuple[Poisson, Poisson]:
-        """Successes and failures as independent counts. This is the law of the first, given that they sum to n."""
+    def failures(self) -> Poisson:
+        """This law is that of a Poisson count with the same mean, given that it and these failures add up to n."""
         n, p = self.args
-        return Poisson(n * p), Poisson(n * (1 - p))
+        return Poisson(n * (1 - p))
 
 
 class Table(Law):

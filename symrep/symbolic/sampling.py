@@ -108,6 +108,8 @@ class _Writer:
                 return self._assign(f"sampling.from_table(rng, size, {name!r}, values[{name!r}])")
             case Finite(args=(points, weights)):
                 return self._assign(f"sampling.choose(rng, size, {self.text(points)}, {self.text(weights)})")
+            case Label(args=(Where(args=(gap, 1, 0)),)):  # a sure outcome needs no random number
+                return Where(gap, 1, -1)
             case Label():
                 return self.draw(Finite([1, -1], law.chances))
             case Mixture():

@@ -6,78 +6,19 @@ mh, qh and Vh are their conjugates. The stationary value is the minimised object
 """
 
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import sympy as sp
 
 from symrep.compiler.formula import Formula
 from symrep.models.regression.coefficients import CoefficientSide
+from symrep.models.regression.rows import RowSide, h0, intercept, moreau_envelope
 from symrep.models.regression.teacher import Teacher
-from symrep.symbolic.formulas import is_unchanged
-from symrep.symbolic.functions import TINY, Sigmoid, Where
-from symrep.symbolic.laws import Density, Finite, Poisson
-from symrep.symbolic.nodes import Average, Minimum
+from symrep.symbolic.functions import TINY, Where
 from symrep.symbolic.system import Condition, System
 
-alpha, sigma_out, nu, V, qh, Vh = sp.symbols("alpha sigma_out nu V qh Vh", positive=True)
-sigma, eps = sp.symbols("sigma eps", nonnegative=True)
-u, y, xi, z, e, h0, intercept = sp.symbols("u y xi z e h0 intercept", real=True)
-tau = sp.Symbol("tau", positive=True)
+alpha, V, qh, Vh = sp.symbols("alpha V qh Vh", positive=True)
 departure = sp.Symbol("mean square departure", positive=True)  # of b from its line against b0
-
-# Each noise is a Gaussian e times a scale that depends on tau, so that e merges with the other Gaussians.
-NOISES = {
-    "gaussian": (sigma, None),
-    "mixture": (tau, Finite([sigma, sigma_out], [1 - eps, eps])),
-    "laplace": (sigma * sp.sqrt(2 * tau), Density(sp.exp(-tau), tau, 0)),
-    "student": (sigma / sp.sqrt(tau), Density(sp.exp(nu * (sp.log(tau) - tau + 1) / 2) / tau, tau, 0)),
-}
-# All that a quadratic loss sees of the noise.
-DEVIATIONS = {
-    "gaussian": sigma,
-    "mixture": sp.sqrt((1 - eps) * sigma**2 + eps * sigma_out**2),
-    "laplace": sigma * sp.sqrt(2),
-    "student": sigma * sp.sqrt(nu / (nu - 2)),
-}
-
-# A quantity for one row, from the centre of its fitted field and its response.
-RowQuantity = Callable[[sp.Expr, sp.Expr], sp.Expr]
-
-
-class RowSide:
-    """The rows as coefficients with the overlaps m and q see them. `signal` is the true field's deviation."""
-
-    def __init__(self, loss: Formula, teacher: Teacher, signal: sp.Expr, m: sp.Expr, q: sp.Expr) -> None:
-        self._loss, self._teacher, self._signal, self._m = loss, teacher, signal, m
-        self._offset, self.shift = h0 * int(teacher.has_intercept), intercept * int(teacher.has_intercept)
-        # xi is the standardised true field. The probit teacher sees nothing but field plus noise, so xi is that.
-        self._width = sp.sqrt(signal**2 + sigma**2) if teacher.kind == "probit" else signal
-        self.variance = q - m**2 / self._width**2  # of the fitted field, given xi
-        self._spread = sp.sqrt(self.variance) * z + self.shift
-
-    def mean(self, quantity: RowQuantity) -> sp.Expr:
-        loss, (kind, noise, has_intercept), signal = self._loss, self._teacher, self._signal
-        field, centre = self._width * xi + self._offset, self._m / self._width * xi + self._spread
-        if kind == "poisson":
-            return Average(Average(Average(quantity(centre, y), z), y, Poisson(sp.exp(field))), xi)
-        # A symmetry of the loss saves a dimension of quadrature, or half of it.
-        if kind == "linear":
-            scale, law = NOISES[noise]
-            if loss.is_of_residual:
-                scale = DEVIATIONS[noise] if loss.is_quadratic else scale
-                residual = (self._m / signal - signal) * xi + self._spread - self._offset - scale * e
-                body = quantity(residual, sp.S.Zero)
-            else:
-                body = quantity(centre, field + scale * e)
-            return Average(Average(Average(Average(body, z), xi), e), tau, law)
-        label = sp.S.One if not has_intercept and is_unchanged(loss.definition, -u, -y) else y
-        chance = Sigmoid(label * field) if kind == "logistic" else Where(label * field, 1, 0)
-        return 2 * Average(Average(chance * Average(quantity(centre, label), z), xi), y, Finite([1, -1]))
-
-
-def moreau_envelope(loss: Formula, step: sp.Expr, centre: sp.Expr, response: sp.Expr) -> Minimum:
-    return Minimum((u - centre) ** 2 / (2 * step) + loss(u, response), u)
 
 
 def system(
@@ -136,7 +77,7 @@ def system(
     )
     if not is_centred:
         return usual
-    noise_share = sigma**2 / (side.signal**2 + sigma**2) if teacher.kind == "probit" else 0
+    noise_share = rows.field_noise**2 / (side.signal**2 + rows.field_noise**2)
     values = {rows.variance: departure + noise_share * m**2 / side.signal**2}
     observables["scatter"] = sp.sqrt(side.mean((side.estimate - observables["slope"] * side.truth) ** 2))
     mean_square = side.mean(side.eigenvalue * (side.estimate - m / side.signal**2 * side.truth) ** 2)

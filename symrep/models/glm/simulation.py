@@ -13,7 +13,6 @@ from symrep.fitting import m_estimator
 from symrep.models.regression.signal import sparse_signal
 from symrep.models.regression.spectrum import spread
 from symrep.models.regression.teacher import Point
-from symrep.numeric.rows import apply
 
 if TYPE_CHECKING:
     from symrep.models.glm.model import GLM
@@ -69,10 +68,10 @@ def _starts(
 ) -> list[tuple[float, float]]:
     """The truth, and the few best of its multiples with an intercept in any of the loss's wells."""
     intercepts, lows = model.limits.trial_intercepts(point), []
-    penalties = apply(model.penalty.jet(point), np.outer(_SLOPES, truth))[0].sum(axis=1)
+    penalties = model.penalty.evaluate(point, np.outer(_SLOPES, truth)).value.sum(axis=1)
     for intercept in intercepts:
         objective = (
-            apply(model.loss.jet(point), np.outer(_SLOPES, h) + intercept, y)[0].sum(axis=1) + penalties
+            model.loss.evaluate(point, np.outer(_SLOPES, h) + intercept, y).value.sum(axis=1) + penalties
         )
         is_low = (objective[1:-1] < objective[:-2]) & (objective[1:-1] <= objective[2:])
         lows += [(objective[i], _SLOPES[i], intercept) for i in np.flatnonzero(is_low) + 1]

@@ -1,7 +1,7 @@
 """The coefficient side of a free energy, which is the same for the Cox model and for any M-estimator.
 
 One estimated coefficient is `argmin stiffness b**2/2 - (gain b0 + sqrt(noise) z) b + penalty(b)`. Its true
-value b0 is zero with probability 1 - sparsity and otherwise Gaussian, with mean square S**2.
+value b0 is drawn from `prior`, and has mean square S**2.
 """
 
 from dataclasses import dataclass
@@ -9,17 +9,27 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symrep.compiler.formula import Formula
+from symrep.symbolic.derived_laws import Mixture, Normal
 from symrep.symbolic.functions import Where
 from symrep.symbolic.kinks import beside
-from symrep.symbolic.laws import Finite, Table
+from symrep.symbolic.laws import Law, Table
 from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Average, Minimum
 
 S, sparsity = sp.symbols("S sparsity", positive=True)
-b, z, z0, active = sp.symbols("b z z0 active", real=True)
+b, z, z0 = sp.symbols("b z z0", real=True)
 a = sp.Symbol("a", positive=True)
 
 SPECTRUM = Table("spectrum")
+
+
+def slab() -> Law:
+    """The law of a true coefficient that is not zero."""
+    return Normal(0, S / sp.sqrt(sparsity))
+
+
+def prior() -> Law:
+    return Mixture([slab(), 0], [sparsity, 1 - sparsity])
 
 
 @dataclass(frozen=True)
@@ -34,6 +44,7 @@ class CoefficientSide:
     stiffness: sp.Expr
     noise: sp.Expr
     correlated: bool = False
+    truth = z0  # the true coefficient b0, within a `mean`
 
     @property
     def signal(self) -> sp.Expr:
@@ -71,8 +82,8 @@ class CoefficientSide:
         # Told from the field, since an estimate under a penalty like Abs(b)**1.01 can be too small for a float.
         slopes = {side: beside(self.penalty(b).diff(b), b, sp.S.Zero, side) for side in (-1, 1)}
         chosen = sp.Add(*(Where(side * (self._field - slope), 1, 0) for side, slope in slopes.items()))
-        true = Average(Average(Average(chosen * active, z), z0), active, self._support) / sparsity
-        null = Average(chosen.xreplace({active: sp.S.Zero}), z)
+        true = Average(Average(chosen, z), self.truth, slab())
+        null = Average(chosen.xreplace({self.truth: sp.S.Zero}), z)
         return {
             "nonzero": self.mean(chosen),
             "tpr": Average(true, a, SPECTRUM),
@@ -93,21 +104,8 @@ class CoefficientSide:
         return sp.nan if b in curvature.free_symbols else 1 / (self.stiffness + curvature)
 
     @property
-    def _is_sparse(self) -> bool:
-        # A quadratic penalty sees only the signal's variance.
-        return not self.penalty.is_quadratic
-
-    @property
-    def _support(self) -> Finite:
-        return Finite([1, 0], [sparsity, 1 - sparsity])
-
-    @property
     def eigenvalue(self) -> sp.Expr:
         return a if self.correlated else sp.S.One
-
-    @property
-    def truth(self) -> sp.Expr:
-        return S * active * z0 / sp.sqrt(sparsity) if self._is_sparse else S * z0
 
     @property
     def _field(self) -> sp.Expr:
@@ -121,4 +119,8 @@ class CoefficientSide:
         return Minimum(self.stiffness * self.eigenvalue * b**2 / 2 - field * b + self.penalty(b), b)
 
     def mean(self, body: sp.Expr) -> sp.Expr:
-        return Average(Average(Average(Average(body, z), z0), active, self._support), a, SPECTRUM)
+        """Over the Gaussian field z, the true coefficient and the eigenvalue."""
+        law = prior()
+        if self.penalty.is_quadratic:  # which sees only two moments
+            law = Normal(law.mean, sp.sqrt(law.variance))
+        return Average(Average(Average(body, z), self.truth, law), a, SPECTRUM)

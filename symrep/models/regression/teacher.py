@@ -1,18 +1,32 @@
-"""How responses arise from the true field h, in numbers. `energy.py` states the same laws as formulas."""
+"""A teacher: the name of the law by which responses arise from the true field h, and that law's parameters.
 
+The laws are in `responses.py`, which needs SymPy. This file reaches them through a generated sampler.
+"""
+
+import functools
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from symrep.compiler.sampler import Sampler
 from symrep.errors import InputError
 from symrep.parameters import Parameter
 
 TEACHERS = ("linear", "logistic", "probit", "poisson")
 NOISES = ("gaussian", "mixture", "laplace", "student")
-_LARGEST_LOG_COUNT = 40
+TAIL_CHANCE = 1e-9
+_LARGEST_LOG_COUNT = 40  # NumPy's counts are 64-bit integers
 
 Point = Mapping[str, float]
+
+
+class Tails(NamedTuple):
+    """How far a teacher's noise extends."""
+
+    scales: list[str]  # the parameters that give the width of each of its components
+    reach: float  # the number of widths that a light tail passes with less than TAIL_CHANCE
+    power: str | None  # the parameter nu, if the chance of passing x falls only as x**-nu
 
 
 class Teacher(NamedTuple):
@@ -23,6 +37,18 @@ class Teacher(NamedTuple):
     @property
     def is_binary(self) -> bool:
         return self.kind in ("logistic", "probit")
+
+    @property
+    def law_name(self) -> str:
+        return self.noise if self.kind == "linear" else self.kind
+
+    @property
+    def sampler(self) -> Sampler:
+        return _sampler(self.law_name)
+
+    @property
+    def tails(self) -> Tails:
+        return Tails(**self.sampler.kernel.spec["tails"])
 
     @property
     def parameters(self) -> list[Parameter]:
@@ -44,22 +70,12 @@ class Teacher(NamedTuple):
         return {parameter.name: point[parameter.name] for parameter in self.parameters}
 
     def draw(self, h: np.ndarray, point: Point, rng: np.random.Generator) -> np.ndarray:
-        if self.kind == "poisson":
-            if h.max() > _LARGEST_LOG_COUNT:
-                raise InputError(f"counts near exp({h.max():.0f}) are too large to simulate: lower S or h0")
-            return rng.poisson(np.exp(h)).astype(float)
-        noisy = h + self._draw_noise(len(h), point, rng)
-        return np.where(noisy > 0, 1.0, -1.0) if self.is_binary else noisy
+        """A response for each true field."""
+        if self.kind == "poisson" and h.max() > _LARGEST_LOG_COUNT:
+            raise InputError(f"counts near exp({h.max():.0f}) are too large to simulate: lower S or h0")
+        return self.sampler.sample(rng, len(h), h=h, **self.own(point))
 
-    def _draw_noise(self, n: int, point: Point, rng: np.random.Generator) -> np.ndarray:
-        match self.kind, self.noise:
-            case "logistic", _:
-                return rng.logistic(size=n)
-            case _, "mixture":
-                is_outlier = rng.random(n) < point["eps"]
-                return np.where(is_outlier, point["sigma_out"], point["sigma"]) * rng.standard_normal(n)
-            case _, "laplace":
-                return point["sigma"] * rng.laplace(size=n)
-            case _, "student":
-                return point["sigma"] * rng.standard_t(point["nu"], n)
-        return point["sigma"] * rng.standard_normal(n)
+
+@functools.cache
+def _sampler(law_name: str) -> Sampler:
+    return Sampler.of("symrep.models.regression.responses:with_tails", law_name)
