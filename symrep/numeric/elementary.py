@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
+import numpy as np
 from numba import types
-from numba.extending import intrinsic
 
-from symrep.native.jit import inline
+from symrep.native.jit import inline, intrinsic
 
 _LN2_HIGH = 6.93147180369123816490e-01
 _LN2_LOW = 1.90821492927058770002e-10
@@ -16,7 +16,7 @@ _SQRT_HALF_BITS = 0x3FE6A09E667F3BCD
 _SMALLEST_NORMAL = 2.2250738585072014e-308
 
 
-@intrinsic
+@intrinsic(in_python=lambda condition, then, otherwise: np.float64(then if condition else otherwise))
 def where(typing: Any, condition: Any, then: Any, otherwise: Any) -> Any:
     """`then if condition else otherwise` without a branch, so that it is quick to compile too."""
     signature = types.float64(types.boolean, types.float64, types.float64)
@@ -29,7 +29,7 @@ def _reinterpretation(source: Any, target: Any) -> Any:
             arguments[0], context.get_value_type(target)
         )
 
-    return intrinsic(reinterpret)
+    return intrinsic(in_python=lambda value: np.array(value, source.name).view(target.name)[()])(reinterpret)
 
 
 _bits = _reinterpretation(types.float64, types.int64)
