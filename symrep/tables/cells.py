@@ -18,7 +18,7 @@ NEGATIVE = frozenset(
 )
 _TRUTH = {"false": 0.0, "true": 1.0}
 _QUANTITY = re.compile(r"[-+<>~$€£ ]*\d[\d.,]*\D{0,8}")  # a number, perhaps with a unit
-_MOST_NUMERIC_LABELS = 10
+_MOST_NUMERIC_LABELS = 10  # a rule of thumb: with more, such as 70 kg, 72 kg, ..., they are a measurement
 _GRADE = re.compile(r"\d[a-dA-D+]?")  # 4a, 3+
 DATES = "holds dates, not numbers"
 _HUNDREDS = re.compile(r"[-+]?[1-9]\d\d")
@@ -48,7 +48,7 @@ def interpret(cells: pd.Series, name: str, table_marks: frozenset[str], gaps: Ga
         return _labelled(texts, codes, keep_order=True)
     filled = [text for text in texts if text]
     if filled and (pd.api.types.infer_dtype(distinct) == "time" or dates.are_days(filled)):
-        return Column(_spread(range(len(distinct)), codes), fault=f"column {name!r} {DATES}")
+        return Column(_by_row(range(len(distinct)), codes), fault=f"column {name!r} {DATES}")
 
     numbers = [
         {".": float(cell)} if isinstance(cell, float) and text else readings(text)
@@ -56,14 +56,14 @@ def interpret(cells: pd.Series, name: str, table_marks: frozenset[str], gaps: Ga
     ]
     words = [k for k, text in enumerate(texts) if not numbers[k] and text]
     if words and all(texts[k].casefold() in _TRUTH for k in words) and not any(numbers):
-        return Column(_spread([_TRUTH.get(text.casefold(), np.nan) for text in texts], codes))
+        return Column(_by_row([_TRUTH.get(text.casefold(), np.nan) for text in texts], codes))
 
     def faulty(k: int, cause: str) -> Column:
         row = cells.index[np.argmax(codes == k)]
         return _labelled(texts, codes)._replace(fault=f"row {row}, column {name!r}: {texts[k]!r} {cause}")
 
     if words:
-        is_numeric = _spread([bool(found) for found in numbers], codes)
+        is_numeric = _by_row([bool(found) for found in numbers], codes)
         quantities = sum(bool(_QUANTITY.fullmatch(text)) for text in texts)
         is_graded = all(map(_GRADE.fullmatch, filled))
         if not is_graded and (np.nanmean(is_numeric) >= 0.5 or quantities > _MOST_NUMERIC_LABELS):
@@ -71,19 +71,21 @@ def interpret(cells: pd.Series, name: str, table_marks: frozenset[str], gaps: Ga
         return _labelled(texts, codes)
 
     marks = decimal_marks(distinct) or table_marks
-    # Where nothing shows a mark, a point is a decimal one, unless the column also has numbers such as 856.
+    # Where nothing shows a mark, a point is a decimal one, unless the column also has numbers such as 856,
+    # beside which 1.250 may well mean 1250.
     mark = min(marks) if len(marks) == 1 else "."
-    doubts_points = len(marks) > 1 or (not marks and any(map(_HUNDREDS.fullmatch, filled)))
+    is_point_ambiguous = len(marks) > 1 or (not marks and any(map(_HUNDREDS.fullmatch, filled)))
     values = []
     for k, found in enumerate(numbers):
-        if len(set(found.values())) > 1 and (doubts_points or (not marks and "," in texts[k])):
+        if len(set(found.values())) > 1 and (is_point_ambiguous or (not marks and "," in texts[k])):
             small, large = sorted(found.values(), key=abs)
             return faulty(k, f"could be {small:g} or {large:g}; write {small:.4f} or {large:g}")
         values.append(found.get(mark, next(iter(found.values()), np.nan)))
-    return Column(gaps.blank_codes(_spread(values, codes)))
+    return Column(gaps.blank_codes(_by_row(values, codes)))
 
 
-def _labelled(texts: list[str], codes: np.ndarray, keep_order: bool = False) -> Column:
+def _labelled(texts: list[str], codes: np.ndarray, *, keep_order: bool = False) -> Column:
+    """A column of labels. Spellings of one label are merged, under the commonest."""
     counts = np.bincount(codes[codes >= 0], minlength=len(texts))
     keys = texts if keep_order else [label_key(text) for text in texts]
     commonest = {keys[k]: texts[k] for k in np.argsort(counts, kind="stable") if texts[k]}
@@ -92,10 +94,10 @@ def _labelled(texts: list[str], codes: np.ndarray, keep_order: bool = False) -> 
     else:
         order = sorted(commonest, key=lambda key: (key not in NEGATIVE, key.casefold(), key))
     position = {key: k for k, key in enumerate(order)}
-    values = _spread([position.get(key, np.nan) for key in keys], codes)
+    values = _by_row([position.get(key, np.nan) for key in keys], codes)
     return Column(values, tuple(commonest[key] for key in order))
 
 
-def _spread(values: Iterable[float], codes: np.ndarray) -> np.ndarray:
+def _by_row(values: Iterable[float], codes: np.ndarray) -> np.ndarray:
     """One value for each distinct cell -> one for each row. An empty cell has the code -1."""
     return np.array([*values, np.nan], float)[codes]

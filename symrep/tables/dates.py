@@ -41,7 +41,7 @@ _QUANTITY_NAME = re.compile(
 )
 # Stata and SAS count days from 1960, R from 1970 and Excel from 1900.
 _FEWEST_DAYS = 3000
-# The years 2000 to 2035, as any of them counts. Hardly a measurement has so large values and so small a spread.
+# The years 2000 to 2035 in any of those counts, and ten years. Few measurements are so large and vary so little.
 _RECENT_DAYS, _LONGEST_STUDY, _FEWEST_DATES = (10_957, 49_310), 3653, 12
 
 
@@ -51,7 +51,7 @@ def are_days(texts: Sequence[str]) -> bool:
 
 
 def are_periods(texts: Sequence[str]) -> bool:
-    """Likewise for months, quarters and times of day, which may also serve as labels."""
+    """Whether most are months, quarters or times of day, which a user may still want as labels."""
     return _mostly_match(_PERIOD, texts)
 
 
@@ -61,10 +61,10 @@ def _mostly_match(pattern: re.Pattern[str], texts: Sequence[str]) -> bool:
     return 2 * matches > len(with_digits) and 2 * matches >= len(texts[:1000])
 
 
-def are_day_numbers(name: str, values: np.ndarray, among_counts: bool) -> bool:
+def are_day_numbers(name: str, values: np.ndarray, *, among_counts: bool) -> bool:
     """Whether numbers are dates: 20200115, a count of days or seconds under a date's name, or of recent days.
 
-    In a table of large counts, some would pass for recent days by chance.
+    `among_counts` says that the table is one of large counts, of which some would pass for recent days by chance.
     """
     if _DATE_NAME.fullmatch(name) and not _DURATION_NAME.search(name):
         return bool(np.abs(values).max() > _FEWEST_DAYS)
@@ -79,7 +79,7 @@ def are_day_numbers(name: str, values: np.ndarray, among_counts: bool) -> bool:
 
 
 def are_day_numbers_and_words(name: str, labels: Sequence[str]) -> bool:
-    """Likewise for the distinct cells of a column that also has words, such as "unknown"."""
+    """`are_day_numbers` for the distinct cells of a column that also has words, such as "unknown"."""
     numbers = np.array([float(label) for label in labels if label.isdecimal()])
     return 2 * len(numbers) > len(labels) and are_day_numbers(name, numbers, among_counts=False)
 

@@ -20,9 +20,9 @@ _USUAL = (
 
 
 class Gaps:
-    """The usual words, or else the user's, in which one text may hold several words and commas.
+    """The words that mark a missing value: the usual ones, or else the user's, which commas may separate.
 
-    An empty cell is always a gap. A word's case matters as little as a label's does.
+    An empty cell is always a gap. Words are compared as labels are: see `spelling.label_key`.
     """
 
     def __init__(self, missing: Words | None = None) -> None:
@@ -42,7 +42,7 @@ class Gaps:
         return label_key(text) in self._keys
 
     def blank_codes(self, numbers: np.ndarray) -> np.ndarray:
-        """With NaN for those of the words that are numbers, so that -99 also stands for -99.0."""
+        """`numbers`, with NaN for each numeric code of a gap, so that the word -99 also matches -99.0."""
         return np.where(np.isin(numbers, self._codes), np.nan, numbers) if self._codes else numbers
 
 

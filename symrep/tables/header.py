@@ -14,6 +14,7 @@ Head = list[list[str]]
 
 
 def row_naming(head: Head, expected: Sequence[str]) -> int | None:
+    """The first row that holds all the expected names."""
     wanted = {tidy(name).casefold() for name in expected}
     found = (k for k, row in enumerate(head) if wanted <= {tidy(cell).casefold() for cell in row})
     return next(found, None) if wanted else None
@@ -27,6 +28,7 @@ def find_header(head: Head, expected: Sequence[str], gaps: Gaps, path: Path) -> 
     filled = [sum(bool(cell.strip()) for cell in row) for row in head]
     if not any(filled):
         raise InputError(f"{path} is empty")
+    # The first row with about the median number of filled cells. Four fifths is a rule of thumb.
     usual = sorted(filter(None, filled))[sum(map(bool, filled)) // 2]
     # A header leaves its first cell blank above row names.
     counts = (count + (count > 0 and not row[0].strip()) for row, count in zip(head, filled, strict=True))
@@ -38,13 +40,14 @@ def find_header(head: Head, expected: Sequence[str], gaps: Gaps, path: Path) -> 
         top += 1
     if not _is_data(head[top], head[top + 1 :], gaps):
         return head[top], top + 1
-    # pandas leaves a cell blank for each level of an index, so that a header may be sparse but for its end.
+    # The row above may still be a header: pandas leaves its first cells blank, one for each level of an index.
     ends_filled = top > 0 and len(head[top - 1]) == len(head[top]) > 2 and head[top - 1][-1].strip()
-    has_gappy_header = ends_filled or (top > 0 and filled[top - 1] > max(1, usual / 2))
-    return head[top - 1] if has_gappy_header else None, top
+    has_sparse_header = ends_filled or (top > 0 and filled[top - 1] > max(1, usual / 2))
+    return head[top - 1] if has_sparse_header else None, top
 
 
 def _is_data(row: list[str], below: Head, gaps: Gaps) -> bool:
+    """Whether each cell is a number, a gap, or a label that recurs below. Rising whole numbers are names."""
     cells = [tidy(cell) for cell in row[:HEAD_COLUMNS]]
     numbered = [int(cell) for cell in cells if cell.isascii() and cell.isdigit() and len(cell) < 19]
     is_counting = len(numbered) == len(list(filter(None, cells))) and numbered == sorted(set(numbered))

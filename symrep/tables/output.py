@@ -31,7 +31,10 @@ class Cell(str):
 
 
 def destination(path: str | os.PathLike[str], extensions: Collection[str] = (), adding: bool = False) -> Path:
-    """`path`, checked before the work that is to fill it. Simulated points may be added to, but not replaced."""
+    """`path`, checked before the work that is to fill it.
+
+    A file of simulated points is refused, unless the caller is `adding` to it.
+    """
     path = Path(path)
     if extensions and path.suffix.lower() not in extensions:
         raise InputError(f"cannot write {path}: its extension must be one of {', '.join(extensions)}")
@@ -65,7 +68,7 @@ def is_stream(path: Path) -> bool:
 
 @contextlib.contextmanager
 def writing(target: object) -> Iterator[None]:
-    """Reports what the system refuses, such as a full disk. A reader that has gone away is no fault."""
+    """Reports what the system refuses, such as a full disk. A closed pipe, as into `head`, is not reported."""
     try:
         yield
     except BrokenPipeError:
@@ -109,7 +112,7 @@ def as_csv(records: Records, columns: Sequence[str] = ()) -> str:
     """`columns` gives the header where there may be no records."""
     header = columns or names(records)
     lines: list[str] = []
-    # The writer quotes only those line breaks that its own ending has, so it is given both.
+    # The writer quotes a cell's \r or \n only if its own line ending holds it. So it gets both, and \r is cut after.
     writer = csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n")
     writer.writerow(map(csv_cell, header))
     writer.writerows([csv_cell(record.get(name)) for name in header] for record in records)

@@ -41,8 +41,7 @@ def marks_in_text(cells: pd.DataFrame) -> frozenset[str]:
     objects = cells.iloc[:, [dtype.kind == "O" for dtype in cells.dtypes.to_numpy()]]
     texts: list[object] = []
     for column in objects.to_numpy(object).T:
-        with contextlib.suppress(
-            TypeError
-        ):  # cells that hold lists are refused later, with the column's name
+        # Cells that hold lists are refused later, with the column's name.
+        with contextlib.suppress(TypeError):
             texts.extend(pd.unique(column)[:_CELLS_SEARCHED])
     return decimal_marks(texts)

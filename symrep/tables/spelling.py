@@ -20,6 +20,7 @@ _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b\u2060\ufeff]|[\0\N{SYMBOL FOR N
 
 
 def tidy(cell: object) -> str:
+    """The text of a cell in Unicode's compatibility form, with single spaces and no invisible characters."""
     text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", str(cell)))
     return " ".join(text.replace("\N{MINUS SIGN}", "-").split())
 

@@ -70,7 +70,7 @@ class Table:
         raise InputError(f"the table has no column {name!r}; {hint}")
 
     def find_all(self, names: Names) -> list[str]:
-        """Likewise for a list of names or positions, in which one text may hold several names and commas."""
+        """`find` for several names or positions. A text that names no column is split at its commas."""
         found = []
         for name in [names] if isinstance(names, str) or not isinstance(names, Iterable) else names:
             if isinstance(name, str) and not self.has(name):
@@ -111,7 +111,9 @@ class Table:
     def choose(self, columns: Names | None = None, exclude: Names = ()) -> "Table":
         """`columns`, by default all but identifiers, dates and empty ones, less those to `exclude`."""
         excluded, notes = set(self.find_all(exclude)), list(self.notes)
-        unfit = unfit_columns(self, excluded) if columns is None and self.has_header else {}
+        unfit = {}
+        if columns is None and self.has_header:
+            unfit = unfit_columns(self.names, self.values, self.labels, self.faults, excluded)
         for reason, left_out in unfit.items():
             notes.append(f"Left out {listed(left_out)}: {reason}.")
             excluded.update(left_out)
@@ -121,11 +123,12 @@ class Table:
         return replace(chosen, notes=tuple(notes), identifiers=tuple(unfit.get(IDENTIFIER, ())))
 
     def take(self, names: Sequence[str], advice: str = "") -> "Table":
-        """These columns, spelt as the table spells them."""
+        """These columns, by their exact names. A faulty one is refused, with `advice` after its fault."""
         for name in filter(self.faults.__contains__, names):
             raise InputError(self.faults[name] + advice)
         positions = [self._positions[name] for name in names]
         first = positions[0] if positions else 0
+        # Adjacent columns are taken as a view, which saves a copy of a large table.
         is_run = positions == list(range(first, first + len(positions)))
         values = self.values[:, first : first + len(positions)] if is_run else self.values[:, positions]
         labels = {name: self.labels[name] for name in names if name in self.labels}
@@ -149,6 +152,7 @@ class Table:
         return f"column {name!r} has {len(values)} values ({listed(spelt)}; {where})"
 
     def complete(self, drop_missing: bool = False, option: str = "") -> "Table":
+        """The table with no empty cell. A refusal names `option`, if the user has one that drops such rows."""
         is_finite = np.isfinite(self.values)
         if is_finite.all():
             return self
@@ -203,9 +207,8 @@ def read_column(values: Any, name: str, rows: np.ndarray, missing: Words | None 
         raise InputError(f"{name} must be a column's name or {len(rows)} values, one for each row")
     if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
         return Table((name,), _floats(values, gaps_for(missing)).reshape(-1, 1), rows, {}, {})
-    return _from_sheet(Sheet([name], _frame(values).set_axis(rows), frozenset()), gaps_for(missing)).take(
-        [name]
-    )
+    sheet = Sheet([name], _frame(values).set_axis(rows), frozenset())
+    return _from_sheet(sheet, gaps_for(missing)).take([name])
 
 
 def complete_together(tables: Sequence[Table], drop_missing: bool) -> list[Table]:
@@ -225,7 +228,7 @@ def complete_together(tables: Sequence[Table], drop_missing: bool) -> list[Table
 
 def read_matrix(source: Any) -> Table:
     """A full block of numbers, with or without a header; a first column of row names is dropped."""
-    table = read_table(source, missing="")  # or a row of nothing but NaN would pass for an empty one
+    table = read_table(source, missing="")  # else a row of NaN would be dropped as an empty one
     first = table.names[0]
     has_row_names = len(table.names) > 1 and (first in table.labels or bool(UNNAMED.fullmatch(first)))
     has_row_names &= not (first in table.faults and len(table.rows) == len(table.names))

@@ -61,15 +61,15 @@ def read_text(content: bytes, expected: Sequence[str], gaps: Gaps, path: Path) -
     cells = parse()
     check_size(*cells.shape)
     marks |= marks_in_text(cells)
-    doubtful: list[int] = []
-    ragged: list[int] = []
+    ambiguous: list[int] = []
+    among_hundreds: list[int] = []
     if marks != {decimal} and decimal.encode() in content:
-        is_mark_shown, doubtful, ragged = _doubt_fractions(cells)
+        is_mark_shown, ambiguous, among_hundreds = _ambiguous_columns(cells)
         marks |= {decimal} if is_mark_shown else set()
     if not marks and separator == ";":
         marks = EITHER_MARK
     # The mark was a guess. Columns that might read otherwise under the other one are read again, as text.
-    columns = doubtful if marks else ragged
+    columns = ambiguous if marks else among_hundreds
     if marks != {decimal} and columns and re.search(rf"[{decimal}]\d\d\d".encode(), content):
         cells = parse(dtype=dict.fromkeys(columns, object))
 
@@ -81,26 +81,30 @@ def read_text(content: bytes, expected: Sequence[str], gaps: Gaps, path: Path) -
     return Sheet(names, cells.iloc[:, :width], marks)
 
 
-def _doubt_fractions(cells: pd.DataFrame) -> tuple[bool, list[int], list[int]]:
-    """Look for columns in which 1.538 may have stood for 1538.
+def _ambiguous_columns(cells: pd.DataFrame) -> tuple[bool, list[int], list[int]]:
+    """The columns in which 1.538 may have stood for 1538.
 
-    Returns whether some number must be a fraction, the columns in which none need be, and those of them that
-    also hold a whole number in the hundreds.
+    Returns whether any number in the table proves the decimal mark, as 0.5 does; the columns in which no number
+    does; and those of them that also hold a whole number of 100 or more, which makes thousands likely.
     """
     fractions = cells.select_dtypes(float)
     sizes = np.abs(fractions.to_numpy(float))
     is_whole, capped = sizes == np.floor(sizes), sizes.clip(max=1000)
     may_be_thousands = (sizes >= 1) & (sizes < 1000) & (np.abs(capped.round(3) - capped) < 1e-12)
     is_certain = (~is_whole & ~may_be_thousands & ~np.isnan(sizes)).any(axis=0)
-    is_doubtful = ~is_certain & may_be_thousands.any(axis=0)
-    is_ragged = is_doubtful & (is_whole & (sizes >= 100)).any(axis=0)
-    return bool(is_certain.any()), list(fractions.columns[is_doubtful]), list(fractions.columns[is_ragged])
+    is_ambiguous = ~is_certain & may_be_thousands.any(axis=0)
+    has_hundreds = is_ambiguous & (is_whole & (sizes >= 100)).any(axis=0)
+    return (
+        bool(is_certain.any()),
+        list(fractions.columns[is_ambiguous]),
+        list(fractions.columns[has_hundreds]),
+    )
 
 
 def _has_bare_row_names(names: list[str], rows: Head, separator: str, line: str) -> bool:
-    """R's write.table leaves them without a cell in the header.
+    """Whether each row starts with a name that has no cell in the header, as R's write.table writes them.
 
-    Between commas, decimal commas look the same, unless `line` starts with a number in R's quotes.
+    In a comma-separated file a decimal comma adds a cell too, so there `line` must start with R's quoted number.
     """
     rows = [row for row in rows if row]
     is_one_longer = all(len(row) == len(names) + 1 and row[-1] for row in rows)
@@ -118,16 +122,15 @@ def _separator(lines: list[str]) -> str:
     filled = [re.sub(r'"[^"]*"', '""', line) for line in lines if line.strip()]
 
     body = "".join(filled[1:])
-    is_one_column = re.fullmatch(r"(-?\d++(,\d++)?(\n|$))++", body) and not re.search(
-        "[, ]", "".join(filled[:1])
-    )
+    has_one_name = not re.search("[, ]", "".join(filled[:1]))
+    is_one_column = has_one_name and re.fullmatch(r"(-?\d++(,\d++)?(\n|$))++", body)
     if is_one_column and re.search(r",\d{4}", body) and not filled[0].strip().isdigit():
         return ";"  # a name over numbers with decimal commas
 
-    def support(separator: str) -> int:
+    def lines_alike(separator: str) -> int:
         counts = Counter(line.count(separator) for line in filled if separator in line)
         return max(counts.values(), default=0)
 
-    best = max(_SEPARATORS, key=support)
+    best = max(_SEPARATORS, key=lines_alike)
     is_spaced = sum(" " in line.strip() for line in filled) > len(filled) / 2
-    return " " if is_spaced and support(best) <= len(filled) / 4 else best
+    return " " if is_spaced and lines_alike(best) <= len(filled) / 4 else best

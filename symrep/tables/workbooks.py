@@ -30,6 +30,7 @@ def read_workbook(
     }
     if wanted is None:
         names = [name for name in sheets if row_naming(heads[name], expected) is not None] or list(sheets)
+        # A sheet with under a quarter of the largest one's cells is taken for notes.
         sizes = {name: sheets[name].count().sum() for name in names}
         names = [name for name in names if 4 * sizes[name] >= max(sizes.values()) > 0] or names[:1]
     else:
