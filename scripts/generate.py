@@ -4,52 +4,72 @@
 import argparse
 import difflib
 import importlib
+import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+from symrep.compiler.kernels import Kernel
+from symrep.compiler.shipped import FOLDER, INDEX
+from symrep.models import BUILT_IN
 from symrep.symbolic.printing import latex_equations
 from symrep.theory import Theory
 
-FOLDER = Path(__file__).resolve().parent.parent / "generated"
-MODELS = ("ising", "cox", "glm")
+
+def listed() -> Iterator[tuple[str, Kernel, Any]]:
+    """Each kernel once, with its path under the first model that ships it, and what it is a kernel of."""
+    keys = set()
+    for model in BUILT_IN:
+        shipped = getattr(importlib.import_module(f"symrep.models.{model}.model"), "shipped", dict)
+        for name, item in shipped().items():
+            for part, kernel in item.kernels.items():
+                if kernel.key not in keys:
+                    keys.add(kernel.key)
+                    yield f"{model}/{name}{'_' * bool(part)}{part}.py", kernel, item
 
 
-def expected(models: list[str]) -> dict[str, str]:
-    files = {}
-    for model in models:
-        for item in importlib.import_module(f"symrep.models.{model}.model").shipped():
-            for kernel in item.kernels:
-                files[kernel.file_name] = (
-                    f"# Written by scripts/generate.py for {kernel.key!r}\n{kernel.write()}"
-                )
+def expected(folders: tuple[str, ...]) -> dict[str, str]:
+    files, index = {}, {}
+    for path, kernel, item in listed():
+        index[path] = kernel.key
+        if path.startswith(folders):
+            origin = f"Written by scripts/generate.py from {kernel.key}"
+            files[path] = f"# {origin}\n{kernel.write()}"
             if isinstance(item, Theory):
-                header = f"% Written by scripts/generate.py for {item.key!r}\n"
-                files[item.kernel.file_name.replace(".py", ".tex")] = (
-                    header + latex_equations(item.system) + "\n"
-                )
-    return files
+                files[path.removesuffix(".py") + ".tex"] = f"% {origin}\n{latex_equations(item.system)}\n"
+    return files | {INDEX: json.dumps(index, indent=0, sort_keys=True) + "\n"}
+
+
+def present(folders: tuple[str, ...]) -> dict[str, str]:
+    paths = {
+        path.relative_to(FOLDER).as_posix(): path for path in FOLDER.rglob("*.*") if path.suffix != ".pyc"
+    }
+    return {
+        name: path.read_text()
+        for name, path in paths.items()
+        if name.startswith((*folders, INDEX)) and name != "__init__.py"
+    }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true")
-    parser.add_argument("models", nargs="*", help="only these models; then no file is removed")
+    parser.add_argument("models", nargs="*", help="only these models")
     arguments = parser.parse_args()
-    wanted = expected(arguments.models or list(MODELS))
-    present = {path.name: path.read_text() for path in FOLDER.glob("*.*") if path.name != "__init__.py"}
-    names = wanted.keys() if arguments.models else wanted.keys() | present.keys()
-    stale = sorted(name for name in names if wanted.get(name) != present.get(name))
+    folders = tuple(f"{model}/" for model in arguments.models) or ("",)
+    wanted, found = expected(folders), present(folders)
+    stale = sorted(name for name in wanted.keys() | found.keys() if wanted.get(name) != found.get(name))
     for name in stale:
         if arguments.check:
-            old, new = (files.get(name, "").splitlines() for files in (present, wanted))
-            print(
-                *list(difflib.unified_diff(old, new, f"generated/{name}", "derived now", lineterm=""))[:30],
-                sep="\n",
-            )
+            old, new = (files.get(name, "").splitlines() for files in (found, wanted))
+            difference = difflib.unified_diff(old, new, f"generated/{name}", "derived now", lineterm="")
+            print(*list(difference)[:30], sep="\n")
         elif name in wanted:
-            (FOLDER / name).write_text(wanted[name])
+            Path(FOLDER, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(FOLDER, name).write_text(wanted[name])
         else:
-            (FOLDER / name).unlink()
+            Path(FOLDER, name).unlink()
     if arguments.check and stale:
         print(f"{len(stale)} file(s) in generated/ are stale: run scripts/generate.py")
         return 1

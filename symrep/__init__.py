@@ -3,7 +3,10 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from symrep.models import BUILT_IN
+
 if TYPE_CHECKING:
+    from symrep.compiler.formula import Formula
     from symrep.errors import InputError, SymrepError, UnsolvedError
     from symrep.inference.cox.fit import fit_cox
     from symrep.inference.ising.fit import fit_ising
@@ -11,8 +14,11 @@ if TYPE_CHECKING:
     from symrep.models.glm.model import GLM
     from symrep.models.ising.model import Ising
     from symrep.parameters import Parameter
+    from symrep.study.family import Family
     from symrep.study.model import Model
-    from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Poisson, Table
+    from symrep.study.options import FormulaOption, Option
+    from symrep.symbolic.derived_laws import Label, Laplace, Mixture, Normal, Student, Transformed, Uniform
+    from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Law, Poisson, Table
     from symrep.symbolic.nodes import Argmin, Average, Minimum, Root
     from symrep.symbolic.replica import BorderedMatrix, ReplicaMatrix
     from symrep.symbolic.replica_limits import (
@@ -21,6 +27,7 @@ if TYPE_CHECKING:
         replicated_integral,
         zero_temperature,
     )
+    from symrep.symbolic.system import System
 
 __version__ = "0.2.0"
 
@@ -32,18 +39,31 @@ __all__ = [
     "BorderedMatrix",
     "Cox",
     "Density",
+    "Family",
     "Finite",
+    "Formula",
+    "FormulaOption",
     "Gaussian",
     "InputError",
     "Ising",
+    "Label",
+    "Laplace",
+    "Law",
     "Minimum",
+    "Mixture",
     "Model",
+    "Normal",
+    "Option",
     "Parameter",
     "Poisson",
     "ReplicaMatrix",
     "Root",
+    "Student",
     "SymrepError",
+    "System",
     "Table",
+    "Transformed",
+    "Uniform",
     "UnsolvedError",
     "fit_cox",
     "fit_ising",
@@ -58,12 +78,15 @@ _HOMES = {
     "errors": ("InputError", "SymrepError", "UnsolvedError"),
     "study.model": ("Model",),
     "inference.cox.fit": ("fit_cox",),
-    "models.cox.model": ("Cox",),
-    "models.glm.model": ("GLM",),
     "inference.ising.fit": ("fit_ising",),
-    "models.ising.model": ("Ising",),
+    **{f"models.{word}.model": (name,) for word, (name, _) in BUILT_IN.items()},
+    "compiler.formula": ("Formula",),
+    "study.family": ("Family",),
+    "study.options": ("FormulaOption", "Option"),
+    "symbolic.system": ("System",),
     "parameters": ("Parameter",),
-    "symbolic.laws": ("Binomial", "Density", "Finite", "Gaussian", "Poisson", "Table"),
+    "symbolic.derived_laws": ("Label", "Laplace", "Mixture", "Normal", "Student", "Transformed", "Uniform"),
+    "symbolic.laws": ("Binomial", "Density", "Finite", "Gaussian", "Law", "Poisson", "Table"),
     "symbolic.nodes": ("Argmin", "Average", "Minimum", "Root"),
     "symbolic.replica": ("BorderedMatrix", "ReplicaMatrix"),
     "symbolic.replica_limits": (

@@ -22,19 +22,6 @@ _LARGEST_WHOLE = 2.0**63 - 1024
 
 
 @dataclass(frozen=True)
-class Option:
-    """A constructor argument of a model, which the command line offers as `--name`.
-
-    The constructor gets the text as typed, or True for a `switch`. An option left out is not passed.
-    """
-
-    name: str
-    help: str
-    choices: tuple[str, ...] | None = None
-    switch: bool = False
-
-
-@dataclass(frozen=True)
 class Parameter:
     """A number that a model takes. `above` and `below` are strict bounds, `at_least` and `at_most` not."""
 

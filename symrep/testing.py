@@ -240,7 +240,7 @@ def _energy_kernel(theory: Theory) -> RowKernel:
     system = theory.system
     unknowns = [condition.unknown for condition in system.conditions]
     outputs = [system.free_energy, *map(system.gradient.get, unknowns)]
-    return RowKernel(None, lambda: (unknowns, outputs), theory.is_adaptive)
+    return RowKernel(None, lambda: (unknowns, outputs), theory.kernel.spec["is_adaptive"])
 
 
 def _numerical_slope(

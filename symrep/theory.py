@@ -75,29 +75,29 @@ class Evaluation(NamedTuple):
 class Theory:
     """A system that can be solved. `key` is text that identifies it, and `build` makes it if SymPy is needed.
 
-    Its averages use fixed rules, which are fast but must suit the integrand, unless it `is_adaptive`.
+    Its averages are adaptive, unless the system is trusted to suit the faster fixed rules or `is_adaptive` decides.
     """
 
-    def __init__(self, key: str | None, build: Callable[[], System], is_adaptive: bool = False) -> None:
-        self.key, self._build, self.is_adaptive = key, build, is_adaptive
+    def __init__(self, key: str | None, build: Callable[[], System], is_adaptive: bool | None = None) -> None:
+        self.key, self._build, self._is_adaptive = key, build, is_adaptive
         self.kernel = Kernel(key, self._source)
         self._local = threading.local()
 
     @classmethod
-    def of(cls, function: str, *arguments: Any) -> Theory:
+    def of(cls, function: str | Callable[..., System], *arguments: Any) -> Theory:
         """The theory of the system that a function states for these arguments. See `kernels.recipe`."""
         return cls(*recipe(function, *arguments))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Theory, (self.key, self._build, self.is_adaptive)
+        return Theory, (self.key, self._build, self._is_adaptive)
 
     @functools.cached_property
     def system(self) -> System:
         return self._build()
 
     @property
-    def kernels(self) -> list[Kernel]:
-        return [self.kernel]
+    def kernels(self) -> dict[str, Kernel]:
+        return {"": self.kernel}
 
     @property
     def parameters(self) -> dict[str, str]:
@@ -132,7 +132,7 @@ class Theory:
             solver.solve_points(
                 state, rows[first : first + _BATCH], tolerance, answers[first : first + _BATCH]
             )
-        if state.axes and not self.is_adaptive and np.isnan(answers[:, state.n : -OUTCOME_COLUMNS].sum()):
+        if state.axes and not state.is_adaptive and np.isnan(answers[:, state.n : -OUTCOME_COLUMNS].sum()):
             self._fill_blanks(rows, answers, tables or {}, tolerance)
         status = ["ok"] * len(rows)
         for index in answers[:, -1].nonzero()[0].tolist():
@@ -156,7 +156,7 @@ class Theory:
     @functools.cached_property
     def adaptive(self) -> Theory:
         """The same theory with adaptive averages."""
-        return Theory(self.key and f"{self.key}; adaptive", self._compiled_system, is_adaptive=True)
+        return Theory(self.key and f"{self.key}; adaptive", self._build, is_adaptive=True)
 
     def evaluate(
         self, values: Mapping[str, float], tables: Tables | None = None, level: int = 6
@@ -184,10 +184,8 @@ class Theory:
     def _source(self) -> str:
         from symrep.compiler.modules import system_source
 
-        return system_source(self._compiled_system(), self.is_adaptive)
-
-    def _compiled_system(self) -> System:
-        return self.system
+        is_adaptive = not self.system.is_trusted if self._is_adaptive is None else self._is_adaptive
+        return system_source(self.system, is_adaptive)
 
     @functools.cached_property
     def columns(self) -> dict[str, int]:

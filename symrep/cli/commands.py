@@ -106,7 +106,6 @@ def _ask(name: str, words: list[str], wants_help: bool) -> int:
     chosen = next(itertools.chain(leading, filter(models.names_a_model, words)), "")
     parser = _Parser(f"symrep {name} {chosen}".strip(), f"symrep {name} {chosen or 'MODEL'} {verb.usage}")
     verb.add_arguments(parser)
-    models.add_options(parser, chosen)
     if not chosen and not wants_help:
         parser.error(f"{name} needs a model: {', '.join(models.BUILT_IN)}, or a Python file")
     if chosen and not models.names_a_model(chosen):
@@ -116,10 +115,12 @@ def _ask(name: str, words: list[str], wants_help: bool) -> int:
     words = list(words)
     if chosen:
         words.remove(chosen)
+        family = models.load(chosen)
+        models.add_options(parser, family)
     arguments, rest = parser.read(words)
     if wants_help:
         about = f"MODEL is {', '.join(models.BUILT_IN)} or a Python file. Name one to see its options.\n"
-        about = models.describe(models.load(chosen, arguments)[0]) if chosen else about
+        about = models.describe(models.build(family, arguments)) if chosen else about
         examples = [line for line in verb.examples if chosen in line.split()] or verb.examples
         parser.description = f"{verb.summary[0].upper()}{verb.summary[1:]}."
         parser.epilog = "\n".join(
@@ -128,10 +129,8 @@ def _ask(name: str, words: list[str], wants_help: bool) -> int:
         parser.print_help()
         return 0
     values = verbs.assignments(rest)
-    _check_files(arguments, [chosen])
-    model, read = models.load(chosen, arguments)
-    _check_files(arguments, read)
-    return verb.run(model, arguments, values)
+    _check_files(arguments, [chosen, *family.files])
+    return verb.run(models.build(family, arguments), arguments, values)
 
 
 def _fit(words: list[str], wants_help: bool) -> int:

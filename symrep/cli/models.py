@@ -9,46 +9,70 @@ import textwrap
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import symrep
 from symrep.errors import InputError, SymrepError
+from symrep.models import BUILT_IN
 from symrep.parameters import Parameter
+from symrep.study.family import Family
 from symrep.study.model import Model
+from symrep.study.options import Option
 
-BUILT_IN = {"ising": "Ising", "cox": "Cox", "glm": "GLM"}
+# Keeps a model's options apart from the verb's own, among the parsed arguments.
+_PREFIX = "model option "
+
+
+class Loaded(NamedTuple):
+    word: str
+    model: type[Family] | Model
+    files: Iterable[str] = ()  # the user's modules and data files that the model's own file has read
+
+    @property
+    def options(self) -> dict[str, Option]:
+        return getattr(self.model, "declared_options", {})
 
 
 def names_a_model(word: str) -> bool:
     return word in BUILT_IN or (word.endswith(".py") and not word.startswith("-"))
 
 
-def add_options(parser: argparse.ArgumentParser, name: str) -> None:
-    if name in BUILT_IN:
-        group = parser.add_argument_group(f"options of {name}")
-        for option in _class(name).command_options:
-            kind: dict[str, Any] = {"action": "store_true"} if option.switch else {"choices": option.choices}
-            flag = "--" + option.name.replace("_", "-")
-            group.add_argument(flag, default=None, help=option.help.replace("%", "%%"), **kind)
-
-
-def load(name: str, arguments: argparse.Namespace) -> tuple[Model, Iterable[str]]:
-    """The model, and the user's modules and data files that its own file has read."""
-    if name in BUILT_IN:
-        given = {option.name: getattr(arguments, option.name) for option in _class(name).command_options}
-        return _class(name)(**{option: value for option, value in given.items() if value is not None}), ()
+def load(word: str) -> Loaded:
+    if word in BUILT_IN:
+        return Loaded(word, getattr(symrep, BUILT_IN[word][0]))
     from symrep.study.identity import inputs
 
-    is_writing = getattr(arguments, "output", None) or getattr(arguments, "plot", None)
-    with inputs.watching(name if is_writing else None) as read:
-        model = _from_file(Path(name))
-    return model, read
+    with inputs.watching(word) as read:
+        model = _from_file(Path(word))
+    return Loaded(word, model, read)
+
+
+def add_options(parser: argparse.ArgumentParser, loaded: Loaded) -> None:
+    group = parser.add_argument_group(f"options of {loaded.word}")
+    for name, option in loaded.options.items():
+        kind: dict[str, Any] = {"choices": option.choices} if option.choices else {"metavar": name.upper()}
+        if option.is_switch:
+            kind = {"action": "store_true"}
+        flag, help = "--" + name.replace("_", "-"), option.help.replace("%", "%%")
+        try:
+            group.add_argument(flag, dest=_PREFIX + name, default=None, help=help, **kind)
+        except argparse.ArgumentError:
+            raise InputError(
+                f"{loaded.word} has an option {flag}, and so has this command: rename it"
+            ) from None
+
+
+def build(loaded: Loaded, arguments: argparse.Namespace) -> Model:
+    given = {name: x for name in loaded.options if (x := getattr(arguments, _PREFIX + name)) is not None}
+    if isinstance(loaded.model, type):
+        return loaded.model(**given)
+    return loaded.model.with_options(**given) if given and isinstance(loaded.model, Family) else loaded.model
 
 
 def describe(model: Model) -> str:
     """For --help: the model, and its parameters and results under the options given."""
     parameters = {name: _explained(parameter) for name, parameter in model.parameters.items()}
-    lines = [] if type(model) is Model else [(inspect.getdoc(model) or "").split("\n\n")[0], ""]
+    lines = [] if type(model) is Model else [inspect.cleandoc(type(model).__doc__ or "").split("\n\n")[0], ""]
     for title, meanings in (("parameters, as name=value", parameters), ("results", model.results)):
         width = max(map(len, meanings), default=0) + 4
         lines.append(f"{title}:")
@@ -65,11 +89,7 @@ def _explained(parameter: Parameter) -> str:
     return f"{parameter.meaning} ({'; '.join(notes)})".strip()
 
 
-def _class(name: str) -> Any:
-    return getattr(symrep, BUILT_IN[name])
-
-
-def _from_file(path: Path) -> Model:
+def _from_file(path: Path) -> type[Family] | Model:
     if not path.is_file():
         raise InputError(f"there is no file {path}")
     whole = path.resolve()
@@ -86,6 +106,6 @@ def _from_file(path: Path) -> Model:
         ]
         cause = error if isinstance(error, SymrepError) else f"{type(error).__name__}: {error}"
         raise InputError(f"{path}{f', line {lines[-1]}' if lines else ''}: {cause}") from None
-    if not isinstance(model, Model):
-        raise InputError(f"{path} must define `model`, a symrep.Model")
+    if not (isinstance(model, Model) or (isinstance(model, type) and issubclass(model, Family))):
+        raise InputError(f"{path} must define `model`, a symrep.Model or a subclass of symrep.Family")
     return model

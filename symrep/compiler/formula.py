@@ -125,8 +125,8 @@ class Formula:
         return self.row_kernels["jet"], self.row_kernels["features"]
 
     @property
-    def kernels(self) -> list[Kernel]:
-        return [rows.kernel for rows in self.row_kernels.values()]
+    def kernels(self) -> dict[str, Kernel]:
+        return {name: rows.kernel for name, rows in self.row_kernels.items()}
 
     def _own(self, values: Mapping[str, float]) -> dict[str, float]:
         try:

@@ -3,7 +3,6 @@
 import functools
 import linecache
 import pkgutil
-import re
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-import symrep.generated as generated
+from symrep.compiler import shipped
 from symrep.errors import InputError
 from symrep.native import cache
 from symrep.numeric.layout import ROW
@@ -27,18 +26,13 @@ class Kernel:
     def __init__(self, key: str | None, write: Callable[[], str]) -> None:
         self.key, self.write = key, write
 
-    @property
-    def file_name(self) -> str:
-        """Its name in `generated/`."""
-        return f"{re.sub('[^A-Za-z0-9]+', '_', str(self.key))[:48].strip('_').lower()}_{cache.digest(self.key)[:10]}.py"
-
     @functools.cached_property
     def source(self) -> str:
         if self.key is None:
             return self._derived()
-        if (shipped := Path(generated.__file__).with_name(self.file_name)).exists():
-            return shipped.read_text(encoding="utf-8")
-        entry = f"kernel-{cache.digest(self.key, _package_digest())}.source"
+        if path := shipped.find(self.key):
+            return path.read_text(encoding="utf-8")
+        entry = entry_name("kernel", self.key)
         if (stored := cache.read(entry)) is None:
             cache.write(entry, stored := self._derived().encode())
         return stored.decode()
@@ -94,13 +88,15 @@ class RowKernel:
         self.kernel = Kernel(key, self._source)
 
     @classmethod
-    def of(cls, function: str, *arguments: Any, is_adaptive: bool = False) -> "RowKernel":
+    def of(
+        cls, function: str | Callable[..., Any], *arguments: Any, is_adaptive: bool = False
+    ) -> "RowKernel":
         """The kernel that a function states for these arguments. See `recipe`."""
         return cls(*recipe(function, *arguments), is_adaptive)
 
     @property
-    def kernels(self) -> list[Kernel]:
-        return [self.kernel]
+    def kernels(self) -> dict[str, Kernel]:
+        return {"": self.kernel}
 
     @functools.cached_property
     def outputs(self) -> dict[str, int]:
@@ -125,12 +121,19 @@ class RowKernel:
         return functools.partial(rows_source, is_adaptive=self._is_adaptive)(*self._build())
 
 
-def recipe(function: str, *arguments: Any) -> tuple[str, Callable[[], Any]]:
-    """A key for what "symrep.module:function" makes of the arguments, and a way to make it.
+def recipe(function: str | Callable[..., Any], *arguments: Any) -> tuple[str, Callable[[], Any]]:
+    """A key for what one of symrep's functions makes of the arguments, and a way to make it.
 
-    The function goes by name, since importing it would import SymPy. Each argument's repr must identify it.
+    The function may go by its name, "symrep.module:function", where importing it would import SymPy. Each
+    argument's repr must identify it.
     """
-    return f"{function}{arguments!r}", functools.partial(_call, function, arguments)
+    name = function if isinstance(function, str) else f"{function.__module__}:{function.__qualname__}"
+    return f"{name}({', '.join(map(repr, arguments))})", functools.partial(_call, name, arguments)
+
+
+def entry_name(kind: str, key: str) -> str:
+    """The name in the cache of something derived, which may depend on any of symrep's source."""
+    return f"{kind}-{cache.digest(key, _package_digest())}.source"
 
 
 def _call(function: str, arguments: tuple[Any, ...]) -> Any:
@@ -157,6 +160,5 @@ def _compiled(source: str) -> Any:
 
 @functools.cache
 def _package_digest() -> str:
-    """A derivation may depend on any of symrep's source."""
     files = sorted(Path(__file__).parents[1].rglob("*.py"))
     return cache.digest([file.read_bytes() for file in files])

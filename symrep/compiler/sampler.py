@@ -22,8 +22,8 @@ class Sampler:
         return cls(*recipe(function, *arguments))
 
     @property
-    def kernels(self) -> list[Kernel]:
-        return [self.kernel]
+    def kernels(self) -> dict[str, Kernel]:
+        return {"": self.kernel}
 
     def sample(self, rng: np.random.Generator, size: Size, /, **values: Any) -> np.ndarray:
         return sample(self.kernel.spec, rng, size, values)

@@ -10,11 +10,11 @@ import math
 import re
 import string
 import textwrap
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -22,12 +22,9 @@ from symrep.compiler.kernels import Tables
 from symrep.errors import InputError
 from symrep.export.definitions import Definition, Source, flattened, library, names_in
 from symrep.export.screen import Argument, Screening
+from symrep.export.screening import Screen
 from symrep.numeric import state as solver_state
 from symrep.parameters import Parameter
-
-if TYPE_CHECKING:
-    from symrep.export.screening import Screen
-    from symrep.theory import Theory
 
 WIDTH = 110
 _SIGNS = {"real": "-inf < {} < inf", "positive": "0.0 < {} < inf", "negative": "-inf < {} < 0.0"}
@@ -91,15 +88,10 @@ class Program:
 
 
 def program(
-    theory: Theory,
-    description: str,
-    known: Mapping[str, Parameter],
-    tables: Tables,
-    premises: Mapping[str, str],
-    screen: Screen | None,
+    screen: Screen, description: str, known: Mapping[str, Parameter], tables: Tables, reported: Sequence[str]
 ) -> Program:
-    reported = list(theory.columns)
-    theory, screening = (screen.theory, Screening(screen, tables)) if screen else (theory, None)
+    theory, premises = screen.theory, screen.premises
+    screening = Screening(screen, tables) if screen.steps else None
     spec = theory.kernel.spec
     parameters = [known.get(name) or Parameter(name) for name in theory.parameters]
     # Those that these equations do not feel are still accepted, as the library accepts them.
@@ -128,9 +120,8 @@ def program(
         is_refused = f"{given} == {given} and not ({_SIGNS[domain].format(given)})"
         refuse(is_refused, f"the starting value of {name} must be {domain}")
     refuse("not (0.0 < tolerance < 1.0)", "the tolerance must be between 0 and 1")
-    own = dict(screen.refusals if screen else {})
-    own = {code: own[code] for code in (*(screen.bad_input if screen else ()), *own)}
-    first_own, first_unsolved = len(messages), len(messages) + len(screen.bad_input if screen else ())
+    own = {code: screen.refusals[code] for code in (*screen.bad_input, *screen.refusals)}
+    first_own, first_unsolved = len(messages), len(messages) + len(screen.bad_input)
     messages += own.values()
 
     lines += ["for i in range(s.m):", "    s.scratch[GIVEN, i] = start[i]"]

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from symrep.compiler.kernels import RowKernel, Tables
+from symrep.compiler.kernels import RowKernel
 from symrep.numeric.shape import SHAPE_SIZE
 from symrep.theory import Theory
 
 if TYPE_CHECKING:
     from symrep.compiler.formula import Formula
-    from symrep.symbolic.system import System
 
 # Each entry is a number, or the name of the parameter whose value it takes.
 Vector = list[float | str]
@@ -25,26 +24,24 @@ class Probe(NamedTuple):
 
 
 class Screen(NamedTuple):
-    """Functions in the runtime's subset of Python that check and solve one point, in place of `solve_points`.
+    """The theory that an exported solver solves, and how it refuses the points that the library refuses.
 
-    Each of the `steps` returns 0 or a key of `refusals`, and the last one's answer counts. Its arguments go by name:
-    `s`, `points`, `tolerance` and `answers` as for `solve_points`, the `code` of the step before, or one of
-    `arguments`, where a probe arrives as `Rows` bound to the point.
+    `premises` maps the message of a refusal to the condition that avoids it: trusted Python text in the names of
+    parameters or results.
+
+    Checks that take more than a line are `steps`: functions in the runtime's subset of Python that check and solve
+    one point, in place of `solve_points`. Each returns 0 or a key of `refusals`, and the last one's answer counts.
+    Its arguments go by name: `s`, `points`, `tolerance` and `answers` as for `solve_points`, the `code` of the step
+    before, or one of `arguments`, where a probe arrives as `Rows` bound to the point. `bad_input` lists the
+    refusals that are the user's fault.
     """
 
     theory: Theory
-    steps: Sequence[Callable[..., int]]
-    arguments: Mapping[str, Probe | Vector]
-    refusals: Mapping[int, str]
+    steps: Sequence[Callable[..., int]] = ()
+    arguments: Mapping[str, Probe | Vector] = {}
+    refusals: Mapping[int, str] = {}
     bad_input: Collection[int] = ()
-
-
-class ScreenedTheory(Theory):
-    """A theory that says nothing at some points, even if its equations have a solution there."""
-
-    def __init__(self, key: str, build: Callable[[], System], screen: Callable[[Tables], Screen]) -> None:
-        super().__init__(key, build)
-        self.screen = screen
+    premises: Mapping[str, str] = {}
 
 
 def shape_arguments(role: str, formula: Formula) -> dict[str, Probe | Vector]:

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import mpmath as mp
 import sympy as sp
@@ -15,15 +15,13 @@ import sympy as sp
 from symrep.errors import InputError, UnsolvedError
 from symrep.parameters import Columns, Parameter, Record, one_number, unknown
 from symrep.study import records
+from symrep.study.declaration import Declaration
 from symrep.study.solve import Settings, predictions
 from symrep.symbolic.exact import to_mpmath
 from symrep.symbolic.laws import Binomial, Density, Poisson, Table
 from symrep.symbolic.named import Definition
 from symrep.symbolic.nodes import Argmin, Average, Minimum, Root, substitute
 from symrep.symbolic.parse import parse
-
-if TYPE_CHECKING:
-    from symrep.study.model import Model
 
 _DIGITS = 40  # printed equations often cancel badly
 _AVERAGED_DIGITS = 15  # mpmath's quadrature is slow
@@ -54,7 +52,7 @@ class Line(NamedTuple):
 
 
 def checks(
-    model: Model, equations: str | os.PathLike[str], points: Columns, settings: Settings, tolerance: Any
+    model: Declaration, equations: str | os.PathLike[str], points: Columns, settings: Settings, tolerance: Any
 ) -> list[Record]:
     """A record for each point and each line of a text or a file."""
     text = equations if isinstance(equations, str) else _read(Path(equations))
@@ -76,7 +74,7 @@ def _read(path: Path) -> str:
         raise InputError(f"cannot read {path}: it is not UTF-8 text") from None
 
 
-def _lines(model: Model, text: str, known: list[str]) -> list[Line]:
+def _lines(model: Declaration, text: str, known: list[str]) -> list[Line]:
     symbols: dict[str, Any] = {name: Table(name) for name in model.tables}
     symbols |= {name: sp.Symbol(name, real=True) for name in known}
     functions = dict(_NODES)
@@ -134,7 +132,7 @@ def _nesting(expression: sp.Basic) -> int:
     return int(is_integral) + max(map(_nesting, expression.args), default=0)
 
 
-def _checked(line: Line, solved: Record, model: Model, tolerance: float) -> Record:
+def _checked(line: Line, solved: Record, model: Declaration, tolerance: float) -> Record:
     record: Record = {"line": line.number, "equation": line.text, "left": None, "right": None}
     record |= {"difference": None, "mismatch": None, "holds": False, "status": solved["status"]}
     if solved["status"] != "ok":
@@ -160,7 +158,7 @@ def _checked(line: Line, solved: Record, model: Model, tolerance: float) -> Reco
     }
 
 
-def _blur(line: Line, solved: Record, model: Model, difference: Any) -> Any:
+def _blur(line: Line, solved: Record, model: Declaration, difference: Any) -> Any:
     """How far the difference can move while each result stays within its own error."""
     error = 10 * max(solved["residual"] or 0, solved["error"] or 0, 1e-14)
     blur = mp.mpf(0)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import sympy as sp
 
@@ -15,9 +15,6 @@ from symrep.symbolic import printing
 from symrep.symbolic.laws import Law
 from symrep.symbolic.nodes import Average
 from symrep.symbolic.system import System
-
-if TYPE_CHECKING:
-    from symrep.study.model import Model
 
 _FREE_ENERGY = sp.Symbol("free_energy")
 _WIDTH = 100  # of a line of text
@@ -69,10 +66,10 @@ class Equations(sp.Tuple):
         return "$\\displaystyle \\begin{aligned}" + " \\\\ ".join(rows) + "\\end{aligned}$"
 
 
-def derivation(model: Model, format: str, steps: bool) -> str:
+def derivation(system: System, steps: Sequence[Step], format: str) -> str:
+    """`steps` lead to the free energy, and come first."""
     if format not in ("text", "latex"):
         raise InputError(unknown("format", format, ("text", "latex")))
-    system = model.theory.system
     shown = printing.readable(system)
     energy = sp.Eq(_FREE_ENERGY, system.free_energy, evaluate=False)
     derived = [
@@ -81,7 +78,7 @@ def derivation(model: Model, format: str, steps: bool) -> str:
         Step("Results", "", shown.results),
         Step("Definitions", shown.note, shown.definitions),
     ]
-    sections = [*(model.steps() if steps else ()), *(section for section in derived if section.expressions)]
+    sections = [*steps, *(section for section in derived if section.expressions)]
     show, section = (printing.text, _text) if format == "text" else (_inline, _latex)
     laws = [
         f"{show(x)}: {printing.describe(law, lambda part: show(_short(part)))}" for x, law in _laws(sections)

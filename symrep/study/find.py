@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,7 @@ from symrep.parameters import Columns, Parameter, Record, grid, one_number, size
 from symrep.study import records, search
 from symrep.study.curve import Curve, Sample, axes
 from symrep.study.progress import progress
-from symrep.study.solve import Settings, parameter_columns, predictions
-
-if TYPE_CHECKING:
-    from symrep.study.model import Model
+from symrep.study.solve import Settings, Solvable, parameter_columns, predictions
 
 
 class Goal(NamedTuple):
@@ -25,7 +22,9 @@ class Goal(NamedTuple):
     target: float  # -inf to minimise, inf to maximise
 
     @classmethod
-    def checked(cls, model: Model, name: Any, where: Any, minimize: str | None, maximize: str | None) -> Goal:
+    def checked(
+        cls, model: Solvable, name: Any, where: Any, minimize: str | None, maximize: str | None
+    ) -> Goal:
         if name is None or sum(goal is not None for goal in (where, minimize, maximize)) != 1:
             raise InputError("find needs a parameter and exactly one of where, minimize and maximize")
         if str(name) not in model.parameters:
@@ -43,7 +42,7 @@ class Goal(NamedTuple):
         return cls(str(name), result, target)
 
 
-def findings(model: Model, goal: Goal, values: Mapping[str, Any], settings: Settings) -> records.Table:
+def findings(model: Solvable, goal: Goal, values: Mapping[str, Any], settings: Settings) -> records.Table:
     """A solved point for each combination of the other parameters."""
     name, given = goal.parameter, values.get(goal.parameter)
     hints = [] if given is None else np.ravel(model.parameters[name].read(given)).tolist()
@@ -70,7 +69,7 @@ def findings(model: Model, goal: Goal, values: Mapping[str, Any], settings: Sett
 class _Solver:
     """Solves at one value of a parameter. A value that the model refuses has no solution."""
 
-    def __init__(self, model: Model, point: Columns, name: str, settings: Settings) -> None:
+    def __init__(self, model: Solvable, point: Columns, name: str, settings: Settings) -> None:
         self._model, self._point, self._name, self._settings = model, point, name, settings
         self.refusal: InputError | None = None
         self.columns: list[str] = []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -11,8 +11,14 @@ from symrep.errors import InputError
 from symrep.parameters import Columns, Parameter, one_number, whole_number
 from symrep.study.records import Table
 
-if TYPE_CHECKING:
-    from symrep.study.model import Model
+# No parameter or result may be named like a keyword of a verb, or like a column that a verb adds.
+RESERVED = frozenset(
+    {"start", "draws", "seed", "trials", "jobs", "scheduler", "output"}
+    | {"find", "where", "minimize", "maximize"}
+    | {"free_energy", "status", "residual", "error", "judged", "agrees", "advice"}
+    | {"model", "simulator", "simulator_files", "version"}
+)
+SUFFIXES = ("_se", "_sim", "_theory_se", "_tolerance", "_trials")  # of the columns that go with a result
 
 
 class Settings(NamedTuple):
@@ -36,7 +42,18 @@ class Settings(NamedTuple):
         )
 
 
-def predictions(model: Model, points: Columns, settings: Settings) -> Table:
+class Solvable(Protocol):
+    """What solving and searching need of a model. `study.declaration` says what each member means."""
+
+    parameters: dict[str, Parameter]
+    results: dict[str, str]
+
+    def check_points(self, points: Columns) -> None: ...
+    def expand(self, points: Columns) -> Columns: ...
+    def predict(self, points: Columns, settings: Settings) -> dict[str, Any]: ...
+
+
+def predictions(model: Solvable, points: Columns, settings: Settings) -> Table:
     """The points' parameters, then their results and how well these were solved."""
     predicted = model.predict(points, settings)
     table = parameter_columns(model, points)
@@ -50,7 +67,7 @@ def predictions(model: Model, points: Columns, settings: Settings) -> Table:
     return table
 
 
-def parameter_columns(model: Model, points: Columns, labelled: bool = True) -> Table:
+def parameter_columns(model: Solvable, points: Columns, labelled: bool = True) -> Table:
     table: Table = dict(points)
     for name, column in points.items():
         parameter = model.parameters[name]

@@ -59,8 +59,18 @@ class System:
             raise InputError(
                 f"the free energy must be a SymPy expression, not {type(self.free_energy).__name__}"
             )
+        symbols = self.unknowns if isinstance(self.unknowns, Mapping) else ()
+        if not symbols or not all(isinstance(x, sp.Symbol) for x in symbols):
+            raise InputError("unknowns must map each SymPy symbol to its starting value, as in {q: 0.5}")
+        object.__setattr__(self, "unknowns", dict(self.unknowns))
+        object.__setattr__(self, "observables", {str(name): x for name, x in self.observables.items()})
+        for name, observable in self.observables.items():
+            if not isinstance(observable, sp.Expr):
+                raise InputError(f"the observable {name} must be a SymPy expression")
+        if not self.is_trusted and sp.Tuple(self.free_energy, *self.observables.values()).has(sp.I):
+            raise InputError("the free energy and the observables must be real, with no imaginary unit")
         for unknown in self.unknowns:
-            if not isinstance(unknown, sp.Symbol) or unknown not in self.free_energy.free_symbols:
+            if unknown not in self.free_energy.free_symbols:
                 raise InputError(f"the unknown {unknown!r} is not a symbol of the free energy")
         names = [str(symbol) for symbol in (*self.unknowns, *self.parameters)] + [
             *self.observables,

@@ -332,7 +332,7 @@ def test_any_text_is_read_or_refused(text):
 @example("Heaviside(1/y) + sign(sinh(sqrt(y))) + cosh(Max(pi, sqrt(y)))")
 def test_any_formula_is_derived_or_refused(text):
     with capped(), contextlib.suppress(InputError):
-        assert all("def kernel" in kernel.source for kernel in Formula(text, "y").kernels)
+        assert all("def kernel" in kernel.source for kernel in Formula(text, "y").kernels.values())
 
 
 @settings(max_examples=3)

@@ -15,8 +15,8 @@ def script(tmp_path, monkeypatch):
     )
     spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
     monkeypatch.setattr(module, "FOLDER", tmp_path)
-    for name in module.MODELS:
-        monkeypatch.setattr(f"symrep.models.{name}.model.shipped", lambda: [Formula("y**4", "y")])
+    for name in module.BUILT_IN:
+        monkeypatch.setattr(f"symrep.models.{name}.model.shipped", lambda: {"quartic": Formula("y**4", "y")})
 
     def run(*flags):
         monkeypatch.setattr(sys, "argv", ["generate.py", *flags])
@@ -37,7 +37,7 @@ def script(tmp_path, monkeypatch):
 def test_stale_files_fail_the_check_until_they_are_written_again(script, tmp_path, capsys, damage):
     assert (script("--check"), script(), script("--check")) == (1, 0, 0)
     capsys.readouterr()
-    damage(next(tmp_path.glob("jet*")))
+    damage(next(tmp_path.glob("*/quartic_jet.py")))
     assert script("--check") == 1
     assert "stale: run scripts/generate.py" in capsys.readouterr().out
     assert (script(), script("--check")) == (0, 0)

@@ -3,8 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from symrep import Model, Parameter
-from symrep.theory import Theory
+from symrep import Family, Parameter
 
 
 @pytest.fixture(scope="session")
@@ -14,13 +13,27 @@ def closed_form():
     It counts the points that it is asked for, in `calls`.
     """
 
-    class ClosedForm(Model):
+    class ClosedForm(Family):
         calls = 0
 
-        def __init__(self, function, *parameters, results=("y",), **others):
-            theory, results = Theory(None, lambda: None), dict.fromkeys(results, "")
-            super().__init__(theory, parameters=parameters, results=results, options={}, **others)
-            self.function = function
+        def __init__(
+            self,
+            function,
+            *parameters,
+            results=("y",),
+            simulator=None,
+            allowance=None,
+            scales=None,
+            headline=(),
+        ):
+            self.function, self.takes, self.reports = function, parameters, dict.fromkeys(results, "")
+            self._simulator, self.headline = simulator, headline
+            super().__init__()
+            self._allowance = self._by_result("allowance", allowance)
+            self._scales = self._by_result("scale", scales)
+
+        def ingredients(self):
+            return []  # the tests swap simulators to see which one runs
 
         def predict(self, points, settings):
             found = [self.function(*values) for values in zip(*points.values(), strict=True)]

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import functools
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
+from symrep.export.screening import Screen
 from symrep.models.cox.penalty import deciding_values, selects, traits
-from symrep.models.cox.screen import REFUSALS, SINGULAR_COVARIANCE, TOO_FEW_ROWS
+from symrep.models.cox.screen import REFUSALS, SINGULAR_COVARIANCE, TOO_FEW_ROWS, screen
 from symrep.models.cox.theories import DATA_KERNEL, Theories
-from symrep.models.regression import spectrum as spectra
-from symrep.parameters import Columns, Option, Parameter, Record, size, unknown
-from symrep.study.model import Model
+from symrep.models.regression.family import SPECTRUM, Regression
+from symrep.parameters import Columns, Parameter, Record, size
+from symrep.study.options import FormulaOption, Option
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from symrep.compiler.kernels import RowKernel
     from symrep.study.derive import Step
     from symrep.study.solve import Settings
-    from symrep.theory import Theory
+    from symrep.symbolic.system import System
 
 RIDGE, LASSO = "eta*b**2", "lam*Abs(b)"
 HAZARDS = ("exact", "variational")
@@ -59,10 +60,9 @@ _RESULTS = {
     "Lambda0": "the true cumulative baseline hazard at t",
     "Lambda": "the fitted cumulative baseline hazard at t",
 }
-_INTERNAL = ("active", "z", "z0", "log_k")
 
 
-class Cox(Model):
+class Cox(Regression):
     """Penalised Cox regression with p/N = zeta: how inflated and how noisy its coefficients are.
 
     The estimate minimises -logPL(X b/sqrt(p)) + sum_j penalty(b_j), over Gaussian rows X.
@@ -75,47 +75,35 @@ class Cox(Model):
             need a ridge penalty.
     """
 
-    name = "cox"
-    headline = ("mse", "slope")
-    plotted = ("slope", "scatter", "mse")
-    command_options = (
-        Option("penalty", f"a convex formula in b (default: {RIDGE})"),
-        Option("hazard", "the whole fitted hazard, or the ansatz k Lambda0**rho (default: exact)", HAZARDS),
-        spectra.OPTION,
+    penalty = FormulaOption(f"a convex formula in b (default: {RIDGE})", RIDGE, variable="b")
+    hazard = Option(
+        "the whole fitted hazard, or the ansatz k Lambda0**rho (default: exact)", "exact", choices=HAZARDS
     )
+    given_spectrum = SPECTRUM
 
-    def __init__(self, penalty: Any = RIDGE, hazard: str = "exact", spectrum: Any = None) -> None:
-        if hazard not in HAZARDS:
-            raise InputError(unknown("hazard", str(hazard), HAZARDS))
-        self.penalty, self.is_exact = Formula(penalty, variable="b"), hazard == "exact"
-        if self.penalty.parameters and not self.penalty.depends_on("b"):
-            raise InputError(
-                f"the penalty {self.penalty.text} does not depend on b: give a formula in b, or 0"
-            )
-        self.spectrum = np.ones(1) if spectrum is None else spectra.read_spectrum(spectrum)
-        if np.ptp(self.spectrum) and not self.penalty.is_quadratic:
-            raise InputError(self._needs_ridge)
-        self.theories = Theories(self.penalty, correlated=bool((self.spectrum != 1).any()))
+    takes = _PARAMETERS
+    reserved = ("active", "z", "z0", "log_k")
+    headline = ("mse", "slope")
+
+    @staticmethod
+    def system(hazard: str, penalty: Formula, has_spectrum: bool) -> System:
+        from symrep.models.cox import energy
+
+        side = energy.coefficient_side(penalty, has_spectrum)
+        return energy.exact(side) if hazard == "exact" else energy.variational(side)
+
+    @functools.cached_property
+    def reports(self) -> dict[str, str]:
         absent = ("k", "rho") * self.is_exact + ("tpr", "fpr") * (not self.penalty.is_kinked)
-        super().__init__(
-            self.theories.exact if self.is_exact else self.theories.variational,
-            parameters=_PARAMETERS,
-            results={name: meaning for name, meaning in _RESULTS.items() if name not in absent},
-            formulas={"penalty": self.penalty},
-            reserved=_INTERNAL,
-            tables={"spectrum": self.spectrum},
-            options={
-                "penalty": self.penalty.text,
-                "hazard": hazard,
-                "spectrum": None if spectrum is None else self.spectrum.tolist(),
-            },
-        )
+        return {name: meaning for name, meaning in _RESULTS.items() if name not in absent}
 
     @property
-    def _needs_ridge(self) -> str:
-        return (
-            f"unequal eigenvalues are covered only for a ridge penalty like {RIDGE}, not {self.penalty.text}"
-        )
+    def is_exact(self) -> bool:
+        return self.hazard == "exact"
+
+    @functools.cached_property
+    def theories(self) -> Theories:
+        return Theories(self.penalty, self.has_spectrum)
 
     def check_points(self, points: Columns) -> None:
         if not self.is_exact and points.keys() & {"t_max", "t_end"}:
@@ -127,7 +115,7 @@ class Cox(Model):
                 at = "".join(f", {name}={value:g}" for name, value in values.items()).replace(",", " at", 1)
                 raise InputError(f"the penalty {self.penalty.text} is not convex in b{at}")
             if is_correlated and found.ridge is None:
-                raise InputError(self._needs_ridge)
+                raise self.needs_ridge()
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         names = [*self.results, "log_k", "log_Lambda", "free_energy", "residual", "error"]
@@ -199,6 +187,13 @@ class Cox(Model):
     def may_be_binary(self, result: str) -> bool:
         return False
 
+    def screen(self) -> Screen:
+        if self.is_exact:
+            raise InputError(
+                "the exact hazard is a whole function, so it has no stand-alone kernel: use --hazard variational"
+            )
+        return screen(self.theory, self.penalty, self.tables)
+
     def steps(self) -> Sequence[Step]:
         from symrep.models.cox.steps import steps
 
@@ -210,9 +205,17 @@ class Cox(Model):
         return portrait(self, point)
 
 
-def shipped() -> Iterable[Theory | RowKernel | Formula]:
-    yield DATA_KERNEL
-    for text, correlated in [(RIDGE, False), (RIDGE, True), (LASSO, False), (f"{RIDGE}+{LASSO}", False)]:
-        penalty = Formula(text, variable="b")
-        theories = Theories(penalty, correlated)
-        yield from (penalty, theories.coefficient_kernel, theories.variational)
+def shipped() -> dict[str, Any]:
+    """What `generated/cox/` holds, by name."""
+    items: dict[str, Any] = {"exact_rows": DATA_KERNEL}
+    for name, penalty, spectrum in [
+        ("ridge", RIDGE, None),
+        ("ridge_spectrum", RIDGE, [1, 2]),
+        ("lasso", LASSO, None),
+        ("elastic_net", f"{RIDGE}+{LASSO}", None),
+    ]:
+        model = Cox(penalty, "variational", spectrum)
+        items[f"formulas/{name}"] = model.penalty
+        items[f"exact_coefficients_{name}"] = model.theories.coefficient_kernel
+        items[f"variational_{name}"] = model.theory
+    return items

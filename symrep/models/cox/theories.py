@@ -12,15 +12,12 @@ import numpy as np
 from symrep.compiler.formula import Formula
 from symrep.compiler.kernels import RowKernel, Tables
 from symrep.errors import InputError, UnsolvedError
-from symrep.export.screening import ScreenedTheory
 from symrep.models.cox.overlaps import OverlapMap
 from symrep.models.cox.penalty import traits
-from symrep.models.cox.screen import screen
 from symrep.models.cox.solver import Solution, Solver
 from symrep.models.cox.timeline import FollowUp
 from symrep.parameters import Columns, Record, size
 from symrep.study import records
-from symrep.theory import Theory
 
 if TYPE_CHECKING:
     from symrep.models.regression.coefficients import CoefficientSide
@@ -28,22 +25,13 @@ if TYPE_CHECKING:
 _UNKNOWNS = ("w", "v", "u2", "m", "g", "f")
 
 
-def _data_kernel() -> Any:
-    from symrep.models.cox import integrands
-
-    return integrands.data_kernel()
+DATA_KERNEL = RowKernel.of("symrep.models.cox.integrands:data_kernel")
 
 
-DATA_KERNEL = RowKernel("cox rows", _data_kernel)
+def _coefficient_kernel(penalty: Formula, correlated: bool, names: tuple[str, ...]) -> Any:
+    from symrep.models.cox import energy, integrands
 
-
-class _Functional(Theory):
-    """The exact hazard's system, which is shown but solved by `Solver`."""
-
-    def _source(self) -> str:
-        raise InputError(
-            "the exact hazard is a whole function, so it has no stand-alone kernel: use --hazard variational"
-        )
+    return integrands.coefficient_kernel(energy.coefficient_side(penalty, correlated), names)
 
 
 class Theories:
@@ -52,30 +40,13 @@ class Theories:
     def __init__(self, penalty: Formula, correlated: bool) -> None:
         self._penalty, self._correlated = penalty, correlated
         self._names = ("S_tilde", "kappa", "slope", "scatter", "mse", *("tpr", "fpr") * penalty.is_kinked)
-        key = f"{penalty.text}{' with a spectrum' * correlated}"
-        self.variational: Theory = ScreenedTheory(
-            f"cox variational {key}",
-            functools.partial(self._system, "variational"),
-            lambda tables: screen(self.variational, penalty, tables),
-        )
-        self.exact = _Functional(f"cox exact {key}", functools.partial(self._system, "exact"))
-        self.coefficient_kernel = RowKernel(f"cox coefficients {key}", self._coefficient_kernel)
+        self.coefficient_kernel = RowKernel.of(_coefficient_kernel, penalty, correlated, self._names)
 
     @property
     def side(self) -> CoefficientSide:
         from symrep.models.cox import energy
 
         return energy.coefficient_side(self._penalty, self._correlated)
-
-    def _system(self, hazard: str) -> Any:
-        from symrep.models.cox import energy
-
-        return getattr(energy, hazard)(self.side)
-
-    def _coefficient_kernel(self) -> Any:
-        from symrep.models.cox import integrands
-
-        return integrands.coefficient_kernel(self.side, self._names)
 
     def solver(self, point: Record, tables: Tables, resolve_hazard: bool, is_variational: bool) -> Solver:
         kernel = functools.partial(self.coefficient_kernel.bind, point, tables)

@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from symrep.compiler.formula import Formula
-from symrep.compiler.kernels import RowKernel
 from symrep.errors import InputError
-from symrep.export.screening import Screen, ScreenedTheory
+from symrep.export.screening import Screen
 from symrep.models.glm.limits import OVERSHOOT, Limits
 from symrep.models.glm.refusals import LONGEST_PROX_STEP
-from symrep.models.regression import spectrum as spectra
+from symrep.models.regression.family import SPECTRUM, Regression
+from symrep.models.regression.signal import SLAB
 from symrep.models.regression.teacher import NOISES, TEACHERS, Teacher
 from symrep.numeric.rows import apply
-from symrep.parameters import Columns, Option, Parameter, Record, size, unknown
+from symrep.parameters import Columns, Parameter, Record, size
 from symrep.study import records
-from symrep.study.model import Model
+from symrep.study.options import FormulaOption, Option
 from symrep.theory import Theory
 
 if TYPE_CHECKING:
-    from symrep.compiler.kernels import Tables
     from symrep.study.solve import Settings
     from symrep.symbolic.system import System
 
@@ -71,7 +70,7 @@ _RESULTS = {
 }
 
 
-class GLM(Model):
+class GLM(Regression):
     """Penalised M-estimation with n/p = alpha: the error of any loss and any separable penalty.
 
     The estimate minimises sum_i loss(y_i, u_i) + sum_j penalty(b_j), where u = X b/sqrt(p) for Gaussian
@@ -87,95 +86,97 @@ class GLM(Model):
         intercept: whether to fit an unpenalised intercept.
     """
 
-    name = "glm"
-    plotted = ("slope", "scatter", "mse")
-    command_options = (
-        Option("loss", f"{', '.join(LOSSES)}, or a formula in y and u (default: square)"),
-        Option("penalty", f"a formula in b, or 0 for none (default: {RIDGE})"),
-        Option("teacher", "how y arises from the true field (default: linear)", TEACHERS),
-        Option("noise", "the linear teacher's noise (default: gaussian)", NOISES),
-        spectra.OPTION,
-        Option("intercept", "fit an unpenalised intercept; the true one is h0", switch=True),
+    loss = FormulaOption(
+        f"{', '.join(LOSSES)}, or a formula in y and u (default: square)",
+        "square",
+        variable="u",
+        given="y",
+        names=LOSSES,
     )
+    penalty = FormulaOption(f"a formula in b, or 0 for none (default: {RIDGE})", RIDGE, variable="b")
+    teacher_kind = Option(
+        "how y arises from the true field (default: linear)", "linear", choices=TEACHERS, name="teacher"
+    )
+    noise = Option("the linear teacher's noise (default: gaussian)", "gaussian", choices=NOISES)
+    given_spectrum = SPECTRUM
+    has_intercept = Option("fit an unpenalised intercept; the true one is h0", False, name="intercept")
 
-    def __init__(
-        self,
-        loss: Any = "square",
-        penalty: Any = RIDGE,
-        teacher: str = "linear",
-        noise: str = "gaussian",
-        spectrum: Any = None,
-        intercept: bool = False,
-    ) -> None:
-        self.teacher, self.has_intercept = _teacher(teacher, noise, bool(intercept)), bool(intercept)
-        loss_name = loss.strip().lower() if isinstance(loss, str) and loss.strip().lower() in LOSSES else None
-        if loss_name == "hinge" and teacher == "linear":
-            raise InputError("the hinge loss needs labels of +-1: choose the logistic or probit teacher")
-        self.loss = Formula(LOSSES[loss_name] if loss_name else loss, variable="u", given="y")
-        self.penalty = Formula(0 if penalty is None else penalty, variable="b")
-        _check_variables(self.loss, self.penalty)
-        self.spectrum = np.ones(1) if spectrum is None else spectra.read_spectrum(spectrum)
-        if np.ptp(self.spectrum) and not self.penalty.is_quadratic:
-            raise InputError(self._needs_ridge)
+    @staticmethod
+    def system(loss: Formula, penalty: Formula, teacher: Teacher, has_spectrum: bool) -> System:
+        from symrep.models.glm import energy
 
-        has_spectrum = bool((self.spectrum != 1).any())
-        arguments = (self.loss, self.penalty, self.teacher, has_spectrum)
-        words = [
-            teacher,
-            noise * (teacher == "linear"),
-            "spectrum" * has_spectrum,
-            "intercept" * bool(intercept),
-        ]
-        key = f"glm {self.loss.text}; {self.penalty.text}; {' '.join(filter(None, words))}"
+        return energy.system(loss, penalty, teacher, has_spectrum, guards_underflow=True)
+
+    @functools.cached_property
+    def printed_system(self) -> System:
+        from symrep.models.glm import energy
+
+        if self.loss.is_kinked and self.penalty.is_kinked:
+            return energy.system(self.loss, self.penalty, self.teacher, self.has_spectrum)
+        return self.theory.system
+
+    @functools.cached_property
+    def takes(self) -> list[Parameter]:
+        of_loss = [parameter for name, parameter in _LOSS_PARAMETERS.items() if name == self.options["loss"]]
+        return [*_PARAMETERS, *self.teacher.parameters, *of_loss]
+
+    @functools.cached_property
+    def reports(self) -> dict[str, str]:
         is_reported = {
             "test_error": self.teacher.is_binary,
             "nonzero": self.penalty.is_kinked,
             "intercept": self.has_intercept,
-            "m_A": has_spectrum,
-            "q_A": has_spectrum,
+            "m_A": self.has_spectrum,
+            "q_A": self.has_spectrum,
         }
-        # A typed loss may reward the wrong sign of u, or neither. One of y - u has mh = Vh, which is positive.
-        is_aligned = bool(loss_name) or (teacher == "linear" and self.loss.is_of_residual)
-        # Slower, and so kept for the points that the usual theory cannot solve and for non-convex ones.
-        self._general = _Theory(
-            f"{key}; general {'aligned' * is_aligned}", self._screen, *arguments, is_aligned, True
-        )
-        self.limits = Limits(
-            self.loss, self.penalty, self.teacher, self.spectrum, self._general, bool(loss_name)
-        )
-        self._is_usual = bool(loss_name) and self.penalty.text in (RIDGE, LASSO, "0")
-        super().__init__(
-            _Theory(key, self._screen, *arguments, True, False),
-            parameters=[
-                *_PARAMETERS,
-                *self.teacher.parameters,
-                *(parameter for name, parameter in _LOSS_PARAMETERS.items() if name == loss_name),
-            ],
-            results={name: meaning for name, meaning in _RESULTS.items() if is_reported.get(name, True)},
-            headline=["test_error" if self.teacher.is_binary else "mse", *["intercept"] * self.has_intercept],
-            formulas={"loss": self.loss, "penalty": self.penalty},
-            tables={"spectrum": self.spectrum},
-            options={
-                "loss": loss_name or self.loss.text,
-                "penalty": self.penalty.text,
-                "teacher": teacher,
-                "noise": noise,
-                "spectrum": None if spectrum is None else self.spectrum.tolist(),
-                "intercept": self.has_intercept,
-            },
+        return {name: meaning for name, meaning in _RESULTS.items() if is_reported.get(name, True)}
+
+    @functools.cached_property
+    def headline(self) -> list[str]:
+        return ["test_error" if self.teacher.is_binary else "mse", *["intercept"] * self.has_intercept]
+
+    @functools.cached_property
+    def teacher(self) -> Teacher:
+        return Teacher(self.teacher_kind, self.noise, self.has_intercept)
+
+    @functools.cached_property
+    def limits(self) -> Limits:
+        return Limits(
+            self.loss, self.penalty, self.teacher, self.spectrum, self._general, self._is_named_loss
         )
 
     @property
-    def _needs_ridge(self) -> str:
-        return (
-            f"unequal eigenvalues are covered only for a ridge penalty like {RIDGE}, not {self.penalty.text}"
+    def _is_named_loss(self) -> bool:
+        return self.options["loss"] in LOSSES
+
+    @functools.cached_property
+    def _general(self) -> Theory:
+        """Slower, and so kept for the points that the usual theory cannot solve and for non-convex ones."""
+        # A typed loss may reward the wrong sign of u, or neither. One of y - u has mh = Vh, which is positive.
+        is_aligned = self._is_named_loss or (self.teacher.kind == "linear" and self.loss.is_of_residual)
+        return Theory.of(
+            _general_system, self.loss, self.penalty, self.teacher, self.has_spectrum, is_aligned
         )
+
+    def check_options(self) -> None:
+        if self.teacher_kind != "linear" and self.noise != "gaussian":
+            raise InputError(f"{self.noise} noise is for the linear teacher, not the {self.teacher_kind} one")
+        if self.options["loss"] == "hinge" and self.teacher_kind == "linear":
+            raise InputError("the hinge loss needs labels of +-1: choose the logistic or probit teacher")
+        for variable, meaning in (("u", "the fitted field"), ("y", "the response")):
+            if not self.loss.depends_on(variable):
+                raise InputError(f"the loss {self.loss.text} does not depend on {variable}, {meaning}")
+        if self.loss.depends_on("b") or self.penalty.depends_on("u") or self.penalty.depends_on("y"):
+            raise InputError(
+                "the loss is a formula in y and u, and the penalty in b: neither may use the other's"
+            )
+        super().check_options()
 
     def check_points(self, points: Columns) -> None:
         if self.spectrum[0] != self.spectrum[-1]:
             given = records.rows({name: points[name] for name in self.penalty.parameters}) or [{}]
             if any(apply(self.penalty.jet(values), 0.0)[1] != 0 for values in given):
-                raise InputError(self._needs_ridge)
+                raise self.needs_ridge()
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         if self.limits.are_out_of_reach(points):
@@ -215,8 +216,8 @@ class GLM(Model):
                 column[row] = status if name == "status" else solution[name] if status == "ok" else np.nan
         return solved
 
-    def _screen(self, tables: Tables) -> Screen:
-        return self.limits.screen(self._is_usual)
+    def screen(self) -> Screen:
+        return self.limits.screen(is_usual=self._is_named_loss and self.penalty.text in (RIDGE, LASSO, "0"))
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.glm.simulation import trial
@@ -241,53 +242,38 @@ class GLM(Model):
         return scales(self, record)
 
 
-def _teacher(kind: str, noise: str, has_intercept: bool) -> Teacher:
-    for role, name, known in (("teacher", kind, TEACHERS), ("noise", noise, NOISES)):
-        if name not in known:
-            raise InputError(unknown(role, str(name), known))
-    if kind != "linear" and noise != "gaussian":
-        raise InputError(f"{noise} noise is for the linear teacher, not the {kind} one")
-    return Teacher(kind, noise, has_intercept)
+def _general_system(
+    loss: Formula, penalty: Formula, teacher: Teacher, has_spectrum: bool, is_aligned: bool
+) -> System:
+    from symrep.models.glm import energy
+
+    return energy.system(
+        loss, penalty, teacher, has_spectrum, is_aligned, is_centred=True, guards_underflow=True
+    )
 
 
-def _check_variables(loss: Formula, penalty: Formula) -> None:
-    if loss.parameters == (loss.text,):
-        raise InputError(unknown("loss name", loss.text, LOSSES) + "; or give a formula in y and u")
-    for variable, meaning in (("u", "the fitted field"), ("y", "the response")):
-        if not loss.depends_on(variable):
-            raise InputError(f"the loss {loss.text} does not depend on {variable}, {meaning}")
-    if penalty.parameters and not penalty.depends_on("b"):
-        raise InputError(f"the penalty {penalty.text} does not depend on b: write it like {RIDGE} or {LASSO}")
-    if loss.depends_on("b") or penalty.depends_on("u") or penalty.depends_on("y"):
-        raise InputError(
-            "the loss is a formula in y and u, and the penalty in b: neither may use the other's"
-        )
-
-
-class _Theory(ScreenedTheory):
-    """Compiled with a guard against underflow, which the equations that users see leave out."""
-
-    def __init__(self, key: str, screen: Callable[[Tables], Screen], *arguments: Any) -> None:
-        self._arguments = arguments
-        super().__init__(key, functools.partial(_system, *arguments), screen)
-
-    def _compiled_system(self) -> System:
-        return _system(*self._arguments, True)
-
-
-def _system(*arguments: Any) -> System:
-    from symrep.models.glm.energy import system
-
-    return system(*arguments)
-
-
-def shipped() -> Iterable[Theory | RowKernel | Formula]:
-    """Each named loss with its usual teachers under ridge, and the commonest other choices."""
-    teachers = dict.fromkeys(["logistic", "hinge"], ("logistic", "probit"))
-    usual = {"exponential": ("logistic",), "poisson": ("poisson",), **teachers}
-    models = [GLM(loss, RIDGE, teacher) for loss in LOSSES for teacher in usual.get(loss, ["linear"])]
-    models += [GLM("square", LASSO), GLM("logistic", "0", "logistic"), GLM("huber", noise="mixture")]
-    for model in models:
-        yield from (model.theory, model.loss, model.penalty)
-    yield from {model.teacher: model.limits.probes["signs"].kernel for model in models}.values()
-    yield OVERSHOOT
+def shipped() -> dict[str, Any]:
+    """What `generated/glm/` holds: each named loss with its usual teachers under ridge, and a few other choices."""
+    teachers: dict[str, tuple[str, ...]] = dict.fromkeys(["logistic", "hinge"], ("logistic", "probit"))
+    teachers |= {"exponential": ("logistic",), "poisson": ("poisson",)}
+    penalties = {"ridge": RIDGE, "lasso": LASSO, "unpenalised": "0"}
+    choices = [
+        (loss, "ridge", teacher, "gaussian") for loss in LOSSES for teacher in teachers.get(loss, ["linear"])
+    ]
+    choices += [
+        ("square", "lasso", "linear", "gaussian"),
+        ("logistic", "unpenalised", "logistic", "gaussian"),
+        ("huber", "ridge", "linear", "mixture"),
+    ]
+    items: dict[str, Any] = {"probes/overshoot": OVERSHOOT}
+    for loss, penalty, teacher, noise in choices:
+        model, data = GLM(loss, penalties[penalty], teacher, noise), noise if teacher == "linear" else teacher
+        items[f"{loss}_{penalty}" + f"_{data}" * (data not in ("gaussian", loss))] = model.theory
+        items[f"formulas/{loss}"], items[f"formulas/{penalty}"] = model.loss, model.penalty
+        items[f"probes/signs_{data}"] = model.limits.probes["signs"].kernel
+    for teacher, noise in [
+        *(("linear", noise) for noise in NOISES),
+        *((kind, "gaussian") for kind in TEACHERS),
+    ]:
+        items[f"samplers/{noise if teacher == 'linear' else teacher}"] = Teacher(teacher, noise).sampler
+    return items | {"samplers/slab": SLAB}

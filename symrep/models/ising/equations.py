@@ -1,47 +1,21 @@
 """The compiled equations of state, on the tree's spectrum or on a table of eigenvalues."""
 
-import functools
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from symrep.compiler.formula import Formula
 from symrep.errors import UnsolvedError
-from symrep.export.screening import ScreenedTheory
-from symrep.models.ising.losses import screen
 from symrep.theory import Theory
-
-if TYPE_CHECKING:
-    from symrep.symbolic.system import System
 
 Spectrum = tuple[np.ndarray, np.ndarray]  # eigenvalues and their weights
 
 
-def asymptotic_theory(loss: Formula, tabulated: bool) -> Theory:
-    key = f"ising {'spectrum' if tabulated else 'tree'} {loss.text}"
-    build = functools.partial(_asymptotic_system, loss, tabulated)
-    theory: Theory = ScreenedTheory(key, build, lambda tables: screen(theory, loss))
-    return theory
-
-
-def _asymptotic_system(loss: Formula, tabulated: bool) -> "System":
-    from symrep.models.ising.complexity import with_complexity
-
-    return with_complexity(loss, tabulated)
-
-
-def _far_system(tabulated: bool) -> "System":
-    from symrep.models.ising.finite.statements import far_spins
-
-    return far_spins(tabulated)
-
-
 FAR_THEORIES = {
-    tabulated: Theory(f"ising far spins {name}", functools.partial(_far_system, tabulated))
-    for tabulated, name in ((False, "tree"), (True, "spectrum"))
+    tabulated: Theory.of("symrep.models.ising.finite.statements:far_spins", tabulated)
+    for tabulated in (False, True)
 }
 
 

@@ -9,21 +9,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symrep.compiler.formula import Formula
-from symrep.compiler.kernels import RowKernel
 from symrep.errors import InputError
-from symrep.models.ising.equations import FAR_THEORIES, asymptotic_theory
+from symrep.export.screening import Screen
+from symrep.models.ising.equations import FAR_THEORIES
 from symrep.models.ising.graphs import families
 from symrep.models.ising.graphs.edge_lists import read_graph
-from symrep.models.ising.losses import CORNER, LOSSES, check_loss, corners, margin_loss
+from symrep.models.ising.losses import CORNER, LOSSES, check_loss, corners, margin_loss, screen
 from symrep.numeric.rows import apply
-from symrep.parameters import Columns, Option, Parameter, Record, size
-from symrep.study.model import Model
+from symrep.parameters import Columns, Parameter, Record, size
+from symrep.study.family import Family
+from symrep.study.options import Option
 from symrep.study.solve import Settings
 from symrep.theory import Theory
 
 if TYPE_CHECKING:
     from symrep.models.ising.finite.prediction import Predictor
     from symrep.study.derive import Step
+    from symrep.symbolic.system import System
 
 THEORIES = ("finite", "paper", "asymptotic")
 SIGNS = ("random", "uniform")
@@ -56,7 +58,12 @@ _ORDER = {
 }
 
 
-class Ising(Model):
+def _graph(given: Any) -> str | families.Graph:
+    is_ready = isinstance(given, families.Graph) or (isinstance(given, str) and given in _FAMILIES)
+    return given if is_ready else read_graph(given)
+
+
+class Ising(Family):
     """Recovering an Ising model's graph by l1-penalised regression of each spin on all the others.
 
     A node minimises  mean over M samples of loss(y) + lam |J|_1,  where y = s0 J.s is the margin.
@@ -71,59 +78,62 @@ class Ising(Model):
         by_node: on a given graph, report on each node instead of on their average.
     """
 
-    name = "ising"
+    loss = Option(
+        f"{', '.join(LOSSES)}, or a convex formula in the margin y (default: quadratic)",
+        "quadratic",
+        read=margin_loss,
+    )
+    level = Option(
+        "corrected for finite size (default), as in the paper, or its large-N limit",
+        "finite",
+        choices=THEORIES,
+        name="theory",
+    )
+    graph = Option(
+        "regular (default), grid, or an edge-list file, which then sets N and d", "regular", read=_graph
+    )
+    signs = Option("of the couplings +-K0 (default: random)", "random", choices=SIGNS)
+    by_node = Option("with an edge-list file, give a row for each node", False)
+
+    reserved = tuple(_RECOVERY)
     plotted = ("precision", "recall", "rss")
     sizes = ("M", "N")
-    command_options = (
-        Option("loss", f"{', '.join(LOSSES)}, or a convex formula in the margin y (default: quadratic)"),
-        Option(
-            "theory", "corrected for finite size (default), as in the paper, or its large-N limit", THEORIES
-        ),
-        Option("graph", "regular (default), grid, or an edge-list file, which then sets N and d"),
-        Option("signs", "of the couplings +-K0 (default: random)", SIGNS),
-        Option("by_node", "with an edge-list file, give a row for each node", switch=True),
-    )
 
-    def __init__(
-        self,
-        loss: Any = "quadratic",
-        theory: str = "finite",
-        graph: Any = "regular",
-        signs: str = "random",
-        by_node: bool = False,
-    ) -> None:
-        for option, given, known in (("theory", theory, THEORIES), ("signs", signs, SIGNS)):
-            if given not in known:
-                raise InputError(f"{option} must be one of {', '.join(known)}, not {given!r}")
-        self.loss, self.level, self.signs, self.by_node = margin_loss(loss), theory, signs, by_node
-        is_family = isinstance(graph, str) and graph in _FAMILIES
-        self.graph: str | families.Graph = (
-            graph if is_family or isinstance(graph, families.Graph) else read_graph(graph)
+    @staticmethod
+    def system(loss: Formula, has_own_graph: bool) -> "System":
+        from symrep.models.ising.complexity import with_complexity
+
+        return with_complexity(loss, tabulated=has_own_graph)
+
+    @property
+    def has_own_graph(self) -> bool:
+        return not isinstance(self.graph, str)
+
+    @functools.cached_property
+    def takes(self) -> list[Parameter]:
+        return list(self._parameters())
+
+    @functools.cached_property
+    def reports(self) -> dict[str, str]:
+        results = _ORDER if self.level == "asymptotic" else _RECOVERY | _ORDER
+        return (
+            results if any(parameter.name == "d" for parameter in self.takes) else {"d": "degree"} | results
         )
-        if by_node and is_family:
+
+    @functools.cached_property
+    def headline(self) -> tuple[str, ...]:
+        return ("J",) if self.level == "asymptotic" else ("precision", "recall", "rss")
+
+    @functools.cached_property
+    def _theories(self) -> dict[bool, Theory]:
+        """On a table of eigenvalues or not. A built-in graph needs one too, at d = 1 or on a grid."""
+        return {tabulated: Theory.of(Ising.system, self.loss, tabulated) for tabulated in (False, True)}
+
+    def check_options(self) -> None:
+        if self.by_node and not self.has_own_graph:
             raise InputError(
-                f"all nodes of the {graph} graph are alike: by-node results need a graph of your own"
+                f"all nodes of the {self.graph} graph are alike: by-node results need a graph of your own"
             )
-        results = _ORDER if theory == "asymptotic" else _RECOVERY | _ORDER
-        parameters = list(self._parameters())
-        if all(parameter.name != "d" for parameter in parameters):
-            results = {"d": "degree"} | results
-        self._theories = {tabulated: asymptotic_theory(self.loss, tabulated) for tabulated in (False, True)}
-        super().__init__(
-            self._theories[not is_family],
-            parameters=parameters,
-            results=results,
-            headline=("J",) if theory == "asymptotic" else ("precision", "recall", "rss"),
-            formulas={"loss": self.loss},
-            reserved=_RECOVERY,
-            options={
-                "loss": self.loss.text,
-                "theory": theory,
-                "graph": self.graph,
-                "signs": signs,
-                "by_node": by_node,
-            },
-        )
 
     def _parameters(self) -> Iterator[Parameter]:
         N = Parameter("N", "number of spins", at_least=2, whole=True, typical=200)
@@ -220,7 +230,7 @@ class Ising(Model):
     def may_be_binary(self, result: str) -> bool:
         return self.by_node or result == "graph_exact"
 
-    def premises(self) -> Mapping[str, str]:
+    def screen(self) -> Screen:
         if not isinstance(self.graph, str):
             raise InputError(
                 "a graph of your own has a spectrum for each K0: export the regular graph's solver"
@@ -228,10 +238,11 @@ class Ising(Model):
         if not self.loss.parameters:
             check_loss(self.loss, {})
         spread = "tanh(K0) ** 2" if self.signs == "random" else "tanh(K0)"
-        return {
+        premises = {
             "this solver needs 2 <= d < N": "2 <= d < N",
             "K0 is beyond the paramagnetic phase": f"d == 2 or (d - 1) * {spread} < 1",
         } | (_ON_GRID if self.graph == "grid" else {})
+        return screen(self.theory, self.loss)._replace(premises=premises)
 
     def steps(self) -> Sequence["Step"]:
         from symrep.models.ising.steps import steps
@@ -244,11 +255,14 @@ def _distinct(points: Columns, names: Sequence[str]) -> Iterator[dict[str, float
         yield dict(zip(names, values, strict=True))
 
 
-def shipped() -> Iterator[Theory | RowKernel | Formula]:
+def shipped() -> dict[str, Any]:
+    """What `generated/ising/` holds, by name."""
     from symrep.models.ising.finite.corrections import KERNELS
 
-    for name in LOSSES:
-        loss = margin_loss(name)
-        yield from (loss, asymptotic_theory(loss, False), asymptotic_theory(loss, True))
-    yield from FAR_THEORIES.values()
-    yield from KERNELS.values()
+    items: dict[str, Any] = {f"finite/{name}": kernel for name, kernel in KERNELS.items()}
+    for tabulated, spectrum in ((False, "tree"), (True, "spectrum")):
+        items[f"finite/far_spins_{spectrum}"] = FAR_THEORIES[tabulated]
+        for name in LOSSES:
+            items[f"formulas/{name}"] = loss = margin_loss(name)
+            items[f"{name}_{spectrum}"] = Theory.of(Ising.system, loss, tabulated)
+    return items

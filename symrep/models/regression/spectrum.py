@@ -8,12 +8,7 @@ from typing import Any
 import numpy as np
 
 from symrep.errors import InputError
-from symrep.parameters import Option
 
-OPTION = Option(
-    "spectrum",
-    "equally weighted eigenvalues of the covariance, such as 0.2,1.8, or a file of them or of the matrix",
-)
 MAX_MATRIX_SIZE = 5000
 # Saving a matrix as text leaves it about this far from symmetric, and its zero eigenvalues this far from 0.
 _ROUNDING = 1e-5

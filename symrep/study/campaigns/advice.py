@@ -9,16 +9,13 @@ from __future__ import annotations
 import contextlib
 import math
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from scipy import special
 
 from symrep.errors import InputError
 from symrep.parameters import Record
 from symrep.study.campaigns.comparison import Comparison, binomial_reach, student_reach
-
-if TYPE_CHECKING:
-    from symrep.study.model import Model
+from symrep.study.campaigns.simulable import Simulable
 
 _DOUBLINGS = 16
 _ROOMY = 0.7  # an allowance below this share of the needed tolerance leaves enough room for sampling error
@@ -28,7 +25,7 @@ _MOST_TRIALS = 10**7
 
 
 def advice(
-    model: Model,
+    model: Simulable,
     theory: Record,
     comparisons: Mapping[str, Comparison],
     needed: Mapping[str, float],
@@ -70,7 +67,7 @@ def advice(
 
 
 def _size(
-    model: Model, theory: Record, comparisons: Mapping[str, Comparison], needed: Mapping[str, float]
+    model: Simulable, theory: Record, comparisons: Mapping[str, Comparison], needed: Mapping[str, float]
 ) -> tuple[str | None, int, Mapping[str, float]]:
     """The parameter to raise, if one should be, by what factor, and the allowances that then hold."""
 
@@ -88,7 +85,7 @@ def _size(
     return best
 
 
-def _larger(model: Model, theory: Record) -> Iterator[tuple[str, int, Mapping[str, float]]]:
+def _larger(model: Simulable, theory: Record) -> Iterator[tuple[str, int, Mapping[str, float]]]:
     """Each size that the model accepts at 2, 4, 8, ... times its value, with the allowances there."""
     point = {name: theory[name] for name in model.parameters if name in theory}
     sizes = model.sizes or [name for name, p in model.parameters.items() if p.simulation and p.whole]

@@ -13,7 +13,8 @@ from threadpoolctl import threadpool_limits
 from symrep.errors import InputError
 from symrep.parameters import Record
 from symrep.study.campaigns import memory, workers
-from symrep.study.campaigns.workers import Outcome, Simulator
+from symrep.study.campaigns.simulable import Simulator
+from symrep.study.campaigns.workers import Outcome
 from symrep.study.identity.fingerprint import Fingerprint
 from symrep.study.identity.inputs import Inputs
 from symrep.study.progress import progress

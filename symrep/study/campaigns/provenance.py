@@ -11,24 +11,16 @@ from symrep import __version__
 from symrep.parameters import Record
 
 if TYPE_CHECKING:
+    from symrep.study.campaigns.simulable import Simulable
     from symrep.study.identity.fingerprint import Fingerprint
-    from symrep.study.model import Model
 
 _LISTED = 12  # a longer list of numbers is recorded by its hash
 
 
-def provenance(model: Model, simulator: Fingerprint | None = None, **settings: Any) -> Record:
-    origin: Record = {"model": model.name}
-    if model.options is None:
-        origin["model"] = str(model.free_energy)
-        origin |= {f"{name}_table": _described(table) for name, table in model.tables.items()}
+def provenance(model: Simulable, simulator: Fingerprint | None = None, **settings: Any) -> Record:
+    origin = {name: _described(value) for name, value in model.origin.items()}
     if simulator:
         origin["simulator"] = f"sha256 {simulator.digest}"
-    for name, value in (model.options or {}).items():
-        origin[f"{name}_option" if name in model.results else name] = _described(value)
-    for role, formula in model.formulas.items():
-        if origin.get(role) != formula.text:  # it was given by name
-            origin[f"{role}_formula"] = formula.text
     start = ",".join(f"{name}={value}" for name, value in settings.pop("start", {}).items())
     return origin | ({"start": start} if start else {}) | settings | {"version": __version__}
 

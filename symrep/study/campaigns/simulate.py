@@ -6,7 +6,7 @@ import contextlib
 import math
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,14 +15,12 @@ from symrep.study import records
 from symrep.study.campaigns.campaign import Campaign
 from symrep.study.campaigns.journal import Journal
 from symrep.study.campaigns.provenance import provenance
+from symrep.study.campaigns.simulable import Simulable, is_built_in
 from symrep.study.campaigns.verdict import judge
 from symrep.study.campaigns.workers import Outcome
 from symrep.study.identity import inputs
 from symrep.study.identity.fingerprint import fingerprint
 from symrep.study.solve import Settings, parameter_columns, predictions
-
-if TYPE_CHECKING:
-    from symrep.study.model import Model
 
 
 class Plan(NamedTuple):
@@ -35,14 +33,16 @@ class Plan(NamedTuple):
     output: str | os.PathLike[str] | None = None
 
 
-def simulations(model: Model, points: Columns, plan: Plan) -> tuple[list[Record], Record]:
+def simulations(model: Simulable, points: Columns, plan: Plan) -> tuple[list[Record], Record]:
     """A record for each point, and how they were made."""
     plan = _checked(plan, least_trials=1)
     rows = records.rows(parameter_columns(model, points)) or [{}]
     return _run(model, points, plan, {}, lambda index, measured: rows[index] | measured)
 
 
-def validations(model: Model, points: Columns, plan: Plan, settings: Settings) -> tuple[list[Record], Record]:
+def validations(
+    model: Simulable, points: Columns, plan: Plan, settings: Settings
+) -> tuple[list[Record], Record]:
     """As `simulations`, with the theory and a verdict in each record."""
     plan = _checked(plan, least_trials=2)
     theory = records.rows(predictions(model, points, settings))
@@ -62,13 +62,11 @@ def _checked(plan: Plan, least_trials: int) -> Plan:
 
 
 def _run(
-    model: Model, points: Columns, plan: Plan, settings: Record, report: Callable[[int, Record], Record]
+    model: Simulable, points: Columns, plan: Plan, settings: Record, report: Callable[[int, Record], Record]
 ) -> tuple[list[Record], Record]:
     rows = records.rows(parameter_columns(model, points, labelled=False)) or [{}]
     labelled = records.rows(parameter_columns(model, points)) or [{}]
-    # The version stands for the code of a built-in model.
-    is_built_in = type(model).__module__.startswith("symrep.models.")
-    identity = None if is_built_in else fingerprint(model)
+    identity = None if is_built_in(type(model)) else fingerprint(model)
     origin = provenance(model, identity, seed=plan.seed, trials=plan.trials, **settings)
     journal = Journal(plan.output, list(model.parameters), origin)
     for index, (measured, files) in journal.recall(labelled).items():

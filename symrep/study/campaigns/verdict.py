@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 from symrep.parameters import Record
 from symrep.study.campaigns.advice import advice
 from symrep.study.campaigns.comparison import Comparison
-
-if TYPE_CHECKING:
-    from symrep.study.model import Model
+from symrep.study.campaigns.simulable import Simulable
 
 FALSE_ALARM = 0.01  # the chance that sampling error alone fails a right theory, anywhere in one campaign
 RESOLUTION = 0.2  # the widest tolerance that can pass a headline result, as a share of its scale
 
 
-def judge(model: Model, theory: Record, measured: Record, trials: int, points: int) -> Record:
+def judge(model: Simulable, theory: Record, measured: Record, trials: int, points: int) -> Record:
     """The theory's record, with the measurements, the tolerance of each comparison, and the verdict."""
     names = [name for name in measured if name + "_se" in measured]
     comparisons = _comparisons(model, theory, measured, trials, points) if theory["status"] == "ok" else {}
@@ -52,7 +49,7 @@ def missed(record: Record) -> list[str]:
     return [name for name in record if name + "_sim" in record and misses(record, name)]
 
 
-def too_coarse(model: Model, record: Record) -> dict[str, float]:
+def too_coarse(model: Simulable, record: Record) -> dict[str, float]:
     """The headline results that a wrong theory could have passed, each with the tolerance that it needs."""
     least_scales, coarse = model.scales(record), {}
     for name in _headline(model, record):
@@ -64,14 +61,14 @@ def too_coarse(model: Model, record: Record) -> dict[str, float]:
     return coarse
 
 
-def _headline(model: Model, record: Record) -> list[str]:
+def _headline(model: Simulable, record: Record) -> list[str]:
     """Leaves out what is undefined on both sides, like the recall of a node with no neighbours."""
     names = model.headline or [name for name in record if name + "_sim" in record]
     return [name for name in names if (record.get(name), record.get(name + "_sim")) != (None, None)]
 
 
 def _comparisons(
-    model: Model, theory: Record, measured: Record, trials: int, points: int
+    model: Simulable, theory: Record, measured: Record, trials: int, points: int
 ) -> dict[str, Comparison]:
     """Bonferroni's rule shares the chance of a false alarm among all results at all `points`."""
     allowed = model.allowance(theory)

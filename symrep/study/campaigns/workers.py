@@ -12,7 +12,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
@@ -27,10 +27,10 @@ from symrep.errors import InputError, UnsolvedError
 from symrep.native import cache
 from symrep.parameters import Record
 from symrep.study.campaigns import memory
+from symrep.study.campaigns.simulable import Simulator
 from symrep.study.identity import inputs, sources
 from symrep.study.identity.fingerprint import Fingerprint
 
-Simulator = Callable[[Record, np.random.Generator], Mapping[str, float]]
 Outcome = dict[str, float] | str  # what one data set measured, or why it has no estimate
 
 _CONNECT_SECONDS = 10

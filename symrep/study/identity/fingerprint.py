@@ -1,16 +1,17 @@
-"""A hash of all that a user's simulator is made of, so that a rerun reuses its results only if it is the same.
+"""A hash of all that a user's simulator or system is made of, so that what came of it is reused only if it is the same.
 
 A pickle would not do. It names an imported function without its code, and it changes from run to run with a
-class's random id, the order of a set and the path of a file. So the simulator is taken apart here: a function
+class's random id, the order of a set and the path of a file. So it is taken apart here: a function
 into its code and the values that it refers to, a class into its members, and other objects as pickle would.
 """
 
 import hashlib
 import io
+import os
 import sys
 import threading
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -39,13 +40,14 @@ class Fingerprint(NamedTuple):
     modules: Mapping[str, str | None]  # each of the user's modules that it needs -> the digest of its file
 
 
-def fingerprint(simulator: Any) -> Fingerprint:
+def fingerprint(thing: Any, ignoring: Collection[str] = ()) -> Fingerprint:
+    """`ignoring` names installed packages whose version does not matter."""
     hasher = _Hasher()
     try:
-        digest = hasher.digest(simulator)
+        digest = hasher.digest(thing)
     except Exception:  # this runs the user's code; what cannot be identified is never taken for the same
         digest = uuid.uuid4().hex
-    own, installed = sources.dependencies(hasher.modules)
+    own, installed = sources.dependencies(hasher.modules, ignoring)
     in_memory = [sources.loaded_digest(name) for name in own]
     return Fingerprint(cache.digest(digest, own, in_memory, installed)[:16], own)
 
@@ -53,6 +55,7 @@ def fingerprint(simulator: Any) -> Fingerprint:
 class _Hasher:
     def __init__(self) -> None:
         self.modules: set[str] = set()
+        self._dummies: dict[Any, int] = {}
         self._known: dict[int, tuple[Any, str]] = {}  # each object is kept, lest its id be given to another
 
     def digest(self, thing: Any) -> str:
@@ -88,8 +91,9 @@ class _Hasher:
             return []
         if hasattr(kind, "ingredients") and hasattr(kind, "measure"):  # a model
             return thing.ingredients()
-        if hasattr(kind, "free_symbols"):  # SymPy numbers its dummy symbols at random
-            return [str(thing)]
+        if getattr(kind, "is_Dummy", False):  # SymPy numbers its dummy symbols at random
+            serial = self._dummies.setdefault(thing, len(self._dummies))
+            return [thing.name, serial, sorted(thing.assumptions0.items())]
         if _is_library_class(kind) and "__wrapped__" in getattr(
             thing, "__dict__", ()
         ):  # as by numba, or a cache
@@ -117,6 +121,8 @@ class _Hasher:
             if isinstance(value, ModuleType) and not _is_library_module(value):
                 members = [vars(value)[name] for name in attributes if name in vars(value)]
                 used += [member for member in members if not any(member is other for other in used)]
+        if {"environ", "getenv"} & {*names, *attributes}:
+            used.append(sorted(os.environ.items()))
         return [code, function.__defaults__, function.__kwdefaults__, vars(function), used]
 
     def _class(self, kind: type) -> list[Any]:

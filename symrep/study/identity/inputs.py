@@ -34,11 +34,13 @@ def watching(simulator: str | None) -> Iterator[Inputs]:
         return
     _listen()
     opened: set[tuple[str, bool]] = set()
-    _thread.opened = opened
+    outer, _thread.opened = getattr(_thread, "opened", None), opened
     try:
         yield inputs
     finally:
-        _thread.opened = None
+        _thread.opened = outer
+        if outer is not None:
+            outer |= opened
     # What it writes too, such as a log, is not an input.
     read, written = _read[simulator], _written[simulator]
     written.update(os.path.abspath(path) for path, is_written in opened if is_written)

@@ -8,7 +8,7 @@ import os
 import pkgutil
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import CodeType
@@ -46,7 +46,9 @@ def loaded_digest(name: str) -> str | None:
     return digest
 
 
-def dependencies(names: Iterable[str]) -> tuple[dict[str, str | None], dict[str, str]]:
+def dependencies(
+    names: Iterable[str], ignoring: Collection[str]
+) -> tuple[dict[str, str | None], dict[str, str]]:
     """The digests of the user's modules, and of the installed packages, that importing `names` can reach."""
     own: dict[str, str | None] = {}
     installed: dict[str, str] = {}
@@ -54,7 +56,7 @@ def dependencies(names: Iterable[str]) -> tuple[dict[str, str | None], dict[str,
     while waiting:
         seen.add(name := waiting.pop())
         top, parent = name.partition(".")[0], name.rpartition(".")[0]
-        if top in ("symrep", "__main__") or not (package := _spec(top) or _spec(name)):
+        if top in ("symrep", "__main__", *ignoring) or not (package := _spec(top) or _spec(name)):
             continue
         home = package.origin or next(iter(package.submodule_search_locations or ()), "")
         if home in ("built-in", "frozen") or is_library(home):

@@ -1,0 +1,14 @@
+# Written by scripts/generate.py from symrep.models.regression.responses:with_tails('probit')
+"""Derived by symrep. Do not edit."""
+
+import numpy as np
+
+from symrep.numeric import sampling
+
+
+def draw(rng, size, values):
+    drawn0 = np.asarray(rng.standard_normal(size=size), float)
+    return np.where((values['h'] + (values['sigma'] * drawn0)) > 0, 1.0, -1.0)
+
+
+SPEC = {'draw': draw, **{'parameters': ['h', 'sigma'], 'tables': [], 'tails': {'scales': ['sigma'], 'reach': 6.0, 'power': None}}}

@@ -1,0 +1,177 @@
+"""All that a model states about itself. Only its theory is required."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Collection, Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from symrep.errors import InputError
+from symrep.export.screening import Screen
+from symrep.parameters import Columns, Parameter, Record, grid, refuse_collisions, unknown
+from symrep.study.solve import RESERVED, SUFFIXES, Settings
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from symrep.compiler.formula import Formula
+    from symrep.compiler.kernels import Tables
+    from symrep.study.derive import Step
+    from symrep.study.outline import Outline
+    from symrep.symbolic.system import System
+    from symrep.theory import Theory
+
+
+class Declaration:
+    """What a subclass may state. An attribute that depends on the options is a `functools.cached_property`.
+
+    In a method, `points` holds an array for each parameter, and `point` one number: an int if it is whole.
+    """
+
+    name = "model"
+    theory: Theory
+    options: dict[str, Any]  # as saved results record them
+    formulas: dict[str, Formula]  # those among the options
+    parameters: dict[str, Parameter]  # all of them, stated or not
+    results: dict[str, str]  # each with its meaning
+
+    # The theory.
+
+    # Ranges, defaults and meanings. The other symbols of the system, and of its formulas, are parameters too.
+    takes: Sequence[Parameter] = ()
+    # The results to report, in order, with their meanings. By default, all unknowns and observables.
+    reports: Mapping[str, str] = MappingProxyType({})
+    # The points of each `Table` law.
+    tables: Tables = MappingProxyType({})
+    # Further names that a formula may not use.
+    reserved: Collection[str] = ()
+
+    def check_points(self, points: Columns) -> None:
+        """Raise InputError for combinations that mean nothing. Each parameter is already within its range."""
+
+    def expand(self, points: Columns) -> Columns:
+        """The points to report on. An optional parameter that was left out may be given all its values."""
+        return points
+
+    def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
+        """A float array for each result and for free_energy, residual and error, and a list of "status".
+
+        NaN marks what is unsolved or undefined. A sampled result adds `NAME_theory_se`, and must depend on
+        `settings.seed` and its own point alone. A model that overrides this, and states what it `reports`,
+        must state all that it `takes` too.
+        """
+        return self.theory.solve(points, tables=self.tables, start=settings.start)
+
+    # The simulation, and the verdict on it.
+
+    # The results that `validate` must resolve before it passes the theory. By default, all that it compares.
+    headline: Sequence[str] = ()
+    # What `validate` may advise raising to lower the allowance. By default, the simulator's own whole numbers.
+    sizes: Sequence[str] = ()
+
+    def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
+        """The results on one data set drawn from `rng` alone, NaN where undefined.
+
+        Raises UnsolvedError if this data set has no estimate, and InputError if the point is at fault.
+        """
+        raise InputError(
+            "this model has no simulator: pass simulator=function(point, rng) to Model, or give a Family `measure`"
+        )
+
+    def memory(self, point: Record) -> float:
+        """About how many bytes `measure` needs. Asked before any trial runs; may raise InputError."""
+        return 0.0
+
+    def allowance(self, record: Record) -> Mapping[str, float]:
+        """The finite-size bias to tolerate in each result, given a point and its solved theory.
+
+        A result left out gets none, and one given `math.inf` is shown but not compared.
+        """
+        return {}
+
+    def scales(self, record: Record) -> Mapping[str, float]:
+        """The least scale of each headline result that can vanish, given a point and its solved theory."""
+        return {}
+
+    def may_be_binary(self, result: str) -> bool:
+        """False for a mean over many events, whose trials are all 0 or all 1 only if it is very near that."""
+        return True
+
+    # What is printed, drawn and exported.
+
+    # The results that a figure shows unless it is told which. By default, the headline.
+    plotted: Sequence[str] = ()
+
+    @property
+    def printed_system(self) -> System:
+        """The system that users read, if the one that is solved holds guards against underflow."""
+        return self.theory.system
+
+    def steps(self) -> Sequence[Step]:
+        """The derivation that leads to the free energy."""
+        return ()
+
+    def portrait(self, point: Record) -> Figure | None:
+        """The figure for a single solved point, if the model has one."""
+        return None
+
+    def screen(self) -> Screen:
+        """The theory that an exported solver solves, and the checks by which it refuses what the model does."""
+        return Screen(self.theory)
+
+    # What follows from all that.
+
+    def points(self, values: Mapping[str, Any], simulating: bool = False) -> Columns:
+        """The grid of a user's values, checked."""
+        points = grid(self.parameters, values, simulating)
+        self.check_points(points)
+        return self.expand(points)
+
+    def result_names(self, given: Any) -> list[str]:
+        """The names, checked to be results of this model."""
+        names, known = [str(name) for name in given], [*self.results, "free_energy"]
+        for name in names:
+            if name not in known:
+                raise InputError(unknown("result", name, known))
+        return names
+
+    def _gather_names(self, outline: Outline | None) -> None:
+        """Set `results` and `parameters`. Without an outline of the system, what is stated is all there is."""
+        self.results = dict(self.reports or dict.fromkeys(outline.results if outline else (), ""))
+        own = {parameter.name: parameter for parameter in self.takes if not parameter.in_formula}
+        described = {parameter.name: parameter for parameter in self.takes if parameter.in_formula}
+        taken = {*RESERVED, *(name + suffix for name in self.results for suffix in SUFFIXES)}
+        refuse_collisions(own, self.results, "a parameter")
+
+        # A formula's parameter must not be captured by an average, nor pass for something else.
+        not_for_formulas = {*taken, *own, *self.results, *self.options, *self.reserved}
+        not_for_formulas |= {*outline.variables} if outline else set()
+        of_formulas = {}
+        for role, formula in self.formulas.items():
+            refuse_collisions(formula.parameters, not_for_formulas, f"the {role}")
+            for name in formula.parameters:
+                of_formulas[name] = described.get(name) or Parameter(name, f"a parameter of the {role}")
+
+        self.parameters = own | of_formulas
+        if outline:
+            for name in self.results.keys() - {*outline.results}:
+                raise InputError(unknown("result", name, outline.results))
+            self.parameters = {
+                name: outline.parameter(self.parameters.get(name) or Parameter(name))
+                for name in outline.bounds
+            } | {name: given for name, given in self.parameters.items() if name not in outline.bounds}
+        refuse_collisions([*self.parameters, *self.results], taken, "the model")
+        if isinstance(self.headline, str):
+            self.headline = [self.headline]
+        self.result_names(self.headline)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Cached properties hold compiled code, and are made again where they are needed."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), functools.cached_property)
+        }

@@ -1,0 +1,148 @@
+"""A family of models, declared once as a class. The built-in models are declared so, and a user's may be."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import inspect
+import traceback
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from symrep.compiler.formula import Formula
+from symrep.errors import InputError, SymrepError
+from symrep.parameters import unknown
+from symrep.study.campaigns.simulable import is_built_in
+from symrep.study.declaration import Declaration
+from symrep.study.model import Model
+from symrep.study.options import Option
+from symrep.theory import Theory
+
+if TYPE_CHECKING:
+    from symrep.study.outline import Outline
+    from symrep.symbolic.system import System
+
+_INSTEAD = {"parameters": "takes", "results": "reports", "simulator": "measure", "free_energy": "system"}
+
+
+class Family(Model):
+    """Models that differ in their options. A subclass states each `Option` as an attribute, and `system`.
+
+    `system` is a static method that returns a `System`. Its arguments name the options, or other attributes, that the
+    free energy depends on. It runs only when these or its code are new, so let it import SymPy itself.
+    All else that a family may state is listed in `Declaration`.
+    """
+
+    system: ClassVar[Callable[..., System]]
+    declared_options: ClassVar[dict[str, Option]] = {}
+
+    def __init_subclass__(cls) -> None:
+        own = {name: value for name, value in vars(cls).items() if isinstance(value, Option)}
+        _check_attributes(cls, own)
+        cls.declared_options = cls.declared_options | {option.name: option for option in own.values()}
+        if "name" not in vars(cls):
+            cls.name = cls.__name__.lower()
+
+    def __init__(self, /, *in_order: Any, **by_name: Any) -> None:
+        known = self.declared_options
+        if len(in_order) > len(known) or by_name.keys() & list(known)[: len(in_order)]:
+            raise InputError(
+                f"{type(self).__name__} takes each of these once: {', '.join(known) or 'nothing'}"
+            )
+        self.options = {}
+        defaults = {name: option.default for name, option in known.items()}
+        self._choose(defaults | dict(zip(known, in_order, strict=False)) | by_name)
+
+    def with_options(self, /, **changes: Any) -> Self:
+        """The model of this family that differs from this one in the given options."""
+        other = copy.copy(self)
+        other._choose(changes)
+        return other
+
+    def check_options(self) -> None:
+        """Raise InputError for options that do not go together. Each is already valid by itself."""
+
+    @functools.cached_property
+    def theory(self) -> Theory:
+        function, arguments = self._recipe
+        if is_built_in(function):
+            return Theory.of(function, *arguments)
+        return Theory(self._outline.key, self._built_system)
+
+    @property
+    def origin(self) -> dict[str, Any]:
+        origin = {"model": self.name}
+        origin |= {f"{name}_table": table for name, table in self.tables.items() if name not in self.options}
+        origin |= {f"{name}_option" if name in self.results else name: x for name, x in self.options.items()}
+        by_name = {role: x.text for role, x in self.formulas.items() if self.options[role] != x.text}
+        return origin | {f"{role}_formula": text for role, text in by_name.items()}
+
+    def ingredients(self) -> list[Any]:
+        return [type(self), self.__getstate__()]
+
+    def _choose(self, given: dict[str, Any]) -> None:
+        self.options = dict(self.options)
+        for name, choice in given.items():
+            if (option := self.declared_options.get(name)) is None:
+                raise InputError(unknown("option", name, self.declared_options))
+            setattr(self, option.attribute, value := option.value(choice))
+            self.options[name] = option.recorded(choice, value)
+        values = {name: getattr(self, option.attribute) for name, option in self.declared_options.items()}
+        self.formulas = {name: value for name, value in values.items() if isinstance(value, Formula)}
+        self.check_options()
+        states_all = type(self).predict is not Declaration.predict and self.reports
+        self._gather_names(None if states_all else self._outline)
+
+    @property
+    def _recipe(self) -> tuple[Callable[..., System], list[Any]]:
+        """`system`, and the values of its arguments."""
+        if not callable(function := getattr(type(self), "system", None)):
+            raise InputError(f"{type(self).__name__} needs a method `system` that returns a symrep.System")
+        names = inspect.signature(function).parameters
+        for name in names:
+            if name != "self" and not hasattr(self, name):
+                raise InputError(
+                    f"{function.__qualname__} takes {name}, which is neither an option nor an attribute"
+                )
+        return function, [self if name == "self" else getattr(self, name) for name in names]
+
+    @functools.cached_property
+    def _outline(self) -> Outline:
+        from symrep.study.outline import remembered_outline
+
+        return remembered_outline(self._recipe, self._built_system)
+
+    def _built_system(self) -> System:
+        from symrep.symbolic.system import System
+
+        function, arguments = self._recipe
+        try:
+            system = function(*arguments)
+        except SymrepError:
+            raise
+        except Exception as error:  # this runs the user's code
+            line = traceback.extract_tb(error.__traceback__)[:2][-1].lineno
+            raise InputError(
+                f"{function.__qualname__}, line {line}: {type(error).__name__}: {error}"
+            ) from error
+        if not isinstance(system, System):
+            raise InputError(
+                f"{function.__qualname__} must return a symrep.System, not {type(system).__name__}"
+            )
+        return system
+
+
+def _check_attributes(family: type[Family], options: dict[str, Option]) -> None:
+    """An attribute that Model has its own use for would be overwritten, or would break a command."""
+    taken = {*dir(Family), *Declaration.__annotations__, "system"}
+    for name, value in vars(family).items():
+        if name in options and name in taken:
+            raise InputError(
+                f"a model has its own {name}: hold the option as `my_{name} = Option(name={name!r}, ...)`"
+            )
+        if name == "system" and is_built_in(family.predict) and not is_built_in(family):
+            raise InputError("a built-in model solves more than its `system`, so that cannot be replaced")
+        if name in _INSTEAD:
+            raise InputError(f"a Family states `{_INSTEAD[name]}`, not `{name}`")
+        if inspect.isfunction(vars(Declaration).get(name)) and not callable(getattr(family, name)):
+            raise InputError(f"`{name}` must be a method, not a {type(value).__name__}")
