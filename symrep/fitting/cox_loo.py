@@ -6,7 +6,8 @@ import numpy as np
 from scipy.linalg import blas
 
 from symrep.errors import UnsolvedError
-from symrep.fitting.cox import factorize, fit_ridge
+from symrep.fitting.cox import fit_ridge
+from symrep.fitting.matrices import factorize
 from symrep.fitting.partial_likelihood import PartialLikelihood
 from symrep.native.jit import jit
 
@@ -21,7 +22,7 @@ def left_out_predictor(
 ) -> np.ndarray:
     """Each row's predictor under the fit that leaves it out."""
     y = X @ b
-    expected = likelihood.at(y).expected
+    expected = likelihood.at(y).curvature
     whitened = _whiten(X, expected, ridge)
     reach = np.einsum("ij,ij->i", whitened, whitened)
     pushes = (expected - likelihood.event) / np.maximum(
@@ -38,7 +39,7 @@ def concordance(X: np.ndarray, likelihood: PartialLikelihood, ridge: np.ndarray,
     blocks in order of time, and pairs are formed within them.
     """
     y, order = X @ b, likelihood.sets.order
-    expected = likelihood.at(y).expected
+    expected = likelihood.at(y).curvature
     whitened, level = _whiten(X, expected, ridge), 1 / expected.sum()
     blocks = math.ceil(len(y) / max(_MOST_PAIRS // len(y), _SMALLEST_BLOCK))
     tie, counts = 1e-9 * np.ptp(y), np.zeros(2)

@@ -24,7 +24,7 @@ def fit_penalized(
     b, y = np.zeros(p), np.zeros(len(X))
     ahead, y_ahead = b, y
     for _ in range(_STEPS):
-        expected = likelihood.at(y_ahead).expected
+        expected = likelihood.at(y_ahead).curvature
         gradient = (expected - likelihood.event) @ X
         step *= 1.1
         while True:
@@ -32,7 +32,7 @@ def fit_penalized(
             evaluate(prox, inputs, outputs, p)
             new = outputs[0].copy()
             y_new, change = X @ new, new - ahead
-            bend = likelihood.at(y_new).expected - expected
+            bend = likelihood.at(y_new).curvature - expected
             if not step * (bend @ (y_new - y_ahead)) > change @ change > 0:
                 break
             step /= 2

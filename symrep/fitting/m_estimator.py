@@ -17,7 +17,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from symrep.errors import InputError, UnsolvedError
-from symrep.fitting.newton_step import NewtonSystem
+from symrep.fitting.old_newton_step import NewtonSystem
 from symrep.numeric.rows import apply, evaluate
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ class _Sum:
 def _widest_smoothing(formula: Formula, values: Mapping[str, float], *given: np.ndarray) -> float:
     """A step at which the proximal map is safely single-valued."""
     sample = np.unique(np.quantile(given[0], np.linspace(0, 1, 5), method="nearest")) if given else [0.0]
-    least = formula.least_curvature(values, sample)
+    least = formula.traits(values, sample).least_curvature
     if least == -np.inf:
         raise InputError(f"{formula.text} cannot be fitted: it has a jump or a concave corner")
     return 0.5 / -least if least < 0 else np.inf

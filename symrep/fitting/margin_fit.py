@@ -1,16 +1,20 @@
-"""One small fit, which minimises sum_r weights[r] loss(x . design[:, r]) + sum_a penalties[a] |x[a]|."""
+"""The small-l1 fitter. It minimises sum_r weights[r] loss(x . design[:, r]) + sum_a penalties[a] |x[a]|.
+
+It is compiled whole, since it runs once for each spin, on a few dozen columns. So it takes the loss's value,
+slope and curvature straight from the formula's kernel. The constants of its steps were set by timing fits.
+"""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from symrep.fitting.multipliers import CENTRE, CURVATURE, ENVELOPE, SLOPE, SMOOTHING, update_multipliers
 from symrep.fitting.small_lasso import minimise_quadratic, violation
 from symrep.native.jit import FAST, jit
-from symrep.numeric.rows import Rows, apply, evaluate
-
-if TYPE_CHECKING:
-    from symrep.compiler.formula import Formula
+from symrep.numeric.rows import Rows, evaluate
+from symrep.numeric.shape import JET_CURVATURE, JET_SLOPE, JET_VALUE
+from symrep.numeric.traits import NumericFormula
 
 _MOST_STEPS = 300
 _MOST_MULTIPLIER_UPDATES = 2000
@@ -25,19 +29,19 @@ class MarginLoss(NamedTuple):
     reach: float  # the margin over which the slope dies away: the unit of couplings
 
 
-def prepare(loss: "Formula", values: Mapping[str, float]) -> MarginLoss:
-    jet = loss.jet(values)
-    _, slope, curvature = apply(jet, 0.0)
+def prepare(loss: NumericFormula, values: Mapping[str, float]) -> MarginLoss:
+    _, slope, curvature = loss.evaluate(values, 0.0)
     if loss.is_quadratic and curvature > 0:
-        return MarginLoss(jet, False, float(slope), float(abs(slope) / curvature))
+        return MarginLoss(
+            loss.jet(values), has_corners=False, slope=float(slope), reach=float(abs(slope) / curvature)
+        )
     margins = -np.sign(slope) * 2 ** np.arange(-20, 20, 0.125)
-    halved = apply(jet, margins)[1] * slope <= slope**2 / 2
+    halved = loss.evaluate(values, margins).slope * slope <= slope**2 / 2
     reach = 2 * abs(margins[np.argmax(halved)]) if halved.any() and not halved[0] else 1.0
-    kinks = loss.kinks(values)
-    nudge = 1e-11 * (reach + np.abs(kinks))
-    before, after = apply(jet, np.array([kinks - nudge, kinks + nudge]))[1]
-    has_corners = bool((after - before > 1e-8 * abs(slope)).any())
-    return MarginLoss(loss.prox(values) if has_corners else jet, has_corners, float(slope), float(reach))
+    has_corners = bool(loss.traits(values).corners)
+    return MarginLoss(
+        loss.prox(values) if has_corners else loss.jet(values), has_corners, float(slope), float(reach)
+    )
 
 
 @jit(fastmath=FAST)
@@ -52,36 +56,25 @@ def fit_margins(
 ) -> bool:
     """Improve `x` in place, and say whether it became optimal. `slopes` gets the loss's slope in each row.
 
-    At a corner the slope is a Lagrange multiplier. The method of multipliers finds it by a series of smooth
-    fits, each to the loss's Moreau envelope with the margins shifted by the last slopes.
+    At a corner, that slope is the subgradient that the method of multipliers finds.
     """
     count = len(weights)
-    inputs, outputs = np.zeros((2, count)), np.empty((5, count))
+    inputs, outputs = np.zeros((2, count)), np.empty((loss.rows.outputs, count))
     for a in range(len(x)):
-        _add_multiple(inputs[0], x[a], design[a])
+        _add_multiple(inputs[CENTRE], x[a], design[a])
     if not loss.has_corners:
-        is_optimal = _newton(loss, design, weights, penalties, x, inputs, outputs, tolerance)
-        for r in range(count):
-            slopes[r] = outputs[1, r]
-        return is_optimal
-    smoothing = 0.3 * loss.reach / abs(loss.slope)
-    sharpest = 1e-5 * smoothing
+        return _newton(loss, design, weights, penalties, x, inputs, outputs, slopes, tolerance)
+    shift, size = np.zeros(count), loss.reach * np.sqrt(count)
     for r in range(count):
-        slopes[r], inputs[1, r] = 0.0, smoothing
-    gap = loss.reach
+        inputs[SMOOTHING, r] = 0.3 * loss.reach / abs(loss.slope)
+    gap = size
     for _ in range(_MOST_MULTIPLIER_UPDATES):
-        accuracy = max(tolerance, 0.003 * gap / loss.reach)
-        if not _newton(loss, design, weights, penalties, x, inputs, outputs, accuracy):
+        accuracy = max(tolerance, 0.003 * gap / size)
+        if not _newton(loss, design, weights, penalties, x, inputs, outputs, slopes, accuracy):
             return False
-        sharper, gap = max(smoothing / 4, sharpest), 0.0
-        for r in range(count):
-            margin = inputs[0, r] - smoothing * slopes[r]
-            gap = max(gap, abs(margin - outputs[0, r]))
-            slopes[r] = outputs[2, r]
-            inputs[0, r], inputs[1, r] = margin + sharper * slopes[r], sharper
-        if gap <= tolerance * loss.reach and accuracy <= tolerance:
+        gap = update_multipliers(inputs, outputs, shift, gap, size, 4.0)
+        if gap <= tolerance * size and accuracy <= tolerance:
             return True
-        smoothing = sharper
     return False
 
 
@@ -94,18 +87,22 @@ def _newton(
     x: np.ndarray,
     inputs: np.ndarray,
     outputs: np.ndarray,
+    final_slopes: np.ndarray,
     tolerance: float,
 ) -> bool:
-    """Proximal Newton. The margins in inputs[0], and the kernel's outputs, move along with `x`."""
+    """Proximal Newton. The margins, which are the kernel's inputs, and its outputs move along with `x`."""
     size, count = design.shape
-    first = np.int64(loss.has_corners)
-    margins, values, slopes, curvatures = inputs[0], outputs[first], outputs[first + 1], outputs[first + 2]
+    margins = inputs[CENTRE]
+    if loss.has_corners:
+        values, slopes, curvatures = outputs[ENVELOPE], outputs[SLOPE], outputs[CURVATURE]
+    else:
+        values, slopes, curvatures = outputs[JET_VALUE], outputs[JET_SLOPE], outputs[JET_CURVATURE]
     hessian, gradient, target = np.empty((size, size)), np.empty(size), np.empty(size)
     shift, start = np.empty(count), np.empty(count)
     evaluate(loss.rows, inputs, outputs, count)
     cost = _weighted_sum(weights, values)
     last_error = damping = 0.0
-    caution = 0.1
+    damping_factor = 0.1
     for _ in range(_MOST_STEPS):
         for r in range(count):
             shift[r] = weights[r] * slopes[r]
@@ -113,13 +110,15 @@ def _newton(
             gradient[a] = _weighted_sum(shift, design[a])
         error = violation(gradient, x, penalties)
         if not error > tolerance * abs(loss.slope):
-            return error >= 0
+            for r in range(count):
+                final_slopes[r] = slopes[r]
+            return error >= 0  # not so if it is NaN
         if error > 0.05 * last_error:  # otherwise the old Hessian is still doing well
             _fill_hessian(design, weights, curvatures, hessian)
             damping = 0.0
         last_error = error
         # Damping in proportion to the error bounds the step where the loss is flat, and fades in the end.
-        wanted = caution * error / loss.reach + 1e-13 * hessian[0, 0]
+        wanted = damping_factor * error / loss.reach + 1e-13 * hessian[0, 0]
         for a in range(size):
             hessian[a, a] += wanted - damping
             target[a] = x[a]
@@ -133,7 +132,7 @@ def _newton(
             penalty_change += penalties[a] * (abs(target[a]) - abs(x[a]))
             if target[a] != x[a]:
                 _add_multiple(shift, target[a] - x[a], design[a])
-        promised = penalty_change + _rate(weights, slopes, shift)
+        predicted = penalty_change + _slope_along(weights, slopes, shift)
         rounding = 1e-9 * (abs(cost) + abs(loss.slope) * loss.reach)
         length = 1.0
         while True:
@@ -143,13 +142,13 @@ def _newton(
             new_cost = _weighted_sum(weights, values)
             change = new_cost - cost + length * penalty_change
             if abs(change) < rounding:  # the slopes at both ends still tell what the values cannot
-                change = length * (promised + penalty_change + _rate(weights, slopes, shift)) / 2
-            if change <= 0.1 * length * promised:
+                change = length * (predicted + penalty_change + _slope_along(weights, slopes, shift)) / 2
+            if change <= 0.1 * length * predicted:
                 break
             length /= 3
             if length < 1e-14:
                 return False
-        caution = caution / 3 if length == 1 else caution / length
+        damping_factor = damping_factor / 3 if length == 1 else damping_factor / length
         cost = new_cost
         for a in range(size):
             x[a] = (1 - length) * x[a] + length * target[a]
@@ -205,7 +204,7 @@ def _weighted_sum(weights: np.ndarray, terms: np.ndarray) -> float:
 
 
 @jit(fastmath=FAST)
-def _rate(weights: np.ndarray, slopes: np.ndarray, shift: np.ndarray) -> float:
+def _slope_along(weights: np.ndarray, slopes: np.ndarray, shift: np.ndarray) -> float:
     total = 0.0
     for r in range(len(weights)):
         total += weights[r] * slopes[r] * shift[r]

@@ -3,13 +3,14 @@
 Row i of the couplings minimises   mean over samples of loss(s_i (h + sum_j J_j s_j)) + lam sum_j |J_j|,
 with h = 0 unless fields are fitted. A field is the free coupling to one more spin, which is always +1.
 
-A quadratic loss needs only the spins' Gram matrix, which all nodes share. Any other loss starts from a
-quadratic likeness of itself, whose solution tells which few spins can matter to each node. The loss is
-minimised on that working set, and one matrix product then checks all the spins left out.
+A quadratic loss needs only the spins' Gram matrix, which all nodes share. Any other loss starts from the
+quadratic loss with its slope and scale, whose solution tells which few spins can matter to each node. The loss
+is minimised on that working set, and one matrix product then checks the optimality of all the spins left out.
 """
 
+import functools
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,13 +18,11 @@ from symrep.errors import UnsolvedError
 from symrep.fitting.margin_fit import MarginLoss, fit_margins, prepare
 from symrep.fitting.small_lasso import minimise_quadratic, violation
 from symrep.native.jit import FAST, jit
-from symrep.numeric.rows import apply
-
-if TYPE_CHECKING:
-    from symrep.compiler.formula import Formula
+from symrep.numeric.traits import NumericFormula
 
 TOLERANCE = 1e-9  # on the optimality conditions, relative to the loss's slope at zero
-_NEAR = 0.93  # a spin whose slope is this share of lam or more may yet enter, so it joins the working set
+# A spin whose slope is this share of lam or more may yet enter, so it joins the working set. Set by timing.
+_NEAR = 0.93
 _CHUNK = 2048  # samples in one single-precision product, whose rounding is then below _CHUNK * 2^-24
 _BLOCK_ENTRIES = 2**23
 _MOST_ROUNDS = 200
@@ -38,14 +37,14 @@ class Neighbourhoods:
     """The regressions on one data set. `spins` is an array of +-1 with a row for each node."""
 
     def __init__(
-        self, spins: np.ndarray, loss: "Formula", values: Mapping[str, float], fields: bool = False
+        self, spins: np.ndarray, loss: NumericFormula, values: Mapping[str, float], fields: bool = False
     ) -> None:
         self.size, self.samples = spins.shape
         self.has_fields = bool(fields)
         self._spins = np.ones((self.size + self.has_fields, self.samples), np.int8)
         self._spins[: self.size] = spins
-        self._jet, self.loss = loss.jet(values), prepare(loss, values)
-        self._is_quadratic = loss.is_quadratic and apply(self._jet, 0.0)[2] > 0
+        self._evaluate, self.loss = functools.partial(loss.evaluate, values), prepare(loss, values)
+        self._is_quadratic = loss.is_quadratic and self._evaluate(0.0).curvature > 0
         self.gram = np.zeros((len(self._spins),) * 2)
         for _, chunk in self._chunks():
             self.gram += chunk @ chunk.T
@@ -59,13 +58,13 @@ class Neighbourhoods:
         """With no couplings, a node's gradient is its covariances times this and the loss's slope at zero."""
         if not self.has_fields:
             return np.ones(self.size)
-        # Bisect for the field that balances the slopes on a spin's two values. Then the rarer tells both.
-        lean, field, step = np.abs(self.means), np.zeros(self.size), 32 * self.loss.reach
+        # Bisect for the best field: there the loss's slopes on the spin's two values, times their shares, cancel.
+        magnetisation, field, step = np.abs(self.means), np.zeros(self.size), 32 * self.loss.reach
         for _ in range(40):
             step /= 2
-            common, rare = apply(self._jet, np.array([field + step, -field - step]))[1]
-            field += step * ((1 + lean) * common < (1 - lean) * rare)
-        return apply(self._jet, -field)[1] / (self.loss.slope * (1 + lean))
+            common, rare = self._evaluate(np.array([field + step, -field - step])).slope
+            field += step * ((1 + magnetisation) * common < (1 - magnetisation) * rare)
+        return self._evaluate(-field).slope / (self.loss.slope * (1 + magnetisation))
 
     def fit(self, lam: float, tolerance: float = TOLERANCE) -> Estimate:
         size, (columns, samples) = self.size, self._spins.shape
@@ -90,9 +89,8 @@ class Neighbourhoods:
         else:
             members = np.abs(gradients * loss.slope) >= _NEAR * penalties
             self._refine(start, members | (couplings != 0), penalties, couplings, tolerance)
-        couplings[np.abs(couplings) < 100 * TOLERANCE * loss.reach] = (
-            0.0  # an exact tie leaves rounding behind
-        )
+        # Spins that tie exactly leave rounding errors in place of zeros.
+        couplings[np.abs(couplings) < 100 * TOLERANCE * loss.reach] = 0.0
 
     def _refine(
         self, start: int, members: np.ndarray, penalties: np.ndarray, couplings: np.ndarray, tolerance: float
@@ -100,7 +98,7 @@ class Neighbourhoods:
         """Fit the true loss on the working sets, and widen them until no spin outside wants to enter."""
         samples = self.samples
         rows = np.arange(len(couplings))
-        members[rows, start + rows] = True  # never fitted, and so never missed
+        members[rows, start + rows] = True  # a node's own spin is skipped by the fit, and must not enter
         while len(rows):
             residuals = np.empty((len(rows), samples), np.float32)
             _require(
@@ -112,10 +110,10 @@ class Neighbourhoods:
             for part, chunk in self._chunks():
                 gradients += residuals[:, part] @ chunk.T
             rounding = (_CHUNK + 2) * 2.0**-24 * np.abs(residuals).mean(axis=1, keepdims=True)
-            pull = np.where(members[rows], -1.0, np.abs(gradients) / samples + rounding)
-            is_open = (pull > penalties).any(axis=1)
+            slopes = np.where(members[rows], -1.0, np.abs(gradients) / samples + rounding)
+            is_open = (slopes > penalties).any(axis=1)
             rows = rows[is_open]
-            members[rows] |= pull[is_open] > _NEAR * penalties
+            members[rows] |= slopes[is_open] > _NEAR * penalties
 
     def _chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
         for start in range(0, self.samples, _CHUNK):
@@ -167,17 +165,18 @@ def _least_squares(
             if is_optimal:
                 break
             size = _choose(gradient, x, penalties, error, size, chosen)
-            hessian, part = np.empty((size, size)), np.empty((3, size))
+            hessian = np.empty((size, size))
+            slopes, values, weights = np.empty(size), np.empty(size), np.empty(size)
             for a in range(size):
                 j = chosen[a]
-                part[0, a], part[1, a], part[2, a] = gradient[j], x[j], penalties[j]
+                slopes[a], values[a], weights[a] = gradient[j], x[j], penalties[j]
                 for b in range(size):
                     hessian[a, b] = gram[j, chosen[b]]
             # While large slopes remain, more spins are likely to enter: an exact solution would be wasted.
             accuracy = error / 100 if error > 0.03 else tolerance / 2
-            minimise_quadratic(hessian, part[0], part[1], part[2], accuracy)
+            minimise_quadratic(hessian, slopes, values, weights, accuracy)
             for a in range(size):
-                x[chosen[a]] = part[1, a]
+                x[chosen[a]] = values[a]
         all_optimal &= is_optimal
     return all_optimal
 
@@ -228,13 +227,13 @@ def _fit_nodes(
                 chosen[size] = j
                 size += 1
         design, weights = _collapse(spins, own, chosen[:size], pattern)
-        part, slopes = np.empty((2, size)), np.empty(len(weights))
+        lams, x, slopes = np.empty(size), np.empty(size), np.empty(len(weights))
         for a in range(size):
-            part[0, a], part[1, a] = penalties[chosen[a]], couplings[row, chosen[a]]
-        if not fit_margins(loss, design, weights, part[0], part[1], slopes, tolerance):
+            lams[a], x[a] = penalties[chosen[a]], couplings[row, chosen[a]]
+        if not fit_margins(loss, design, weights, lams, x, slopes, tolerance):
             return False
         for a in range(size):
-            couplings[row, chosen[a]] = part[1, a]
+            couplings[row, chosen[a]] = x[a]
         for m in range(samples):
             residuals[position, m] = slopes[pattern[m]] * own[m]
     return True

@@ -1,99 +1,107 @@
-"""Newton's linear system for a penalised regression: (X' diag(rows) X + diag(columns)) step = -gradient."""
+"""Newton's linear system in the dense fitter: (X' H X + diag(penalty)) step = -gradient.
+
+H is the likelihood's Hessian in the linear predictor, and `penalty` holds the curvature in each coefficient.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
-from scipy import linalg
+from scipy.linalg import blas
 
-# Factorising a Hessian with p columns takes about as long as p / _FACTORING_SPEED products with it.
-_FACTORING_SPEED = 8
+from symrep.errors import UnsolvedError
+from symrep.fitting.likelihood import Likelihood, Terms
+from symrep.fitting.matrices import factorize, solve
+from symrep.fitting.separable import SumTerms
+
+# These two were set by timing fits.
+_FACTORING_SPEED = 8  # factorising a Hessian with p columns takes as long as p / 8 products with it
+_FEW = 0.7  # a share of the rows, or of the columns, for which a smaller system is worth making
+
+Operator = Callable[[np.ndarray], np.ndarray]
 
 
 class NewtonSystem:
-    """Solves by conjugate gradients while that is the cheaper way, and by Cholesky's method otherwise."""
+    """Conjugate gradients, until they cost as much as a Cholesky factorisation.
 
-    def __init__(self, design: np.ndarray) -> None:
-        self._design = design
-        self._squares = np.einsum("ij,ij->j", design, design) / len(design)
-        self._rough = design.astype(np.float32)  # products are bound by memory, and a step need not be exact
-        self._iterating = True
+    The factor then preconditions later steps. With `has_corners` it would be out of date at once, and the
+    conditioning only gets worse as the corners sharpen, so every later step is factorised.
+    """
 
-    def _diagonal(self, rows: np.ndarray) -> np.ndarray:
-        """Roughly the diagonal of X' diag(rows) X."""
-        return self._squares * np.abs(rows).sum()
+    def __init__(self, X: np.ndarray, likelihood: Likelihood, mean_squares: np.ndarray, *, has_corners: bool):
+        self._X, self._likelihood, self._mean_squares = X, likelihood, mean_squares
+        self._single = X.astype(np.float32)  # products are bound by memory, and a step need not be exact
+        self._has_corners = has_corners
+        self._inverse: Operator | None = None
 
-    def step(
-        self, rows: np.ndarray, columns: np.ndarray, gradient: np.ndarray, accuracy: float
-    ) -> np.ndarray:
+    def step(self, terms: Terms, penalty: np.ndarray, gradient: np.ndarray, accuracy: float) -> np.ndarray:
         """A direction of descent. Negative curvature is ignored if it makes the Hessian indefinite."""
+        diagonal = self._mean_squares * np.abs(terms.curvature).sum() + np.abs(penalty)  # roughly
         try:
-            return self._solve(rows, columns, -gradient, accuracy)
-        except linalg.LinAlgError:
-            floor = 1e-8 * (self._diagonal(rows) + np.abs(columns))
-            return self._solve(np.maximum(rows, 0), np.maximum(columns, floor), -gradient, accuracy)
+            return self._solve(terms, penalty, -gradient, diagonal, accuracy)
+        except UnsolvedError:
+            if self._likelihood.is_rowwise:
+                terms = SumTerms(terms.value, terms.residual, np.maximum(terms.curvature, 0))
+            return self._solve(terms, np.maximum(penalty, 1e-8 * diagonal), -gradient, diagonal, accuracy)
 
-    def _solve(self, rows: np.ndarray, columns: np.ndarray, right: np.ndarray, accuracy: float) -> np.ndarray:
-        curved = slice(None) if np.count_nonzero(rows) > 0.7 * len(rows) else rows != 0
-        if self._iterating:
-            diagonal = self._diagonal(rows) + np.abs(columns)
-            found = _conjugate_gradients(
-                self._rough[curved], rows[curved], columns, right, diagonal, accuracy
-            )
-            if found is not None:
-                return found
-            self._iterating = False  # conditioning only gets worse as the kinks sharpen
-        return _cholesky(self._design[curved], rows[curved], columns, right)
+    def _solve(
+        self, terms: Terms, penalty: np.ndarray, right: np.ndarray, diagonal: np.ndarray, accuracy: float
+    ) -> np.ndarray:
+        likelihood = self._likelihood
+        rows: slice | np.ndarray = slice(None)
+        if likelihood.is_rowwise and np.count_nonzero(terms.curvature) < _FEW * len(terms.curvature):
+            rows = terms.curvature != 0
+            terms = SumTerms(terms.value, terms.residual[rows], terms.curvature[rows])
+        if not (self._inverse and self._has_corners):
+            X = self._single[rows]
+
+            def times(direction: np.ndarray) -> np.ndarray:
+                curved = likelihood.hessian_times(terms, X @ direction.astype(np.float32))
+                return curved.astype(np.float32, copy=False) @ X + penalty * direction
+
+            precondition = self._inverse or (lambda residual: residual / diagonal)
+            budget = 2 + len(right) // _FACTORING_SPEED
+            try:
+                found = conjugate_gradients(times, precondition, right, accuracy, budget)
+                if found is not None:
+                    return found
+            except UnsolvedError:
+                if min(terms.curvature.min(initial=0), penalty.min()) < 0:  # or else rounding is at fault
+                    raise
+        self._inverse = self._factorized(terms, self._X[rows], penalty)
+        return self._inverse(right)
+
+    def _factorized(self, terms: Terms, X: np.ndarray, penalty: np.ndarray) -> Operator:
+        is_wide = self._likelihood.is_rowwise and 0 < len(X) < _FEW * len(penalty)
+        if not (is_wide and terms.curvature.min() >= 0 and penalty.min() > 0):
+            factor = factorize(self._likelihood.information(terms, X), penalty)
+            return lambda right: solve(factor, right)
+        # Woodbury's identity gives a system in the rows, which are fewer.
+        root = np.sqrt(penalty)
+        weighted = X * np.sqrt(terms.curvature)[:, None]
+        weighted /= root
+        factor = factorize(weighted @ weighted.T, np.ones(len(X)))
+        return lambda right: (right / root - solve(factor, weighted @ (right / root)) @ weighted) / root
 
 
-def _conjugate_gradients(
-    design: np.ndarray,
-    rows: np.ndarray,
-    columns: np.ndarray,
-    right: np.ndarray,
-    diagonal: np.ndarray,
-    accuracy: float,
+def conjugate_gradients(
+    times: Operator, precondition: Operator, right: np.ndarray, accuracy: float, budget: int
 ) -> np.ndarray | None:
-    """None if `accuracy` is not reached at the cost of one factorisation."""
-    solution, residual = np.zeros_like(right), right.copy()
-    direction = residual / diagonal
-    size = residual @ direction
-    target = accuracy**2 * size
-    for _ in range(design.shape[1] // _FACTORING_SPEED):
-        image = _product(design.T, rows * _product(design, direction)) + columns * direction
-        curvature = direction @ image
+    """The x with times(x) = right, to a relative `accuracy`. None if `budget` products do not reach it."""
+    direction = precondition(right)
+    # In this unit the vectors stay far from the limits of single precision, which `times` may use.
+    unit = np.sqrt(right @ direction)
+    solution, residual, direction, size = np.zeros(len(right)), right / unit, direction / unit, 1.0
+    for _ in range(budget):
+        image = times(direction)
+        curvature = blas.ddot(direction, image)
         if not curvature > 0:
-            if min(rows.min(initial=0), columns.min()) >= 0:
-                break  # rounding
-            raise linalg.LinAlgError
-        solution += size / curvature * direction
-        residual -= size / curvature * image
-        scaled = residual / diagonal
-        previous, size = size, residual @ scaled
-        if size <= target:
-            return solution
-        direction = scaled + size / previous * direction
+            raise UnsolvedError("the matrix is not positive definite")
+        length = size / curvature
+        blas.daxpy(direction, solution, a=length)
+        blas.daxpy(image, residual, a=-length)
+        scaled = precondition(residual)
+        previous, size = size, blas.ddot(residual, scaled)
+        if size <= accuracy**2:
+            return unit * solution
+        direction = blas.daxpy(direction, scaled, a=size / previous)
     return None
-
-
-def _product(matrix: np.ndarray, vector: np.ndarray) -> np.ndarray:
-    """In the matrix's precision, whatever the size of the vector."""
-    size = np.abs(vector).max(initial=1e-300)
-    return size * (matrix @ (vector / size).astype(matrix.dtype)).astype(float)
-
-
-def _cholesky(design: np.ndarray, rows: np.ndarray, columns: np.ndarray, right: np.ndarray) -> np.ndarray:
-    weighted = design * np.sqrt(np.abs(rows))[:, None]
-    if len(rows) < 0.7 * len(columns) and (rows >= 0).all() and (columns > 0).all():
-        weighted /= np.sqrt(columns)  # Woodbury's identity: a system in the rows, which are fewer
-        scaled = right / np.sqrt(columns)
-        inner = _solve_shifted(weighted @ weighted.T, 1.0, weighted @ scaled)
-        return (scaled - inner @ weighted) / np.sqrt(columns)
-    hessian = weighted.T @ weighted
-    if (rows < 0).any():
-        concave = weighted[rows < 0]
-        hessian -= 2 * (concave.T @ concave)
-    return _solve_shifted(hessian, columns, right)
-
-
-def _solve_shifted(matrix: np.ndarray, shift: np.ndarray | float, right: np.ndarray) -> np.ndarray:
-    matrix[np.diag_indices_from(matrix)] += shift
-    factor = linalg.cho_factor(matrix.T, lower=True, overwrite_a=True, check_finite=False)
-    return linalg.cho_solve(factor, right, check_finite=False)

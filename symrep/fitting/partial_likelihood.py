@@ -12,6 +12,7 @@ import numpy as np
 from scipy.linalg import blas
 
 from symrep.errors import InputError
+from symrep.fitting.matrices import mirrored
 from symrep.native.jit import FAST, jit
 
 TIES = ("efron", "breslow")
@@ -28,21 +29,23 @@ class RiskSets(NamedTuple):
     is_efron: bool
 
 
-class Terms(NamedTuple):
-    """-logPL at one y. Its gradient is `expected` minus the event indicator; the rest serves the Hessian."""
+class CoxTerms(NamedTuple):
+    """-logPL at one y. The fields after `curvature` serve the Hessian, and are on each group's own scale."""
 
     value: float
-    expected: np.ndarray  # each row's cumulative hazard at its own time
-    weights: np.ndarray  # exp(y), on the scale of the row's group
-    groups: (
-        np.ndarray
-    )  # the next group's scale over this one's, then the sums of f^k/(S - f T)^2, k = 0, 1, 2
-    hazard: (
-        np.ndarray
-    )  # the log of the group's scale; on it, the cumulative hazard and the sum of f/(S - f T)
+    residual: np.ndarray  # expected minus observed events: minus the martingale residual
+    curvature: np.ndarray  # the expected events: each row's cumulative hazard at its own time
+    weights: np.ndarray  # exp(y)
+    log_scale: np.ndarray  # this and the rest have an entry for each group
+    rescale: np.ndarray  # the next group's scale over this one's
+    hazard: np.ndarray  # cumulative
+    withheld: np.ndarray  # the sum of f/(S - f T): the hazard that Efron's rule spares the group's events
+    squares: np.ndarray  # three columns: the sums of f^k/(S - f T)^2 for k = 0, 1, 2
 
 
 class PartialLikelihood:
+    scale, is_rowwise = 1.0, False
+
     def __init__(self, time: np.ndarray, event: np.ndarray, ties: str = "efron") -> None:
         if ties not in TIES:
             raise InputError(f"ties must be efron or breslow, not {ties!r}")
@@ -52,19 +55,13 @@ class PartialLikelihood:
         starts = np.append(np.searchsorted(self.time[order], self.event_times), len(order))
         self.sets = RiskSets(order, starts, deaths, ties == "efron")
 
-    def at(self, y: np.ndarray) -> Terms:
+    def at(self, y: np.ndarray) -> CoxTerms:
         return _terms(self.sets, y)
 
-    def diagonal(self, terms: Terms) -> np.ndarray:
-        """The Hessian in y with the baseline hazard held fixed, which is diagonal."""
-        return terms.expected
+    def hessian_times(self, terms: CoxTerms, direction: np.ndarray) -> np.ndarray:
+        return _hessian_times(self.sets, terms, direction)
 
-    def curve(self, terms: Terms, direction: np.ndarray) -> np.ndarray:
-        """The Hessian in y times a vector."""
-        return _curve(self.sets, terms, direction)
-
-    def information(self, terms: Terms, X: np.ndarray) -> np.ndarray:
-        """The Hessian in b, where y = X b."""
+    def information(self, terms: CoxTerms, X: np.ndarray) -> np.ndarray:
         X, p, starts = np.ascontiguousarray(X), X.shape[1], self.sets.starts
         hessian, mean, total, last = np.zeros((p, p), order="F"), np.zeros(p), 0.0, len(starts) - 1
         while last:  # a block of rows at a time, so that no second copy of X is made
@@ -75,23 +72,24 @@ class PartialLikelihood:
 
     def log_hazard(self, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The event times, and at each the log of Breslow's cumulative hazard for a row with y = 0."""
-        shift, hazard, _ = _terms(self.sets._replace(is_efron=False), y).hazard.T
-        return self.event_times, np.log(hazard) - shift
+        terms = _terms(self.sets._replace(is_efron=False), y)
+        return self.event_times, np.log(terms.hazard) - terms.log_scale
 
 
 @jit
-def _terms(sets: RiskSets, y: np.ndarray) -> Terms:
+def _terms(sets: RiskSets, y: np.ndarray) -> CoxTerms:
     order, starts, deaths, is_efron = sets
     count = len(deaths)
-    expected, weights = np.zeros(len(y)), np.zeros(len(y))
-    groups, hazard = np.zeros((count, 4)), np.zeros((count, 3))
+    residual, expected, weights = np.zeros(len(y)), np.zeros(len(y)), np.zeros(len(y))
+    log_scale, rescale, hazard, withheld = np.zeros(count), np.zeros(count), np.zeros(count), np.zeros(count)
+    squares = np.zeros((count, 3))
     value, at_risk, shift = 0.0, 0.0, -np.inf
     for g in range(count - 1, -1, -1):
         later_shift = shift
         for k in range(starts[g], starts[g + 1]):
             shift = max(shift, y[order[k]])
-        groups[g, 0] = 1.0 if shift == later_shift else np.exp(later_shift - shift)
-        at_risk *= groups[g, 0]
+        rescale[g] = 1.0 if shift == later_shift else np.exp(later_shift - shift)
+        at_risk *= rescale[g]
         dying = 0.0
         for k in range(starts[g], starts[g + 1]):
             i = order[k]
@@ -100,29 +98,30 @@ def _terms(sets: RiskSets, y: np.ndarray) -> Terms:
             if k < starts[g] + deaths[g]:
                 dying += weights[i]
                 value += shift - y[i]
-        hazard[g, 0] = shift
+        log_scale[g] = shift
         for tie in range(deaths[g]):
             f = tie / deaths[g] if is_efron else 0.0
             inverse = 1 / (at_risk - f * dying)
             value -= np.log(inverse)
-            hazard[g, 1] += inverse
-            hazard[g, 2] += f * inverse
-            groups[g, 1] += inverse * inverse
-            groups[g, 2] += f * inverse * inverse
-            groups[g, 3] += f * f * inverse * inverse
+            hazard[g] += inverse
+            withheld[g] += f * inverse
+            squares[g, 0] += inverse * inverse
+            squares[g, 1] += f * inverse * inverse
+            squares[g, 2] += f * f * inverse * inverse
     for g in range(count):
         if g:
-            hazard[g, 1] += groups[g - 1, 0] * hazard[g - 1, 1]
+            hazard[g] += rescale[g - 1] * hazard[g - 1]
         for k in range(starts[g], starts[g + 1]):
-            exposure = hazard[g, 1] - (hazard[g, 2] if k < starts[g] + deaths[g] else 0.0)
-            expected[order[k]] = weights[order[k]] * exposure
-    return Terms(value, expected, weights, groups, hazard)
+            i, has_died = order[k], k < starts[g] + deaths[g]
+            expected[i] = weights[i] * (hazard[g] - withheld[g] if has_died else hazard[g])
+            residual[i] = expected[i] - has_died
+    return CoxTerms(value, residual, expected, weights, log_scale, rescale, hazard, withheld, squares)
 
 
 @jit
-def _curve(sets: RiskSets, terms: Terms, direction: np.ndarray) -> np.ndarray:
+def _hessian_times(sets: RiskSets, terms: CoxTerms, direction: np.ndarray) -> np.ndarray:
     order, starts, deaths, _ = sets
-    count, weights, groups = len(deaths), terms.weights, terms.groups
+    count, weights, rescale, squares = len(deaths), terms.weights, terms.rescale, terms.squares
     curved, at_risk, dying = np.zeros_like(direction), np.zeros(count + 1), np.zeros(count)
     for g in range(count - 1, -1, -1):
         total = 0.0
@@ -130,20 +129,20 @@ def _curve(sets: RiskSets, terms: Terms, direction: np.ndarray) -> np.ndarray:
             total += weights[order[k]] * direction[order[k]]
             if k < starts[g] + deaths[g]:
                 dying[g] = total
-        at_risk[g] = total + groups[g, 0] * at_risk[g + 1]
+        at_risk[g] = total + rescale[g] * at_risk[g + 1]
     mean = 0.0
     for g in range(count):
-        mean = groups[g - 1, 0] * mean + groups[g, 1] * at_risk[g] - groups[g, 2] * dying[g]
-        withheld = groups[g, 2] * at_risk[g] - groups[g, 3] * dying[g]
+        mean = rescale[g - 1] * mean + squares[g, 0] * at_risk[g] - squares[g, 1] * dying[g]
+        spared = squares[g, 1] * at_risk[g] - squares[g, 2] * dying[g]
         for k in range(starts[g], starts[g + 1]):
-            i, own = order[k], mean - withheld if k < starts[g] + deaths[g] else mean
-            curved[i] = terms.expected[i] * direction[i] - weights[i] * own
+            i, own = order[k], mean - spared if k < starts[g] + deaths[g] else mean
+            curved[i] = terms.curvature[i] * direction[i] - weights[i] * own
     return curved
 
 
 @jit(fastmath=FAST)
 def _root(
-    sets: RiskSets, terms: Terms, X: np.ndarray, begin: int, end: int, mean: np.ndarray, total: float
+    sets: RiskSets, terms: CoxTerms, X: np.ndarray, begin: int, end: int, mean: np.ndarray, total: float
 ) -> tuple[np.ndarray, float]:
     """Rows whose squares are some groups' part of the Hessian in b, a sum of covariances over nested risk
     sets. `mean` and `total` are the weighted mean and the weight of the later rows; both are brought on.
@@ -155,8 +154,8 @@ def _root(
     top = starts[begin]
     root, tied_mean = np.empty((starts[end] - top, X.shape[1])), np.zeros(X.shape[1])
     for g in range(end - 1, begin - 1, -1):
-        first, hazard = order[starts[g]], terms.hazard[g, 1]
-        total *= terms.groups[g, 0]
+        first, hazard = order[starts[g]], terms.hazard[g]
+        total *= terms.rescale[g]
         for k in range(starts[g] + deaths[g], starts[g + 1]):
             total = _pool(mean, total, X[order[k]], terms.weights[order[k]], hazard, root[k - top])
         dying = terms.weights[first]
@@ -165,23 +164,14 @@ def _root(
             continue
         for j in range(len(mean)):
             tied_mean[j] = X[first, j]
-        withheld = terms.hazard[g, 2]
+        withheld = terms.withheld[g]
         for k in range(starts[g] + 1, starts[g] + deaths[g]):
             i = order[k]
             dying = _pool(tied_mean, dying, X[i], terms.weights[i], hazard - withheld, root[k - top])
         total = _pool(
-            mean, total, tied_mean, dying, hazard - total * terms.groups[g, 2], root[starts[g] - top]
+            mean, total, tied_mean, dying, hazard - total * terms.squares[g, 1], root[starts[g] - top]
         )
     return root, total
-
-
-@jit
-def mirrored(upper: np.ndarray) -> np.ndarray:
-    """Makes a matrix symmetric, in place."""
-    for i in range(len(upper)):
-        for j in range(i):
-            upper[i, j] = upper[j, i]
-    return upper
 
 
 @jit(fastmath=FAST)

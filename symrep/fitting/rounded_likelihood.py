@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from symrep.errors import UnsolvedError
 from symrep.fitting.partial_likelihood import PartialLikelihood
 
 _STEPS = 200
@@ -15,11 +16,11 @@ _WIDEST_SPREAD = 300.0  # of y; rows further below the greatest carry no weight 
 
 
 class RoundedTerms(NamedTuple):
-    """As `Terms`. The last three are in order of time, and leave out the rows that belong to no group."""
+    """The last three are in order of time, and leave out the rows that belong to no group."""
 
     value: float
-    expected: np.ndarray
-    diagonal: np.ndarray
+    residual: np.ndarray
+    curvature: np.ndarray
     weights: np.ndarray
     last_weights: np.ndarray  # with which a row enters the Hessian of its own interval
     couplings: np.ndarray  # each interval's hazard over the sum of such weights
@@ -50,26 +51,25 @@ class RoundedLikelihood(PartialLikelihood):
             hazards += step
             if (step <= 1e-13 * hazards).all():
                 break
+        else:
+            raise UnsolvedError("the hazards of the intervals with tied events could not be resolved")
         own, earlier = hazards[group] * weights, np.cumsum(np.append(0.0, hazards))[group] * weights
         exposure = earlier + own * ~tied
         value = exposure.sum() - np.log(np.where(tied, -np.expm1(-own), own)[died]).sum()
-        expected, diagonal = np.zeros((2, len(y)))
-        expected[self._rows] = exposure + died - shares
-        diagonal[self._rows] = earlier + hazards[group] * last_weights
-        return RoundedTerms(value, expected, diagonal, weights, last_weights, hazards / totals)
+        residual, curvature = np.zeros((2, len(y)))
+        residual[self._rows] = exposure - shares
+        curvature[self._rows] = earlier + hazards[group] * last_weights
+        return RoundedTerms(value, residual, curvature, weights, last_weights, hazards / totals)
 
-    def diagonal(self, terms: Any) -> np.ndarray:
-        return terms.diagonal
-
-    def curve(self, terms: Any, direction: np.ndarray) -> np.ndarray:
-        ordered, curved = direction[self._rows], terms.diagonal * direction
+    def hessian_times(self, terms: Any, direction: np.ndarray) -> np.ndarray:
+        ordered, curved = direction[self._rows], terms.curvature * direction
         pulls = terms.couplings * self._at_risk(terms.weights * ordered, terms.last_weights * ordered)
         earlier = np.cumsum(np.append(0.0, pulls))[self._group]
         curved[self._rows] -= terms.weights * earlier + terms.last_weights * pulls[self._group]
-        return curved.astype(direction.dtype)
+        return curved
 
     def information(self, terms: Any, X: np.ndarray) -> np.ndarray:
-        return np.array([self.curve(terms, column) for column in X.T]) @ X
+        return np.array([self.hessian_times(terms, column) for column in X.T]) @ X
 
     def _at_risk(self, values: np.ndarray, last_values: np.ndarray) -> np.ndarray:
         """For each group, the sum of its own rows' `last_values` and of later rows' `values`."""

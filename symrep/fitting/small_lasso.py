@@ -16,6 +16,7 @@ def minimise_quadratic(
     """Improve `x` in place, with `gradient`, which is the quadratic's gradient at `x`.
 
     Coordinate descent finds the support. Where it crawls, a factorisation on the support finishes the job.
+    The result may fall short of `tolerance`: callers iterate, and stop on their own `violation`.
     """
     size = len(x)
     patience = 12 + size // 4

@@ -7,11 +7,13 @@ from scipy.special import logsumexp
 
 from symrep.compiler.formula import Formula
 from symrep.errors import UnsolvedError
-from symrep.fitting.cox import compress, fit_ridge
+from symrep.fitting import dense
+from symrep.fitting.cox import fit_ridge
 from symrep.fitting.cox_loo import best_strength, concordance, left_out_predictor
-from symrep.fitting.cox_proximal import fit_penalized
+from symrep.fitting.matrices import compress
 from symrep.fitting.partial_likelihood import TIES, PartialLikelihood
 from symrep.fitting.rounded_likelihood import RoundedLikelihood
+from symrep.fitting.separable import FormulaSum
 
 
 def simulated(n, p, seed=0):
@@ -40,9 +42,9 @@ def test_likelihood_and_derivatives_follow_the_definition(seed, ties, spread):
     terms, v, step = likelihood.at(y), X[:, 0].copy(), 1e-4
     up, down = likelihood.at(y + step * v), likelihood.at(y - step * v)
     assert terms.value == pytest.approx(by_definition(y, time, event, ties), rel=1e-12)
-    assert (terms.expected - event) @ v == pytest.approx((up.value - down.value) / (2 * step), abs=1e-6)
-    curved = (up.expected - down.expected) / (2 * step)
-    np.testing.assert_allclose(likelihood.curve(terms, v), curved, atol=1e-6)
+    assert terms.residual @ v == pytest.approx((up.value - down.value) / (2 * step), abs=1e-6)
+    curved = (up.residual - down.residual) / (2 * step)
+    np.testing.assert_allclose(likelihood.hessian_times(terms, v), curved, atol=1e-6)
     np.testing.assert_allclose(likelihood.information(terms, X)[0], curved @ X, atol=1e-6)
 
 
@@ -51,7 +53,7 @@ def test_ridge_fit_is_stationary(n, p, ridge):
     X, time, event = simulated(n, p)
     likelihood, penalty = PartialLikelihood(time, event), ridge * np.linspace(0, 2, p)
     b = fit_ridge(X, likelihood, penalty)
-    assert np.abs((likelihood.at(X @ b).expected - event) @ X + penalty * b).max() < 1e-7
+    assert np.abs(likelihood.at(X @ b).residual @ X + penalty * b).max() < 1e-7
 
 
 @pytest.mark.parametrize(("n", "p"), [(100, 90), (50, 80)])
@@ -75,11 +77,11 @@ def test_elastic_net_matches_scikit_survival(p, eta):
     from sksurv.util import Surv
 
     X, time, event = simulated(100, p)
-    prox = Formula("eta*b**2 + lam*Abs(b)", variable="b").prox({"eta": eta, "lam": 6.0})
+    penalty = FormulaSum(Formula("eta*b**2 + lam*Abs(b)", variable="b"), {"eta": eta, "lam": 6.0})
     total = 2 * eta + 6
     theirs = CoxnetSurvivalAnalysis(alphas=[total / 100], l1_ratio=6 / total, tol=1e-16)
     expected = theirs.fit(X, Surv.from_arrays(event, time)).coef_[:, 0]
-    b = fit_penalized(X, PartialLikelihood(time, event), prox)
+    b = dense.fit(X, PartialLikelihood(time, event), penalty).coefficients
     np.testing.assert_allclose(b, expected, atol=1e-6)
     assert 0 < np.count_nonzero(b) == np.count_nonzero(expected) < p
 
@@ -139,7 +141,7 @@ def test_rounded_times_are_a_binary_regression_for_each_interval():
         return exposure[(time[:, None] >= [1, 2, 3]) & ~died].sum() - np.log(-np.expm1(-exposure[died])).sum()
 
     def gradient(b):
-        return (likelihood.at(X @ b).expected - event) @ X
+        return likelihood.at(X @ b).residual @ X
 
     b = fit_ridge(X, likelihood, 0.0)
     np.testing.assert_allclose(b, minimize(objective, np.zeros(6)).x[:3], atol=1e-5)

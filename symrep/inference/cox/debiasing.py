@@ -14,9 +14,9 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from symrep.errors import UnsolvedError
-from symrep.fitting.cox import factorize, independent_columns
 from symrep.fitting.frailty import frailty_fits
-from symrep.fitting.partial_likelihood import PartialLikelihood, mirrored
+from symrep.fitting.matrices import factorize, independent_columns, mirrored
+from symrep.fitting.partial_likelihood import PartialLikelihood
 from symrep.native.jit import FAST, jit
 
 _FRAILTIES = (0.0, 0.6, 1.2, 2.0, 3.0)
@@ -89,7 +89,7 @@ def debias(design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, b: 
     X, covariance, precision, rank, *_ = design
     n, y = len(X), X @ b
     terms = likelihood.at(y)
-    r = terms.expected - likelihood.event
+    r = terms.residual
     factor = factorize(likelihood.information(terms, X), ridge)
     whitener = lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
     fit = Fit(likelihood, ridge, b, whitener, np.nan)
@@ -97,7 +97,7 @@ def debias(design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, b: 
     freedom = len(b) - ridge @ walds
     if not (freedom > 1e-12 and r @ r > 1e-9):
         raise UnsolvedError(_NO_INFORMATION)
-    u2 = _susceptibility(likelihood.diagonal(terms), freedom)
+    u2 = _susceptibility(terms.curvature, freedom)
     if u2 > 10 * LARGEST_U2:
         return Estimate(b * np.nan, b * np.nan, np.nan, np.nan, np.nan, np.nan, u2, fit)
     response = freedom / (n * u2)  # zeta g

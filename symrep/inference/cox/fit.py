@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from symrep.errors import InputError, UnsolvedError
-from symrep.fitting.cox import Narrow, NoEstimateError, compress, fit_ridge
+from symrep.fitting.cox import fit_ridge
 from symrep.fitting.cox_loo import best_strength, concordance
+from symrep.fitting.descent import NoEstimateError
+from symrep.fitting.matrices import Narrow, compress
 from symrep.fitting.partial_likelihood import PartialLikelihood
 from symrep.inference.cox.columns import Encoding, encode, read_events, read_times, split_outcome
 from symrep.inference.cox.covariance import read_covariance

@@ -9,14 +9,15 @@ Refits are dear, so each such column first gets the closed form of `fit_scores`,
 """
 
 import contextlib
-import copy
+import functools
 from typing import NamedTuple
 
 import numpy as np
 from scipy import optimize, special
 
 from symrep.errors import UnsolvedError
-from symrep.fitting.cox import NoEstimateError, fit_ridge
+from symrep.fitting.cox import fit_ridge
+from symrep.fitting.descent import NoEstimateError
 from symrep.fitting.partial_likelihood import PartialLikelihood
 from symrep.inference.cox.debiasing import Design, Estimate
 from symrep.inference.cox.refits import is_classical
@@ -134,13 +135,14 @@ class _Profile:
 
     def statistic(self, value: float) -> float:
         if value not in self._known:
-            likelihood, column = _offset(self._fit.likelihood, value * self._x), self._column
+            likelihood, column, offset = self._fit.likelihood, self._column, value * self._x
+            refit = functools.partial(fit_ridge, offset=offset, tolerance=1e-6)
             ridge = np.delete(self._ridge, column)
             if len(ridge):
-                self._start = fit_ridge(self._others, likelihood, ridge, self._start, 1e-6)
-            fixed = likelihood.at(self._others @ self._start).value + ridge @ self._start**2 / 2
-            b = fit_ridge(self._widened, likelihood, self._ridge, np.insert(self._start, column, 0.0), 1e-6)
-            gain = fixed - likelihood.at(self._widened @ b).value - self._ridge @ b**2 / 2
+                self._start = refit(self._others, likelihood, ridge, self._start)
+            fixed = likelihood.at(self._others @ self._start + offset).value + ridge @ self._start**2 / 2
+            b = refit(self._widened, likelihood, self._ridge, np.insert(self._start, column, 0.0))
+            gain = fixed - likelihood.at(self._widened @ b + offset).value - self._ridge @ b**2 / 2
             self._known[value] = -np.sign(b[column]) * np.sqrt(2 * max(gain, 0) / self._fit.dispersion)
         return self._known[value]
 
@@ -170,9 +172,3 @@ def _width(x: np.ndarray) -> float:
     values = np.unique(x)
     outer = len(values) // 4
     return float(values[-1 - outer] - values[outer])
-
-
-def _offset(likelihood: PartialLikelihood, offset: np.ndarray) -> PartialLikelihood:
-    shifted = copy.copy(likelihood)
-    shifted.at = lambda y: likelihood.at(y + offset)  # type: ignore[method-assign]
-    return shifted

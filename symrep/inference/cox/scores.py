@@ -80,7 +80,7 @@ def residual_directions(design: Design, columns: np.ndarray) -> tuple[np.ndarray
 def scores(design: Design, fit: Fit, columns: np.ndarray) -> Scores:
     likelihood, ridge, b, whitener, dispersion = fit
     residual, is_related = residual_directions(design, columns)
-    weights, own = likelihood.diagonal(likelihood.at(design.X @ b)), (columns, np.arange(len(columns)))
+    weights, own = likelihood.at(design.X @ b).curvature, (columns, np.arange(len(columns)))
     inverse = whitener.T @ whitener[:, columns]
 
     def response(push: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -7,7 +7,8 @@ from sklearn import linear_model, svm
 
 from symrep.compiler.formula import Formula
 from symrep.errors import UnsolvedError
-from symrep.fitting.m_estimator import fit
+from symrep.fitting import dense
+from symrep.fitting.separable import FormulaSum
 from symrep.models.glm.model import LOSSES
 
 RIDGE, LASSO, NONE = (Formula(text, variable="b") for text in ("lam*b**2/2", "lam*Abs(b)", "0"))
@@ -16,6 +17,10 @@ MCP = "Piecewise((lam*Abs(b) - b**2/(2*a), Abs(b) <= a*lam), (a*lam**2/2, True))
 
 def loss(name):
     return Formula(LOSSES.get(name, name), variable="u", given="y")
+
+
+def fit(X, y, loss, penalty, values, intercept=False):
+    return dense.fit(X, FormulaSum(loss, values, y), FormulaSum(penalty, values), intercept=intercept)
 
 
 def regression(n, p, seed=0):
