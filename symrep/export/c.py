@@ -89,7 +89,7 @@ def _initialisers(program: Program, fields: dict[str, str]) -> Iterator[str]:
 
 
 def _declarations(program: Program, offset: int) -> Iterator[str]:
-    """Of the screen's arguments. Its kernels work in `memory`, from `offset` on."""
+    """C variables for the arguments of the model's checks. Their kernels work in `memory`, from `offset` on."""
     for name, _, rows, _ in program.arguments:
         literals = [text.replace("inf", "INFINITY") for text in program.initial[name]]
         values = listed([*literals, "0.0"], "{", "}").replace("\n", "\n    ")
@@ -101,7 +101,7 @@ def _declarations(program: Program, offset: int) -> Iterator[str]:
 
 
 def _commented(line: str) -> str:
-    """With nothing that opens or closes a comment, and no trigraph."""
+    """A line for a C comment: with nothing that opens or closes a comment, and no trigraph."""
     return re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?)(?=\?)", " ", line)
 
 

@@ -93,7 +93,7 @@ def library(module: str) -> Source:
 
 
 def flattened(definitions: Collection[Definition]) -> Iterator[Definition]:
-    """Each once, for a single namespace."""
+    """Each definition once. They will share one namespace, so no two may have the same name."""
     taken: set[str] = set()
     for definition in dict.fromkeys(definitions):
         if clashes := taken.intersection(definition.names):

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import ast
 import math
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    from symrep.export.translation import Translator
+from symrep.export.definitions import Definition
 
 BOOL, INT, REAL = _SCALARS = "bool", "long", "double"
 VECTOR, INTEGERS, MATRIX, STATE = "double *", "const long *", "Matrix", "const State *"
@@ -36,27 +35,40 @@ _CONNECTIVES = {ast.And: "&&", ast.BitAnd: "&&", ast.Or: "||", ast.BitOr: "||"}
 
 
 class Code(NamedTuple):
+    """An expression in C. `binding` is the precedence of its outermost operator."""
+
     text: str
     type: str
     binding: int = _ATOM
 
     def within(self, binding: int) -> str:
+        """Its text as an operand of an operator of this precedence."""
         return self.text if self.binding >= binding else f"({self.text})"
 
 
-def spelled(name: str) -> str:
+class Globals(Protocol):
+    """What an expression can refer to beyond its own function's variables."""
+
+    definitions: dict[str, Definition]
+    fields: Mapping[str, str]  # the C type of each field of the solver's state
+
+    def constant(self, name: str) -> Code: ...
+    def function(self, name: str, kinds: Sequence[str]) -> str: ...
+
+
+def c_name(name: str) -> str:
     """A name that C does not reserve."""
     return f"{name.lstrip('_')}_" if name.startswith("_") or name in _RESERVED.split() else name
 
 
 def declared(kind: str, name: str) -> str:
-    return f"{kind}{'' if kind.endswith('*') else ' '}{spelled(name)}"
+    return f"{kind}{'' if kind.endswith('*') else ' '}{c_name(name)}"
 
 
 class Expressions:
-    """Those of the function `name`, whose variables have the `types` found so far."""
+    """Translates the expressions in the function `name`, whose variables have the `types` found so far."""
 
-    def __init__(self, translator: Translator, name: str, types: dict[str, str]) -> None:
+    def __init__(self, translator: Globals, name: str, types: dict[str, str]) -> None:
         self.translator, self.name, self.types = translator, name, types
 
     def test(self, node: ast.expr) -> Code:
@@ -70,7 +82,7 @@ class Expressions:
             case ast.Constant(value=int() | float() as number):
                 return Code(repr(number), INT if isinstance(number, int) else REAL)
             case ast.Name(id=name) if name in self.types:
-                return Code(spelled(name), self.types[name])
+                return Code(c_name(name), self.types[name])
             case ast.Name(id=name) | ast.Attribute(value=ast.Name(id="math" | "np"), attr=name):
                 return Code(_CONSTANTS[name], REAL) if name in _CONSTANTS else self.translator.constant(name)
             case ast.Attribute(value=ast.Name(id=state), attr=field):
@@ -134,7 +146,7 @@ class Expressions:
             case _ if name in _FUNCTIONS:
                 return _applied(_FUNCTIONS[name], arguments, REAL)
             case _ if name in self.translator.definitions:
-                return _applied(spelled(name), arguments, self.translator.function(name, kinds))
+                return _applied(c_name(name), arguments, self.translator.function(name, kinds))
         return None
 
     def refusal(self, node: ast.AST) -> NotImplementedError:

@@ -21,7 +21,7 @@ import numpy as np
 from symrep.compiler.kernels import Tables
 from symrep.errors import InputError
 from symrep.export.definitions import Definition, Source, flattened, library, names_in
-from symrep.export.screen import Argument, Screening
+from symrep.export.screen_code import Argument, ScreenCode
 from symrep.export.screening import Screen
 from symrep.numeric import state as solver_state
 from symrep.parameters import Parameter
@@ -56,7 +56,7 @@ def attempt(
 
 @dataclass(frozen=True)
 class Program:
-    """The first `first_unsolved` messages, after "ok", are about bad input."""
+    """A solver, ready to be written in any language. The messages before `first_unsolved` are about bad input."""
 
     header: list[str]
     defaults: dict[str, float | None]
@@ -68,13 +68,13 @@ class Program:
     settings: list[str]
     kernel: Source
     attempt: Source
-    screening: Screening | None
+    screen_code: ScreenCode | None
     initial: dict[str, list[str]]  # as literals: each of the screen's vectors, or its kernel's settings
 
     @property
     def arguments(self) -> list[Argument]:
-        """Those that `attempt` takes for the screen."""
-        return self.screening.arguments if self.screening else []
+        """The further arguments that `attempt` takes, for the model's own checks."""
+        return self.screen_code.arguments if self.screen_code else []
 
     @property
     def answer_columns(self) -> int:
@@ -83,7 +83,7 @@ class Program:
     def definitions(self, provided: Collection[str]) -> list[Definition]:
         """The code that a target lacks, each definition before its users."""
         reached = self.kernel.reached("kernel", provided)
-        reached += self.screening.kernels(provided) if self.screening else []
+        reached += self.screen_code.kernels(provided) if self.screen_code else []
         return list(flattened(reached + self.attempt.reached("attempt", {*provided, "run_rows"})))
 
 
@@ -91,10 +91,10 @@ def program(
     screen: Screen, description: str, known: Mapping[str, Parameter], tables: Tables, reported: Sequence[str]
 ) -> Program:
     theory, premises = screen.theory, screen.premises
-    screening = Screening(screen, tables) if screen.steps else None
+    screen_code = ScreenCode(screen, tables) if screen.steps else None
     spec = theory.kernel.spec
     parameters = [known.get(name) or Parameter(name) for name in theory.parameters]
-    # Those that these equations do not feel are still accepted, as the library accepts them.
+    # A parameter that does not enter these equations is still accepted, as the library accepts it.
     parameters += [p for p in known.values() if p.name not in theory.parameters and p.default is not None]
     state = theory.state(tables, {})
     starts = list(spec["unknowns"])[: state.m]
@@ -111,6 +111,7 @@ def program(
             f"not ({_allows(parameter, places[parameter.name])})",
             f"{parameter.name} must be {parameter.domain}",
         )
+    # A premise about a result can be checked only after solving.
     late = {message: text for message, text in premises.items() if answers.keys() & names_in(ast.parse(text))}
     for message, text in premises.items():
         if message not in late:
@@ -128,8 +129,8 @@ def program(
     for index, name in enumerate(theory.parameters):
         lines.append(f"s.scratch[EASY, {index}] = {spec['easy'].get(name, math.nan)!r}")
     solve = "solve_points(s, points, tolerance, answers)"
-    if screening:
-        checks = list(screening.lines(places))
+    if screen_code:
+        checks = list(screen_code.lines(places))
         for index, code in enumerate(own, first_own):
             checks += [f"if code == {code}:", f"    return {index}"]
         lines += ["if is_refining:", f"    {solve}", "else:", *(f"    {line}" for line in checks)]
@@ -147,10 +148,10 @@ def program(
         refuse(f"not ({_by_position(text, places | answers)})", message)
     lines += [f"results[{index}] = {answer}" for index, answer in enumerate(answers.values())]
 
-    arguments = screening.arguments if screening else []
+    arguments = screen_code.arguments if screen_code else []
     attempt = _ATTEMPT.format(
         statuses=", ".join(statuses),
-        imports="\n".join(screening.imports if screening else []),
+        imports="\n".join(screen_code.imports if screen_code else []),
         arguments="".join(f"\n    {argument.name}," for argument in arguments),
         body=textwrap.indent("\n".join(lines), "    "),
     )
@@ -165,7 +166,7 @@ def program(
         settings=_settings(state.settings, [tables[name] for name in spec["tables"]]),
         kernel=Source(theory.kernel.source),
         attempt=Source(attempt),
-        screening=screening,
+        screen_code=screen_code,
         initial={a.name: _settings(a.constants, [tables[name] for name in a.tables]) for a in arguments},
     )
 
@@ -175,7 +176,7 @@ def filled(template: str, **fields: Any) -> str:
 
 
 def listed(items: Collection[str], opening: str, closing: str) -> str:
-    """On one line if they fit, else on as few as they need."""
+    """The items in brackets: on one line if they fit, else on as few as they need."""
     if len(line := ", ".join(items)) < WIDTH - 45:
         return opening + line + closing
     rows = [""]
@@ -205,7 +206,7 @@ def _by_position(text: str, places: Mapping[str, str]) -> str:
 
 
 def _settings(settings: np.ndarray, tables: list[Any]) -> list[str]:
-    """As literals. The tables' weights are fractions, so that they sum to 1 at any precision."""
+    """A kernel's settings as literals. The tables' weights are fractions, so that they sum to 1 at any precision."""
     data: list[str] = []
     for table in tables:
         points, weights = table if isinstance(table, tuple) else (table, np.ones(len(table)))

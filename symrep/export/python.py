@@ -121,7 +121,7 @@ def _split(definitions: list[Definition]) -> tuple[list[Definition], list[Defini
 
 
 def _precise(definition: Definition) -> str:
-    """Its text, with each real literal read at the working precision and each function mpmath's."""
+    """A definition's text for mpmath: real literals are read at the working precision, and functions are mpmath's."""
     lines = [line.encode() for line in definition.text.split("\n")]
     literals = _reals(ast.parse(definition.text))
     for node in sorted(literals, key=lambda node: -node.col_offset):

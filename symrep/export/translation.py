@@ -16,8 +16,8 @@ from symrep.export.expressions import (
     SUM,
     Code,
     Expressions,
+    c_name,
     declared,
-    spelled,
     widest,
 )
 
@@ -32,7 +32,7 @@ class Translator:
         self.functions: dict[str, str] = {}
 
     def function(self, name: str, kinds: Sequence[str]) -> str:
-        """The type that it returns."""
+        """Translate a function that is called with arguments of these types. Gives the type that it returns."""
         definition = self.definitions[name]
         node = definition.node
         assert isinstance(node, ast.FunctionDef)
@@ -42,8 +42,8 @@ class Translator:
                 a.arg: ANNOTATED.get(ast.unparse(a.annotation), kind) if a.annotation else kind
                 for a, kind in zip(node.args.args, kinds, strict=True)
             }
-            signature = f"static {result} {spelled(name)}({', '.join(declared(types[a], a) for a in types)})"
-            unused = [f"(void) {spelled(a)};" for a in types if a not in names_in(node)]
+            signature = f"static {result} {c_name(name)}({', '.join(declared(types[a], a) for a in types)})"
+            unused = [f"(void) {c_name(a)};" for a in types if a not in names_in(node)]
             body = _Body(self, definition, types).lines()
             summary = (
                 [f"/* {textwrap.indent(text, '   ').strip()} */"] if (text := ast.get_docstring(node)) else []
@@ -55,8 +55,8 @@ class Translator:
         value = self.definitions[name].value(name)
         if not isinstance(value, int | float):
             raise NotImplementedError(f"the constant {name} has no translation to C")
-        self.constants[spelled(name)] = repr(value) if value >= 0 else f"({value!r})"
-        return Code(spelled(name), INT if isinstance(value, int) else REAL)
+        self.constants[c_name(name)] = repr(value) if value >= 0 else f"({value!r})"
+        return Code(c_name(name), INT if isinstance(value, int) else REAL)
 
 
 class _Body(Expressions):
@@ -97,7 +97,7 @@ class _Body(Expressions):
     def statement(self, node: ast.stmt, known: set[str]) -> Iterator[str]:
         match node:
             case ast.AugAssign(target=target, op=op, value=value) if type(op) in ARITHMETIC:
-                self.note(target, self.code(ast.BinOp(target, op, value)).type)
+                self.widen(target, self.code(ast.BinOp(target, op, value)).type)
                 yield f"{self.code(target).text} {ARITHMETIC[type(op)][0]}= {self.code(value).text};"
             case ast.AugAssign(target=target, op=op, value=value):
                 yield from self.assignment(ast.Assign([target], ast.BinOp(target, op, value)), [])
@@ -127,7 +127,7 @@ class _Body(Expressions):
                 raise self.refusal(node)
 
     def loop(self, name: str, values: ast.expr, changed: set[str]) -> list[str]:
-        index = spelled(name) if name != "_" else "repeat"
+        index = c_name(name) if name != "_" else "repeat"
         match values:
             case ast.Call(func=ast.Name(id="range"), args=arguments) if not changed & {
                 name,
@@ -168,13 +168,14 @@ class _Body(Expressions):
             ]
             codes = [Code(name, code.type) for name, code in zip(names, codes, strict=True)]
         for target, code in zip(targets, codes, strict=True):
-            self.note(target, code.type)
+            self.widen(target, code.type)
             name, place = ast.unparse(target), self.code(target)
             lines.append(f"{declared(place.type, name) if name in new else place.text} = {code.text};")
             lines += [f"(void) {place.text};"] * (name in new and name not in self.read)
         return lines
 
-    def note(self, target: ast.expr, kind: str) -> None:
+    def widen(self, target: ast.expr, kind: str) -> None:
+        """A variable takes the widest type of all that is assigned to it."""
         if isinstance(target, ast.Name):
             self.types[target.id] = widest([kind, self.types.get(target.id, kind)])
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import matplotlib
 import numpy as np
@@ -14,13 +14,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from symrep.errors import InputError
-from symrep.parameters import Column, Record, unknown
+from symrep.parameters import Column, Parameter, Record, unknown
 from symrep.plots import figures
 from symrep.study.campaigns.verdict import misses
 from symrep.tables import output
-
-if TYPE_CHECKING:
-    from symrep.study.model import Model
 
 _GREEK = {
     "alpha",
@@ -42,8 +39,19 @@ _ACRONYMS = {"fpr", "mse", "rss", "tpr"}
 _MOST_SERIES = 20
 
 
+class Plottable(Protocol):
+    """What a figure needs of a model. `study.declaration` says what each member means."""
+
+    parameters: dict[str, Parameter]
+    results: dict[str, str]
+    options: dict[str, Any]
+    formulas: dict[str, Any]
+    plotted: Sequence[str]
+    headline: Sequence[str]
+
+
 def plot(
-    model: Model,
+    model: Plottable,
     records: Sequence[Record],
     results: Sequence[str] = (),
     curve: Sequence[Record] = (),
@@ -90,7 +98,7 @@ def plot(
 
 
 def layout(
-    model: Model, records: Sequence[Record], found: str | None = None
+    model: Plottable, records: Sequence[Record], found: str | None = None
 ) -> tuple[str, list[str], Record]:
     """The parameter to plot against, those that tell the curves apart, and the values of the rest."""
     given = [name for name in model.parameters if name in records[0] and name != found]
@@ -111,7 +119,9 @@ def is_logarithmic(values: Column) -> bool:
     return bool(logarithmic < linear)
 
 
-def _panels(model: Model, records: Sequence[Record], chosen: Sequence[str], found: list[str]) -> list[str]:
+def _panels(
+    model: Plottable, records: Sequence[Record], chosen: Sequence[str], found: list[str]
+) -> list[str]:
     names = output.names(records)
     suffix = "_sim" if "agrees" in names else "" if "residual" in names else "_se"
     known = [*model.results, "free_energy", *(name[:-3] for name in names if name.endswith("_se"))]
@@ -178,9 +188,8 @@ def _validation_keys(colour: Any, records: Sequence[Record], panels: list[str]) 
     return keys
 
 
-def _title(model: Model, fixed: Record, columns: int) -> str:
-    options = model.options or {}
-    formulas = [f"{role}: {_text(options.get(role, f.text))}" for role, f in model.formulas.items()]
+def _title(model: Plottable, fixed: Record, columns: int) -> str:
+    formulas = [f"{role}: {_text(model.options[role])}" for role in model.formulas]
     fixed = {name: value for name, value in fixed.items() if value != model.parameters[name].default}
     return ("\n" if columns < 3 else ";  ").join(filter(None, [", ".join(formulas), _settings(fixed)]))
 

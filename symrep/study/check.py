@@ -17,6 +17,7 @@ from symrep.parameters import Columns, Parameter, Record, one_number, unknown
 from symrep.study import records
 from symrep.study.declaration import Declaration
 from symrep.study.solve import Settings, predictions
+from symrep.symbolic.derived_laws import Label, Laplace, Normal, Student, Uniform
 from symrep.symbolic.exact import to_mpmath
 from symrep.symbolic.laws import Binomial, Density, Poisson, Table
 from symrep.symbolic.named import Definition
@@ -28,6 +29,7 @@ _AVERAGED_DIGITS = 15  # mpmath's quadrature is slow
 _MOST_NESTED = 2
 _EQUALS = re.compile(r"(?<![<>=!])=(?!=)")
 _PRIMES = re.compile(r"(?<=\w)('+)(?=\s*\()")
+# What a line may call besides the usual functions, each with its least and greatest number of arguments.
 _NODES: dict[str, tuple[Callable[..., Any], int, int]] = {
     "Average": (Average, 2, 3),
     "Minimum": (Minimum, 2, 4),
@@ -36,6 +38,11 @@ _NODES: dict[str, tuple[Callable[..., Any], int, int]] = {
     "Binomial": (Binomial, 2, 2),
     "Poisson": (Poisson, 1, 1),
     "Density": (Density, 2, 4),
+    "Normal": (Normal, 0, 2),
+    "Laplace": (Laplace, 0, 2),
+    "Student": (Student, 1, 3),
+    "Uniform": (Uniform, 0, 2),
+    "Label": (Label, 1, 1),
 }
 
 
@@ -147,7 +154,9 @@ def _checked(line: Line, solved: Record, model: Declaration, tolerance: float) -
         return record | {"status": "a side is infinite, undefined or not real at this point"}
     gap, size = abs(left - right), max(abs(left), abs(right))
     holds = (
-        gap <= tolerance * size or gap < sys.float_info.min or gap <= _blur(line, solved, model, left - right)
+        gap <= tolerance * size
+        or gap < sys.float_info.min
+        or gap <= _uncertainty(line, solved, model, left - right)
     )
     return record | {
         "left": float(left),
@@ -158,13 +167,13 @@ def _checked(line: Line, solved: Record, model: Declaration, tolerance: float) -
     }
 
 
-def _blur(line: Line, solved: Record, model: Declaration, difference: Any) -> Any:
+def _uncertainty(line: Line, solved: Record, model: Declaration, difference: Any) -> Any:
     """How far the difference can move while each result stays within its own error."""
     error = 10 * max(solved["residual"] or 0, solved["error"] or 0, 1e-14)
-    blur = mp.mpf(0)
+    spread = mp.mpf(0)
     for name in line.names:
         if name not in model.parameters:
             shift = error * abs(solved[name]) + 3 * (solved.get(name + "_theory_se") or 0)
             left, right = line.at(solved | {name: solved[name] + shift})
-            blur += abs(left - right - difference) if mp.isfinite(left - right) else 0
-    return blur
+            spread += abs(left - right - difference) if mp.isfinite(left - right) else 0
+    return spread

@@ -9,12 +9,15 @@ from symrep.parameters import Parameter, Record
 # Distances from the start, in e-folds, at which a scan samples. The last is a factor of 1e12.
 _STRIDES = (0.7, 1.4, 2.3, 3.5, 5.0, 7.0, 10.0, 14.0, 20.0, 28.0)
 # A model may accept only some whole numbers, such as squares. This is how far to look for one.
-_SNAP = 300
+_NEAREST_ACCEPTED = 300
 
 
 @dataclass(frozen=True)
 class Axis:
-    """Maps all positions to the values between `lower` and `upper`, logarithmically near each finite end."""
+    """A parameter's range, from `lower` to `upper`, stretched to the whole line so that a search can take even steps.
+
+    A value's `position` on that line is the logarithm of its distance from a finite end, or the logit between two.
+    """
 
     lower: float
     upper: float
@@ -96,7 +99,9 @@ class Curve:
         self.origin = axis.position(axis.start)
         self._solver, self._result = solver, result
         self._strides = {side: list(_STRIDES) for side in (-1, 1)}
-        start = self._snapped(axis.value(self.origin), axis.least, axis.most) if axis.whole else axis.start
+        start = (
+            self._accepted_near(axis.value(self.origin), axis.least, axis.most) if axis.whole else axis.start
+        )
         self.first = self._sample(self.origin, start)
 
     @property
@@ -112,7 +117,7 @@ class Curve:
             position = self.origin + side * strides.pop(0)
             value = end if not strides and math.isfinite(end) else self.axis.value(position)
             if self.axis.whole:
-                value = self._snapped(value, self.axis.least, self.axis.most)
+                value = self._accepted_near(value, self.axis.least, self.axis.most)
             if side * (value - outermost[0].value) > 0:
                 self._sample(position, value)
                 return True
@@ -123,24 +128,26 @@ class Curve:
         position = (low.position + high.position) / 2 if position is None else position
         value = self.axis.value(position)
         if self.axis.whole:
-            value = self._snapped(value, low.value + 1, high.value - 1)
+            value = self._accepted_near(value, low.value + 1, high.value - 1)
         return self._sample(position, value)
 
-    def touch(self, low: Sample, high: Sample, resolution: float) -> bool:
+    def are_adjacent(self, low: Sample, high: Sample, resolution: float) -> bool:
         """Whether there is nothing left to find between two neighbours."""
         if not self.axis.whole:
             return high.position - low.position <= resolution
         between = range(int(low.value) + 1, int(high.value))
         is_rounding = len(between) <= 1e-15 * abs(high.value)
-        return is_rounding or (len(between) <= _SNAP and not any(map(self._solver.accepts, between)))
+        return is_rounding or (
+            len(between) <= _NEAREST_ACCEPTED and not any(map(self._solver.accepts, between))
+        )
 
     def is_end(self, sample: Sample) -> bool:
         return sample.value in (self.axis.least, self.axis.most)
 
-    def _snapped(self, value: float, least: float, most: float) -> float:
+    def _accepted_near(self, value: float, least: float, most: float) -> float:
         """The nearest whole number within the bounds, and one that the model accepts if any is near."""
         value = min(max(value, least), most)
-        nearby = (value + sign * step for step in range(_SNAP) for sign in (1, -1))
+        nearby = (value + sign * step for step in range(_NEAREST_ACCEPTED) for sign in (1, -1))
         return next((x for x in nearby if least <= x <= most and self._solver.accepts(x)), value)
 
     def _sample(self, position: float, value: float) -> Sample:

@@ -56,7 +56,7 @@ def findings(model: Solvable, goal: Goal, values: Mapping[str, Any], settings: S
             solver = _Solver(model, point, name, settings)
             try:
                 curves = (Curve(solver, goal.result, axis) for axis in ranges)
-                found.append((_reach if math.isfinite(goal.target) else _optimise)(goal, curves).record)
+                found.append((_at_target if math.isfinite(goal.target) else _optimise)(goal, curves).record)
             except UnsolvedError as cause:
                 if solver.refusal and not solver.columns:
                     raise solver.refusal from None
@@ -96,7 +96,7 @@ class _Solver:
         return point
 
 
-def _reach(goal: Goal, curves: Iterable[Curve]) -> Sample:
+def _at_target(goal: Goal, curves: Iterable[Curve]) -> Sample:
     seen = []
     for curve in curves:
         seen.append(curve)

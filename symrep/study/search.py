@@ -49,7 +49,7 @@ def crossing(curve: Curve, target: float) -> tuple[Sample, Sample] | None:
             return None
         low, high = pair
         near, far = sorted(pair, key=distance)
-        if curve.touch(low, high, 1e-4 if curve.is_noisy else 1e-11):
+        if curve.are_adjacent(low, high, 1e-4 if curve.is_noisy else 1e-11):
             return (high, low) if curve.axis.whole and distance(near) else (near, far)
         if not curve.axis.whole and 0 < distance(near) <= max(1e-10 * abs(target), 0.03 * near.noise):
             return near, far
@@ -94,7 +94,7 @@ def _descend(curve: Curve, score: Score) -> bool:
         return False
     smooth = low.solved and high.solved and not at_end
     resolution = 0.02 if curve.is_noisy else 1e-6 if smooth else 1e-3
-    sides = [pair for pair in ((low, best), (best, high)) if not curve.touch(*pair, resolution)]
+    sides = [pair for pair in ((low, best), (best, high)) if not curve.are_adjacent(*pair, resolution)]
     if curve.axis.whole and curve.is_noisy:
         sides = [(left, right) for left, right in sides if right.position - left.position > resolution]
     if not sides:
@@ -128,7 +128,7 @@ def _approach_gap(curve: Curve, distance: Score) -> bool:
     """One step towards a region with no solution, at whose edge results often diverge."""
     samples = curve.samples
     for index, (low, high) in enumerate(itertools.pairwise(samples)):
-        if low.solved == high.solved or curve.touch(low, high, 0.02 if curve.is_noisy else 1e-6):
+        if low.solved == high.solved or curve.are_adjacent(low, high, 0.02 if curve.is_noisy else 1e-6):
             continue
         edge, inner = (low, samples[:index][-1:]) if low.solved else (high, samples[index + 2 : index + 3])
         closing = not inner or not distance(inner[0]) <= distance(edge)

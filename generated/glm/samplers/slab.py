@@ -3,7 +3,6 @@
 
 import numpy as np
 
-from symrep.numeric import sampling
 
 
 def draw(rng, size, values):

@@ -14,11 +14,12 @@ from scipy import special
 
 from symrep.errors import InputError
 from symrep.parameters import Record
-from symrep.study.campaigns.comparison import Comparison, binomial_reach, student_reach
+from symrep.study.campaigns.comparison import Comparison, binomial_half_width, student_half_width
 from symrep.study.campaigns.simulable import Simulable
 
 _DOUBLINGS = 16
-_ROOMY = 0.7  # an allowance below this share of the needed tolerance leaves enough room for sampling error
+# These shares and chances are choices. They steer the advice, and never a verdict.
+_MOST_ALLOWANCE = 0.7  # as a share of the needed tolerance, to leave enough room for sampling error
 _MARGIN = 0.9  # aim this far within that room, since the next run measures the scatter anew
 _UNDERESTIMATE = 0.1  # the chance that the scatter between data sets is larger than is planned for
 _MOST_TRIALS = 10**7
@@ -50,12 +51,14 @@ def advice(
                 f"{comparisons[name].allowance:.2g} and the whole tolerance must be within {needed[name]:.2g}"
             )
     # A sampled theory may take up half of the room.
-    draws = math.ceil(max(2 * comparisons[name].drawing / room for name, room in rooms.items()) ** 2)
+    draws = math.ceil(
+        max(2 * comparisons[name].theory_half_width / room for name, room in rooms.items()) ** 2
+    )
     enough = trials + (not size and draws <= 1)  # something must change
     for name, room in rooms.items():
         comparison = comparisons[name]
-        drawing = comparison.drawing / math.sqrt(max(draws, 1))
-        count = _count(comparison, math.sqrt(room**2 - drawing**2), growth)
+        of_theory = comparison.theory_half_width / math.sqrt(max(draws, 1))
+        count = _count(comparison, math.sqrt(room**2 - of_theory**2), growth)
         enough = max(
             enough, _rounded_up(count * trials / comparison.trials) if count > comparison.trials else 0
         )
@@ -76,9 +79,9 @@ def _size(
 
     present = {name: comparisons[name].allowance for name in needed}
     best: tuple[str | None, int, Mapping[str, float]] = (None, 1, present)
-    if share(present) > _ROOMY:
+    if share(present) > _MOST_ALLOWANCE:
         for size, growth, allowed in _larger(model, theory):
-            if share(allowed) <= _ROOMY:
+            if share(allowed) <= _MOST_ALLOWANCE:
                 return size, growth, allowed
             if 1 - share(allowed) > 2 * max(0, 1 - share(best[2])):  # worth it if the room doubles
                 best = size, growth, allowed
@@ -104,13 +107,13 @@ def _count(comparison: Comparison, half_width: float, growth: int) -> float:
     inflation = freedom / special.chdtri(freedom, 1 - _UNDERESTIMATE)
     scatter = comparison.error * math.sqrt(comparison.trials * inflation / growth)
 
-    def reach(count: int) -> float:
+    def width(count: int) -> float:
         if comparison.is_binary:  # as if the theory were right, and towards 1/2, where the interval is longer
-            return binomial_reach(round(comparison.theory * count), count, 0.5, comparison.tail)
-        return student_reach(scatter / math.sqrt(count), count, comparison.tail)
+            return binomial_half_width(round(comparison.theory * count), count, 0.5, comparison.tail)
+        return student_half_width(scatter / math.sqrt(count), count, comparison.tail)
 
     count = comparison.trials
-    while count <= _MOST_TRIALS and reach(count) > half_width:
+    while count <= _MOST_TRIALS and width(count) > half_width:
         count = math.ceil(1.1 * count)
     return count
 

@@ -1,4 +1,4 @@
-"""Many trials at many points, dealt out in batches. How they are dealt never changes a number."""
+"""Many trials at many points, run in batches. How they are batched never changes a number."""
 
 import contextlib
 import math
@@ -41,7 +41,7 @@ class Campaign:
         self._simulator, self._points, self._trials, self._seed = simulator, points, trials, seed
         self._identity = identity
         self._read: Inputs = {}
-        self._dealt = 0  # trials are numbered through all points
+        self._assigned = 0  # how many trials have been put in a batch, counting through all the points
         self._total = len(points) * trials
         self._outcomes: dict[int, dict[int, Outcome]] = {}
         self._seconds: dict[int, float] = {}  # of one trial at each point
@@ -72,13 +72,16 @@ class Campaign:
                     yield index, [gathered[trial] for trial in range(self._trials)], self._read
                     del self._outcomes[index]
 
-    def _on_this_machine(self, jobs: int | None, room: int, stack: contextlib.ExitStack) -> Iterator[Any]:
-        """Unless `jobs` is given, start here, and call in workers once they would pay for their start-up."""
-        count = min(jobs or loky.cpu_count(), room, self._total)
+    def _on_this_machine(self, jobs: int | None, most: int, stack: contextlib.ExitStack) -> Iterator[Any]:
+        """Unless `jobs` is given, trials run in this process until workers would save more than they take to start.
+
+        `most` is how many trials fit in memory at once.
+        """
+        count = min(jobs or loky.cpu_count(), most, self._total)
         if multiprocessing.current_process().daemon:  # itself a worker, which may not start others
             count = 1
         saving = math.inf if jobs else 0.0
-        while self._dealt < self._total:
+        while self._assigned < self._total:
             if count > 1 and saving > _START_UP_SECONDS:
                 try:
                     task = workers.task(self._simulator, self._identity)
@@ -90,20 +93,20 @@ class Campaign:
                     pool = stack.enter_context(workers.processes(count, self._identity))
                     yield from self._on_pool(pool, task)
                     return
-            index, trials = batch = self._deal(1)
+            index, trials = batch = self._next_batch(1)
             results = workers.run(self._simulator, self._identity, self._points[index], self._seed, trials)
             yield batch, results
-            left = self._total - self._dealt
-            saving = (results.seconds - _COMPILE_SECONDS * (self._dealt == 1)) * (
+            left = self._total - self._assigned
+            saving = (results.seconds - _COMPILE_SECONDS * (self._assigned == 1)) * (
                 left - math.ceil(left / count)
             )
 
     def _on_pool(self, pool: workers.Pool, task: Callable[..., Any]) -> Iterator[Any]:
         running: dict[Future[Any], Batch] = {}
-        while self._dealt < self._total or running:
+        while self._assigned < self._total or running:
             size = pool.size()
-            while self._dealt < self._total and len(running) < 2 * size:
-                index, trials = batch = self._deal(size)
+            while self._assigned < self._total and len(running) < 2 * size:
+                index, trials = batch = self._next_batch(size)
                 running[pool.executor.submit(task, self._points[index], self._seed, trials)] = batch
             wait(running, timeout=1.0, return_when=FIRST_COMPLETED)
             # What succeeded is handed over first, since a failure ends the campaign.
@@ -112,13 +115,15 @@ class Campaign:
                     raise InputError(results)
                 yield running.pop(future), results
 
-    def _deal(self, among: int) -> Batch:
-        index, first = divmod(self._dealt, self._trials)
+    def _next_batch(self, worker_count: int) -> Batch:
+        index, first = divmod(self._assigned, self._trials)
         # A point's first trial goes alone, to time it; the very first may have been compiling.
-        seconds = self._seconds.get(index, math.inf) if self._dealt > 1 else math.inf
-        count = max(1, min(int(_BATCH_SECONDS / max(seconds, 1e-6)), (self._total - self._dealt) // among))
+        seconds = self._seconds.get(index, math.inf) if self._assigned > 1 else math.inf
+        count = max(
+            1, min(int(_BATCH_SECONDS / max(seconds, 1e-6)), (self._total - self._assigned) // worker_count)
+        )
         trials = range(first, min(first + count, self._trials))
-        self._dealt += len(trials)
+        self._assigned += len(trials)
         return index, trials
 
 

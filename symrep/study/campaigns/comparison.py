@@ -20,19 +20,23 @@ class Comparison(NamedTuple):
 
     @property
     def tolerance(self) -> float:
-        return self.allowance + math.hypot(self.sampling, self.drawing) + _ROUNDING * abs(self.theory)
+        return (
+            self.allowance
+            + math.hypot(self.mean_half_width, self.theory_half_width)
+            + _ROUNDING * abs(self.theory)
+        )
 
     @property
-    def drawing(self) -> float:
+    def theory_half_width(self) -> float:
         """The half-width of the confidence interval of a sampled theory."""
         return float(-special.ndtri(self.tail) * self.theory_error)
 
     @property
-    def sampling(self) -> float:
+    def mean_half_width(self) -> float:
         """The half-width of the mean's confidence interval."""
         if self.is_binary:
-            return binomial_reach(round(self.mean * self.trials), self.trials, self.theory, self.tail)
-        return student_reach(self.error, self.trials, self.tail)
+            return binomial_half_width(round(self.mean * self.trials), self.trials, self.theory, self.tail)
+        return student_half_width(self.error, self.trials, self.tail)
 
     @property
     def is_binary(self) -> bool:
@@ -46,11 +50,11 @@ class Comparison(NamedTuple):
         )
 
 
-def student_reach(error: float, count: int, tail: float) -> float:
+def student_half_width(error: float, count: int, tail: float) -> float:
     return float(-special.stdtrit(count - 1, tail) * error)
 
 
-def binomial_reach(hits: int, count: int, theory: float, tail: float) -> float:
+def binomial_half_width(hits: int, count: int, theory: float, tail: float) -> float:
     """How far Clopper and Pearson's interval extends on the theory's side. Sound if all trials agree."""
     if theory < hits / count:
         return float(hits / count - special.betaincinv(hits, count - hits + 1, tail))

@@ -9,6 +9,7 @@ from symrep.study.campaigns.advice import advice
 from symrep.study.campaigns.comparison import Comparison
 from symrep.study.campaigns.simulable import Simulable
 
+# Both are conventions, not fitted to any simulation.
 FALSE_ALARM = 0.01  # the chance that sampling error alone fails a right theory, anywhere in one campaign
 RESOLUTION = 0.2  # the widest tolerance that can pass a headline result, as a share of its scale
 

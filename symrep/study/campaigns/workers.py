@@ -43,7 +43,7 @@ class Pool(NamedTuple):
     memory: float  # bytes for one trial
 
 
-class Results(NamedTuple):
+class BatchResults(NamedTuple):
     outcomes: list[Outcome]
     seconds: float  # that the last trial took
     read: inputs.Inputs
@@ -51,7 +51,7 @@ class Results(NamedTuple):
 
 def run(
     simulator: Simulator, identity: Fingerprint | None, point: Record, seed: int, trials: range
-) -> Results:
+) -> BatchResults:
     """A trial's random stream depends on the seed, the point and the trial's number, and on nothing else."""
     place = int(cache.digest(sorted((name, float(value)) for name, value in point.items())), 16)
     outcomes: list[Outcome] = []
@@ -64,10 +64,10 @@ def run(
             except UnsolvedError as cause:
                 outcomes.append(str(cause))
         seconds = time.perf_counter() - started
-    return Results(outcomes, seconds, read)
+    return BatchResults(outcomes, seconds, read)
 
 
-def task(simulator: Simulator, identity: Fingerprint | None) -> Callable[..., Results | str]:
+def task(simulator: Simulator, identity: Fingerprint | None) -> Callable[..., BatchResults | str]:
     """`run`, for a worker. It returns a text instead if the worker cannot be trusted to give the same numbers.
 
     Every batch is checked, since workers join a cluster at any time.
@@ -79,7 +79,7 @@ def task(simulator: Simulator, identity: Fingerprint | None) -> Callable[..., Re
     modules = tuple(identity.modules.items()) if identity else ()
 
     # A nested function is sent with its code, so this one runs whichever symrep the worker has, or none.
-    def checked(point: Record, seed: int, trials: range) -> Results | str:
+    def checked(point: Record, seed: int, trials: range) -> BatchResults | str:
         try:
             theirs = importlib.import_module("symrep").__version__
         except ImportError:
@@ -95,7 +95,7 @@ def task(simulator: Simulator, identity: Fingerprint | None) -> Callable[..., Re
 
 def run_pickled(
     pickled: bytes, modules: Iterable[tuple[str, str | None]], point: Record, seed: int, trials: range
-) -> Results | str:
+) -> BatchResults | str:
     for name, digest in modules:
         if sources.loaded_digest(name) not in (digest, None):
             return f"a worker has another version of the module {name}: update it on each, and restart them"
@@ -120,7 +120,7 @@ def processes(count: int, identity: Fingerprint | None) -> Iterator[Pool]:
     environment = dict.fromkeys(_THREAD_LIMITS, "1") | {"SYMREP_CACHE": os.fspath(cache.folder().absolute())}
     # Lingering workers are replaced when their environment differs, as it must if they hold outdated modules.
     environment["SYMREP_WORKERS"] = cache.digest(identity and identity.modules, sys.path, os.getcwd())
-    # Ctrl-C reaches the workers too, but it is for this process to stop them. They inherit its deafness.
+    # Ctrl-C reaches the workers too, but it is for this process to stop them. They start with it ignored.
     with _ignoring_ctrl_c():
         executor = loky.get_reusable_executor(count, timeout=30, env=environment)
         executor.submit(int)  # starts them

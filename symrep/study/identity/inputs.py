@@ -1,4 +1,4 @@
-"""The files that a user's simulator reads while it runs. Its results are stale once one of them changes."""
+"""The files that a user's code reads while it runs. What came of it is stale once one of them changes."""
 
 import collections
 import contextlib
@@ -20,16 +20,16 @@ Inputs = dict[str, str | None]  # a file or folder, as it was opened -> the dige
 _EVENTS = ("open", "os.listdir", "os.scandir")
 _SYSTEM = ("/dev/", "/etc/", "/proc/", "/sys/")
 _thread = threading.local()
-# By simulator, for the life of the process: one that keeps what it has read opens the file only once.
+# By reader, for the life of the process: code that keeps what it has read opens the file only once.
 _read: dict[str, Inputs] = collections.defaultdict(dict)
 _written: dict[str, set[str]] = collections.defaultdict(set)
 
 
 @contextlib.contextmanager
-def watching(simulator: str | None) -> Iterator[Inputs]:
-    """Gives a dict that holds, afterwards, all that the simulator so named has read so far. None is not watched."""
+def watching(reader: str | None) -> Iterator[Inputs]:
+    """Gives a dict that afterwards holds all that the code called `reader` has read so far. None is not watched."""
     inputs: Inputs = {}
-    if simulator is None:
+    if reader is None:
         yield inputs
         return
     _listen()
@@ -42,7 +42,7 @@ def watching(simulator: str | None) -> Iterator[Inputs]:
         if outer is not None:
             outer |= opened
     # What it writes too, such as a log, is not an input.
-    read, written = _read[simulator], _written[simulator]
+    read, written = _read[reader], _written[reader]
     written.update(os.path.abspath(path) for path, is_written in opened if is_written)
     for path in filter(_is_input, {_source(path) for path, _ in opened}):
         if os.path.abspath(path) not in written:
@@ -97,7 +97,7 @@ def _is_input(path: str) -> bool:
 
 
 def _digest(path: str) -> str | None:
-    """Of a file's content, or of the names in a folder."""
+    """A hash of a file's content, or of the names in a folder."""
     if os.path.isfile(path):
         return file_digest(path)
     try:

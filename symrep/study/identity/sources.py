@@ -34,7 +34,7 @@ def file_digest(path: str | Path) -> str | None:
 
 
 def loaded_digest(name: str) -> str | None:
-    """That of a module's file when it was last seen before being loaded, or first seen after.
+    """The digest of the code that a module runs: of its file as last seen before the import, or first seen after.
 
     A process keeps running the code that it imported, whatever then happens to the file.
     """
@@ -71,7 +71,7 @@ def dependencies(
 
 
 def instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    """Those of the functions and classes that it defines too."""
+    """The bytecode, with that of the functions and classes that it defines."""
     yield from (step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -110,7 +110,7 @@ def _spec(name: str) -> ModuleSpec | None:
 
 @functools.cache
 def _package_digest(*places: str) -> str:
-    """Of its Python files, since one's own package is often reinstalled without a new version number."""
+    """A hash of a package's Python files, since one's own package is often reinstalled without a new version number."""
     files = [
         file for place in map(Path, places) for file in ([place] if place.is_file() else place.rglob("*.py"))
     ]

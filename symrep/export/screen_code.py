@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Collection, Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from symrep.compiler.kernels import Tables
 from symrep.export.definitions import Definition, Source
+from symrep.export.screening import Probe, Screen, Vector
 from symrep.numeric.rows import Rows
-
-if TYPE_CHECKING:
-    from symrep.export.screening import Probe, Screen, Vector
 
 _FROM_ATTEMPT = ("code", "s", "points", "tolerance", "answers")
 
@@ -31,7 +29,7 @@ class Argument(NamedTuple):
         return np.array([0.0 if isinstance(entry, str) else entry for entry in self.entries])
 
 
-class Screening:
+class ScreenCode:
     def __init__(self, screen: Screen, tables: Tables) -> None:
         self._steps = {step: list(inspect.signature(step).parameters) for step in screen.steps}
         self._sources: dict[str, str] = {}  # each kernel's text -> the name of its function
@@ -58,7 +56,7 @@ class Screening:
         return [f"from {step.__module__} import {step.__name__}" for step in self._steps]
 
     def lines(self, places: Mapping[str, str]) -> Iterator[str]:
-        """They leave the verdict in `code`. `places` says where each parameter's value is."""
+        """Statements that run the checks, and leave 0 or a refusal in `code`. `places` has each parameter's value."""
         for name, entries, rows, _ in self.arguments:
             for index, entry in enumerate(entries):
                 if isinstance(entry, str):
@@ -67,7 +65,7 @@ class Screening:
             yield f"code = {step.__name__}({', '.join(names)})"
 
     def kernels(self, provided: Collection[str]) -> list[Definition]:
-        """Each under its own name, and then a `run_rows` that picks one by number where the library has an address."""
+        """The probes' kernels, and a `run_rows` that picks one by its number, since a file has no addresses."""
         found, lines = (
             [],
             ["from symrep.numeric.rows import Rows", "def run_rows(rows: Rows, count: int) -> None:"],
