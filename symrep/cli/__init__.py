@@ -18,7 +18,7 @@ class _StandardOutput(io.TextIOWrapper):
             count = super().write(text)
             self.flush()
         except OSError as error:
-            # Python would try again on its way out.
+            # Python would flush again at exit, and fail again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
             if isinstance(error, BrokenPipeError):
                 raise
@@ -41,7 +41,7 @@ def main(words: Sequence[str] | None = None) -> int:
     try:
         status = _reported(sys.argv[1:])
     except BrokenPipeError:
-        status = 141
+        status = 141  # what a shell reports of a process that SIGPIPE ended
     except BaseException:
         # Whatever was running may have turned the interruption into an error of its own.
         if not interruption.received:
@@ -52,6 +52,7 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def _reported(words: Sequence[str]) -> int:
+    """The command's exit status, with one line on standard error for an expected failure."""
     from symrep.cli.commands import run
 
     try:

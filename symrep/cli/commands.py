@@ -1,38 +1,34 @@
-"""From the words of a command to the function that carries it out."""
+"""From the words of a command to the function that carries it out.
+
+The words are read in stages: the verb, then the model, which may be a user's file, and last all the options,
+since some are the model's. A new verb is an entry in `verbs.VERBS`, and a new fit one in `FITS`.
+"""
 
 import argparse
 import difflib
-import importlib
 import itertools
 import os
 import re
 import sys
 from collections.abc import Iterable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from symrep import __version__
-from symrep.cli import models, verbs
+from symrep.cli import fit_cox, fit_ising, models
+from symrep.cli.declaring import Command, Values, assignments
+from symrep.cli.verbs import VERBS
 from symrep.errors import InputError
 from symrep.parameters import unknown
 from symrep.tables import output
 
-_FITS = {
-    "cox": "a penalised Cox fit with de-biased coefficients and intervals",
-    "ising": "the graph behind a table of binary samples",
-}
+FITS = {"cox": fit_cox.FIT, "ising": fit_ising.FIT}
 
+_DESCRIPTION = (
+    "Replica theory of high-dimensional estimators: type a loss, get its equations, solution and simulation."
+)
 _OVERVIEW = """\
-usage: symrep VERB MODEL [options] name=value ...
-
-Replica theory of high-dimensional estimators: type a loss, get its equations, solution and simulation.
-
-verbs:
-{verbs}
-
 models:
-  ising      l1-regularised selection of an Ising model's graph
-  cox        penalised Cox regression
-  glm        penalised M-estimation with any loss
+{models}
   FILE.py    your own free energy: a file that defines `model`
 
 examples:
@@ -41,116 +37,182 @@ examples:
   symrep validate glm --loss huber alpha=1:8:4:log S=1 sigma=0.5 delta=1 lam=0.1 p=200 --plot huber.png
   symrep derive ising --loss "log(cosh(y - 1))" --format latex
 
-`symrep VERB MODEL --help` lists a model's options, parameters and results; `symrep --version` the version.
+`symrep VERB MODEL --help` lists a model's options, parameters and results.
 Exit status: 0 success; 1 a point unsolved, or a verdict or check failed; 2 bad input."""
 
 _VALUES = """\
 A value is a number, a list 0.1,0.3 or a range start:stop:count (start:stop:count:log).
-Several lists make a grid."""
+Several lists make a grid.
+"""
 
 
 class _Parser(argparse.ArgumentParser):
-    def __init__(self, prog: str, usage: str | None = None, description: str | None = None) -> None:
+    """Raises InputError where argparse would exit. It takes no option by an abbreviation."""
+
+    def __init__(self, **settings: Any) -> None:
         formatter = argparse.RawDescriptionHelpFormatter
-        super().__init__(
-            prog, usage, description, formatter_class=formatter, allow_abbrev=False, add_help=False
-        )
+        super().__init__(formatter_class=formatter, allow_abbrev=False, add_help=False, **settings)
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see `{self.prog} --help`)")
 
-    def read(self, words: list[str]) -> tuple[argparse.Namespace, list[str]]:
-        """The options, and the words that are left, in any order."""
-        flags = self._option_string_actions
-        joined: list[str] = []
-        for word in words:
-            # A formula may start with a minus sign, which argparse would take for an option.
-            if joined and joined[-1] in flags and flags[joined[-1]].nargs is None and word[:2] != "--":
-                joined[-1] += "=" + word
-            else:
-                joined.append(word)
-        for flag in (word.partition("=")[0] for word in joined if word.startswith("--")):
-            if flag not in flags:
-                close = difflib.get_close_matches(flag, flags, n=1, cutoff=0.7)
-                self.error(f"unknown option {flag}" + (f": did you mean {close[0]}?" if close else ""))
-        assigned = [word for word in joined if re.match(r"\w+=", word) and not os.path.isfile(word)]
-        arguments, rest = self.parse_known_args([word for word in joined if word not in assigned])
-        return arguments, assigned + rest
-
 
 def run(words: list[str]) -> int:
-    if words == ["--version"]:
-        print(f"symrep {__version__}")
-        return 0
+    # Help is not left to argparse, which would print it before the model's options are known.
     wants_help = bool({"-h", "--help"} & set(words)) or words[:1] == ["help"]
     words = [word for word in words[words[:1] == ["help"] :] if word not in ("-h", "--help")]
-    if not words:
-        summaries = {name: verb.summary for name, verb in verbs.VERBS.items()}
-        summaries |= {f"fit {name}": summary for name, summary in _FITS.items()}
-        print(_OVERVIEW.format(verbs="\n".join(f"  {name:<11}{text}" for name, text in summaries.items())))
-        return 0 if wants_help else 2
+    route, words = _routed(_with_negative_values_joined(words))
+    if route.version:
+        print(f"symrep {__version__}")
+        return 0
     if sys.stderr.isatty() and not wants_help:
         from symrep.cli import compiling
 
         compiling.announce()
-    if words[0] == "fit":
-        return _fit(words[1:], wants_help)
-    if words[0] not in verbs.VERBS:
-        raise InputError(unknown("verb", words[0], [*verbs.VERBS, "fit"]))
-    return _ask(words[0], words[1:], wants_help)
+    if route.verb in VERBS:
+        return _run_verb(VERBS[route.verb], route.parser, words, wants_help=wants_help)
+    if route.verb == "fit" and route.fit:
+        return _run_fit(FITS[route.fit], route.parser, words, wants_help=wants_help)
+    if route.verb and not wants_help:
+        raise InputError(f"fit is followed by {' or '.join(FITS)}, and then a table")
+    route.parser.print_help()
+    return 0 if wants_help else 2
 
 
-def _ask(name: str, words: list[str], wants_help: bool) -> int:
-    verb = verbs.VERBS[name]
-    leading = [word for word in words[:1] if not word.startswith("-") and "=" not in word]
-    chosen = next(itertools.chain(leading, filter(models.names_a_model, words)), "")
-    parser = _Parser(f"symrep {name} {chosen}".strip(), f"symrep {name} {chosen or 'MODEL'} {verb.usage}")
-    verb.add_arguments(parser)
-    if not chosen and not wants_help:
-        parser.error(f"{name} needs a model: {', '.join(models.BUILT_IN)}, or a Python file")
-    if chosen and not models.names_a_model(chosen):
-        raise InputError(
-            f"{unknown('model', chosen, models.BUILT_IN)}, or a Python file that defines `model`"
-        )
-    words = list(words)
-    if chosen:
-        words.remove(chosen)
-        family = models.load(chosen)
-        models.add_options(parser, family)
-    arguments, rest = parser.read(words)
+def _with_negative_values_joined(words: list[str]) -> list[str]:
+    """`--loss -y*u` as `--loss=-y*u`, since argparse would take the formula for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined and _is_flag(joined[-1]) and re.match("-[^-]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def _is_flag(word: str) -> bool:
+    """True of an option whose value, if it takes one, is the next word."""
+    return word.startswith("--") and "=" not in word
+
+
+def _routed(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """Which `verb` and `fit` the words name, with its `parser`, still empty; and the other words."""
+    listed = "\n".join(f"  {name:<11}{summary}" for name, (_, summary) in models.BUILT_IN.items())
+    top = _Parser(
+        prog="symrep",
+        usage="symrep VERB MODEL [options] name=value ...",
+        description=_DESCRIPTION,
+        epilog=_OVERVIEW.format(models=listed),
+        exit_on_error=False,
+    )
+    top.add_argument("--version", action="store_true", help="print the version")
+    verbs = top.add_subparsers(title="verbs", dest="verb", metavar="VERB", prog="symrep")
+    parsers = [verbs.add_parser(name, help=verb.summary) for name, verb in VERBS.items()]
+    fit = verbs.add_parser(
+        "fit",
+        help=f"a fit of your own table: {', '.join(f'`fit {name}`' for name in FITS)}",
+        usage="symrep fit KIND TABLE [options] [name=value ...]",
+        epilog="`symrep fit KIND --help` lists the options.",
+        exit_on_error=False,
+    )
+    fits = fit.add_subparsers(title="kinds", dest="fit", metavar="KIND", prog="symrep fit")
+    parsers += [fits.add_parser(name, help=kind.summary) for name, kind in FITS.items()]
+    for parser in (top, fit, *parsers):
+        parser.set_defaults(parser=parser)
+    try:
+        return top.parse_known_args(words)
+    except argparse.ArgumentError as error:
+        if error.argument_name == "KIND":
+            raise InputError(f"fit is followed by {' or '.join(FITS)}, and then a table") from None
+        raise InputError(unknown("verb", words[0], verbs.choices)) from None
+
+
+def _run_verb(verb: Command, parser: _Parser, words: list[str], *, wants_help: bool) -> int:
+    _declare(verb, parser)
+    arguments, others = parser.parse_known_args(words)
+    name, start = _model_among(others), parser.prog
+    parser.prog, parser.usage = f"{start} {name}".strip(), f"{start} {name or 'MODEL'} {verb.usage}"
+    examples = [f"{start} {line}" for line in verb.examples]
+    if not name:
+        choices = f"{', '.join(models.BUILT_IN)}, or a Python file"
+        if not wants_help:
+            parser.error(f"{start} needs a model: {choices}")
+        return _help(parser, [f"MODEL is {choices}. Name one to see its options.\n", _VALUES], examples)
+
+    _check_files(arguments, [name])
+    family = models.load(name)
+    models.add_options(parser, family)
+    arguments, others = _parsed(parser, words)
+    if name not in others:
+        parser.error(f"{name} was taken for the value of the option before it, which needs one")
+    others.remove(name)
     if wants_help:
-        about = f"MODEL is {', '.join(models.BUILT_IN)} or a Python file. Name one to see its options.\n"
-        about = models.describe(models.build(family, arguments)) if chosen else about
-        examples = [line for line in verb.examples if chosen in line.split()] or verb.examples
-        parser.description = f"{verb.summary[0].upper()}{verb.summary[1:]}."
-        parser.epilog = "\n".join(
-            [about, _VALUES, "", "examples:", *(f"  symrep {name} {e}" for e in examples)]
+        about = models.describe(models.build(family, arguments))
+        return _help(
+            parser, [about, _VALUES], [line for line in examples if name in line.split()] or examples
         )
-        parser.print_help()
-        return 0
-    values = verbs.assignments(rest)
-    _check_files(arguments, [chosen, *family.files])
+    values = _values(verb, parser, arguments, others)
+    _check_files(arguments, family.files)
     return verb.run(models.build(family, arguments), arguments, values)
 
 
-def _fit(words: list[str], wants_help: bool) -> int:
-    if not words and wants_help:
-        print("usage: symrep fit {cox,ising} TABLE [options] [name=value ...]\n")
-        print("\n".join(f"  fit {name:<7}{summary}" for name, summary in _FITS.items()))
-        print("\n`symrep fit cox --help` and `symrep fit ising --help` list the options.")
-        return 0
-    if not words or words[0] not in _FITS:
-        raise InputError(f"fit is followed by {' or '.join(_FITS)}, and then a table")
-    command = importlib.import_module(f"symrep.cli.fit_{words[0]}")
-    parser = _Parser(f"symrep fit {words[0]}")
-    command.add_arguments(parser)
-    verbs.add_outputs(parser, "write the result to this file, in the format of its extension")
+def _run_fit(fit: Command, parser: _Parser, words: list[str], *, wants_help: bool) -> int:
+    _declare(fit, parser)
+    parser.usage = f"{parser.prog} {fit.usage}"
     if wants_help:
-        parser.print_help()
-        return 0
-    arguments, rest = parser.read(words[1:])
+        return _help(parser, [], [f"{parser.prog} {line}" for line in fit.examples])
+    arguments, others = _parsed(parser, words)
+    values = _values(fit, parser, arguments, others)
     _check_files(arguments)
-    return int(command.run(arguments, verbs.assignments(rest)))
+    return fit.run(arguments, values)
+
+
+def _declare(command: Command, parser: _Parser) -> None:
+    parser.description = command.description or f"{command.summary[0].upper()}{command.summary[1:]}."
+    if command.file:
+        parser.description += "\n\n{}: {}.".format(*command.file)
+    parser.add_argument("--help", action="store_true", help="print this page")
+    command.add_arguments(parser)
+
+
+def _help(parser: _Parser, sections: list[str], examples: list[str]) -> int:
+    parser.epilog = "\n".join([*sections, "examples:", *(f"  {line}" for line in examples)])
+    parser.print_help()
+    return 0
+
+
+def _model_among(words: list[str]) -> str:
+    """The model that the words name, or "". They hold the model's own options, which are not known yet.
+
+    So a word that follows an option may be its value, and is the model only if no other word is.
+    """
+    alone = [word for before, word in itertools.pairwise(["", *words]) if not _is_flag(before)]
+    name = next(filter(models.names_a_model, [*alone, *words]), "")
+    if name not in alone and words and not words[0].startswith("-") and "=" not in words[0]:
+        raise InputError(
+            f"{unknown('model', words[0], models.BUILT_IN)}, or a Python file that defines `model`"
+        )
+    return name
+
+
+def _parsed(parser: _Parser, words: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """The options, and the other words."""
+    flags = re.findall(r"--\w[\w-]*", parser.format_help())
+    for flag in (word.partition("=")[0] for word in words if word.startswith("--")):
+        if flag not in flags:
+            close = difflib.get_close_matches(flag, flags, n=1, cutoff=0.7)
+            parser.error(f"unknown option {flag}" + (f": did you mean {close[0]}?" if close else ""))
+    return parser.parse_known_args(words)
+
+
+def _values(command: Command, parser: _Parser, arguments: argparse.Namespace, words: list[str]) -> Values:
+    """The words as name=value, but for the command's file, which becomes `arguments.file`."""
+    if command.file:
+        files = [word for word in words if not re.match(r"\w+=", word) or os.path.isfile(word)]
+        if not files:
+            parser.error("a {} is required: {}".format(*command.file))
+        arguments.file = words.pop(words.index(files[0]))
+    return assignments(words)
 
 
 def _check_files(arguments: argparse.Namespace, read: Iterable[str] = ()) -> None:

@@ -1,4 +1,4 @@
-"""A word at the terminal when the first use of something is slow."""
+"""A notice at the terminal once numba has been compiling for a while, through its public event API."""
 
 import sys
 import time

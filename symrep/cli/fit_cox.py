@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from symrep.cli.fit_tables import add_table_arguments
+from symrep.cli.declaring import TABLE, Command, Values, add_outputs, add_table_arguments
 from symrep.errors import InputError
 from symrep.parameters import Parameter, unknown
 from symrep.tables import output
@@ -15,16 +15,8 @@ A ridge Cox fit of a table, with de-biased coefficients, 95% intervals, p-values
 With p standardised columns it minimises -log(partial likelihood) + p eta |b|^2, and reports b on the columns'
 own scale. Without eta=VALUE, the penalty is chosen by approximate leave-one-out."""
 
-_EXAMPLES = """\
-examples:
-  symrep fit cox trial.csv --time months --event status --unpenalized treatment --plot forest.png
-  symrep fit cox trial.csv --time months --event status eta=0.5 --output coefficients.csv
-  symrep fit cox trial.csv --time months --event status --predict new.csv --at 12,24"""
 
-
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.usage = "symrep fit cox TABLE --time COLUMN --event COLUMN [eta=VALUE] [options]"
-    parser.description, parser.epilog = _DESCRIPTION, _EXAMPLES
+def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--time", metavar="COLUMN", required=True, help="the time of the event or of censoring")
     add("--event", metavar="COLUMN", required=True, help="whether it was an event: 0/1, 1/2, alive/dead, ...")
@@ -59,9 +51,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="times for --predict, as 12,24 or 0:60:6 (default: the events' quartiles)",
     )
     add("--predictions", metavar="FILE", help="write the predictions to this CSV or JSON file")
+    add_outputs(parser, "save the coefficients (.csv) or all results (.json)")
 
 
-def run(arguments: Namespace, values: dict[str, str]) -> int:
+def _run(arguments: Namespace, values: Values) -> int:
     for name in values.keys() - {"eta"}:
         raise InputError(unknown("parameter", name, ["eta"]))
     if arguments.predict is None and (arguments.at or arguments.predictions):
@@ -88,7 +81,7 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
     )
     settings: dict[str, Any] = {name: getattr(arguments, name) for name in options} | values
     fit = fit_cox(
-        arguments.table, arguments.time, arguments.event, standardize=not arguments.no_standardize, **settings
+        arguments.file, arguments.time, arguments.event, standardize=not arguments.no_standardize, **settings
     )
     result, predictions = fit.to_dict(), []
     if arguments.predict is not None:
@@ -113,3 +106,18 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
     if predictions and not predictions_target:
         print(f"\nPredictions, against a row at the table's means:\n{output.as_table(predictions)}")
     return 0
+
+
+FIT = Command(
+    "a penalised Cox fit with de-biased coefficients and intervals",
+    "TABLE --time COLUMN --event COLUMN [eta=VALUE] [options]",
+    _add_arguments,
+    _run,
+    (
+        "trial.csv --time months --event status --unpenalized treatment --plot forest.png",
+        "trial.csv --time months --event status eta=0.5 --output coefficients.csv",
+        "trial.csv --time months --event status --predict new.csv --at 12,24",
+    ),
+    _DESCRIPTION,
+    TABLE,
+)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from symrep.cli.fit_tables import add_table_arguments
+from symrep.cli.declaring import TABLE, Command, Values, add_outputs, add_table_arguments
 from symrep.tables import output
 
 _DESCRIPTION = """\
@@ -15,18 +15,8 @@ With the spins coded -1 and +1, each is regressed on the others by minimising
     mean over samples of loss(s0 (h + J.s)) + lam |J|_1.
 Without lam=VALUE, the theory chooses lam and says what precision and recall to expect."""
 
-_EXAMPLES = """\
-examples:
-  symrep fit ising symptoms.csv --plot graph.png
-  symrep fit ising symptoms.csv lam=0.1 --rule or --output graph.graphml
-  symrep fit ising spins.csv lam=0.2 --loss quadratic --no-fields --output edges.csv
 
---output writes the edges (.csv), all results (.json) or the graph (.graphml)."""
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.usage = "symrep fit ising TABLE [lam=VALUE] [options]"
-    parser.description, parser.epilog = _DESCRIPTION, _EXAMPLES
+def _add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add(
         "--loss",
@@ -37,9 +27,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--rule", choices=("and", "or"), type=str.lower, default="and", help=kept)
     add("--no-fields", action="store_true", help="hold h at 0, for spins that are as often up as down")
     add_table_arguments(parser)
+    add_outputs(parser, "save the edges (.csv), all results (.json) or the graph (.graphml)")
 
 
-def run(arguments: Namespace, values: dict[str, str]) -> int:
+def _run(arguments: Namespace, values: Values) -> int:
     from symrep.inference.ising.fit import fit_ising, read_parameters
     from symrep.inference.ising.result import EXTENSIONS
     from symrep.models.ising.losses import margin_loss
@@ -48,7 +39,7 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
     lam, parameters = read_parameters(margin_loss(arguments.loss), values)
     options = ("rule", "columns", "exclude", "missing", "drop_missing", "sheet")
     settings: dict[str, Any] = {name: getattr(arguments, name) for name in options} | parameters
-    fit = fit_ising(arguments.table, arguments.loss, lam, fields=not arguments.no_fields, **settings)
+    fit = fit_ising(arguments.file, arguments.loss, lam, fields=not arguments.no_fields, **settings)
     if target:
         fit.save(target)
     if arguments.plot:
@@ -59,3 +50,18 @@ def run(arguments: Namespace, values: dict[str, str]) -> int:
         sys.stderr.writelines(f"{note}\n" for note in fit.notes)
     print(output.as_json(fit.to_dict()) if arguments.json else f"{fit}\n", end="")
     return 0
+
+
+FIT = Command(
+    "the graph behind a table of binary samples",
+    "TABLE [lam=VALUE] [options]",
+    _add_arguments,
+    _run,
+    (
+        "symptoms.csv --plot graph.png",
+        "symptoms.csv lam=0.1 --rule or --output graph.graphml",
+        "spins.csv lam=0.2 --loss quadratic --no-fields --output edges.csv",
+    ),
+    _DESCRIPTION,
+    TABLE,
+)

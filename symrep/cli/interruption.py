@@ -1,7 +1,7 @@
 """Ctrl-C ends the command promptly and quietly, whatever it is doing.
 
-Python raises KeyboardInterrupt only between its own instructions, and the compiler's callbacks swallow it.
-So a thread also hears of the signal, and ends the process if it has not ended by itself.
+Python raises KeyboardInterrupt only between its own instructions, so not while machine code runs, and LLVM's
+callbacks into Python swallow it. So a thread also hears of the signal, and ends the process unless it soon ends.
 """
 
 import os
@@ -14,7 +14,7 @@ from typing import Any
 
 _GRACE_SECONDS = 1.5  # to save finished points and stop the workers
 
-received: list[int] = []
+received: list[int] = []  # the signals so far
 _announced = threading.Lock()
 
 
@@ -24,7 +24,7 @@ def watch() -> None:
     signal.set_wakeup_fd(speaker.fileno())
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
-    threading.Thread(target=_enforce, args=(listener, speaker), daemon=True).start()
+    threading.Thread(target=_exit_after_grace, args=(listener, speaker), daemon=True).start()
 
 
 def announce() -> int:
@@ -42,7 +42,7 @@ def _interrupt(number: int, frame: Any) -> None:
     raise KeyboardInterrupt
 
 
-def _enforce(listener: socket.socket, speaker: socket.socket) -> None:
+def _exit_after_grace(listener: socket.socket, speaker: socket.socket) -> None:
     """`speaker` is passed only to keep it open."""
     while (number := listener.recv(1)[0]) not in (signal.SIGINT, signal.SIGTERM):
         pass

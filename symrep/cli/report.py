@@ -34,7 +34,11 @@ def results(
     settings: Settings | None = None,
     found: str | None = None,
 ) -> int:
-    """Print, plot, and give the exit status. `settings` marks a validation."""
+    """Print, plot, and give the exit status.
+
+    `origin` says how the rows were made. `settings` are the theory's, and are given only for a validation.
+    `found` is the parameter of --find.
+    """
     parameters = [name for name in model.parameters if name in rows[0]]
     varied = [name for name in parameters if name == found or len({row[name] for row in rows}) > 1]
     if arguments.json:
@@ -47,7 +51,7 @@ def results(
             print(output.as_table(list(_comparisons(model, rows, varied, shown))), _verdict(rows), sep="\n\n")
         elif text := _listing(model, rows, varied, shown):
             print(text)
-    _explain(rows, varied)
+    _print_causes(rows, varied)
     failed = any(row["status"] != "ok" or not row.get("agrees", True) for row in rows)
     if arguments.plot:
         try:
@@ -96,7 +100,7 @@ def _listing(model: Model, rows: list[Record], varied: list[str], shown: list[st
 
 
 def _cell(row: Record, name: str, suffix: str = "") -> float | str | None:
-    """A value, with its standard error if it has one."""
+    """A value, with its standard error if it has one. A row with a residual holds a theory's values."""
     value = row.get(name + suffix)
     error = row.get(name + "_se") if suffix or "residual" not in row else row.get(name + "_theory_se")
     if value is None or error is None:
@@ -108,6 +112,7 @@ def _cell(row: Record, name: str, suffix: str = "") -> float | str | None:
 
 
 def _comparisons(model: Model, rows: list[Record], varied: list[str], shown: list[str]) -> Iterator[Record]:
+    """A line for each point and result. One that fails or is too coarse appears even if it is not `shown`."""
     from symrep.study.campaigns.verdict import misses, too_coarse
 
     for row in rows:
@@ -144,18 +149,18 @@ def _verdict(rows: list[Record]) -> str:
     return f"Theory and simulation {' and '.join(counts)}."
 
 
-def _explain(rows: list[Record], varied: list[str]) -> None:
-    """Each cause of failure once, with the first point that it struck."""
-    struck = collections.defaultdict(list)
+def _print_causes(rows: list[Record], varied: list[str]) -> None:
+    """Each cause of failure once, with the first point at which it arose."""
+    rows_by_cause = collections.defaultdict(list)
     for row in rows:
         if cause := row.get("advice") if row["status"] == "ok" else row["status"]:
-            struck[cause].append(row)
-    for cause, [first, *others] in list(struck.items())[:_MOST_CAUSES]:
+            rows_by_cause[cause].append(row)
+    for cause, [first, *others] in list(rows_by_cause.items())[:_MOST_CAUSES]:
         point = " ".join(f"{name}={output.shown(first[name])}" for name in varied if first[name] is not None)
         place = f"at {point}{f' and {len(others)} more' if others else ''}: " if point else ""
         print(f"symrep: {place}{cause}", file=sys.stderr)
-    if len(struck) > _MOST_CAUSES:
-        print(f"symrep: {len(struck) - _MOST_CAUSES} more causes; --json gives each", file=sys.stderr)
+    if len(rows_by_cause) > _MOST_CAUSES:
+        print(f"symrep: {len(rows_by_cause) - _MOST_CAUSES} more causes; --json gives each", file=sys.stderr)
 
 
 def _draw(
@@ -172,11 +177,11 @@ def _draw(
     figure = None
     if len(rows) == 1 and not (shown or settings) and "residual" in rows[0] and rows[0]["status"] == "ok":
         figure = model.portrait({name: rows[0][name] for name in model.parameters if name in rows[0]})
-    curve = _finer(model, rows, settings) if settings else []
+    curve = _theory_curve(model, rows, settings) if settings else []
     figures.save(figure or plots.plot(model, rows, shown, curve, found), path)
 
 
-def _finer(model: Model, rows: list[Record], settings: Settings) -> list[Record]:
+def _theory_curve(model: Model, rows: list[Record], settings: Settings) -> list[Record]:
     """The theory between the simulated points, unless the model has no meaning there."""
     from symrep.plots.results import is_logarithmic, layout
 

@@ -2,11 +2,12 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING
 
 from symrep.cli import report
+from symrep.cli.declaring import Command, Values, add_outputs, assignments
 from symrep.errors import InputError
 from symrep.parameters import unknown
 from symrep.study import records
@@ -15,35 +16,8 @@ from symrep.study.model import CHECK_TOLERANCE, TRIALS, Model
 from symrep.study.solve import Settings
 from symrep.tables import output
 
-Values = dict[str, Any]
-
-
-class Verb(NamedTuple):
-    summary: str
-    usage: str
-    add_arguments: Callable[[ArgumentParser], None]
-    run: Callable[[Model, Namespace, Values], int]
-    examples: tuple[str, ...]
-
-
-def assignments(words: Iterable[str]) -> Values:
-    values: Values = {}
-    for word in words:
-        name, sign, value = word.partition("=")
-        if not (name and sign):
-            raise InputError(f"expected name=value, with no spaces, not {word!r}")
-        if name in values:
-            raise InputError(
-                f"{name} is given twice; for several values, write {name}={values[name]},{value}"
-            )
-        values[name] = value
-    return values
-
-
-def add_outputs(parser: ArgumentParser, saving: str) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
-    parser.add_argument("--output", metavar="FILE", help=saving)
-    parser.add_argument("--plot", metavar="FILE", help="draw a figure: .png, .pdf or .svg")
+if TYPE_CHECKING:
+    from symrep.study.campaigns.simulate import Plan
 
 
 def _add_theory(parser: ArgumentParser) -> None:
@@ -99,9 +73,6 @@ def _add_derive(parser: ArgumentParser) -> None:
 
 
 def _add_check(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "file", metavar="FILE", nargs="?", help="one `left = right` a line; # starts a comment"
-    )
     tolerance = f"the relative mismatch that still holds (default {CHECK_TOLERANCE:g})"
     parser.add_argument("--tolerance", metavar="T", default=CHECK_TOLERANCE, help=tolerance)
     _add_theory(parser)
@@ -125,8 +96,8 @@ def _destination(arguments: Namespace, extensions: tuple[str, ...] = (), adding:
     return None if arguments.output is None else output.destination(arguments.output, extensions, adding)
 
 
-def _own(model: Model, values: Values) -> Values:
-    """`values`, checked not to pass for one of the verb's own keywords."""
+def _parameters(model: Model, values: Values) -> Values:
+    """`values`, once each name is known to be a parameter. Else `seed=1` would pass for a keyword argument."""
     for name in values:
         if name not in model.parameters:
             is_option = name in {"trials", "seed", "draws", "jobs", *(model.options or ())}
@@ -142,7 +113,7 @@ def _solve(model: Model, arguments: Namespace, values: Values) -> int:
     path = _destination(arguments, output.TABLE_EXTENSIONS, adding=True)
     settings, shown = _settings(arguments), report.chosen(model, arguments.show)
     goal = {name: getattr(arguments, name) for name in ("find", "where", "minimize", "maximize")}
-    table = model.tabulate(**settings._asdict(), **goal, **_own(model, values))
+    table = model.tabulate(**settings._asdict(), **goal, **_parameters(model, values))
     sampled = any(name.endswith("_theory_se") for name in table)
     asked = {name: text for name, text in goal.items() if text}
     origin = provenance(model, **(settings._asdict() if sampled else {"start": settings.start}), **asked)
@@ -159,24 +130,33 @@ def _solve(model: Model, arguments: Namespace, values: Values) -> int:
 
 
 def _simulate(model: Model, arguments: Namespace, values: Values) -> int:
-    from symrep.study.campaigns.simulate import Plan, simulations, validations
+    from symrep.study.campaigns.simulate import simulations
 
     shown = report.chosen(model, arguments.show)
-    points = model.points(_own(model, values), simulating=True)
-    plan = Plan(arguments.trials, arguments.seed, arguments.jobs, arguments.scheduler, arguments.output)
-    if "draws" not in arguments:
-        return report.results(model, *simulations(model, points, plan), arguments, shown)
-    settings = _settings(arguments)
-    return report.results(model, *validations(model, points, plan, settings), arguments, shown, settings)
+    points = model.points(_parameters(model, values), simulating=True)
+    return report.results(model, *simulations(model, points, _plan(arguments)), arguments, shown)
+
+
+def _validate(model: Model, arguments: Namespace, values: Values) -> int:
+    from symrep.study.campaigns.simulate import validations
+
+    shown, settings = report.chosen(model, arguments.show), _settings(arguments)
+    points = model.points(_parameters(model, values), simulating=True)
+    rows, origin = validations(model, points, _plan(arguments), settings)
+    return report.results(model, rows, origin, arguments, shown, settings)
+
+
+def _plan(arguments: Namespace) -> "Plan":
+    from symrep.study.campaigns.simulate import Plan
+
+    return Plan(arguments.trials, arguments.seed, arguments.jobs, arguments.scheduler, arguments.output)
 
 
 def _check(model: Model, arguments: Namespace, values: Values) -> int:
     from symrep.study.check import checks
 
-    if arguments.file is None:
-        raise InputError("check needs a FILE of equations, one `left = right` a line")
     path = _destination(arguments, output.TABLE_EXTENSIONS)
-    points = model.points(_own(model, values))
+    points = model.points(_parameters(model, values))
     rows = checks(model, Path(arguments.file), points, _settings(arguments), arguments.tolerance)
     saved = [row | provenance(model) for row in rows]
     if path:
@@ -187,15 +167,16 @@ def _check(model: Model, arguments: Namespace, values: Values) -> int:
 
 def _derive(model: Model, arguments: Namespace, values: Values) -> int:
     format = arguments.format or ("latex" if str(arguments.output).endswith(".tex") else "text")
-    return _emit(lambda: model.derive(format, arguments.steps), arguments, _own(model, values))
+    return _emit(lambda: model.derive(format, arguments.steps), arguments, _parameters(model, values))
 
 
 def _generate(model: Model, arguments: Namespace, values: Values) -> int:
     target = arguments.target or ("c" if str(arguments.output).endswith(".c") else "numba")
-    return _emit(lambda: model.generate(target), arguments, _own(model, values))
+    return _emit(lambda: model.generate(target), arguments, _parameters(model, values))
 
 
 def _emit(text: Callable[[], str], arguments: Namespace, values: Values) -> int:
+    """Print or save a text, which is made only once its destination has been checked."""
     path = _destination(arguments)
     if values:
         print(f"symrep: {', '.join(values)} left as symbols: this holds for any values", file=sys.stderr)
@@ -207,7 +188,7 @@ def _emit(text: Callable[[], str], arguments: Namespace, values: Values) -> int:
 
 
 VERBS = {
-    "derive": Verb(
+    "derive": Command(
         "the free energy and its equations of state, as text or LaTeX",
         "[options]",
         _add_derive,
@@ -218,7 +199,7 @@ VERBS = {
             'glm --loss huber --penalty "lam*Abs(b)" --format latex',
         ),
     ),
-    "solve": Verb(
+    "solve": Command(
         "the theory's predictions, or the parameter that gives a wanted result",
         "[options] name=value ...",
         _add_solve,
@@ -231,7 +212,7 @@ VERBS = {
             "glm --loss logistic --teacher logistic alpha=1:10:10 S=1.5 lam=0.1 --output curve.csv",
         ),
     ),
-    "simulate": Verb(
+    "simulate": Command(
         "the same results, measured on simulated data",
         "[options] name=value ...",
         _add_simulate,
@@ -242,18 +223,18 @@ VERBS = {
             "glm alpha=2 S=1 sigma=0.5 lam=0.1 p=200 --jobs 1",
         ),
     ),
-    "validate": Verb(
+    "validate": Command(
         "theory beside simulation, with a verdict",
         "[options] name=value ...",
         _add_validate,
-        _simulate,
+        _validate,
         (
             'ising --loss "log(cosh(y - 1))" N=200 M=80:1000:6:log d=3 K0=0.4 lam=0.15 --plot figure.png',
             "cox zeta=0.3 S=0.5 eta=0.1 p=150",
             "glm --loss huber alpha=1:8:4:log S=1 sigma=0.5 delta=1 lam=0.1 p=200 --plot huber.png",
         ),
     ),
-    "check": Verb(
+    "check": Command(
         "equations from a paper or a notebook, held against the solution",
         "FILE [options] name=value ...",
         _add_check,
@@ -263,8 +244,9 @@ VERBS = {
             "cox equations.txt --hazard variational zeta=0.5 S=1 eta=0.1",
             "glm equations.txt alpha=1,2 S=1 sigma=0.5 lam=0.3",
         ),
+        file=("FILE", "equations, one `left = right` a line; # starts a comment"),
     ),
-    "generate": Verb(
+    "generate": Command(
         "a solver for the model that needs no symrep",
         "[options]",
         _add_generate,
