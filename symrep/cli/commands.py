@@ -23,10 +23,12 @@ from symrep.tables import output
 
 FITS = {"cox": fit_cox.FIT, "ising": fit_ising.FIT}
 
-_DESCRIPTION = (
-    "Replica theory of high-dimensional estimators: type a loss, get its equations, solution and simulation."
-)
 _OVERVIEW = """\
+Replica theory of high-dimensional estimators: type a loss, get its equations, solution and simulation.
+
+verbs:
+{verbs}
+
 models:
 {models}
   FILE.py    your own free energy: a file that defines `model`
@@ -37,7 +39,7 @@ examples:
   symrep validate glm --loss huber alpha=1:8:4:log S=1 sigma=0.5 delta=1 lam=0.1 p=200 --plot huber.png
   symrep derive ising --loss "log(cosh(y - 1))" --format latex
 
-`symrep VERB MODEL --help` lists a model's options, parameters and results.
+`symrep VERB MODEL --help` lists a model's options, parameters and results; `symrep --version` the version.
 Exit status: 0 success; 1 a point unsolved, or a verdict or check failed; 2 bad input."""
 
 _VALUES = """\
@@ -61,7 +63,7 @@ def run(words: list[str]) -> int:
     # Help is not left to argparse, which would print it before the model's options are known.
     wants_help = bool({"-h", "--help"} & set(words)) or words[:1] == ["help"]
     words = [word for word in words[words[:1] == ["help"] :] if word not in ("-h", "--help")]
-    route, words = _routed(_with_negative_values_joined(words))
+    route, rest = _routed(_with_negative_values_joined(words))
     if route.version:
         print(f"symrep {__version__}")
         return 0
@@ -70,11 +72,11 @@ def run(words: list[str]) -> int:
 
         compiling.announce()
     if route.verb in VERBS:
-        return _run_verb(VERBS[route.verb], route.parser, words, wants_help=wants_help)
+        return _run_verb(VERBS[route.verb], route.parser, rest, wants_help=wants_help)
     if route.verb == "fit" and route.fit:
-        return _run_fit(FITS[route.fit], route.parser, words, wants_help=wants_help)
-    if route.verb and not wants_help:
-        raise InputError(f"fit is followed by {' or '.join(FITS)}, and then a table")
+        return _run_fit(FITS[route.fit], route.parser, rest, wants_help=wants_help)
+    if words and not wants_help:
+        raise _no_such_command(words[0])
     route.parser.print_help()
     return 0 if wants_help else 2
 
@@ -97,34 +99,38 @@ def _is_flag(word: str) -> bool:
 
 def _routed(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     """Which `verb` and `fit` the words name, with its `parser`, still empty; and the other words."""
-    listed = "\n".join(f"  {name:<11}{summary}" for name, (_, summary) in models.BUILT_IN.items())
-    top = _Parser(
-        prog="symrep",
-        usage="symrep VERB MODEL [options] name=value ...",
-        description=_DESCRIPTION,
-        epilog=_OVERVIEW.format(models=listed),
-        exit_on_error=False,
+    fit_summaries = {f"fit {name}": fit.summary for name, fit in FITS.items()}
+    overview = _OVERVIEW.format(
+        verbs=_listed({name: verb.summary for name, verb in VERBS.items()} | fit_summaries),
+        models=_listed({name: summary for name, (_, summary) in models.BUILT_IN.items()}),
     )
-    top.add_argument("--version", action="store_true", help="print the version")
-    verbs = top.add_subparsers(title="verbs", dest="verb", metavar="VERB", prog="symrep")
-    parsers = [verbs.add_parser(name, help=verb.summary) for name, verb in VERBS.items()]
+    usage = "symrep VERB MODEL [options] name=value ..."
+    top = _Parser(prog="symrep", usage=usage, description=overview, exit_on_error=False)
+    top.add_argument("--version", action="store_true", help=argparse.SUPPRESS)
+    verbs = top.add_subparsers(dest="verb", prog="symrep", help=argparse.SUPPRESS)
     fit = verbs.add_parser(
         "fit",
-        help=f"a fit of your own table: {', '.join(f'`fit {name}`' for name in FITS)}",
         usage="symrep fit KIND TABLE [options] [name=value ...]",
-        epilog="`symrep fit KIND --help` lists the options.",
+        description=f"{_listed(fit_summaries)}\n\n`symrep fit KIND --help` lists the options.",
         exit_on_error=False,
     )
-    fits = fit.add_subparsers(title="kinds", dest="fit", metavar="KIND", prog="symrep fit")
-    parsers += [fits.add_parser(name, help=kind.summary) for name, kind in FITS.items()]
-    for parser in (top, fit, *parsers):
+    fits = fit.add_subparsers(dest="fit", prog="symrep fit", help=argparse.SUPPRESS)
+    for parser in (top, fit, *map(verbs.add_parser, VERBS), *map(fits.add_parser, FITS)):
         parser.set_defaults(parser=parser)
     try:
         return top.parse_known_args(words)
-    except argparse.ArgumentError as error:
-        if error.argument_name == "KIND":
-            raise InputError(f"fit is followed by {' or '.join(FITS)}, and then a table") from None
-        raise InputError(unknown("verb", words[0], verbs.choices)) from None
+    except argparse.ArgumentError:
+        raise _no_such_command(words[0]) from None
+
+
+def _listed(summaries: dict[str, str]) -> str:
+    return "\n".join(f"  {name:<11}{summary}" for name, summary in summaries.items())
+
+
+def _no_such_command(word: str) -> InputError:
+    if word == "fit":
+        return InputError(f"fit is followed by {' or '.join(FITS)}, and then a table")
+    return InputError(unknown("verb", word, [*VERBS, "fit"]))
 
 
 def _run_verb(verb: Command, parser: _Parser, words: list[str], *, wants_help: bool) -> int:
@@ -136,7 +142,7 @@ def _run_verb(verb: Command, parser: _Parser, words: list[str], *, wants_help: b
     if not name:
         choices = f"{', '.join(models.BUILT_IN)}, or a Python file"
         if not wants_help:
-            parser.error(f"{start} needs a model: {choices}")
+            parser.error(f"this verb needs a model: {choices}")
         return _help(parser, [f"MODEL is {choices}. Name one to see its options.\n", _VALUES], examples)
 
     _check_files(arguments, [name])

@@ -24,6 +24,11 @@ def test_words_come_in_any_order(command, shrinkage):
     assert command("solve", "--where=m=0.5", "--json", shrinkage, "--find", "lam", "mu=2") == usual
 
 
+def test_the_value_of_an_option_is_not_taken_for_the_model(command, shrinkage):
+    assert command("generate", "--output", "solver.py", "--loss", "huber", "glm").status == 0
+    assert "numba" in shrinkage.with_name("solver.py").read_text()
+
+
 def test_a_formula_may_start_with_a_minus_sign(command):
     outcome = command(
         "solve", "glm", "--loss", "-y*u+u**2/2", "alpha=2", "S=1", "sigma=0.5", "lam=0.3", "--json"
@@ -112,6 +117,11 @@ def test_an_unsolved_point_has_status_1_and_nulls(command, shrinkage):
         ("solve glm --penalty seed*b**2", "uses the name seed"),
         ("solve ising --loss lam*y**2", "uses the name lam"),
         ("fit", "cox or ising"),
+        ("fit glm table.csv", "cox or ising"),
+        ("fit ising lam=0.1", "a TABLE is required"),
+        ("fit cox table.csv --tme t --event e", "did you mean --time"),
+        ("check shrinkage.py mu=1 lam=1", "a FILE is required"),
+        ("solve --loss glm", "taken for the value"),
     ],
 )
 def test_bad_input_has_status_2_and_one_line(command, shrinkage, words, message):
