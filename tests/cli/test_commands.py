@@ -29,6 +29,33 @@ def test_the_value_of_an_option_is_not_taken_for_the_model(command, shrinkage):
     assert "numba" in shrinkage.with_name("solver.py").read_text()
 
 
+FAMILY = """
+import symrep
+
+class model(symrep.Family):
+    pull = symrep.Option("towards 0", 1.0, name={name!r})
+    doubled = symrep.Option("twice the mean", False)
+
+    @staticmethod
+    def system(pull, doubled):
+        import sympy as sp
+
+        m, mu = sp.symbols("m mu", real=True)
+        return symrep.System((m - (1 + doubled) * mu) ** 2 / 2 + pull * m**2 / 2, {{m: 0}})
+"""
+
+
+def test_a_users_options_may_come_before_the_file_but_not_be_the_verbs(command, shrinkage):
+    shrinkage.write_text(FAMILY.format(name="pull"))
+    outcome = command("solve", "--pull", "-0.5", "--doubled", shrinkage, "mu=3", "--json")
+    assert outcome.json[0]["m"] == pytest.approx(12)
+    assert "did you mean --pull" in command("solve", shrinkage, "--pul", 1).err
+    for name in ("show", "help"):
+        shrinkage.write_text(FAMILY.format(name=name))
+        status, _, message = command("solve", shrinkage, "mu=3")
+        assert status == 2 and f"has an option --{name}, and so has this command" in message
+
+
 def test_a_formula_may_start_with_a_minus_sign(command):
     outcome = command(
         "solve", "glm", "--loss", "-y*u+u**2/2", "alpha=2", "S=1", "sigma=0.5", "lam=0.3", "--json"
@@ -153,7 +180,7 @@ def test_faulty_model_files(command, shrinkage, source, message):
 def test_help_lists_a_models_options_parameters_and_results(command, name):
     model, outcome = getattr(symrep, name)(), command("solve", name.lower(), "--help")
     listed = {line.split()[0] for line in outcome.out.splitlines() if line.startswith("  ")}
-    options = {"--" + option.name.replace("_", "-") for option in model.command_options}
+    options = {"--" + name.replace("_", "-") for name in model.declared_options}
     assert outcome.status == 0 and {*model.parameters, *model.results, *options} <= listed
 
 

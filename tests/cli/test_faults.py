@@ -124,7 +124,12 @@ def test_a_long_compilation_is_announced_once(capsys, monkeypatch):
 def test_a_script_needs_no_main_guard_to_use_workers(shrinkage):
     ending = "print(len(model.simulate(mu=[1, 2], lam=1, n=5, trials=4, jobs=2)))"
     shrinkage.write_text(shrinkage.read_text() + ending)
-    assert printed(start(shrinkage)) == "2\n"
+    out, err = start(shrinkage).communicate(timeout=300)
+    # A slow start of the workers brings up the progress bar.
+    assert (out, [line for line in err.splitlines() if line.strip() and "data sets" not in line]) == (
+        "2\n",
+        [],
+    )
 
 
 def test_a_shipped_model_is_solved_without_the_slow_imports():
