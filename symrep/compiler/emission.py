@@ -13,11 +13,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 
-from symrep.compiler.graph import ADAPTIVE_RULES, Guide, Node, walk
+from symrep.compiler.graph import ADAPTIVE_RULES, Monitor, Node, walk
 from symrep.numeric.layout import CUTS, EXPONENT, MANTISSA, PANEL_ROWS, ROOT_ROWS, ROW, RULE_ROWS, SPENT
 
 _LONGEST_INLINED = 60
-_LEVELLED_RULES = ("gaussian", "split_gaussian", "interval", "poisson")
+_REFINABLE_RULES = ("gaussian", "split_gaussian", "interval", "poisson")
 # All adaptive averages share one level of refinement.
 _ADAPTIVE_AXIS = "adaptive averages"
 _VECTORISED_RULES = ("gaussian", "split_gaussian")
@@ -47,7 +47,7 @@ class Emitter:
         )
         self._uses.update(node.args[0] for node in nodes if node.op == "held")
         rules = [node.detail for node in nodes if node.op == "rule"]
-        self.axes = sorted({name for kind, _, name, _ in rules if kind in _LEVELLED_RULES})
+        self.axes = sorted({name for kind, _, name, _ in rules if kind in _REFINABLE_RULES})
         self.is_adaptive = any(kind in ADAPTIVE_RULES for kind, *_ in rules)
         self.axes += [_ADAPTIVE_AXIS] * self.is_adaptive
         self.tables = sorted({table for kind, table, _, _ in rules if kind == "table"})
@@ -112,7 +112,8 @@ class Emitter:
     def _compute(self, node: Node) -> str:
         match node.op:
             case "load":
-                return node.detail[0]
+                source, _ = node.detail
+                return source
             case "rule":
                 return self._rule(node)
             case "entry":
@@ -120,7 +121,7 @@ class Emitter:
             case "sum":
                 return self._sums(node)
             case "integral":
-                is_adaptive = node.args[0].detail[0] in ADAPTIVE_RULES
+                is_adaptive = node.args[0].rule_kind in ADAPTIVE_RULES
                 return self._integrals(node) if is_adaptive else self._scaled_sums(node)
             case "exponent":
                 self._text(node.args[0])
@@ -169,7 +170,7 @@ class Emitter:
         at, operands = self._reserve(RULE_ROWS), [_bare(self._text(argument)) for argument in rule.args]
         block = self._stack[-1]
         block.lines += [f"work[{at + CUTS * ROW + k}] = {cut}" for k, cut in enumerate(operands[:extra])]
-        level = [f"settings[{self._first_level + self.axes.index(axis)}]"] if kind in _LEVELLED_RULES else []
+        level = [f"settings[{self._first_level + self.axes.index(axis)}]"] if kind in _REFINABLE_RULES else []
         cuts = [str(extra)] if kind in ("split_gaussian", "interval") else []
         arguments = ", ".join(["work", str(at), *level, *cuts, *operands[extra:]])
         name = self._assign(block, rule, f"{self._use(kind + '_rule')}({arguments})")
@@ -198,10 +199,10 @@ class Emitter:
         assert block.binder is not None
         return [f"for {block.index} in range({self._text(block.binder)}):", *_indented(block.lines)]
 
-    def _companions(self, first: Node) -> list[Node]:
+    def _sharing_a_loop(self, first: Node) -> list[Node]:
         """The sums or integrals that can share a loop with `first`."""
         home, open_loops = self._stack[-1], frozenset(block.binder for block in self._stack)
-        # Sums that wait for equally many others cannot wait for each other.
+        # A sum's stage is the longest chain of sums that it needs. Two of one stage cannot need each other.
         stage: dict[Node, int] = {}
         for node in walk([first, *home.wanted]):
             is_ready = node.op in ("sum", "integral") and node.loops <= open_loops
@@ -215,11 +216,11 @@ class Emitter:
         ]
 
     def _sums(self, first: Node) -> str:
-        home, rule, sums = self._stack[-1], first.args[0], self._companions(first)
+        home, rule, sums = self._stack[-1], first.args[0], self._sharing_a_loop(first)
         if (
             home.binder
             and home.binder.op == "rule"
-            and home.binder.detail[0] in _VECTORISED_RULES
+            and home.binder.rule_kind in _VECTORISED_RULES
             and home.wanted != sums
         ):
             return self._sums_beforehand(first, sums)
@@ -250,12 +251,14 @@ class Emitter:
 
     def _integrals(self, first: Node) -> str:
         """A loop over the fresh panels, again and again until `numeric.adaptive` finds them all resolved."""
-        home, rule, integrals = self._stack[-1], first.args[0], self._companions(first)
-        (kind, kinks, _, _), guides = rule.detail, {node: Guide.of(node) for node in integrals}
-        cuts = [*rule.args[:kinks], *_pooled(guide.landmarks for guide in guides.values())]
+        home, rule, integrals = self._stack[-1], first.args[0], self._sharing_a_loop(first)
+        (kind, kinks, _, _), monitors = rule.detail, {node: Monitor.of(node) for node in integrals}
+        cuts = [*rule.args[:kinks], *_union(monitor.landmarks for monitor in monitors.values())]
         at, count = self._reserve(PANEL_ROWS), f"n{next(self._numbers)}"
         begin = [f"work[{at + CUTS * ROW + k}] = {_bare(self._text(cut))}" for k, cut in enumerate(cuts)]
-        drifts = [_bare(self._text(drift)) for drift in _pooled([guide.drift] for guide in guides.values())]
+        drifts = [
+            _bare(self._text(drift)) for drift in _union([monitor.drift] for monitor in monitors.values())
+        ]
         arguments = [
             *(f"settings[{self._first_level + len(self.axes) - 1}]", str(len(cuts)), str(kinks)),
             *(_bare(self._text(argument)) for argument in rule.args[kinks:]),
@@ -269,15 +272,17 @@ class Emitter:
         judgements, finish, first_row = [], [], self.rows
         for scale in dict.fromkeys(node.args[2] for node in integrals):
             alike = [node for node in integrals if node.args[2] is scale]
-            pilots = dict.fromkeys(guides[node].pilot for node in alike)
-            terms = list(pilots | dict.fromkeys(node.args[1] for node in alike))
+            monitored = dict.fromkeys(monitors[node].term for node in alike)
+            terms = list(monitored | dict.fromkeys(node.args[1] for node in alike))
             row = self._reserve(1 + len(terms))
             places |= {node: row + (1 + terms.index(node.args[1])) * ROW for node in alike}
-            judgements.append(f"{self._use('judge_terms')}(work, {at}, {row}, {len(pilots)}, {len(terms)})")
+            judgements.append(
+                f"{self._use('judge_terms')}(work, {at}, {row}, {len(monitored)}, {len(terms)})"
+            )
             finish.append(f"{self._use('finish_terms')}(work, {at}, {row}, {len(terms)})")
             values += [scale, *terms]
-        sharp = _pooled(guide.sharp for guide in guides.values())
-        if features := _pooled([sharp, *(guide.soft for guide in guides.values())]):
+        sharp = _union(monitor.sharp for monitor in monitors.values())
+        if features := _union([sharp, *(monitor.singular for monitor in monitors.values())]):
             sizes = f"{self._reserve(len(features))}, {len(sharp)}, {len(features)}"
             judgements.append(f"{self._use('judge_features')}(work, {at}, {sizes})")
             values += features
@@ -298,7 +303,7 @@ class Emitter:
 
     def _scaled_sums(self, first: Node) -> str:
         """Sums over listed points, each kept relative to the greatest of its scales so far."""
-        home, integrals = self._stack[-1], self._companions(first)
+        home, integrals = self._stack[-1], self._sharing_a_loop(first)
         block = self._open(first.args[0], [part for node in integrals for part in node.args[1:3]])
         for scale in dict.fromkeys(node.args[2] for node in integrals):
             top, fall, rise = (f"{stem}{next(self._numbers)}" for stem in ("top", "fall", "rise"))
@@ -316,6 +321,7 @@ class Emitter:
         return home.names[first]
 
     def _newton(self, root: Node) -> str:
+        """Within a loop, all its nodes take each step side by side, unless the equation holds a loop of its own."""
         trial, value, slope, *start = root.args
         at, home = str(self._reserve(ROOT_ROWS)), self._stack[-1]
         rule = home.binder
@@ -323,7 +329,7 @@ class Emitter:
         if (
             rule is None
             or rule.op != "rule"
-            or rule.detail[0] == "table"
+            or rule.rule_kind == "table"
             or any(rule in n.loops for n in inner)
         ):
             rule = None
@@ -354,7 +360,7 @@ class Emitter:
         return f"{self._use('found_root')}(work, {at})"
 
 
-def _pooled(lists: Iterable[Iterable[Node]]) -> list[Node]:
+def _union(lists: Iterable[Iterable[Node]]) -> list[Node]:
     return list(dict.fromkeys(itertools.chain(*lists)))
 
 

@@ -38,8 +38,18 @@ class Node:
 
     @property
     def operands(self) -> tuple["Node", ...]:
-        """What its value needs. A held value's other arguments only serve its derivative."""
+        """What its value needs. The other arguments of `with_derivative` serve only its derivative."""
         return self.args[:1] if self.op == "held" else self.args
+
+    @property
+    def rule_kind(self) -> str:
+        """A rule's `detail` is its kind, its number of cuts or its table's name, and the two parts of `loop_name`."""
+        return self.detail[0]
+
+    @property
+    def loop_name(self) -> tuple[str, int]:
+        """A rule's or trial's variable, and a number that tells nested loops over that variable apart."""
+        return self.detail[-2:]
 
     def __add__(self, other: Operand) -> "Node":
         return _add(self, constant(other))
@@ -67,13 +77,8 @@ def node(op: str, *args: Node, detail: Hashable = None) -> Node:
     key = (op, detail, *(argument.serial for argument in args))
     if (found := _known.get(key)) is None:
         found = _known[key] = Node()
-        found.op, found.args, found.detail, found.serial, found.equation = (
-            op,
-            args,
-            detail,
-            next(_serials),
-            None,
-        )
+        found.op, found.args, found.detail = op, args, detail
+        found.serial, found.equation = next(_serials), None
         found.loops = frozenset().union(*(argument.loops for argument in args))
         if op in ("rule", "trial"):
             found.loops |= {found}
@@ -136,24 +141,25 @@ def total(rule: Node, term: Node) -> Node:
 
 
 def largest(rule: Node, term: Node) -> Node:
-    return held(node("sum", rule, term, detail="largest"))
+    return with_derivative(node("sum", rule, term, detail="largest"))
 
 
-class Guide(NamedTuple):
-    """What an adaptive integral's panels go by. Integrals that share a loop pool their guides."""
+class Monitor(NamedTuple):
+    """What decides where an adaptive integral's panels are split. Integrals that share a loop obey all of theirs."""
 
-    pilot: Node  # the term to resolve, which for a derivative is the term that it came from
+    term: Node  # the term to resolve, which for a derivative is the term that it came from
     drift: Node  # how many of the law's widths its mass may lie from the centre
+    # See `symbolic/features.py`: places to cut at, and the log sizes of the two kinds of feature.
     landmarks: tuple[Node, ...] = ()
-    sharp: tuple[Node, ...] = ()  # the features that have no singularity
-    soft: tuple[Node, ...] = ()
+    sharp: tuple[Node, ...] = ()
+    singular: tuple[Node, ...] = ()
 
     @classmethod
-    def of(cls, integral: Node) -> "Guide":
-        pilot, drift, *rest = integral.args[3:]
+    def of(cls, integral: Node) -> "Monitor":
+        term, drift, *rest = integral.args[3:]
         landmarks, sharp = integral.detail
         return cls(
-            pilot,
+            term,
             drift,
             tuple(rest[:landmarks]),
             tuple(rest[landmarks:][:sharp]),
@@ -161,16 +167,19 @@ class Guide(NamedTuple):
         )
 
 
-def integral(rule: Node, term: Node, scale: Node, guide: Guide) -> tuple[Node, Node]:
+def integral(rule: Node, term: Node, scale: Node, monitor: Monitor) -> tuple[Node, Node]:
     """The mantissa and exponent of the sum or integral of term * exp(scale)."""
     if term is ZERO:
         return ZERO, ZERO
-    lists, counts = (*guide.landmarks, *guide.sharp, *guide.soft), (len(guide.landmarks), len(guide.sharp))
-    mantissa = node("integral", rule, term, scale, guide.pilot, guide.drift, *lists, detail=counts)
+    lists, counts = (
+        (*monitor.landmarks, *monitor.sharp, *monitor.singular),
+        (len(monitor.landmarks), len(monitor.sharp)),
+    )
+    mantissa = node("integral", rule, term, scale, monitor.term, monitor.drift, *lists, detail=counts)
     return mantissa, node("exponent", mantissa)
 
 
-def held(value: Node, *slopes: tuple[Node, Node]) -> Node:
+def with_derivative(value: Node, *slopes: tuple[Node, Node]) -> Node:
     """`value`, with the derivative sum(slope * d source) over the given (source, slope)."""
     return node("held", value, *itertools.chain(*slopes))
 

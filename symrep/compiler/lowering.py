@@ -1,4 +1,4 @@
-"""The one gate from SymPy to the graph. What has no entry here is refused."""
+"""Lowering: SymPy expressions become graphs. An expression that has no case here is refused."""
 
 import functools
 import itertools
@@ -9,13 +9,24 @@ from typing import Self
 import sympy as sp
 
 from symrep.compiler import graph
-from symrep.compiler.graph import INFINITY, ONE, ZERO, Node, call, constant, greater, held, node, where
+from symrep.compiler.graph import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Node,
+    call,
+    constant,
+    greater,
+    node,
+    where,
+    with_derivative,
+)
 from symrep.errors import InputError
 from symrep.numeric.layout import FLUX, KINK, POINT, WEIGHT
 from symrep.symbolic import functions
 from symrep.symbolic.anchoring import anchored
 from symrep.symbolic.functions import Sigmoid, Where, branched
-from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
+from symrep.symbolic.kinks import breakpoints, kinks, on_branch, polynomial_degree
 from symrep.symbolic.laws import (
     Binomial,
     Counting,
@@ -87,10 +98,12 @@ class Scope:
                 return where(greater(self(gap), ZERO), self(above), self(below))
             case Pinned(args=(minimiser, corners, resting, free)):
                 # Rounding can put a minimiser on a kink that is no corner at these parameters, such as Huber's.
-                grips = {stop.position: stop.grip for stop in stops(minimiser)}
-                places = [self(Where(grips.get(corner, 1), corner, sp.oo)) for corner in corners]
+                slope_jumps = {corner.position: corner.slope_jump for corner in breakpoints(minimiser)}
+                places = [self(Where(slope_jumps.get(place, 1), place, sp.oo)) for place in corners]
                 at = self(minimiser)
-                if 1 not in grips.values():  # a true corner holds it only if no piece beside it does
+                if (
+                    1 not in slope_jumps.values()
+                ):  # it rests on a kink only if it is in neither piece beside it
                     lower, upper = self._piece(minimiser)
                     at = where(node("==", lower, upper), lower, call("nan"))
                 return where(graph.is_among(at, places), self(resting), self(free))
@@ -100,7 +113,7 @@ class Scope:
                 largest = functools.reduce(
                     lambda a, b: where(greater(a, b), a, b), map(self, expression.args)
                 )
-                return held(largest)
+                return with_derivative(largest)
             case Average(args=(body, variable, law)):
                 return self._average(body, variable, law)
             case Normaliser(args=(law,)):
@@ -123,7 +136,7 @@ class Scope:
     def _sum(self, total: sp.Expr) -> Node:
         first, *others = total.args
         base, power = (others[0] / -first).as_base_exp() if first.is_Number else (None, 0)
-        if len(others) == 1 and power == 2 and isinstance(base, sp.tanh):
+        if len(others) == 1 and power == 2 and isinstance(base, sp.tanh):  # 1 - tanh**2 would cancel
             return self(4 * first * Sigmoid(2 * base.args[0]) * Sigmoid(-2 * base.args[0]))
         if total.could_extract_minus_sign():
             return -self(-total)
@@ -134,7 +147,7 @@ class Scope:
     def identity(self, binder: sp.Basic, variable: sp.Symbol) -> tuple[str, int]:
         """A name for a loop, the same for all averages that can share it but not that of a loop around it."""
         around = {
-            loop.detail[-2:] for symbol in binder.free_symbols - {variable} for loop in self(symbol).loops
+            loop.loop_name for symbol in binder.free_symbols - {variable} for loop in self(symbol).loops
         }
         return next(name for copy in itertools.count() if (name := (variable.name, copy)) not in around)
 
@@ -175,7 +188,7 @@ class Scope:
             case Poisson(args=(mean,)):
                 is_smooth = constant(not kinks(body, variable))
                 rule, point, weight = _loop("poisson", identity, self(mean), is_smooth)
-                weight = held(weight, (self(mean), weight * poisson_score(point, self(mean))))
+                weight = with_derivative(weight, (self(mean), weight * poisson_score(point, self(mean))))
             case _:
                 rule, point, weight = self._listed(body, variable, law)
         return graph.total(rule, weight * self.binding(variable, point)(body))
@@ -229,18 +242,18 @@ class Scope:
             )
         solution = node("held", value, detail="solution")
         solution.equation = self.binding(variable, solution).value(condition)
-        if isinstance(problem, Root) or not stops(problem):
+        if isinstance(problem, Root) or not breakpoints(problem):
             return solution
         return where(node("==", lower, upper), lower, solution)
 
     def _piece(self, problem: Argmin) -> tuple[Node, Node]:
         """The ends of the smooth piece that holds the minimiser. They are equal if it rests on a corner."""
         lower, upper = -INFINITY, INFINITY
-        for stop in stops(problem):
-            position = self(stop.position)
+        for corner in breakpoints(problem):
+            position = self(corner.position)
             # Each test fails on NaN, which marks a kink that is not real at these parameters.
-            below = where(greater(self(stop.left), ZERO), -INFINITY, position)
-            above = where(greater(ZERO, self(stop.right)), INFINITY, position)
+            below = where(greater(self(corner.left), ZERO), -INFINITY, position)
+            above = where(greater(ZERO, self(corner.right)), INFINITY, position)
             is_finite = greater(INFINITY, graph.size(position))
             lower = where(is_finite, where(greater(below, lower), below, lower), lower)
             upper = where(is_finite, where(greater(upper, above), above, upper), upper)
@@ -254,6 +267,7 @@ class Scope:
 def _loop(
     kind: str, identity: tuple[str, int], *arguments: Node, extra: object = 0
 ) -> tuple[Node, Node, Node]:
+    """A loop over a rule, and its current point and weight. `extra` is a number of cuts, or a table's name."""
     rule = node("rule", *arguments, detail=(kind, extra, *identity))
     return rule, node("entry", rule, detail=POINT), node("entry", rule, detail=WEIGHT)
 
@@ -264,10 +278,10 @@ def clipped(position: Node, reach: Node, origin: Node = ZERO) -> Node:
 
 
 def moving_with(weight: Node, rule: Node, cuts: list[Node], *others: tuple[Node, Node]) -> Node:
-    """Leibniz's rule: the nodes that flank a kink gain weight as it moves."""
+    """Leibniz's rule: the weights of the two nodes beside a kink, which are 0, get a derivative as it moves."""
     flux, kink = node("entry", rule, detail=FLUX), node("entry", rule, detail=KINK)
     slopes = [(cut, where(node("==", kink, constant(index)), flux, ZERO)) for index, cut in enumerate(cuts)]
-    return held(weight, *slopes, *others) if cuts else weight
+    return with_derivative(weight, *slopes, *others) if cuts else weight
 
 
 def poisson_score(count: Node, mean: Node) -> Node:
@@ -277,6 +291,7 @@ def poisson_score(count: Node, mean: Node) -> Node:
 
 
 def _chosen(index: Node, values: list[Node], first: int = 0) -> Node:
+    """values[index - first], by bisection."""
     if len(values) == 1:
         return values[0]
     half = len(values) // 2

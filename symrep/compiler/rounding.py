@@ -13,11 +13,11 @@ from symrep.compiler.tangents import Tangents, slope_of_call
 
 _POSITIVE_CALLS = ("exp", "sqrt", "sigmoid", "softplus", "upper_tail", "cosh", "erfc", "abs", "pi", "TINY")
 # These keep the relative error of their argument, or lessen it.
-_BENIGN_CALLS = ("reciprocal", "sqrt")
+_WELL_CONDITIONED_CALLS = ("reciprocal", "sqrt")
 
 
 class Rounding:
-    """Gives the size whose last digit is a value's error. The nodes in `positive` are never negative."""
+    """Gives a value's running error bound, over the machine epsilon. The nodes in `positive` are never negative."""
 
     def __init__(self, positive: Collection[Node]) -> None:
         self._signs = dict.fromkeys(positive, True)
@@ -27,10 +27,10 @@ class Rounding:
         return self._loss(value) or self._size(value)
 
     def of_result(self, value: Node) -> Node:
-        """The same size, or -1 if an adaptive average in it is NaN and yet was not seen to diverge."""
+        """The same bound, or -1 if an adaptive average in it is NaN and yet was not seen to diverge."""
         size = self(value)
         for part in graph.walk([value]):
-            if part.op == "integral" and not part.loops and part.args[0].detail[0] in graph.ADAPTIVE_RULES:
+            if part.op == "integral" and not part.loops and part.args[0].rule_kind in graph.ADAPTIVE_RULES:
                 if_undefined = graph.where(graph.greater(INFINITY, graph.node("exponent", part)), -ONE, size)
                 size = graph.where(graph.node("==", part, part), size, if_undefined)
         return size
@@ -40,7 +40,7 @@ class Rounding:
         return value if self._is_positive(value) else graph.size(value)
 
     def _loss(self, value: Node) -> Node | None:
-        """That size, or None if it is the value's own."""
+        """The bound, or None if nothing has cancelled, and it is the value's own size."""
         if value not in self._sizes:
             self._sizes[value] = self._find_loss(value)
         return self._sizes[value]
@@ -59,17 +59,16 @@ class Rounding:
                 return graph.where(args[0], self(args[1]), self(args[2]))
             case "call" if value.detail in ("abs", "lgamma"):  # slopes of about 1, which the runtime lacks
                 return (loss := self._loss(args[0])) and loss + self._size(value)
-            case "call" if args and (value.detail not in _BENIGN_CALLS or self._loss(args[0])):
-                pushes = (self._size(slope_of_call(value, i)) * self(x) for i, x in enumerate(args))
-                return sum(pushes, ZERO if value.detail in _BENIGN_CALLS else self._size(value))
+            case "call" if args and (value.detail not in _WELL_CONDITIONED_CALLS or self._loss(args[0])):
+                errors = (self._size(slope_of_call(value, i)) * self(x) for i, x in enumerate(args))
+                return sum(errors, ZERO if value.detail in _WELL_CONDITIONED_CALLS else self._size(value))
             case "held" if value.equation is not None:
                 self._sizes[value] = None  # within its own equation, the solution counts as exact
                 slope = Tangents(value, frozenset())(value.equation)
-                tiny = graph.call(
-                    "TINY"
-                )  # so that where the equation is flat, the bound is vast but not undefined
+                # So that where the equation is flat, the bound is vast but not undefined.
+                tiny = graph.call("TINY")
                 return (self(value.equation) + tiny) / (self._size(slope) + tiny * tiny)
-            case "integral" if args[0].detail[0] in graph.ADAPTIVE_RULES:
+            case "integral" if args[0].rule_kind in graph.ADAPTIVE_RULES:
                 # Its mantissa is relative to the integral of the integrand's size.
                 return graph.where(graph.node("==", value, ZERO), ZERO, ONE)
             case "exponent":  # it is exact, since the mantissa is relative to it

@@ -12,7 +12,7 @@ from symrep.compiler.lowering import FUNCTIONS, Scope
 _CLASSES = {name: function for function, name in FUNCTIONS.items()}
 # The slope of a square root stays finite when its argument has underflowed, and so then has its tangent.
 _UNDERFLOW = constant(Fraction(1, 10**160))
-_STEEPEST = constant(600)
+_LARGEST_EXPONENT = constant(600)
 
 
 class Tangents:
@@ -47,17 +47,19 @@ class Tangents:
             case "integral":
                 rule, term, scale = args[:3]
                 moved = self(term) + term * self(scale)
-                mantissa, exponent = graph.integral(rule, moved, scale, graph.Guide.of(value))
+                mantissa, exponent = graph.integral(rule, moved, scale, graph.Monitor.of(value))
                 rise = exponent - graph.node("exponent", value)
                 # It is vast only if the value is next to nothing, and then inf * 0 must be avoided.
-                return mantissa * call("exp", where(greater(rise, _STEEPEST), _STEEPEST, rise))
+                return mantissa * call(
+                    "exp", where(greater(rise, _LARGEST_EXPONENT), _LARGEST_EXPONENT, rise)
+                )
             case "call":
                 moving = [(index, self(x)) for index, x in enumerate(args) if self(x) is not ZERO]
                 return sum((slope_of_call(value, index) * tangent for index, tangent in moving), ZERO)
-            case "held" if value.equation is not None:
+            case "held" if value.equation is not None:  # the implicit function theorem
                 fixed = self.fixed | {value}
-                push = Tangents(self.source, fixed)(value.equation)
-                return ZERO if push is ZERO else -push / Tangents(value, fixed)(value.equation)
+                forcing = Tangents(self.source, fixed)(value.equation)
+                return ZERO if forcing is ZERO else -forcing / Tangents(value, fixed)(value.equation)
             case "held":
                 return sum(
                     (slope * self(source) for source, slope in zip(args[1::2], args[2::2], strict=True)), ZERO

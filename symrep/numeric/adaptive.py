@@ -3,15 +3,18 @@
 An integrand is a term times exp(scale), and the law's log density is part of the scale. So is an integral, whose
 exponent is the logarithm of the integral of its size. Nothing then overflows, wherever the mass lies.
 
-A kernel fills a row with a scale, and the next rows with the terms that share it. The first terms steer: panels
-are split until those are resolved. The others, which are derivatives, follow. Comparing nodes cannot show what falls
-between them, so two more things are watched:
+A kernel fills a row with a scale, and the next rows with the terms that share it. The first terms are monitored:
+panels are split until those are resolved. The others, which are their derivatives, use the same panels. Comparing nodes
+cannot show what falls between them, so two more things are watched:
 
 - the scale, which between two nodes may rise far above both;
 - the features, which are the logarithms of the squares of functions' arguments. Where an argument passes through zero,
   or nearly does, its feature has a dip that shows from any distance.
 
 An integral that cannot be resolved is NaN. So is one that is seen to diverge, and its exponent is then inf.
+
+The error estimates are heuristics, whose thresholds were set by trial. The solver does not rely on them alone: it
+compares two levels, which share no node.
 """
 
 import math
@@ -72,8 +75,8 @@ def _summary(row: int, panel: int, name: int) -> int:
 
 
 @lean
-def judge_terms(work: np.ndarray, at: int, scale: int, steering: int, terms: int) -> None:
-    """Summarise the fresh panels of the row `scale` and of its terms, and mark what the `steering` ones need."""
+def judge_terms(work: np.ndarray, at: int, scale: int, monitored: int, terms: int) -> None:
+    """Summarise the fresh panels of the row `scale` and of its terms, and mark what the `monitored` ones need."""
     count, top = int(work[at + RULE * ROW + COUNT]), -math.inf
     if work[at + RULE * ROW + HAS_FAILED] != 0.0:
         return
@@ -85,9 +88,9 @@ def judge_terms(work: np.ndarray, at: int, scale: int, steering: int, terms: int
         row = scale + (1 + term) * ROW
         for panel in range(count):
             if work[field(at, panel, IS_FRESH)] != 0.0:
-                _summarise_term(work, at, scale, row, panel, top, term < steering)
-        if term < steering:
-            _steer(work, at, scale, row, top)
+                _summarise_term(work, at, scale, row, panel, top, term < monitored)
+        if term < monitored:
+            _mark_panels(work, at, scale, row, top)
 
 
 @lean(fastmath={"contract"})
@@ -100,10 +103,10 @@ def _summarise_scale(work: np.ndarray, at: int, scale: int, panel: int) -> None:
         work[np.uint64(nodes + i)] = where(height == height, height, -math.inf)
     for i in range(size):
         peak = max(peak, work[np.uint64(nodes + i)])
-    ceiling = peak = _on_grid(peak)
+    upper_bound = peak = _on_grid(peak)
     if work[at + RULE * ROW + HAS_GROWTH] != 0.0 and work[field(at, panel, KIND)] != EXACT:
-        ceiling = _ceiling(work, at + RULE * ROW + NODES, nodes, size, peak)
-    work[_summary(scale, panel, PEAK)], work[_summary(scale, panel, HIGHEST)] = peak, ceiling
+        upper_bound = _upper_bound(work, at + RULE * ROW + NODES, nodes, size, peak)
+    work[_summary(scale, panel, PEAK)], work[_summary(scale, panel, HIGHEST)] = peak, upper_bound
     other_end = work[nodes] if work[field(at, panel, KIND)] == UNIFORM else -math.inf
     work[_summary(scale, panel, AT_EDGE)] = max(work[nodes + _edge(work, at, panel)], other_end)
     shift = where(peak > -math.inf, peak, 0.0)
@@ -123,9 +126,9 @@ def _edge(work: np.ndarray, at: int, panel: int) -> int:
 
 
 @lean
-def _ceiling(work: np.ndarray, x: int, y: int, size: int, peak: float) -> float:
-    """The most that a function can be, if near each of its maxima it lies below the chords on either side."""
-    ceiling = peak
+def _upper_bound(work: np.ndarray, x: int, y: int, size: int, peak: float) -> float:
+    """The most that a function can be between its nodes, if it is concave near each of its maxima."""
+    upper_bound = peak
     for i in range(size - 1):
         gap, from_left, from_right = work[x + i + 1] - work[x + i], math.inf, math.inf
         if (i > 0 and work[y + i] <= work[y + i - 1]) or (
@@ -137,18 +140,18 @@ def _ceiling(work: np.ndarray, x: int, y: int, size: int, peak: float) -> float:
         if i < size - 2:
             rise = (work[y + i + 1] - work[y + i + 2]) * gap / (work[x + i + 2] - work[x + i + 1])
             from_right = work[y + i + 1] + rise
-        if ceiling < min(from_left, from_right) < math.inf:
-            ceiling = min(from_left, from_right)
-    return ceiling
+        if upper_bound < min(from_left, from_right) < math.inf:
+            upper_bound = min(from_left, from_right)
+    return upper_bound
 
 
 @lean(fastmath=FAST)
 def _summarise_term(
-    work: np.ndarray, at: int, scale: int, row: int, panel: int, top: float, is_steering: bool
+    work: np.ndarray, at: int, scale: int, row: int, panel: int, top: float, is_monitored: bool
 ) -> None:
     first, size = int(work[field(at, panel, FIRST)]), int(work[field(at, panel, SIZE)])
     peak, kind = work[_summary(scale, panel, PEAK)], work[field(at, panel, KIND)]
-    value, total, doubt = 0.0, 0.0, 0.0
+    value, total, unknown_mass = 0.0, 0.0, 0.0
     for attempt in range(2):
         value, total = 0.0, 0.0
         for i in range(size):
@@ -157,30 +160,30 @@ def _summarise_term(
             total += abs(weight * work[np.uint64(row + first + i)])
         if total < math.inf or attempt == 1:
             break
-        doubt = _drop_undefined(work, scale + first, row + first, size, exp(peak - top))
-    error, length = doubt, work[field(at, panel, FAR)] - work[field(at, panel, NEAR)]
-    if is_steering and kind == UNIFORM and total > 0.0:
+        unknown_mass = _drop_undefined(work, scale + first, row + first, size, exp(peak - top))
+    error, length = unknown_mass, work[field(at, panel, FAR)] - work[field(at, panel, NEAR)]
+    if is_monitored and kind == UNIFORM and total > 0.0:
         error += total * _aliasing(work, scale + first, row + first, size, length / size / total)
-    elif is_steering and kind < EXACT:
+    elif is_monitored and kind < EXACT:
         error += length * _last_coefficients(work, at + RULE * ROW + NODES, scale + first, row + first, size)
     if error < 1e-15 * abs(peak) * total:  # no more than the scale's own rounding
         error = 0.0
-    rim = work[row + first + _edge(work, at, panel)] * work[scale + first + _edge(work, at, panel)]
-    beyond = _power_tail(work, at, scale + first, row + first, panel) if rim != 0.0 else 0.0
+    at_edge = work[row + first + _edge(work, at, panel)] * work[scale + first + _edge(work, at, panel)]
+    beyond = _power_tail(work, at, scale + first, row + first, panel) if at_edge != 0.0 else 0.0
     # A term that is about to underflow under a large scale may have mass where it has.
     if 0.0 < total < 1e-290 and abs(peak) > 40.0:
         error = total
-    if not (doubt < math.inf and peak < math.inf):
+    if not (unknown_mass < math.inf and peak < math.inf):
         value, total, error = math.nan, 1.0, math.inf if kind == SUMMED else math.nan
     unit = exp(_on_grid(log(total))) if total > 0.0 else 1.0
     work[_summary(row, panel, LOG_SIZE)] = peak + _on_grid(log(total))
     work[_summary(row, panel, VALUE)], work[_summary(row, panel, ERROR)] = value / unit, error / unit
-    work[_summary(row, panel, EDGE)], work[_summary(row, panel, BEYOND)] = abs(rim) / unit, beyond / unit
+    work[_summary(row, panel, EDGE)], work[_summary(row, panel, BEYOND)] = abs(at_edge) / unit, beyond / unit
 
 
 @lean(fastmath=FAST)
 def _last_coefficients(work: np.ndarray, nodes: int, scale: int, term: int, size: int) -> float:
-    """The size of the integrand's last two in Chebyshev polynomials. The rule's error is about a thousandth of it."""
+    """The size of the integrand's last two Chebyshev coefficients. The rule's error is about a thousandth of it."""
     last, before_last = 0.0, 0.0
     for i in range(size):
         height = work[np.uint64(term + i)] * work[np.uint64(scale + i)]
@@ -192,8 +195,11 @@ def _last_coefficients(work: np.ndarray, nodes: int, scale: int, term: int, size
 
 @lean(fastmath=FAST)
 def _aliasing(work: np.ndarray, scale: int, term: int, size: int, weight: float) -> float:
-    """A hundred times the trapezoid rule's relative error: the square of that on every other node, or the cube of
-    that on every third. The second is a complex amplitude, which cannot vanish by accident as the first can.
+    """A hundred times an estimate of the trapezoid rule's relative error.
+
+    The error falls geometrically with the number of nodes. So it is about the square of the error on every other
+    node, or the cube of that on every third. The second is the modulus of a Fourier coefficient, which cannot vanish by
+    accident as the first can.
     """
     half, real, imaginary = 0.0, 0.0, 0.0
     for i in range(size):
@@ -216,20 +222,20 @@ def _power_tail(work: np.ndarray, at: int, scale: int, term: int, panel: int) ->
         return 0.0
     edge, last = _edge(work, at, panel), int(work[field(at, panel, SIZE)]) - 1
     near, far = abs(edge - last // 4), abs(edge - last // 2)
-    rim, length = (
+    at_edge, length = (
         work[term + edge] * work[scale + edge],
         work[field(at, panel, FAR)] - work[field(at, panel, NEAR)],
     )
-    rate = log(work[term + near] * work[scale + near] / rim) / (
+    rate = log(work[term + near] * work[scale + near] / at_edge) / (
         length * work[at + RULE * ROW + NODES + last // 4]
     )
-    other = log(work[term + far] * work[scale + far] / rim) / (
+    other = log(work[term + far] * work[scale + far] / at_edge) / (
         length * work[at + RULE * ROW + NODES + last // 2]
     )
     # Outwards, a power times a logarithm ends here too. The level moves this place, and so shows its error.
     if abs(rate - other) < (1e-12 if edge == 0 else 0.02) or (edge > 0 and rate < other < 0.0):
-        return rim / rate if rate > 1e-4 else math.inf
-    return rim / rate if rate > 1e-4 and is_last(work, at, panel) else 0.0
+        return at_edge / rate if rate > 1e-4 else math.inf
+    return at_edge / rate if rate > 1e-4 and is_last(work, at, panel) else 0.0
 
 
 @lean
@@ -238,15 +244,17 @@ def _drop_undefined(work: np.ndarray, scale: int, term: int, size: int, share: f
 
     Returns the integrand's size beside such nodes, which must be negligible too, or inf if they have weight.
     """
-    doubt = 0.0
+    unknown_mass = 0.0
     for i in range(size):
         if not abs(work[term + i]) < math.inf:
             if work[scale + i] * share > 1e-17:
                 return math.inf
             for j in range(max(i - 1, 0), min(i + 2, size)):
-                doubt += abs(work[term + j]) * work[scale + j] if abs(work[term + j]) < math.inf else 0.0
+                unknown_mass += (
+                    abs(work[term + j]) * work[scale + j] if abs(work[term + j]) < math.inf else 0.0
+                )
             work[term + i] = 0.0
-    return doubt
+    return unknown_mass
 
 
 @lean
@@ -271,7 +279,7 @@ def _add_up(work: np.ndarray, at: int, row: int, top: float) -> None:
 
 
 @lean
-def _steer(work: np.ndarray, at: int, scale: int, row: int, top: float) -> None:
+def _mark_panels(work: np.ndarray, at: int, scale: int, row: int, top: float) -> None:
     """Mark the panels that one term needs split or extended, and those that could matter to it."""
     count, level = int(work[at + RULE * ROW + COUNT]), work[at + RULE * ROW + LEVEL]
     # A panel's true error is far below its estimate.
@@ -289,9 +297,9 @@ def _steer(work: np.ndarray, at: int, scale: int, row: int, top: float) -> None:
     # An error that is everywhere is the term's own rounding. It shows when two levels are compared.
     is_noise = unresolved > 24.0 * 1.3**level
     for panel in range(count):
-        share, ceiling = work[_summary(row, panel, SHARE)], work[_summary(scale, panel, HIGHEST)]
-        error, matters = work[_summary(row, panel, ERROR)] * share, ceiling > negligible
-        hides_peak = matters and ceiling > work[_summary(scale, panel, PEAK)] + 2.0
+        share, upper_bound = work[_summary(row, panel, SHARE)], work[_summary(scale, panel, HIGHEST)]
+        error, matters = work[_summary(row, panel, ERROR)] * share, upper_bound > negligible
+        hides_peak = matters and upper_bound > work[_summary(scale, panel, PEAK)] + 2.0
         if work[field(at, panel, KIND)] == UNIFORM and work[_summary(scale, panel, AT_EDGE)] > negligible:
             error = math.inf  # so small an integral may have its mass beyond
         if matters:
@@ -301,13 +309,13 @@ def _steer(work: np.ndarray, at: int, scale: int, row: int, top: float) -> None:
         elif hides_peak or (error > tolerance and (error == math.inf or not is_noise)):
             work[field(at, panel, MUST_SPLIT)] = max(work[field(at, panel, MUST_SPLIT)], error, tolerance)
         elif work[field(at, panel, FRONTIER)] != CLOSED:
-            _steer_frontier(
+            _mark_frontier(
                 work, at, row, panel, 1e-6 * tolerance, work[_summary(scale, panel, AT_EDGE)] > negligible
             )
 
 
 @lean
-def _steer_frontier(
+def _mark_frontier(
     work: np.ndarray, at: int, row: int, panel: int, tolerance: float, has_weight: bool
 ) -> None:
     has_mass = work[_summary(row, panel, EDGE)] * work[_summary(row, panel, SHARE)] > tolerance
@@ -321,18 +329,20 @@ def _steer_frontier(
 @lean
 def judge_features(work: np.ndarray, at: int, first_row: int, sharp: int, features: int) -> None:
     """Mark the panels in which a feature is not resolved. The `sharp` ones come first, and have no singularity."""
-    count, idle = int(work[at + RULE * ROW + COUNT]), 0
+    count, rough_but_negligible = int(work[at + RULE * ROW + COUNT]), 0
     if work[at + RULE * ROW + HAS_FAILED] != 0.0:
         return
     for panel in range(count):
         if work[field(at, panel, IS_FRESH)] != 0.0 and work[field(at, panel, KIND)] != EXACT:
             for feature in range(features):
                 _summarise_feature(work, at, first_row + feature * ROW, panel, feature < sharp)
-        idle += int(work[field(at, panel, ROUGHNESS)] > ROUGHEST and work[field(at, panel, MATTERS)] == 0.0)
+        rough_but_negligible += int(
+            work[field(at, panel, ROUGHNESS)] > ROUGHEST and work[field(at, panel, MATTERS)] == 0.0
+        )
     for panel in range(count):
         matters = work[field(at, panel, MATTERS)] != 0.0
         # A peak in the scale could make any panel matter, but a feature may also oscillate all along a tail.
-        is_worth_it = matters or (idle <= 16 and work[at + RULE * ROW + HAS_GROWTH] != 0.0)
+        is_worth_it = matters or (rough_but_negligible <= 16 and work[at + RULE * ROW + HAS_GROWTH] != 0.0)
         if work[field(at, panel, ROUGHNESS)] > ROUGHEST and is_worth_it:
             if can_split(work, at, panel):
                 work[field(at, panel, MUST_SPLIT)] += 1e-3 * work[field(at, panel, ROUGHNESS)]
@@ -351,9 +361,9 @@ def _summarise_feature(work: np.ndarray, at: int, row: int, panel: int, is_sharp
     for i in range(1, size - 1):
         left, here = work[np.uint64(nodes + i - 1)], work[np.uint64(nodes + i)]
         share = where(is_even, 0.5, work[np.uint64(at + RULE * ROW + SHARES + i)])
-        sag = abs(here - left - share * (work[np.uint64(nodes + i + 1)] - left))
-        if ROUGHEST < sag < math.inf:
-            roughness, highest = max(roughness, sag), max(highest, here)
+        deviation = abs(here - left - share * (work[np.uint64(nodes + i + 1)] - left))
+        if ROUGHEST < deviation < math.inf:
+            roughness, highest = max(roughness, deviation), max(highest, here)
     work[field(at, panel, ROUGHNESS)] = roughness
     if is_sharp:
         work[field(at, panel, STEEPNESS)] = max(work[field(at, panel, STEEPNESS)], highest)

@@ -10,7 +10,7 @@ to take them all. A normal law without kinks is first tried as one panel of even
 integrand the trapezoid rule needs a third as many.
 
 A kernel evaluates its integrands on the fresh panels, `numeric.adaptive` marks the panels that need work, and
-`next_panels` does that work, until none is left.
+`next_panels` does that work, until none is left. The sizes and growth factors of the panels were set by trial.
 """
 
 import math
@@ -31,29 +31,31 @@ from symrep.numeric.layout import (
     SPENT,
     WEIGHT,
 )
-from symrep.numeric.quadrature import FLANK, REACH, next_kink
+from symrep.numeric.quadrature import KINK_OFFSET, REACH, next_kink
 
 # Rows after those that the kernel reads: each node's weight and log Jacobian, the panels, and the rule's own state.
 NODE_WEIGHT, LOG_JACOBIAN, PANELS, RULE = 7, 8, 9, 10
 # A row holds this many nodes, and then a summary of each panel.
 NODE_ROOM, MAX_PANELS = 24_576, 1_300
 
-# A panel: z = anchor + side * distance, where the distance or its logarithm runs from near to far.
-ANCHORED_AT, SIDE, NEAR, FAR, KIND, DEPTH_OF, FRONTIER, FLANKED = range(8)
-# Its state: the place of its nodes while they are fresh, how badly it needs splitting, whether it needs
-# extending, whether its weight could matter, and what its features show.
+# A panel: z = anchor + side * distance, where the distance or its logarithm runs from near to far. Then its kind, how
+# often it has been split, whether it is a frontier, and for a boundary node the index of its kink.
+ANCHORED_AT, SIDE, NEAR, FAR, KIND, SPLITS, FRONTIER, BESIDE_KINK = range(8)
+# Its state: the place of its nodes while it is fresh (laid but not yet evaluated), how badly it needs splitting,
+# whether it needs extending, whether its weight could matter, how far its features depart from straight lines, and the
+# greatest size of a sharp feature where they do.
 FIRST, SIZE, IS_FRESH, MUST_SPLIT, MUST_EXTEND, MATTERS, ROUGHNESS, STEEPNESS = range(8, 16)
 PANEL_FIELDS = 16
-# A panel is EXACT if it is a few whole numbers, or one node that flanks a kink.
+# A panel is EXACT if it is a few whole numbers, or one boundary node beside a kink.
 LINEAR, LOGARITHMIC, SUMMED, EXACT, UNIFORM = range(5)
 # A ray's last panel is its frontier, towards the anchor or away from it, unless the ray has reached its limit.
 INWARD, CLOSED, OUTWARD = -1.0, 0.0, 1.0
 
-# The rule's state, and after it the tables of the reference panel.
+# The rule's state, and after it the tables of the reference panel. It HAS_GROWTH if its drift is not small.
 COUNT, LEVEL, ORDER, WIDTH, IS_DISCRETE, HAS_GROWTH, HAS_FAILED, CUT_COUNT = range(8)
 NODES, WEIGHTS, SHARES, COSINES, BERNOULLI, MOMENTS = 2_048, 4_096, 6_144, 8_192, 12_288, 14_336
 
-# Mass that has drifted further than this many widths must be searched for.
+# Mass that may lie more than this many widths from the law's centre must be searched for.
 SMALL_DRIFT = 4.0
 # One less than a panel's nodes.
 PANEL_ORDER = 31
@@ -82,7 +84,7 @@ def begin_panels(
 ) -> int:
     """Lay the first panels, and return the number of their nodes.
 
-    The cuts are in the fifth row, the `kinks` first. The law lies about `centre`, with the given `width`.
+    The cuts are in the row CUTS, the `kinks` first. The law lies about `centre`, with the given `width`.
     An integrand's mass may lie `drift` widths from there. A tail is followed further if any is seen at its end.
     """
     rule, listed = at + RULE * ROW, at + CUTS * ROW
@@ -114,8 +116,8 @@ def begin_panels(
 
 
 @lean
-def _lay_rays(work: np.ndarray, at: int, kinks: int, lower: float, upper: float, horizon: float) -> None:
-    """Two for each part between the cuts. An endless one begins with exp(`horizon`) times its usual length."""
+def _lay_rays(work: np.ndarray, at: int, kinks: int, lower: float, upper: float, log_reach: float) -> None:
+    """Two for each part between the cuts. An endless one begins with exp(`log_reach`) times its usual length."""
     rule, listed = at + RULE * ROW, at + CUTS * ROW
     start, start_cut, is_discrete = lower, -1, work[rule + IS_DISCRETE] != 0.0
     if is_discrete:
@@ -126,9 +128,9 @@ def _lay_rays(work: np.ndarray, at: int, kinks: int, lower: float, upper: float,
         length = end - start - int(is_discrete)
         share = length * (0.47 + 0.003 * work[rule + LEVEL])
         share = np.floor(share) if is_discrete else share
-        _lay_ray(work, at, start, 1.0, share, horizon, start_cut if start_cut < kinks else -1)
+        _lay_ray(work, at, start, 1.0, share, log_reach, start_cut if start_cut < kinks else -1)
         rest = length - share if length < math.inf else length
-        _lay_ray(work, at, end, -1.0, rest, horizon, end_cut if end_cut < kinks else -1)
+        _lay_ray(work, at, end, -1.0, rest, log_reach, end_cut if end_cut < kinks else -1)
         if is_discrete and end < math.inf:
             _add(work, at, end, 1.0, 0.0, 0.0, SUMMED, CLOSED)
         start, start_cut = end, end_cut
@@ -136,13 +138,13 @@ def _lay_rays(work: np.ndarray, at: int, kinks: int, lower: float, upper: float,
 
 @lean
 def _lay_ray(
-    work: np.ndarray, at: int, anchor: float, side: float, length: float, horizon: float, kink: int
+    work: np.ndarray, at: int, anchor: float, side: float, length: float, log_reach: float, kink: int
 ) -> None:
     if abs(anchor) == math.inf or not length > 0.0:
         return
     rule = at + RULE * ROW
     core = min(length, work[rule + WIDTH] * (REACH + 2.0 + 0.1 * work[rule + LEVEL]))
-    reach = length if length < math.inf else core * exp(horizon)
+    reach = length if length < math.inf else core * exp(log_reach)
     frontier = OUTWARD if length == math.inf else CLOSED
     if work[rule + IS_DISCRETE] != 0.0:
         near, far, reach = 1.0, np.floor(core), np.floor(reach)
@@ -156,8 +158,8 @@ def _lay_ray(
         _add(work, at, anchor, side, log(core), log(reach), LOGARITHMIC, frontier)
     # Two kinks may be one but for rounding. A node between them could fall on either side of it.
     if kink >= 0 and length > 1e-13 * abs(anchor):
-        inset = min(FLANK, length / 2.0)
-        work[field(at, _add(work, at, anchor, side, inset, inset, EXACT, CLOSED), FLANKED)] = kink
+        inset = min(KINK_OFFSET, length / 2.0)
+        work[field(at, _add(work, at, anchor, side, inset, inset, EXACT, CLOSED), BESIDE_KINK)] = kink
 
 
 @lean
@@ -171,7 +173,7 @@ def _add(
     if panel == MAX_PANELS - 1:
         work[rule + HAS_FAILED] = 1.0
     work[field(at, panel, ANCHORED_AT)], work[field(at, panel, SIDE)] = anchor, side
-    work[field(at, panel, DEPTH_OF)], work[field(at, panel, FLANKED)] = 0.0, -1.0
+    work[field(at, panel, SPLITS)], work[field(at, panel, BESIDE_KINK)] = 0.0, -1.0
     _reshape(work, at, panel, near, far, kind, frontier)
     return panel
 
@@ -204,10 +206,12 @@ def _split(work: np.ndarray, at: int, panel: int) -> None:
     anchor, side = work[field(at, panel, ANCHORED_AT)], work[field(at, panel, SIDE)]
     near, far = work[field(at, panel, NEAR)], work[field(at, panel, FAR)]
     kind, frontier = int(work[field(at, panel, KIND)]), work[field(at, panel, FRONTIER)]
-    work[field(at, panel, DEPTH_OF)] += 1.0
+    work[field(at, panel, SPLITS)] += 1.0
     middle = (near + far) / 2.0
-    if kind == UNIFORM:
-        if work[field(at, panel, DEPTH_OF)] == 1.0 and work[field(at, panel, MUST_SPLIT)] < 2e-3:
+    if (
+        kind == UNIFORM
+    ):  # a near miss gets one finer trapezoid rule, and anything else is begun again with rays
+        if work[field(at, panel, SPLITS)] == 1.0 and work[field(at, panel, MUST_SPLIT)] < 2e-3:
             _reshape(work, at, panel, near, far, kind, CLOSED)
         else:
             work[at + RULE * ROW + COUNT] = 0.0
@@ -215,7 +219,7 @@ def _split(work: np.ndarray, at: int, panel: int) -> None:
     elif kind == SUMMED:
         _add(work, at, anchor, side, np.floor(middle) + 1.0, far, kind, frontier)
         _reshape(work, at, panel, near, np.floor(middle), kind, CLOSED)
-    elif kind == LINEAR and near == 0.0 and work[field(at, panel, DEPTH_OF)] > 3.0:
+    elif kind == LINEAR and near == 0.0 and work[field(at, panel, SPLITS)] > 3.0:
         # What is still unresolved so near the anchor may be on any scale.
         _add(work, at, anchor, side, log(far) - 4.0, log(far), LOGARITHMIC, CLOSED)
         _add(work, at, anchor, side, log(far) - 14.0, log(far) - 4.0, LOGARITHMIC, CLOSED)
@@ -268,7 +272,7 @@ def is_last(work: np.ndarray, at: int, panel: int) -> bool:
 
 @lean
 def is_remote(work: np.ndarray, at: int, panel: int) -> bool:
-    """True of a frontier beyond which no formula is taken to have a scale of its own."""
+    """True of a frontier so near its anchor, or so far out, that the integrand beyond is taken to be a power law."""
     if work[field(at, panel, FRONTIER)] == INWARD:
         return work[field(at, panel, NEAR)] < REMOTE
     return work[field(at, panel, FRONTIER)] == OUTWARD and work[field(at, panel, FAR)] >= _remote_end(
@@ -298,13 +302,11 @@ def _lay_nodes(work: np.ndarray, at: int) -> int:
             return 0
         anchor, side = work[field(at, panel, ANCHORED_AT)], work[field(at, panel, SIDE)]
         near, far = work[field(at, panel, NEAR)], work[field(at, panel, FAR)]
-        kind, kink = work[field(at, panel, KIND)], work[field(at, panel, FLANKED)]
+        kind, kink = work[field(at, panel, KIND)], work[field(at, panel, BESIDE_KINK)]
         size = int(far - near) + 1 if kind == EXACT else order + 1
         if kind == UNIFORM:
             fineness = (
-                (order + 1)
-                * (1.0 + 0.1 * work[rule + LEVEL])
-                * (1.0 + 1.2 * work[field(at, panel, DEPTH_OF)])
+                (order + 1) * (1.0 + 0.1 * work[rule + LEVEL]) * (1.0 + 1.2 * work[field(at, panel, SPLITS)])
             )
             size = 8 * int((far - near) / work[rule + WIDTH] * fineness / 68.0)
         work[field(at, panel, FIRST)], work[field(at, panel, SIZE)] = count, size

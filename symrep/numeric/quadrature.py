@@ -1,9 +1,11 @@
 """Quadrature rules. Each level has about 1.4 times the nodes of the last, and reaches further into the tails.
 
-A rule fills rows of `work`, from the entry `at`, and returns the number of nodes. The first two rows take nodes
-and weights. An integrand with kinks gives their positions in the fifth, and is integrated piece by piece. Two nodes
-of no weight then flank each kink, with +-density in the third row and the kink's index in the fourth: they turn the
-kink's motion into the boundary term of a derivative.
+A rule fills rows of `work`, from the entry `at`, with its nodes and then their weights, and returns their number.
+An integrand with kinks gives their positions in the row CUTS, and is integrated piece by piece. Each kink then gets a
+boundary node of no weight on either side, with +-density in the row FLUX and the kink's index in the row KINK. These
+give the boundary term of Leibniz's rule when the kink moves.
+
+The numbers of nodes were set by trial. Accuracy does not rest on them, since the solver compares two levels.
 """
 
 import math
@@ -12,13 +14,14 @@ import numpy as np
 
 from symrep.native.jit import inline, jit
 from symrep.numeric.elementary import exp, log, log1p, where
-from symrep.numeric.layout import ROW
+from symrep.numeric.layout import CUTS, FLUX, KINK, ROW, WEIGHT
 
 # The standard normal density is negligible beyond REACH.
 REACH = 7.0
 # The double-exponential substitution is negligible beyond this.
 DEPTH = 2.95
-FLANK = 1e-9
+# How far from a kink its two boundary nodes are.
+KINK_OFFSET = 1e-9
 
 
 @jit
@@ -40,7 +43,7 @@ def gaussian_rule(work: np.ndarray, at: int, level: float) -> int:
             z = where(z > 0.0, 0.5, -0.5) * log(rising - falling + root)
             weight *= (rising + falling) / root
         work[np.uint64(at + i)] = z
-        work[np.uint64(at + ROW + i)] = weight * _normal_density(z)
+        work[np.uint64(at + WEIGHT * ROW + i)] = weight * _normal_density(z)
     return count
 
 
@@ -53,19 +56,19 @@ def split_gaussian_rule(work: np.ndarray, at: int, level: float, kinks: int, ori
     count, start, start_kink = 0, -math.inf, -1
     while start < math.inf and count >= 0:
         end_kink = next_kink(work, at, kinks, start, math.inf)
-        end = work[at + 4 * ROW + end_kink] if end_kink >= 0 else math.inf
+        end = work[at + CUTS * ROW + end_kink] if end_kink >= 0 else math.inf
         peak = max(origin + start, -origin - end, 0.0)
         reach = math.sqrt(peak * peak + _reach(level) ** 2)
         lower, upper = max(start, -reach - origin), min(end, reach - origin)
         span = (upper - lower) * (1.0 + min(peak, 8.0) / 2.0)
         size = 8 * int((2.6 + 0.55 * span) * _fineness(level) + 0.5)
         count = _piece(work, at, count, size, level, lower, upper)
-        count = _flank(work, at, count, start, end, start_kink, end_kink)
+        count = _boundary_nodes(work, at, count, start, end, start_kink, end_kink)
         start, start_kink = end, end_kink
     for i in range(count):
         density = _normal_density(origin + work[np.uint64(at + i)])
-        work[np.uint64(at + ROW + i)] *= density
-        work[np.uint64(at + 2 * ROW + i)] *= density
+        work[np.uint64(at + WEIGHT * ROW + i)] *= density
+        work[np.uint64(at + FLUX * ROW + i)] *= density
     return count if count >= 0 else _overflow(work, at)
 
 
@@ -76,11 +79,11 @@ def interval_rule(work: np.ndarray, at: int, level: float, kinks: int, lower: fl
     size = 8 * int(6.0 * _fineness(level) + 0.5)
     while start < upper and count >= 0:
         end_kink = next_kink(work, at, kinks, start, upper)
-        end = work[at + 4 * ROW + end_kink] if end_kink >= 0 else upper
+        end = work[at + CUTS * ROW + end_kink] if end_kink >= 0 else upper
         if start == -math.inf and end == math.inf:
             end = 0.0
         count = _piece(work, at, count, size, level, start, end)
-        count = _flank(work, at, count, start, end, start_kink, end_kink)
+        count = _boundary_nodes(work, at, count, start, end, start_kink, end_kink)
         start, start_kink = end, end_kink
     return count if count > 0 else _overflow(work, at)
 
@@ -92,7 +95,7 @@ def counting_rule(work: np.ndarray, at: int, count: float) -> int:
         return _overflow(work, at)
     for i in range(int(count)):
         work[at + i] = i
-        work[at + ROW + i] = 1.0
+        work[at + WEIGHT * ROW + i] = 1.0
     return int(count)
 
 
@@ -110,7 +113,7 @@ def poisson_rule(work: np.ndarray, at: int, level: float, mean: float, is_smooth
     for i in range(int(size)):
         y = lowest + stride * i
         work[at + i] = y
-        work[at + ROW + i] = stride * exp(log_poisson(y, mean))
+        work[at + WEIGHT * ROW + i] = stride * exp(log_poisson(y, mean))
     return int(size)
 
 
@@ -145,8 +148,8 @@ def next_kink(work: np.ndarray, at: int, kinks: int, after: float, before: float
     """The index of the first kink strictly between two points, or -1."""
     found = -1
     for k in range(kinks):
-        if after < work[at + 4 * ROW + k] < before:
-            found, before = k, work[at + 4 * ROW + k]
+        if after < work[at + CUTS * ROW + k] < before:
+            found, before = k, work[at + CUTS * ROW + k]
     return found
 
 
@@ -172,24 +175,24 @@ def _piece(work: np.ndarray, at: int, count: int, size: int, level: float, lower
         is_usable = (x > lower) & (x < upper)
         middle = where(is_endless, where(is_from_lower, lower + 1.0, upper - 1.0), lower + width / 2.0)
         work[np.uint64(at + count + i)] = where(is_usable, x, middle)
-        work[np.uint64(at + ROW + count + i)] = where(is_usable, weight, 0.0)
-        work[np.uint64(at + 2 * ROW + count + i)] = 0.0
-        work[np.uint64(at + 3 * ROW + count + i)] = -1.0
+        work[np.uint64(at + WEIGHT * ROW + count + i)] = where(is_usable, weight, 0.0)
+        work[np.uint64(at + FLUX * ROW + count + i)] = 0.0
+        work[np.uint64(at + KINK * ROW + count + i)] = -1.0
     return count + size
 
 
 @jit
-def _flank(
+def _boundary_nodes(
     work: np.ndarray, at: int, count: int, start: float, end: float, start_kink: int, end_kink: int
 ) -> int:
-    inset = min(FLANK, (end - start) / 4.0)
+    inset = min(KINK_OFFSET, (end - start) / 4.0)
     for side in range(2):
         kink = end_kink if side else start_kink
         if kink >= 0 and count >= 0:
             work[at + count] = end - inset if side else start + inset
-            work[at + ROW + count] = 0.0
-            work[at + 2 * ROW + count] = 1.0 if side else -1.0
-            work[at + 3 * ROW + count] = kink
+            work[at + WEIGHT * ROW + count] = 0.0
+            work[at + FLUX * ROW + count] = 1.0 if side else -1.0
+            work[at + KINK * ROW + count] = kink
             count += 1
     return count
 
@@ -197,6 +200,6 @@ def _flank(
 @jit
 def _overflow(work: np.ndarray, at: int) -> int:
     """A rule that cannot be built makes its average NaN."""
-    for row in range(4):
+    for row in range(CUTS):
         work[at + row * ROW] = math.nan
     return 1

@@ -20,12 +20,12 @@ def mean(body: sp.Expr, variable: sp.Symbol, law: Law) -> sp.Expr:
         constant, varying = split_factors(term, variable)
         if varying.is_Mul and (sums := [f for f in varying.args if f.is_Add and _holds_average(f)]):
             varying = sp.Add(*(varying / sums[0] * part for part in sums[0].args))
-        terms.append(constant * (mean if varying.is_Add else _ordered)(varying, variable, law))
+        terms.append(constant * (mean if varying.is_Add else _inside_discrete_sums)(varying, variable, law))
     return sp.Add(*terms)
 
 
-def _ordered(product: sp.Expr, variable: sp.Symbol, law: Law) -> sp.Expr:
-    """`Average`, moved inside a sum over a table or over counts if each of those has a kink of its own."""
+def _inside_discrete_sums(product: sp.Expr, variable: sp.Symbol, law: Law) -> sp.Expr:
+    """`Average`, moved inside a sum over a table or over counts if each of its terms has a kink of its own."""
     for inner in sp.Mul.make_args(product) if law.is_continuous else ():
         is_free = isinstance(inner, Average) and variable not in inner.law.free_symbols
         if is_free and unlisted_gaps(inner, variable):
@@ -76,15 +76,17 @@ def _derivative(average: Average, symbol: sp.Symbol) -> sp.Expr:
 def _normaliser_derivative(normaliser: Normaliser, symbol: sp.Symbol) -> sp.Expr:
     [law] = normaliser.args
     x = law.variable
-    return normaliser * (mean(_score(law, x, symbol), x, law) + _flux(sp.S.One, x, law, symbol))
+    return normaliser * (mean(_score(law, x, symbol), x, law) + _boundary_terms(sp.S.One, x, law, symbol))
 
 
 def _score(law: Law, variable: sp.Symbol, symbol: sp.Symbol) -> sp.Expr:
+    """d log(density)/d symbol."""
     density = branched(law.density(variable))
     return merged(sp.expand_mul(merged(density.diff(symbol) / density)))
 
 
 def _unlisted_jumps(body: sp.Expr, variable: sp.Symbol, symbol: sp.Symbol) -> list[Average]:
+    """The inner sums, over a table or over counts, each of whose terms has a jump that moves with `symbol`."""
     return [
         inner
         for inner in sorted(body.atoms(Average), key=sp.default_sort_key)
@@ -95,7 +97,7 @@ def _unlisted_jumps(body: sp.Expr, variable: sp.Symbol, symbol: sp.Symbol) -> li
 
 def _derivative_of_body(body: sp.Expr, variable: sp.Symbol, law: Law, symbol: sp.Symbol) -> sp.Expr:
     if law.is_continuous and not is_continuous(_weighted(body, variable, law), variable):
-        return mean(differentiate(body, symbol), variable, law) + _flux(body, variable, law, symbol)
+        return mean(differentiate(body, symbol), variable, law) + _boundary_terms(body, variable, law, symbol)
     by_parts = _by_parts(body, variable, symbol) if isinstance(law, Gaussian) else None
     return mean(differentiate(body, symbol) if by_parts is None else by_parts, variable, law)
 
@@ -104,8 +106,8 @@ def _weighted(body: sp.Expr, variable: sp.Symbol, law: Law) -> sp.Expr:
     return body * branched(law.density(variable))
 
 
-def _flux(body: sp.Expr, variable: sp.Symbol, law: Law, symbol: sp.Symbol) -> sp.Expr:
-    """What the jumps of `body` and of the law's density add as they move with `symbol`."""
+def _boundary_terms(body: sp.Expr, variable: sp.Symbol, law: Law, symbol: sp.Symbol) -> sp.Expr:
+    """Leibniz's rule: what the jumps of `body` and of the law's density add as they move with `symbol`."""
     integrand = _weighted(body, variable, law)
     if is_continuous(integrand, variable):
         return sp.S.Zero
@@ -114,16 +116,17 @@ def _flux(body: sp.Expr, variable: sp.Symbol, law: Law, symbol: sp.Symbol) -> sp
     total = sp.S.Zero
     for position in positions:
         if symbol in position.free_symbols:
+            # Several kinks may coincide at some parameters, and each would count the whole jump.
             copies = sp.Add(*(Where(absolute(position - other) - NUDGE, 0, 1) for other in positions))
             if is_smooth_law:
-                rise = density_at(law, position) * jump(body, variable, position)
+                rise = _density_at(law, position) * jump(body, variable, position)
             else:
                 rise = law.normalised(jump(integrand, variable, position), position)
             total -= rise / copies * position.diff(symbol)
     return total
 
 
-def density_at(law: Law, position: sp.Expr) -> sp.Expr:
+def _density_at(law: Law, position: sp.Expr) -> sp.Expr:
     density = branched(law.density(position))
     return law.normalised(density, position) if isinstance(law, Density) else density
 
@@ -168,10 +171,12 @@ def without_deltas(expression: sp.Basic) -> sp.Basic:
         gap, *order = delta.args
         strength = body.xreplace({delta: (marker := sp.Dummy())}).diff(marker)
         if variable in gap.free_symbols and not order and not strength.has(marker):
-            spikes = strength / absolute(gap.diff(variable))
-            sifted = [
-                density_at(law, position) * substitute(spikes, {variable: position})
+            height = strength / absolute(gap.diff(variable))
+            at_zeros = [
+                _density_at(law, position) * substitute(height, {variable: position})
                 for position in kinks(Where(gap, 1, 0), variable)
             ]
-            return sp.Add(*sifted, without_deltas(Average(body.xreplace({delta: sp.S.Zero}), variable, law)))
+            return sp.Add(
+                *at_zeros, without_deltas(Average(body.xreplace({delta: sp.S.Zero}), variable, law))
+            )
     return expression

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symrep.symbolic import rules
 from symrep.symbolic.functions import Abbreviation, UpperTail, Where, branched, rebuilt
-from symrep.symbolic.kinks import kinks, on_branch, polynomial_degree, stops
+from symrep.symbolic.kinks import breakpoints, kinks, on_branch, polynomial_degree
 from symrep.symbolic.laws import Binomial, Finite, Gaussian, Poisson
 from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Pinned, substitute
@@ -41,22 +41,19 @@ def _gaussian(body: sp.Expr, z: sp.Symbol) -> sp.Expr | None:
         return None
     total = sp.S.Zero
     for lower, upper in itertools.pairwise([-sp.oo, *positions, sp.oo]):
-        within = (
-            0
-            if not positions
-            else upper - 1
-            if lower == -sp.oo
-            else lower + 1
-            if upper == sp.oo
-            else (lower + upper) / 2
-        )
-        piece = _piece(body, z, sp.sympify(within))
+        piece = _piece(body, z, _point_between(lower, upper))
         if polynomial_degree(piece, z) > MAX_DEGREE or piece.has(Argmin):
             return None
         total += polynomial_mean(piece, z, lower, upper)
     tails = total.atoms(UpperTail)
     total = total.xreplace({tail: Abbreviation.doit(tail) for tail in tails})
     return sp.collect(sp.expand_mul(total), total.atoms(sp.erfc, sp.exp), sp.factor) if tails else total
+
+
+def _point_between(lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
+    if lower == -sp.oo:
+        return sp.S.Zero if upper == sp.oo else upper - 1
+    return lower + 1 if upper == sp.oo else (lower + upper) / 2
 
 
 def _piece(expression: sp.Basic, z: sp.Symbol, within: sp.Expr) -> sp.Basic:
@@ -71,21 +68,18 @@ def _piece(expression: sp.Basic, z: sp.Symbol, within: sp.Expr) -> sp.Basic:
         if isinstance(node, Argmin):
             return _minimiser(node, is_positive)
         node = rebuilt(node, [visit(argument) for argument in node.args])
-        if isinstance(node, Pinned) and not node.args[0].has(Argmin):
-            return node.args[2] if node.args[0] in node.args[1] else node.args[3]
-        if (
-            isinstance(node, Where)
-            and not node.has(Argmin)
-            and (sign := is_positive(node.args[0])) is not None
-        ):
-            return node.args[1] if sign else node.args[2]
+        if isinstance(node, Pinned) and not node.minimiser.has(Argmin):
+            return node.resting if node.minimiser in node.corners else node.free
+        if isinstance(node, Where) and not node.has(Argmin):
+            gap, above, below = node.args
+            return {True: above, False: below, None: node}[is_positive(gap)]
         return node
 
     return visit(expression)
 
 
 def _minimiser(problem: Argmin, is_positive: Callable[[sp.Expr], bool | None]) -> sp.Expr:
-    u, places = problem.variable, stops(problem)
+    u, places = problem.variable, breakpoints(problem)
     if polynomial_degree(problem.condition, u, across_branches=True) > 1 or len(places) > 1:
         return problem
     selector = sp.S.Zero

@@ -229,7 +229,7 @@ class Label(Law):
     def average(self, body: sp.Expr, variable: sp.Symbol) -> sp.Expr:
         return Average(body, variable, Finite([1, -1], self.chances))
 
-    def _mean_of(self, function: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
+    def mean_of(self, function: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
         plus, minus = self.chances
         return plus * function(sp.S.One) + minus * function(sp.S.NegativeOne)
 

@@ -1,7 +1,7 @@
 """Expressions as mpmath functions, at mpmath's working precision.
 
-This takes the nodes at their word, with mpmath's quadrature and a plain bracketed search, and none of the compiled
-path's rules or iterations. It is slow, and serves to check that path and equations typed from elsewhere.
+This evaluates the nodes as they are written, with mpmath's quadrature and a plain bracketed search, and none of
+the compiled path's rules. It is slow, and serves to check that path and equations typed from elsewhere.
 """
 
 import functools
@@ -16,13 +16,13 @@ from symrep.symbolic import rules
 from symrep.symbolic.averages import without_deltas
 from symrep.symbolic.features import Least, features, landmarks
 from symrep.symbolic.functions import Abbreviation, Evaluable, IsNegative, Where, branched
-from symrep.symbolic.kinks import kinks, polynomial_degree, stops
+from symrep.symbolic.kinks import breakpoints, kinks, polynomial_degree
 from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Normaliser, Poisson, Table
 from symrep.symbolic.named import Applied, inlined
 from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Pinned, Root, unshadowed
 from symrep.symbolic.precise_integrals import integral, normal_range, sign_changes
 from symrep.symbolic.reduction import reduced
-from symrep.symbolic.uniqueness import rivals
+from symrep.symbolic.uniqueness import other_solutions
 from symrep.symbolic.validity import invalid_laws
 
 Values = dict[Any, Any]
@@ -48,15 +48,17 @@ def to_mpmath(
     if missing := {table.name for table in plain.atoms(Table)} - set(tables or ()):
         raise InputError(f"the table {missing.pop()} is missing")
     # A named formula is checked by the model that names it.
-    count_rivals = _evaluator(sp.S.Zero if plain.has(Applied) else rivals(plain, is_thorough=False))
-    count_faults = _evaluator(sp.S.Zero if plain.has(Applied) else invalid_laws(plain))
+    other_solutions_at = _evaluator(
+        sp.S.Zero if plain.has(Applied) else other_solutions(plain, is_thorough=False)
+    )
+    faults_at = _evaluator(sp.S.Zero if plain.has(Applied) else invalid_laws(plain))
 
     def function(*arguments: Any) -> Any:
         values = {**(tables or {}), **dict(zip(symbols, map(mp.mpmathify, arguments), strict=True))}
         with mp.workdps(15):
-            if count_rivals(values):
+            if other_solutions_at(values):
                 raise UnsolvedError("a Minimum has several local minima, or a Root several zeros")
-            if abs(count_faults(values)) > mp.eps:
+            if abs(faults_at(values)) > mp.eps:
                 raise UnsolvedError(
                     "a law is invalid: it has a negative weight, an empty range or a fractional count"
                 )
@@ -117,13 +119,14 @@ def _real(function: Callable[..., Any], *arguments: Any) -> Any:
 def _remembered(node: sp.Expr, evaluate: Evaluator) -> Evaluator:
     """A node appears many times in a derivative, and is costly: keep its last value."""
     needs = [*node.free_symbols, *(table.name for table in node.atoms(Table))]
-    last: list[Any] = [None, None]
+    last: dict[str, Any] = {"key": None}
 
     def remembered(values: Values) -> Any:
-        key = (mp.mp.prec, [id(values[name]) for name in needs])
-        if last[0] is None or last[0][0] != key:
-            last[:] = (key, [values[name] for name in needs]), evaluate(values)
-        return last[1]
+        arguments = [values[name] for name in needs]
+        if last["key"] != (key := (mp.mp.prec, [*map(id, arguments)])):
+            # The arguments are kept alive, so that no other values can take their ids.
+            last.update(value=evaluate(values), key=key, arguments=arguments)
+        return last["value"]
 
     return remembered
 
@@ -181,7 +184,8 @@ def _integral(body: sp.Expr, variable: sp.Symbol, law: Density | Gaussian, value
 
     if isinstance(law, Gaussian):
         return integral(term, normal_range(term, cuts))
-    cuts += [0] * ((lower, upper) == (-mp.inf, mp.inf))
+    if (lower, upper) == (-mp.inf, mp.inf):
+        cuts.append(0)
     return integral(term, [lower, upper, *(cut for cut in cuts if lower < cut < upper)])
 
 
@@ -203,8 +207,8 @@ def _sharp_places(integrand: sp.Basic, variable: sp.Symbol) -> tuple[list[sp.Exp
 def _solution(problem: Argmin | Root, values: Values) -> Any:
     condition, variable = _evaluator(problem.condition), problem.variable
     lower, upper = _evaluator(problem.lower)(values), _evaluator(problem.upper)(values)
-    for stop in stops(problem) if isinstance(problem, Argmin) else ():
-        position, left, right = (_evaluator(part)(values) for part in stop[:3])
+    for corner in breakpoints(problem) if isinstance(problem, Argmin) else ():
+        position, left, right = (_evaluator(x)(values) for x in (corner.position, corner.left, corner.right))
         if lower <= position <= upper and mp.isfinite(position):
             lower, upper = (
                 (max(lower, position) if left <= 0 else lower),

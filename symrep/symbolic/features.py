@@ -24,7 +24,11 @@ class Least(Binder):
 
 
 class Feature(NamedTuple):
-    """One that `is_sharp` has a floor of 1. `spread` is how much inner averages smooth it."""
+    """A function's argument, near whose zeros the integrand may change quickly.
+
+    It `is_sharp` if the function is like exp or tanh, with a floor of 1, and not singular like a logarithm.
+    `spread` is the width over which inner averages smooth the change.
+    """
 
     argument: sp.Expr
     is_sharp: bool
@@ -72,13 +76,13 @@ def _features(expression: sp.Basic) -> tuple[Feature, ...]:
     found = [feature for argument in expression.args for feature in _features(argument)]
     match expression:
         case sp.Pow(args=(base, power)) if not (power.is_Integer and power > 0):
-            found += _small_factors(base) + [_plain(power, True)] * (not power.is_number)
+            found += _small_factors(base) + [_normalised(power, is_sharp=True)] * (not power.is_number)
         case sp.log(args=(argument,)):
             found += _small_factors(argument)
         case Log1p(args=(argument,)):
-            found.append(_plain(1 + argument, False))
+            found.append(_normalised(1 + argument, is_sharp=False))
         case sp.Function(args=(argument,)) if not isinstance(expression, _NEVER_SHARP):
-            found.append(_plain(argument, True))
+            found.append(_normalised(argument, is_sharp=True))
     return tuple(dict.fromkeys(found))
 
 
@@ -87,10 +91,10 @@ def _small_factors(product: sp.Expr) -> list[Feature]:
     if product.is_Mul or product.is_Pow or isinstance(product, Where):
         parts = product.args if product.is_Mul else product.args[:1] if product.is_Pow else product.args[1:]
         return [feature for part in parts for feature in _small_factors(part)]
-    return [_plain(product, False)] if product.is_Add or product.is_Symbol else []
+    return [_normalised(product, is_sharp=False)] if product.is_Add or product.is_Symbol else []
 
 
-def _plain(argument: sp.Expr, is_sharp: bool) -> Feature:
+def _normalised(argument: sp.Expr, *, is_sharp: bool) -> Feature:
     """Without its sign or a modest factor, so that a function and its derivatives share one."""
     factor, rest = argument.as_content_primitive()
     argument = rest if sp.Rational(1, 4) <= factor <= 4 else argument
@@ -110,6 +114,7 @@ def _averaged(feature: Feature, variable: sp.Symbol, law: Law) -> Feature:
 
 
 def _typical(law: Law) -> tuple[sp.Expr, sp.Expr]:
+    """Two points about one width apart. They are sevenths, so that no symmetry of a formula makes them alike."""
     if isinstance(law, Binomial | Poisson):
         return law.mean, law.mean + 1
     if law.lower.is_infinite and law.upper.is_infinite:

@@ -165,7 +165,7 @@ class LogErfc(Abbreviation):
 
 
 class ErfcDecay(Abbreviation):
-    """Half the rate at which erfc falls, which tends to x."""
+    """-(log erfc)'(x)/2, which tends to x."""
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         return 2 * self * ErfcExcess(self.args[0])
@@ -175,6 +175,8 @@ class ErfcDecay(Abbreviation):
 
 
 class ErfcExcess(Abbreviation):
+    """ErfcDecay(x) - x."""
+
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         return 2 * self * ErfcDecay(self.args[0]) - 1
 
@@ -255,9 +257,9 @@ def branched(expression: sp.Basic) -> sp.Basic:
                     gap, *values = factor.args
                     return Where(gap, *((arguments[0] / factor * value) ** arguments[1] for value in values))
         case sp.Max():
-            return _tournament(larger, arguments)
+            return _pairwise(larger, arguments)
         case sp.Min():
-            return _tournament(smaller, arguments)
+            return _pairwise(smaller, arguments)
         case sp.sign():
             return Where(arguments[0], 1, Where(-arguments[0], -1, 0))
         case sp.Heaviside():
@@ -265,14 +267,10 @@ def branched(expression: sp.Basic) -> sp.Basic:
     return rebuilt(expression, arguments)
 
 
-def _tournament(choose: Callable[[sp.Expr, sp.Expr], sp.Expr], entrants: list[sp.Expr]) -> sp.Expr:
-    """Each round doubles the expression's size, so there should be few."""
-    half = len(entrants) // 2
-    return (
-        choose(_tournament(choose, entrants[:half]), _tournament(choose, entrants[half:]))
-        if half
-        else entrants[0]
-    )
+def _pairwise(choose: Callable[[sp.Expr, sp.Expr], sp.Expr], values: list[sp.Expr]) -> sp.Expr:
+    """The largest or smallest, by a balanced tree of comparisons, since each level doubles the expression's size."""
+    half = len(values) // 2
+    return choose(_pairwise(choose, values[:half]), _pairwise(choose, values[half:])) if half else values[0]
 
 
 def rebuilt(expression: sp.Basic, arguments: list[sp.Basic]) -> sp.Basic:

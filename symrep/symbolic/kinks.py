@@ -1,5 +1,6 @@
 """Where an expression is not smooth, found symbolically.
 
+A gap is the first argument of a `Where`: the branch switches where it changes sign, so its zeros are the kinks.
 The lists may hold places that turn out smooth, or not real, at the parameters given later. That is harmless.
 """
 
@@ -38,8 +39,8 @@ from symrep.symbolic.nodes import (
 )
 
 MAX_KINKS = 32
-_MOST_LISTED_TRIALS = 4
-# Only ever picks a branch, so its size does not enter any value.
+_MOST_LISTED_TRIALS = 4  # a binomial law with no more trials than this is treated as a list of points
+# The step to one side of a kink that tells which branch holds there. Its size does not enter any value.
 NUDGE = sp.Rational(1, 10**12)
 
 _INVERSES = {
@@ -59,37 +60,38 @@ _INVERSES = {
 }
 
 
-class Stop(NamedTuple):
+class Breakpoint(NamedTuple):
     """A kink or end of a `Root` or `Argmin`'s interval, with its condition just left and right of it.
 
-    The minimiser can rest there, while the problem changes, at those parameters for which `grip` is positive.
+    A minimiser can rest there, while the problem changes, at those parameters for which `slope_jump` is positive.
+    That is `right - left` at a kink. It is 1 at an end, and where the curvature is infinite.
     """
 
     position: sp.Expr
     left: sp.Expr
     right: sp.Expr
-    grip: sp.Expr = sp.S.One
+    slope_jump: sp.Expr = sp.S.One
 
 
 @functools.cache
-def stops(node: Argmin | Root) -> tuple[Stop, ...]:
+def breakpoints(node: Argmin | Root) -> tuple[Breakpoint, ...]:
     condition, variable = inlined(node.condition), node.variable
     found = []
     for position in kinks(inlined(node.body) + condition, variable):
         left, right = (beside(condition, variable, position, side) for side in (-1, 1))
         rise = _expand_small(right - left)
-        # Where the curvature is infinite, a minimiser rests to within rounding.
+        # Where the curvature is infinite, as for Abs(u)**1.1 at 0, a minimiser rests to within rounding.
         curvatures = sp.Tuple(
             *(beside(differentiate(condition, variable), variable, position, s) for s in (-1, 1))
         )
         is_sharp = curvatures.has(sp.zoo, sp.nan) or any(
             power.base == 0 for power in curvatures.atoms(sp.Pow)
         )
-        found.append(Stop(position, left, left if rise == 0 else right, sp.S.One if is_sharp else rise))
+        found.append(Breakpoint(position, left, left if rise == 0 else right, sp.S.One if is_sharp else rise))
     if isinstance(node, Argmin) and node.lower != -sp.oo:
-        found.append(Stop(node.lower, -sp.oo, beside(condition, variable, node.lower, 1)))
+        found.append(Breakpoint(node.lower, -sp.oo, beside(condition, variable, node.lower, 1)))
     if isinstance(node, Argmin) and node.upper != sp.oo:
-        found.append(Stop(node.upper, beside(condition, variable, node.upper, -1), sp.oo))
+        found.append(Breakpoint(node.upper, beside(condition, variable, node.upper, -1), sp.oo))
     return tuple(found)
 
 
@@ -100,14 +102,14 @@ def kinks(expression: sp.Expr, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
     for gap in _gaps(inlined(expression), variable):
         for position in _zeros(gap, variable):
             is_real = not position.has(sp.I, sp.zoo, sp.nan) and not position.is_infinite
-            if is_real and position not in found and not _is_passed_over(expression, variable, position):
+            if is_real and position not in found and not _is_unused_crossing(expression, variable, position):
                 found[position] = None
         if len(found) > MAX_KINKS:
             raise InputError(f"a formula may have at most {MAX_KINKS} kinks in {variable}")
     return tuple(found)
 
 
-def _is_passed_over(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr) -> bool:
+def _is_unused_crossing(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr) -> bool:
     """True at a crossing of two branches that are not in use there, like two lines below a third in a Max."""
     if not position.is_Rational or abs(position) > 1 / NUDGE or expression.has(Binder):
         return False
@@ -129,7 +131,7 @@ def on_branch(expression: sp.Expr, variable: sp.Symbol, value: sp.Expr, selector
     def selected(test: sp.Basic) -> sp.Basic:
         is_line = isinstance(test, sp.Expr) and polynomial_degree(test, variable) == 1
         if is_line and _quadratic_zeros(test, variable) == [value]:
-            # At its own zero, whose terms might not cancel to within a nudge.
+            # At its own zero, whose terms might not cancel to within NUDGE.
             return _cancelled(test.diff(variable) * (selector - value))
         return _cancelled(substitute(test, {variable: selector}))
 
@@ -161,7 +163,7 @@ def _has_moving_points(node: sp.Basic, variable: sp.Symbol) -> bool:
 
 
 def _cancelled(test: sp.Basic) -> sp.Basic:
-    """With like terms collected inside a branch too, or |a + NUDGE| - a would round to 0 for a large a."""
+    """`test` with like terms collected, inside a branch too. Else |a + NUDGE| - a rounds to 0 for a large a."""
     if isinstance(test, sp.Expr) and len(inner := test.atoms(Where)) == 1 and not test.has(Binder):
         [branch] = inner
         gap, *values = branch.args
@@ -181,7 +183,7 @@ def is_continuous(expression: sp.Basic, variable: sp.Symbol) -> bool:
         case CommonScale():
             return True
         case PinnedContinuously():
-            return is_continuous(expression.args[0], variable)
+            return is_continuous(expression.minimiser, variable)
         case Solution():
             # It moves continuously with its own kinks, but not if its whole problem jumps.
             switches = (part for part in expression.atoms(Where) if variable in part.args[0].free_symbols)
@@ -204,8 +206,10 @@ def is_continuous(expression: sp.Basic, variable: sp.Symbol) -> bool:
 def may_jump(expression: sp.Expr, variable: sp.Symbol) -> bool:
     """False if `expression` is seen to be continuous, even at the very point of each kink."""
     places = kinks(expression, variable)
-    spikes = (beside(expression, variable, at, 0) - beside(expression, variable, at, 1) for at in places)
-    return not (is_continuous(expression, variable) and all(map(is_zero, spikes)))
+    isolated_values = (
+        beside(expression, variable, at, 0) - beside(expression, variable, at, 1) for at in places
+    )
+    return not (is_continuous(expression, variable) and all(map(is_zero, isolated_values)))
 
 
 def jump(expression: sp.Expr, variable: sp.Symbol, position: sp.Expr) -> sp.Expr:
@@ -227,8 +231,8 @@ def _gaps(expression: sp.Basic, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
             gaps = [substitute(gap, {expression.variable: point}) for gap in gaps for point in points]
         case Minimum() | Argmin() | Root():
             located = expression.minimiser if isinstance(expression, Minimum) else expression
-            sides = [side for stop in stops(located) for side in (stop.left, stop.right)]
-            # A side also jumps, where one stop crosses another.
+            sides = [side for corner in breakpoints(located) for side in (corner.left, corner.right)]
+            # A side also jumps, where one breakpoint crosses another.
             gaps += [*sides, *(gap for side in sides for gap in _gaps(side, variable))]
     if isinstance(expression, Binder | Density):
         gaps = [gap for gap in gaps if expression.args[1] not in gap.free_symbols]

@@ -46,19 +46,19 @@ class Law(sp.Basic):
 
     def pmf(self, x: Any) -> sp.Expr:
         """The chance of exactly x."""
-        return sp.S.Zero if self.is_continuous else self._mean_of(lambda t: Where(absolute(t - x), 0, 1))
+        return sp.S.Zero if self.is_continuous else self.mean_of(lambda t: Where(absolute(t - x), 0, 1))
 
     @property
     def mean(self) -> sp.Expr:
-        return self._mean_of(lambda t: t).doit()
+        return self.mean_of(lambda t: t).doit()
 
     @property
     def variance(self) -> sp.Expr:
-        return self._mean_of(lambda t: (t - self.mean) ** 2).doit()
+        return self.mean_of(lambda t: (t - self.mean) ** 2).doit()
 
     def tail(self, x: sp.Expr, side: int) -> sp.Expr:
         """`cdf` or `sf`, for the side BELOW or ABOVE."""
-        return self._mean_of(lambda t: in_tail(t, x, side))
+        return self.mean_of(lambda t: in_tail(t, x, side))
 
     def average(self, body: sp.Expr, variable: sp.Symbol) -> sp.Expr:
         """The mean of `body`, as averages over elementary laws."""
@@ -71,7 +71,8 @@ class Law(sp.Basic):
     def log_density(self, x: sp.Expr) -> sp.Expr:
         raise NotImplementedError
 
-    def _mean_of(self, function: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
+    def mean_of(self, function: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
+        """The mean of function(X)."""
         t = sp.Dummy("t", real=True)
         return self.average(function(t), t)
 
@@ -197,9 +198,9 @@ class Finite(Law):
 
     @property
     def mean(self) -> sp.Expr:
-        return self._mean_of(lambda point: point)
+        return self.mean_of(lambda point: point)
 
-    def _mean_of(self, function: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
+    def mean_of(self, function: Callable[[sp.Expr], sp.Expr]) -> sp.Expr:
         pairs = zip(self.points, self.probabilities, strict=True)
         return sp.Add(*(chance * function(point) for point, chance in pairs))
 

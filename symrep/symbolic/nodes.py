@@ -37,7 +37,7 @@ class Binder(Evaluable, sp.Expr):
         return set(_free_in(self))
 
     def has(self, *patterns: Any) -> bool:
-        """SymPy asks this before it moves a Piecewise out of a condition, which would free the bound variable."""
+        """Hides any Piecewise within. SymPy would move it out of a condition, and so free the bound variable."""
         return patterns != (sp.Piecewise,) and super().has(*patterns)
 
     def _eval_subs(self, old: sp.Basic, new: sp.Basic) -> sp.Expr | None:
@@ -77,8 +77,7 @@ class Average(Binder):
 
     def written_out(self) -> sp.Expr:
         """The sum over a `Finite` law."""
-        pairs = zip(self.law.points, self.law.probabilities, strict=True)
-        return sp.Add(*(chance * substitute(self.body, {self.variable: point}) for point, chance in pairs))
+        return self.law.mean_of(lambda point: substitute(self.body, {self.variable: point}))
 
     def doit(self, **hints: Any) -> sp.Expr:
         return rules.closed_form(self)
@@ -114,10 +113,10 @@ class Solution(Binder):
     @property
     def guess(self) -> sp.Expr:
         """Where to start iterating: for a proximal map, its centre."""
-        stiffness, offset, _ = spring(self)
+        weight, offset, _ = proximal_form(self)
         return (
             -substitute(offset / offset.diff(self.variable), {self.variable: sp.S.Zero})
-            if stiffness != 0
+            if weight != 0
             else sp.S.Zero
         )
 
@@ -135,6 +134,7 @@ class Root(Solution):
 
     @property
     def condition(self) -> sp.Expr:
+        """What vanishes at the solution."""
         return branched(self.body)
 
 
@@ -146,9 +146,9 @@ class Argmin(Solution):
     @property
     def condition(self) -> sp.Expr:
         """A positive multiple of the body's slope. For a proximal map it stays finite as the step vanishes."""
-        stiffness, offset, rest = spring(self)
+        weight, offset, rest = proximal_form(self)
         slope = differentiate(rest, self.variable)
-        return slope if stiffness == 0 else offset * offset.diff(self.variable) + slope / (2 * stiffness)
+        return slope if weight == 0 else offset * offset.diff(self.variable) + slope / (2 * weight)
 
 
 class Minimum(Solution):
@@ -172,8 +172,16 @@ class Pinned(Evaluable, sp.Expr):
     is_extended_real = True
     is_number = False
 
+    minimiser = property(lambda self: self.args[0])
+    corners = property(lambda self: self.args[1])
+    resting = property(lambda self: self.args[2])
+    free = property(lambda self: self.args[3])
+
     def __new__(cls, minimiser: sp.Expr, corners: sp.Tuple, resting: Any, free: Any) -> sp.Expr:
-        resting, free = _resolve(resting, minimiser, corners, 2), _resolve(free, minimiser, corners, 3)
+        resting, free = (
+            _on_branch(resting, minimiser, corners, is_resting=True),
+            _on_branch(free, minimiser, corners, is_resting=False),
+        )
         if resting == free:
             return resting
         # Shared factors go outside, where an average can take them out of its loop.
@@ -203,15 +211,15 @@ class PinnedContinuously(Pinned):
 
 
 @functools.cache
-def _resolve(expression: Any, minimiser: sp.Expr, corners: sp.Tuple, branch: int) -> sp.Basic:
-    """Inside a branch, the same question has the same answer."""
+def _on_branch(expression: Any, minimiser: sp.Expr, corners: sp.Tuple, *, is_resting: bool) -> sp.Basic:
+    """Within a branch of a `Pinned`, an inner one with the same minimiser and corners takes that branch too."""
     expression = sp.sympify(expression)
-    if isinstance(expression, Pinned) and expression.args[:2] == (minimiser, corners):
-        return expression.args[branch]
+    if isinstance(expression, Pinned) and (expression.minimiser, expression.corners) == (minimiser, corners):
+        return expression.resting if is_resting else expression.free
     if isinstance(expression, Binder):
         return expression
     return rebuilt(
-        expression, [_resolve(argument, minimiser, corners, branch) for argument in expression.args]
+        expression, [_on_branch(part, minimiser, corners, is_resting=is_resting) for part in expression.args]
     )
 
 
@@ -264,23 +272,23 @@ def unused_symbol(name: str, taken: set[sp.Symbol], **assumptions: bool) -> sp.S
     return sp.Symbol(next(name for name in names if name not in used), **assumptions)
 
 
-class Spring(NamedTuple):
-    """A body as stiffness * offset**2 + rest, where the offset is linear in the variable."""
+class ProximalForm(NamedTuple):
+    """A body as weight * offset**2 + rest, where the offset is linear in the variable."""
 
-    stiffness: sp.Expr
+    weight: sp.Expr
     offset: sp.Expr
     rest: sp.Expr
 
 
 @functools.cache
-def spring(node: Solution) -> Spring:
-    """The quadratic term of a proximal problem, such as (u - h)**2/(2 V). If there is none, the stiffness is 0."""
+def proximal_form(node: Solution) -> ProximalForm:
+    """The quadratic term of a proximal problem, such as (u - h)**2/(2 V). If there is none, the weight is 0."""
     body = branched(node.body)
     for term in sp.Add.make_args(body):
-        stiffness, square = term.as_independent(node.variable, as_Add=False)
+        weight, square = term.as_independent(node.variable, as_Add=False)
         offset, power = square.as_base_exp()
         is_linear = power == 2 and not offset.diff(node.variable).has(node.variable, sp.Function)
-        has_step = sp.denom(stiffness).free_symbols and not stiffness.could_extract_minus_sign()
+        has_step = sp.denom(weight).free_symbols and not weight.could_extract_minus_sign()
         if is_linear and has_step and (body - term).has(node.variable):
-            return Spring(stiffness, offset, body - term)
-    return Spring(sp.S.Zero, sp.S.Zero, body)
+            return ProximalForm(weight, offset, body - term)
+    return ProximalForm(sp.S.Zero, sp.S.Zero, body)

@@ -10,7 +10,7 @@ from symrep.errors import UnsolvedError
 Function = Callable[[mp.mpf], mp.mpf]
 
 # A normal law's tails are searched for mass at these distances.
-_LADDER = [4 * 1.5**k for k in range(20)]
+_DISTANCES = [4 * 1.5**k for k in range(20)]
 # A singular end is approached by working with up to this many times the digits.
 _MOST_DIGITS = 16
 
@@ -18,16 +18,16 @@ _MOST_DIGITS = 16
 def normal_range(term: Function, cuts: list[mp.mpf]) -> list[mp.mpf]:
     """The ends and inner cuts of an integral against the standard normal density, which `term` includes."""
     reach = mp.sqrt(1.6 * mp.mp.prec) + 2
-    cuts = [cut for cut in cuts if abs(cut) < _LADDER[-1]]
+    cuts = [cut for cut in cuts if abs(cut) < _DISTANCES[-1]]
     farthest = mp.hypot(reach, max((abs(cut) for cut in cuts if abs(cut) < 40), default=0))
     places = [-farthest, -reach / 3, 0, reach / 3, farthest, *(cut for cut in cuts if abs(cut) < 40)]
-    ladder = [mp.mpf(x) for x in (*(-x for x in reversed(_LADDER)), 0, *_LADDER)]
-    sizes = [_size(term, x) for x in ladder]
+    probes = [mp.mpf(x) for x in (*(-x for x in reversed(_DISTANCES)), 0, *_DISTANCES)]
+    sizes = [_size(term, x) for x in probes]
     if max(sizes[0], sizes[-1]) > mp.eps * max(sizes):
         raise UnsolvedError("an average does not converge")
-    for k in range(1, len(ladder) - 1):
-        if abs(ladder[k]) > _LADDER[0] and sizes[k - 1] < sizes[k] > sizes[k + 1]:
-            peak = _peak(term, ladder[k - 1], ladder[k + 1])
+    for k in range(1, len(probes) - 1):
+        if abs(probes[k]) > _DISTANCES[0] and sizes[k - 1] < sizes[k] > sizes[k + 1]:
+            peak = _peak(term, probes[k - 1], probes[k + 1])
             places += [peak + share * reach for share in (-1, -1 / 3, 0, 1 / 3, 1)]
     # A term that falls more slowly than the density needs more room.
     height = max(_size(term, x) for x in (*places, -1, 1))
@@ -70,6 +70,7 @@ def _piece(term: Function, a: mp.mpf, b: mp.mpf, size: mp.mpf, largest: mp.mpf) 
 
 
 def _lost_at(term: Function, end: mp.mpf, other: mp.mpf) -> mp.mpf:
+    """An estimate of the mass that lies nearer to an end than any node can."""
     if mp.isinf(end):
         return _size(term, mp.sign(end) / mp.eps) / mp.eps
     gap = 8 * mp.eps * max(abs(end), min(abs(other - end), 1))

@@ -50,19 +50,21 @@ def readable(system: System) -> Readable:
     names: dict[sp.Expr, sp.Symbol] = {}
     conditions = sorted(shown.conditions, key=lambda condition: order.index(condition.unknown))
     values = [_abbreviated(closed_form(condition.value), names) for condition in conditions]
-    bulky = _bulky_averages(values)
-    values = [_tidied(value.xreplace(bulky)) for value in values]
+    repeated_averages = _repeated_averages(values)
+    values = [_tidied(value.xreplace(repeated_averages)) for value in values]
     equations = [
         dataclasses.replace(c, value=value).equation for c, value in zip(conditions, values, strict=True)
     ]
     equations += [_abbreviated(equation, names) for equation in added]
     results = [
         sp.Eq(
-            sp.Symbol(name), _tidied(_abbreviated(closed_form(value), names).xreplace(bulky)), evaluate=False
+            sp.Symbol(name),
+            _tidied(_abbreviated(closed_form(value), names).xreplace(repeated_averages)),
+            evaluate=False,
         )
         for name, value in zip(system.observables, _smoothed(observed), strict=True)
     ]
-    definitions = [sp.Eq(name, node, evaluate=False) for node, name in (names | bulky).items()]
+    definitions = [sp.Eq(name, node, evaluate=False) for node, name in (names | repeated_averages).items()]
     everything = sp.Tuple(*equations, *definitions)
     for formula in sorted(formulas, key=str):
         definitions.append(sp.Eq(formula(*formula.variables), formula.expression, evaluate=False))
@@ -88,8 +90,8 @@ class _Plain(System):
 @functools.cache
 def _smoothed(expression: sp.Basic) -> sp.Basic:
     """Quadratics written out, and any other formula as a smooth function, so that no case of it is split off."""
-    if isinstance(expression, Pinned) and expression.args[0].has(Applied):
-        return _smoothed(expression.args[3])
+    if isinstance(expression, Pinned) and expression.minimiser.has(Applied):
+        return _smoothed(expression.free)
     expression = rebuilt(expression, [_smoothed(argument) for argument in expression.args])
     if not isinstance(expression, Applied):
         return expression
@@ -115,7 +117,7 @@ def _abbreviated(expression: sp.Basic, names: dict[sp.Expr, sp.Symbol]) -> sp.Ba
     return visit(expression)
 
 
-def _bulky_averages(values: list[sp.Expr]) -> dict[sp.Expr, sp.Symbol]:
+def _repeated_averages(values: list[sp.Expr]) -> dict[sp.Expr, sp.Symbol]:
     """Names for the outermost averages that would otherwise be written out several times."""
     found = []
     for value in values:

@@ -6,7 +6,7 @@ import sympy as sp
 
 from symrep.symbolic.averages import mean, split_factors
 from symrep.symbolic.functions import Either, UpperTail, Where, WrightOmega, rebuilt
-from symrep.symbolic.kinks import kinks, polynomial_degree, stops
+from symrep.symbolic.kinks import breakpoints, kinks, polynomial_degree
 from symrep.symbolic.laws import Gaussian
 from symrep.symbolic.named import Applied, inlined
 from symrep.symbolic.nodes import Argmin, Average, Minimum, Root, substitute
@@ -25,11 +25,14 @@ def _attained(expression: sp.Basic) -> sp.Basic:
     expression = rebuilt(expression, [_attained(argument) for argument in expression.args])
     if isinstance(expression, Minimum):
         return expression.attained()
-    return _balanced(expression) if isinstance(expression, Applied) else expression
+    return _slope_without_cancelling(expression) if isinstance(expression, Applied) else expression
 
 
-def _balanced(slope: Applied) -> sp.Expr:
-    """A slope such as exp(u) - y at a minimiser, taken from the body's other terms where it would cancel."""
+def _slope_without_cancelling(slope: Applied) -> sp.Expr:
+    """A loss's slope l'(u) = exp(u) - y at a proximal point, which cancels when the step V is long.
+
+    It is then taken from the condition for a minimum, as (h - u)/V: where V l'' is above about 1000.
+    """
     definition, orders, problem, *others = slope.args
     if not (
         isinstance(problem, Argmin)
@@ -39,19 +42,19 @@ def _balanced(slope: Applied) -> sp.Expr:
     ):
         return slope
     u, marker = problem.variable, sp.Dummy()
-    balance = problem.condition.xreplace({Applied(definition, orders, u, *others): marker})
-    if stops(problem) or polynomial_degree(balance, marker) != 1 or balance.has(Applied):
+    stationarity = problem.condition.xreplace({Applied(definition, orders, u, *others): marker})
+    if breakpoints(problem) or polynomial_degree(stationarity, marker) != 1 or stationarity.has(Applied):
         return slope
-    stiffness = problem.condition.diff(u) - 1000 * balance.diff(u)
+    is_steep = problem.condition.diff(u) - 1000 * stationarity.diff(u)
     return Either(
-        *(substitute(part, {u: problem}) for part in (stiffness, linear_zero(balance, marker))), slope
+        *(substitute(part, {u: problem}) for part in (is_steep, linear_zero(stationarity, marker))), slope
     )
 
 
 @functools.cache
 def with_linear_solutions(expression: sp.Basic) -> sp.Basic:
     """`expression` with the minimiser of each quadratic written out."""
-    if isinstance(expression, Argmin) and not stops(expression):
+    if isinstance(expression, Argmin) and not breakpoints(expression):
         condition = inlined(expression.condition)
         if polynomial_degree(condition, expression.variable) == 1:
             return with_linear_solutions(linear_zero(condition, expression.variable))
@@ -68,7 +71,7 @@ def exponential_zero(problem: Argmin | Root) -> sp.Expr | None:
     """The minimiser through Wright's omega, if its condition is a u + b + c exp(k u + d) with no kinks."""
     u, condition = problem.variable, problem.condition
     growths = [growth for growth in condition.atoms(sp.exp) if u in growth.free_symbols]
-    if isinstance(problem, Root) or stops(problem) or len(growths) != 1:
+    if isinstance(problem, Root) or breakpoints(problem) or len(growths) != 1:
         return None
     marker, exponent = sp.Dummy(), growths[0].args[0]
     line = condition.xreplace({growths[0]: marker})

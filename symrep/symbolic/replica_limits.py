@@ -85,7 +85,7 @@ def zero_temperature(
     temperature = sp.Dummy("T", positive=True)
     values = {beta: beta} | _solved(list(scalings), eliminate)
     cooled = {old: new.xreplace({beta: 1 / temperature}) for old, new in values.items()}
-    return _cold(substitute(expression, cooled) * temperature, temperature)
+    return _cold_limit(substitute(expression, cooled) * temperature, temperature)
 
 
 def _solved(scalings: list[sp.Equality], eliminate: Sequence[sp.Symbol]) -> dict[sp.Symbol, sp.Expr]:
@@ -100,7 +100,7 @@ def _solved(scalings: list[sp.Equality], eliminate: Sequence[sp.Symbol]) -> dict
     return {symbol: sp.expand(value) for symbol, value in zip(eliminate, values, strict=True)}
 
 
-def _cold(expression: sp.Expr, T: sp.Symbol) -> sp.Expr:
+def _cold_limit(expression: sp.Expr, T: sp.Symbol) -> sp.Expr:
     """The limit as T -> 0. Terms are gathered under each kind of average first, where they may cancel."""
     plain, averaged = [], dict[tuple[sp.Basic, ...], sp.Expr]()
     for term in _terms(_laplace(expression, T), T):
@@ -114,7 +114,9 @@ def _cold(expression: sp.Expr, T: sp.Symbol) -> sp.Expr:
             plain.append(term)
     limit = _scalar_limit(sp.Add(*plain), T)
     for kind, body in averaged.items():
-        constant, varying = sp.factor_terms(_cold(body, T), clear=False).as_independent(kind[0], as_Add=False)
+        constant, varying = sp.factor_terms(_cold_limit(body, T), clear=False).as_independent(
+            kind[0], as_Add=False
+        )
         limit += constant * Average(varying, *kind)
     return limit
 
@@ -147,7 +149,7 @@ def _laplace(expression: sp.Expr, T: sp.Symbol) -> sp.Expr:
     if sp.Tuple(lower, upper).has(T):
         raise InputError(f"the ends of the integral over {variable} move with the temperature: rescale it")
     powers = [factor.as_base_exp() for factor in sp.Mul.make_args(integral.function)]
-    energy = _cold(-T * sp.Add(*(exponent * sp.log(base) for base, exponent in powers)), T)
+    energy = _cold_limit(-T * sp.Add(*(exponent * sp.log(base) for base, exponent in powers)), T)
     if not energy.has(variable):
         raise InputError(f"the integrand over {variable} does not sharpen as the temperature falls")
     constant, varying = energy.as_independent(variable, as_Add=True)

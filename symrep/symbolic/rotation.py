@@ -11,9 +11,11 @@ from symrep.symbolic.nodes import Binder, Solution, renamed, substitute
 
 Direction = tuple[sp.Expr, ...]
 
-# How costly it is to integrate over a field. A single step or corner between straight lines has a closed form.
-# A field that shapes a minimised function comes before its centre, so that its kinks are linear in the centre.
-_SHAPING, _SOLVED, _KINKED, _NONLINEAR, _STEPPED, _POLYNOMIAL = range(6)
+# A field is a linear combination of the variables. These rank it by where it occurs, the costliest first: within
+# a function in a minimised body, such as a loss's response; as the centre of a proximal map; in a curved kink; in any
+# other function; in a step or corner between straight lines, which has a closed form; in a polynomial.
+# The first two are in this order so that the kinks of a proximal map are linear in its centre.
+_IN_LOSS, _CENTRE, _KINKED, _NONLINEAR, _STEPPED, _POLYNOMIAL = range(6)
 
 
 def rotated(body: sp.Expr, variables: Sequence[sp.Symbol]) -> tuple[sp.Expr, list[sp.Symbol]]:
@@ -39,6 +41,7 @@ def rotated(body: sp.Expr, variables: Sequence[sp.Symbol]) -> tuple[sp.Expr, lis
 
 
 def _givens(row: dict, later: list[dict], kept: sp.Symbol, removed: sp.Symbol) -> None:
+    """A Givens rotation of two variables that takes `removed` out of `row`, applied to the `later` rows too."""
     first, second = row[kept] + TINY, row[removed]
     length = sp.sqrt(first**2 + second**2)
     row[kept], row[removed] = length, sp.S.Zero
@@ -70,9 +73,9 @@ class _Fields:
                 node = renamed(node, set(bound))
             bound |= {node.args[1]}
         if isinstance(node, Solution):
-            rank = _SOLVED
+            rank = _CENTRE
         elif not (node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.exp > 0)):
-            rank = _SHAPING if rank <= _SOLVED else min(rank, self._rank(node))
+            rank = _IN_LOSS if rank <= _CENTRE else min(rank, self._rank(node))
         return rebuilt(node, [self.replace(argument, rank, bound) for argument in node.args])
 
     def _rank(self, node: sp.Basic) -> int:

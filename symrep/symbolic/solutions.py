@@ -9,9 +9,9 @@ import sympy as sp
 
 from symrep.symbolic import rules
 from symrep.symbolic.functions import branched
-from symrep.symbolic.kinks import stops
+from symrep.symbolic.kinks import breakpoints
 from symrep.symbolic.named import differentiate
-from symrep.symbolic.nodes import Argmin, Minimum, Pinned, PinnedContinuously, Root, spring, substitute
+from symrep.symbolic.nodes import Argmin, Minimum, Pinned, PinnedContinuously, Root, proximal_form, substitute
 
 
 @rules.derivative.register(Root)
@@ -31,11 +31,11 @@ def _minimiser_derivative(node: Argmin, symbol: sp.Symbol) -> sp.Expr:
 
 @rules.derivative.register
 def _envelope_derivative(node: Minimum, symbol: sp.Symbol) -> sp.Expr:
-    stiffness, offset, rest = spring(node)
+    weight, offset, rest = proximal_form(node)
     smooth = differentiate(rest, symbol)
-    if stiffness != 0:
-        stretch = _stretch(node)
-        smooth += stiffness.diff(symbol) * stretch**2 + 2 * stiffness * stretch * offset.diff(symbol)
+    if weight != 0:
+        displacement = _displacement(node)
+        smooth += weight.diff(symbol) * displacement**2 + 2 * weight * displacement * offset.diff(symbol)
     body = branched(node.body)
     pinned = {
         corners: differentiate(body, symbol) + velocity * differentiate(body, node.variable)
@@ -46,17 +46,17 @@ def _envelope_derivative(node: Minimum, symbol: sp.Symbol) -> sp.Expr:
 
 @rules.attained.register
 def _attained(node: Minimum) -> sp.Expr:
-    stiffness, _, rest = spring(node)
-    if stiffness == 0:
+    weight, _, rest = proximal_form(node)
+    if weight == 0:
         return substitute(rest, {node.variable: node.minimiser})
     pinned = dict.fromkeys(_corners_by_velocity(node, sp.Dummy()).values(), branched(node.body))
-    return _at_minimiser(node, rest + stiffness * _stretch(node) ** 2, pinned)
+    return _at_minimiser(node, rest + weight * _displacement(node) ** 2, pinned)
 
 
-def _stretch(node: Minimum) -> sp.Expr:
+def _displacement(node: Minimum) -> sp.Expr:
     """u - h at a smooth proximal point, as -V l'(u). Subtracting h from u would lose its digits as V vanishes."""
-    stiffness, offset, rest = spring(node)
-    return -differentiate(rest, node.variable) / (2 * stiffness * offset.diff(node.variable))
+    weight, offset, rest = proximal_form(node)
+    return -differentiate(rest, node.variable) / (2 * weight * offset.diff(node.variable))
 
 
 def _at_minimiser(node: Minimum, smooth: sp.Expr, pinned: Mapping[sp.Tuple, sp.Expr]) -> sp.Expr:
@@ -71,8 +71,8 @@ def _at_minimiser(node: Minimum, smooth: sp.Expr, pinned: Mapping[sp.Tuple, sp.E
 def _corners_by_velocity(node: Argmin | Minimum, symbol: sp.Symbol) -> dict[sp.Expr, sp.Tuple]:
     """The places where the minimiser can rest, grouped by how fast they move with `symbol`."""
     groups: dict[sp.Expr, sp.Tuple] = {}
-    for stop in stops(Argmin(*node.args)):
-        if stop.grip != 0:
-            velocity = stop.position.diff(symbol)
-            groups[velocity] = groups.get(velocity, sp.Tuple()) + sp.Tuple(stop.position)
+    for corner in breakpoints(Argmin(*node.args)):
+        if corner.slope_jump != 0:
+            velocity = corner.position.diff(symbol)
+            groups[velocity] = groups.get(velocity, sp.Tuple()) + sp.Tuple(corner.position)
     return groups

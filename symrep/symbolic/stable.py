@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import sympy as sp
 
@@ -20,7 +21,12 @@ from symrep.symbolic.functions import (
     rebuilt,
 )
 
-Scaled = tuple[sp.Expr, sp.Expr]
+
+class Scaled(NamedTuple):
+    """mantissa * exp(exponent)."""
+
+    mantissa: sp.Expr
+    exponent: sp.Expr
 
 
 @functools.cache
@@ -40,7 +46,8 @@ def stabilised(expression: sp.Basic) -> sp.Basic:
                 return WrightOmega(exponent + sp.log(factor))
             return Lambert(argument)
         case sp.Pow(args=(base, power)) if power.is_negative and (pair := _two_exponentials(base)):
-            return (Sigmoid(pair[0] - pair[1]) * sp.exp(-pair[0])) ** -power
+            a, b = pair
+            return (Sigmoid(a - b) * sp.exp(-a)) ** -power
         case sp.Mul():
             expression = functools.reduce(_absorb_gaussian, expression.args, expression)
             return functools.reduce(_absorb_exponential, sp.Mul.make_args(expression), expression)
@@ -72,7 +79,8 @@ def _logarithm(argument: sp.Expr) -> sp.Expr | None:
     if rest.is_Pow and rest.exp.is_Number and factor.is_positive and _two_exponentials(rest.base):
         return sp.log(factor) + rest.exp * _logarithm(rest.base)
     if pair := _two_exponentials(argument):
-        return stabilised(pair[0]) + Softplus(stabilised(pair[1] - pair[0]))
+        a, b = pair
+        return stabilised(a) + Softplus(stabilised(b - a))
     if argument.is_Add and sp.S.One in argument.args and not argument.has(sp.exp, sp.erf, sp.erfc):
         return Log1p(stabilised(argument - 1))
     return None
@@ -84,7 +92,7 @@ def _absorb_exponential(product: sp.Expr, factor: sp.Expr) -> sp.Expr:
     if not (isinstance(sigmoid, Sigmoid) and power.is_Integer):
         return product
     argument = sigmoid.args[0]
-    count = sp.factor_terms(_split_exponential(product)[1]) / sp.factor_terms(-argument)
+    count = sp.factor_terms(_split_exponential(product).exponent) / sp.factor_terms(-argument)
     if count.is_Integer and 0 < count <= power:
         return sp.powsimp(product * (Sigmoid(-argument) * sp.exp(argument) / sigmoid) ** count, combine="exp")
     return product
@@ -106,14 +114,16 @@ def _two_exponentials(total: sp.Expr) -> tuple[sp.Expr, sp.Expr] | None:
         return None
     if all(exponent == 0 for _, exponent in terms):
         return None
-    first, second = sorted(terms, key=lambda term: term[1] != 0)
-    return first[1] + sp.log(first[0]), second[1] + sp.log(second[0])
+    first, second = sorted(terms, key=lambda term: term.exponent != 0)
+    return first.exponent + sp.log(first.mantissa), second.exponent + sp.log(second.mantissa)
 
 
-def _split_exponential(term: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+def _split_exponential(term: sp.Expr) -> Scaled:
     factors = sp.Mul.make_args(term)
     exponents = [factor.args[0] for factor in factors if isinstance(factor, sp.exp)]
-    return sp.Mul(*(factor for factor in factors if not isinstance(factor, sp.exp))), sp.Add(*exponents)
+    return Scaled(
+        sp.Mul(*(factor for factor in factors if not isinstance(factor, sp.exp))), sp.Add(*exponents)
+    )
 
 
 @functools.cache
@@ -123,7 +133,9 @@ def rescaled(expression: sp.Basic) -> sp.Basic:
     if isinstance(expression, sp.log):
         mantissa, scale = scaled(expression.args[0])
         return expression if scale == 0 else scale + sp.log(mantissa)
-    growing = [factor for factor in expression.args if scaled(factor)[1] != 0] if expression.is_Mul else []
+    growing = (
+        [factor for factor in expression.args if scaled(factor).exponent != 0] if expression.is_Mul else []
+    )
     if len(growing) > 1:
         mantissa, scale = scaled(expression)
         return mantissa * sp.exp(scale)
@@ -131,10 +143,12 @@ def rescaled(expression: sp.Basic) -> sp.Basic:
 
 
 @functools.cache
-def scaled(expression: sp.Expr, special: Callable[[sp.Expr], Scaled | None] | None = None) -> Scaled:
-    """(m, s) with `expression` = m exp(s) and m of moderate size. `special` may give that for any part."""
-    if special and (found := special(expression)):
-        return found
+def scaled(expression: sp.Expr, special: Callable[[sp.Expr], Any] | None = None) -> Scaled:
+    """`expression` with a mantissa of moderate size. `special` may give the mantissa and exponent of any part."""
+    return Scaled(*((special and special(expression)) or _scaled(expression, special)))
+
+
+def _scaled(expression: sp.Expr, special: Callable[[sp.Expr], Any] | None) -> tuple[sp.Expr, sp.Expr]:
     match expression:
         case sp.exp(args=(exponent,)):
             return sp.S.One, exponent
@@ -146,7 +160,7 @@ def scaled(expression: sp.Expr, special: Callable[[sp.Expr], Scaled | None] | No
             return sp.S.One, LogErfc(x)
         case UpperTail(args=(x,)):
             return sp.S.Half, LogErfc(x / sp.sqrt(2))
-        case sp.Pow(args=(base, power)) if power.is_Number and scaled(base, special)[1] != 0:
+        case sp.Pow(args=(base, power)) if power.is_Number and scaled(base, special).exponent != 0:
             mantissa, scale = scaled(base, special)
             return mantissa**power, scale * power
         case sp.Mul():

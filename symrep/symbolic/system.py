@@ -14,7 +14,7 @@ from symrep.symbolic.functions import branched
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Binder, unshadowed
 from symrep.symbolic.stable import rescaled, stabilised
-from symrep.symbolic.uniqueness import rivals
+from symrep.symbolic.uniqueness import other_solutions
 from symrep.symbolic.validity import invalid_laws
 
 
@@ -99,10 +99,12 @@ class System:
 
     @property
     def rivals(self) -> sp.Expr:
-        return rivals(self._unchecked)
+        """Not zero where a minimum or a root is seen not to be the only one."""
+        return other_solutions(self._unchecked)
 
     @property
     def invalid_laws(self) -> sp.Expr:
+        """Not zero where a law has a negative weight, an empty range or a fractional count."""
         return invalid_laws(self._unchecked)
 
     @property
@@ -163,6 +165,7 @@ def _explicit_forms(slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol]
             if not any(node.has(*unknowns) for node in shown.atoms(Binder)) and not (
                 shown.is_Add and shown.has(*unknowns)
             ):
+                # Best is a constant coefficient, then a value free of x, then no square root, then a conjugate.
                 rank = (shown.has(*unknowns), x in value.free_symbols, power, x == origin)
                 ranked.append((rank, x, value ** sp.Rational(1, power)))
     return {x: value for _, x, value in sorted(ranked, key=lambda option: option[0])}

@@ -1,4 +1,8 @@
-"""A `Minimum` or `Root` is found by a local search, so it must be the only one: proved here, or else scanned for."""
+"""A `Minimum` or `Root` is found by a local search, so there must be no other.
+
+That is proved from convexity or monotonicity where it can be. Otherwise a scan for others is compiled, which the solver
+runs at each solution. The scan is evidence and not proof.
+"""
 
 import functools
 from collections.abc import Callable
@@ -6,7 +10,7 @@ from collections.abc import Callable
 import sympy as sp
 
 from symrep.symbolic.functions import TINY, IsNegative, Sigmoid, Softplus, Where, branched
-from symrep.symbolic.kinks import beside, is_zero, kinks, may_jump, stops
+from symrep.symbolic.kinks import beside, breakpoints, is_zero, kinks, may_jump
 from symrep.symbolic.laws import Counting, Density
 from symrep.symbolic.named import differentiate, inlined
 from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Root, Solution, substitute
@@ -17,7 +21,7 @@ _NEAREST, _SPAN = sp.Rational(1, 2000), 22
 _ROUNDING = sp.Rational(1, 10**9)
 
 
-def rivals(expression: sp.Basic, is_thorough: bool = True) -> sp.Expr:
+def other_solutions(expression: sp.Basic, is_thorough: bool = True) -> sp.Expr:
     """Zero, unless some solution in `expression` is seen not to be the only one, or to rest on a hidden corner.
 
     A search that is not thorough is a coarser scan alone, which does not need adaptive averages.
@@ -29,12 +33,12 @@ def rivals(expression: sp.Basic, is_thorough: bool = True) -> sp.Expr:
             return []
         if not is_thorough:
             return [_scan(problem, SCAN_POINTS // 10)]
-        return [_scan(problem, SCAN_POINTS), *_narrow_rivals(problem), *_hidden_corner(problem)]
+        return [_scan(problem, SCAN_POINTS), *_narrow_wells(problem), *_hidden_corner(problem)]
 
-    return anywhere(expression, scans)
+    return summed_over_nodes(expression, scans)
 
 
-def anywhere(expression: sp.Basic, tests: Callable[[Binder], list[sp.Expr]]) -> sp.Expr:
+def summed_over_nodes(expression: sp.Basic, tests: Callable[[Binder], list[sp.Expr]]) -> sp.Expr:
     """The sum of each node's `tests`, averaged over the variables of the nodes around it."""
 
     @functools.cache
@@ -86,7 +90,7 @@ def _scan(problem: Argmin | Root, count: int) -> sp.Expr:
     return found
 
 
-def _narrow_rivals(problem: Argmin | Root) -> list[sp.Expr]:
+def _narrow_wells(problem: Argmin | Root) -> list[sp.Expr]:
     """A well or a pair of zeros may fall between the scan's points or beyond them. An adaptive average finds it."""
     x, body = problem.variable, inlined(branched(problem.body))
     t = sp.Dummy("t", real=True)
@@ -100,7 +104,10 @@ def _narrow_rivals(problem: Argmin | Root) -> list[sp.Expr]:
 
 
 def _hidden_corner(problem: Argmin | Root) -> list[sp.Expr]:
-    """As in sqrt(u**2 - 2 u + 1): away from any stop, the slope changes as much in a short step as in a long one."""
+    """A corner such as that of sqrt(u**2 - 2 u + 1).
+
+    Away from any known kink, the slope changes as much in a short step as in a long one.
+    """
     x, condition = problem.variable, problem.condition
     if isinstance(problem, Root) or all(power.exp.is_Integer for power in condition.atoms(sp.Pow)):
         return []
@@ -109,7 +116,9 @@ def _hidden_corner(problem: Argmin | Root) -> list[sp.Expr]:
         substitute(condition, {x: problem + length}) - substitute(condition, {x: problem - length})
         for length in (step / 100, step)
     )
-    is_clear = sp.Mul(*(1 - IsNegative((problem - stop.position) ** 2 - step**2) for stop in stops(problem)))
+    is_clear = sp.Mul(
+        *(1 - IsNegative((problem - corner.position) ** 2 - step**2) for corner in breakpoints(problem))
+    )
     return [is_clear * IsNegative(long * sp.Rational(9, 10) - short)]
 
 
@@ -133,9 +142,12 @@ def is_nonnegative(expression: sp.Expr) -> bool:
             return True
         case sp.Add() | sp.Mul() if all(map(is_nonnegative, expression.args)):
             return True
-    secant = expression.replace(lambda p: p.is_Pow and p.exp == 2 and isinstance(p.base, sp.tanh), _one_less)
+    # 1 - tanh**2 is seen to be positive once it is written as 1/cosh**2.
+    secant = expression.replace(
+        lambda p: p.is_Pow and p.exp == 2 and isinstance(p.base, sp.tanh), _through_cosh
+    )
     return bool(expression.is_nonnegative) or (secant != expression and is_nonnegative(sp.expand_mul(secant)))
 
 
-def _one_less(square: sp.Pow) -> sp.Expr:
+def _through_cosh(square: sp.Pow) -> sp.Expr:
     return 1 - 1 / sp.cosh(square.base.args[0]) ** 2

@@ -5,7 +5,7 @@ import sympy as sp
 from symrep.symbolic.functions import IsNegative, branched
 from symrep.symbolic.laws import Binomial, Density, Finite, Poisson
 from symrep.symbolic.nodes import Average, Binder
-from symrep.symbolic.uniqueness import anywhere, is_nonnegative
+from symrep.symbolic.uniqueness import is_nonnegative, summed_over_nodes
 
 # A weight such as 1 - a - b may be this far below 0 by rounding alone.
 _ROUNDING = sp.Rational(1, 10**14)
@@ -13,7 +13,7 @@ _ROUNDING = sp.Rational(1, 10**14)
 
 def invalid_laws(expression: sp.Basic) -> sp.Expr:
     """Zero, unless some law in `expression` has a negative weight, an empty range or a fractional count."""
-    return anywhere(expression, _faults)
+    return summed_over_nodes(expression, _faults)
 
 
 def _faults(node: Binder) -> list[sp.Expr]:

@@ -8,6 +8,7 @@ import numpy as np
 import sympy as sp
 
 from symrep import Average, Binomial, Density, Finite, Minimum, Poisson, Root, Table
+from symrep.symbolic.derived_laws import Label, Laplace, Mixture, Normal, Student, Transformed, Uniform
 
 R = sp.Rational
 x = sp.Symbol("x", positive=True)
@@ -18,10 +19,10 @@ CONTINUOUS, SEARCH, LISTED = 3, 2, 1
 
 
 class Grammar:
-    """`random` is a `random.Random`, or Hypothesis's stand-in for one."""
+    """With `is_elementary`, the same random choices give the same nest with each derived law written out by hand."""
 
-    def __init__(self, random):
-        self.pick, self.random = random.choice, random
+    def __init__(self, random, is_elementary=False):
+        self.pick, self.is_elementary = random.choice, is_elementary
 
     def nest(self):
         return self.node((), self.pick([3, 4, 4, 5, 5, 6, 6, 7]))
@@ -89,7 +90,42 @@ class Grammar:
             ]
         )()
 
-    def law(self, bound, budget):
+    def derived_laws(self, moving, has_heavy_tails):
+        """Those that are listed, and those that are continuous."""
+        v, centre, chance, scale = (
+            sp.Symbol("v", real=True),
+            moving - 1,
+            moving / (1 + moving),
+            moving / (2 + moving),
+        )
+
+        def bell(mean, sd):
+            return sp.exp(-(((v - mean) / sd) ** 2) / 2) / sd
+
+        listed = [
+            (Label(chance), Finite([-1, 1], [1, moving])),
+            (Mixture([centre, Label(R(1, 4))], [moving, 4]), Finite([centre, 1, -1], [moving, 1, 3])),
+        ]
+        continuous = [
+            (Normal(centre, scale), Density(bell(centre, scale), v)),
+            (Uniform(-moving, 1), Density(1, v, -moving, 1)),
+            (
+                Mixture([Normal(), Normal(0, scale)], [moving, 1]),
+                Density(moving * bell(0, 1) + bell(0, scale), v),
+            ),
+            (
+                Transformed(Normal(v, R(1, 2)), v, Label(chance)),
+                Density(moving * bell(1, R(1, 2)) + bell(-1, R(1, 2)), v),
+            ),
+        ]
+        if has_heavy_tails:
+            continuous += [
+                (Laplace(centre, scale / 2), Density(sp.exp(-2 * abs(v - centre) / scale), v)),
+                (Student(30, centre, scale), Density((30 + ((v - centre) / scale) ** 2) ** -R(31, 2), v)),
+            ]
+        return ([pair[self.is_elementary] for pair in pairs] for pairs in (listed, continuous))
+
+    def law(self, bound, budget, has_heavy_tails=False):
         """A law and its cost. It may move with x and with the outer variables."""
         v, moving = self.pick(NAMES), self.pick([x, x, 1 + sp.tanh(self.field(bound)) / 2, R(2, 3)])
         listed = [
@@ -106,8 +142,10 @@ class Grammar:
             Density(1 + moving * v**2, v, -R(1, 2), 1),
             Density(v * sp.exp(-(v**2) / 2 - moving * v), v, 0),
         ]
+        derived_listed, derived_continuous = self.derived_laws(moving, has_heavy_tails)
+        listed, continuous = listed + derived_listed, continuous + derived_continuous
         laws = [(law, LISTED) for law in listed] + [(Poisson(moving / 2), SEARCH + 1)]
-        laws += [(None, CONTINUOUS)] * 8 + [(law, CONTINUOUS) for law in continuous]
+        laws += [(None, CONTINUOUS)] * 12 + [(law, CONTINUOUS) for law in continuous]
         return self.pick([(law, cost) for law, cost in laws if cost <= budget])
 
     def node(self, bound, budget):
@@ -118,7 +156,7 @@ class Grammar:
         if kind in ("minimum", "root"):
             outer = tuple(other for other in bound if other != name)
             return getattr(self, kind)(outer, name, budget - SEARCH)
-        law, cost = self.law(bound, budget)
+        law, cost = self.law(bound, budget, has_heavy_tails=kind in ("mean", "product"))
         budget -= cost
         if kind == "mean":
             return Average(self.any(inner, budget), name, law)

@@ -3,6 +3,7 @@
 SYMREP_NESTS sets how many random ones are tried through C.
 """
 
+import copy
 import os
 
 import numpy as np
@@ -45,7 +46,7 @@ REFUSALS = (
 )
 
 
-def mismatches(nest, is_adaptive, compiler=None):
+def mismatches(nest, elementary, is_adaptive, compiler):
     """For each window in turn: in the value, in the derived equation and in its Jacobian, over what is allowed."""
     # The equations are x = 1 and slope = nest' + 4 x**3, which is not linear in x, and so is solved for slope.
     system = System(nest + x**4 - slope * (x - 1), {x: 1, slope: None}, {"value": nest}, is_trusted=True)
@@ -60,7 +61,7 @@ def mismatches(nest, is_adaptive, compiler=None):
     for centre, tolerance in WINDOWS.items():
         points = centre + STEP * np.array([-1, 0, 1])
         found = np.array([compiled(point, 0 if is_adaptive else 3) for point in points])
-        expected = evaluate(nest, {x: points[::2]}, TABLES, tolerance)
+        expected = evaluate(elementary, {x: points[::2]}, TABLES, tolerance)
         allowed = np.array([1e-7, 2e-5, 1e-4]) * np.maximum.accumulate(1 + abs(found).max(axis=0))
         if not is_adaptive:  # a fixed rule is as good as its agreement with others, which the solver demands
             allowed += 10 * sum(abs(found[1] - compiled(centre, level)) for level in (1, 2)).cumsum()
@@ -70,12 +71,12 @@ def mismatches(nest, is_adaptive, compiler=None):
         yield np.array([value, equation, jacobian]) / allowed
 
 
-def assert_right(nest, is_adaptive, compiler=None):
+def assert_right(nest, is_adaptive, compiler=None, elementary=None):
     # Where each count has a kink of its own under a function, the Jacobian leaves out that those move.
     inner = [(node, outer.variable) for outer in nest.atoms(Average) for node in outer.body.atoms(Average)]
     checked = 2 if any(unlisted_gaps(node, variable) for node, variable in inner) else 3
     tried = []
-    for excess in mismatches(nest, is_adaptive, compiler):
+    for excess in mismatches(nest, nest if elementary is None else elementary, is_adaptive, compiler):
         if (excess[:checked] <= 1).all():
             return
         tried.append(excess)
@@ -83,10 +84,11 @@ def assert_right(nest, is_adaptive, compiler=None):
 
 
 def assert_right_or_refused(random, compiler=None):
+    elementary = Grammar(copy.deepcopy(random), is_elementary=True).nest()
     nest = Grammar(random).nest()
     assume(x in nest.free_symbols)
     try:
-        assert_right(nest, random.choice([True, True, False]), compiler)
+        assert_right(nest, random.choice([True, True, False]), compiler, elementary)
     except InputError as error:
         assume(not any(refusal in str(error) for refusal in REFUSALS))
         raise

@@ -18,7 +18,7 @@ from symrep.symbolic.functions import TINY, Where
 from symrep.symbolic.system import Condition, System
 
 alpha, V, qh, Vh = sp.symbols("alpha V qh Vh", positive=True)
-departure = sp.Symbol("mean square departure", positive=True)  # of b from its line against b0
+departure = sp.Symbol("mean square departure", positive=True)  # of b from its regression line on b0
 
 
 def system(
@@ -30,9 +30,11 @@ def system(
     is_centred: bool = False,
     guards_underflow: bool = False,
 ) -> System:
-    """With `is_aligned`, the overlap with the truth is positive, and so is resolved however small it is.
+    """The free energy, with its unknowns and observables.
 
-    With `is_centred`, the scatter is resolved however small it is, at the cost of another unknown.
+    With `is_aligned`, m is known to be positive, so it is solved for in logarithms and may be very small.
+    With `is_centred`, q - m**2/S**2 is an unknown of its own, so that it too may be very small.
+    With `guards_underflow`, the proximal step is kept from 0, which the equations that users see leave out.
     """
     # With a spectrum the overlaps are weighted by A, and the Euclidean ones are observables.
     q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
@@ -40,7 +42,7 @@ def system(
     side = CoefficientSide(penalty, mh, Vh, qh, correlated=has_spectrum)
     rows = RowSide(loss, teacher, side.signal, m, q)
     over_rows, shift = rows.mean, rows.shift
-    # A strong lasso takes V past underflow, while the rows on a corner of the loss still curve it by 1/V.
+    # A strong lasso makes V underflow, while each row that rests on a corner of the loss has the curvature 1/V.
     step = V + TINY if guards_underflow and loss.is_kinked and penalty.is_kinked else V
     envelope = functools.partial(moreau_envelope, loss, step)
 
@@ -59,7 +61,8 @@ def system(
         "stability": alpha * over_rows(squared_curvature) * side.mean_square_response,
     }
     if step != V:
-        # The guard stands for a few selected coefficients, so they respond too. As V vanishes, they are all but 0.
+        # Adding TINY to V amounts to selecting a few more coefficients, so they count in the mean square response
+        # too. That is V times db/dfield of the first coefficients to leave 0, in the limit of small V.
         per_step = Where(V - TINY**2, side.mean_square_response / V, side.first_response)
         observables["stability"] = alpha * over_rows(squared_curvature) * step * per_step
     if teacher.is_binary:

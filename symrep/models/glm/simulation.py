@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from symrep.models.glm.model import GLM
 
 _TEST_ROWS = 20_000
+# For a non-convex fit, the multiples of the truth that are tried as starts, and how many of them are descended from.
 _SLOPES = np.sinh(np.linspace(-6, 6, 61)) / 4
 _MOST_STARTS = 3
 
