@@ -1,26 +1,38 @@
 """One simulated data set of a generalised linear model, fitted and measured."""
 
-from __future__ import annotations
-
 import contextlib
 import functools
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
+from symrep.compiler.formula import Formula
 from symrep.errors import InputError, UnsolvedError
-from symrep.fitting import m_estimator
+from symrep.fitting import dense
+from symrep.fitting.separable import FormulaSum
+from symrep.models.glm.limits import Limits
 from symrep.models.regression.signal import sparse_signal
 from symrep.models.regression.spectrum import spread
-from symrep.models.regression.teacher import Point
-
-if TYPE_CHECKING:
-    from symrep.models.glm.model import GLM
+from symrep.models.regression.teacher import Point, Teacher
 
 _TEST_ROWS = 20_000
 # For a non-convex fit, the multiples of the truth that are tried as starts, and how many of them are descended from.
 _SLOPES = np.sinh(np.linspace(-6, 6, 61)) / 4
 _MOST_STARTS = 3
+
+
+class Problem(Protocol):
+    """What a simulation needs of the model."""
+
+    loss: Formula
+    penalty: Formula
+
+    @property
+    def teacher(self) -> Teacher: ...
+    @property
+    def spectrum(self) -> np.ndarray: ...
+    @property
+    def limits(self) -> Limits: ...
 
 
 def sample_size(point: Point) -> int:
@@ -30,7 +42,7 @@ def sample_size(point: Point) -> int:
     return n
 
 
-def trial(model: GLM, point: Point, rng: np.random.Generator) -> dict[str, float]:
+def trial(model: Problem, point: Point, rng: np.random.Generator) -> dict[str, float]:
     n, p, h0 = sample_size(point), int(point["p"]), model.teacher.own(point).get("h0", 0.0)
     variances = spread(model.spectrum, p) / p  # a ridge fit is blind to the eigenvectors
     truth = sparse_signal(p, point["S"], point["sparsity"], rng)
@@ -38,7 +50,8 @@ def trial(model: GLM, point: Point, rng: np.random.Generator) -> dict[str, float
     design *= np.sqrt(variances)
     y = model.teacher.draw(design @ truth + h0, point, rng)
 
-    fit = functools.partial(m_estimator.fit, design, y, model.loss, model.penalty, point, model.has_intercept)
+    loss, penalty = FormulaSum(model.loss, point, y), FormulaSum(model.penalty, point)
+    fit = functools.partial(dense.fit, design, loss, penalty, intercept=model.teacher.has_intercept)
     best = fit()
     if not model.limits.is_convex(point):
         # The theory is of the global minimum, which a descent from zero may miss.
@@ -57,7 +70,7 @@ def trial(model: GLM, point: Point, rng: np.random.Generator) -> dict[str, float
         "scatter": np.sqrt(np.mean((b - slope * truth) ** 2)),
         "mse": np.mean((b - truth) ** 2),
         "train_loss": best.loss / n,
-        "test_loss": m_estimator.total(model.loss, point, new_u, new_y) / _TEST_ROWS,
+        "test_loss": FormulaSum(model.loss, point, new_y).at(new_u).value / _TEST_ROWS,
         "test_error": np.mean(1 - new_y * np.sign(new_u)) / 2,
         "nonzero": float(np.mean(b != 0)),
         "intercept": best.intercept,
@@ -65,9 +78,9 @@ def trial(model: GLM, point: Point, rng: np.random.Generator) -> dict[str, float
 
 
 def _starts(
-    model: GLM, point: Point, h: np.ndarray, y: np.ndarray, truth: np.ndarray
+    model: Problem, point: Point, h: np.ndarray, y: np.ndarray, truth: np.ndarray
 ) -> list[tuple[float, float]]:
-    """The truth, and the few best of its multiples with an intercept in any of the loss's wells."""
+    """(slope, intercept) of the truth, and of those multiples of it that are the best local minima of the objective."""
     intercepts, lows = model.limits.trial_intercepts(point), []
     penalties = model.penalty.evaluate(point, np.outer(_SLOPES, truth)).value.sum(axis=1)
     for intercept in intercepts:
@@ -76,7 +89,7 @@ def _starts(
         )
         is_low = (objective[1:-1] < objective[:-2]) & (objective[1:-1] <= objective[2:])
         lows += [(objective[i], _SLOPES[i], intercept) for i in np.flatnonzero(is_low) + 1]
-    return [(1.0, intercepts[0]), *(low[1:] for low in sorted(lows)[:_MOST_STARTS])]
+    return [(1.0, intercepts[0]), *((slope, shift) for _, slope, shift in sorted(lows)[:_MOST_STARTS])]
 
 
 def _new_fields(
