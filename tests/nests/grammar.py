@@ -7,8 +7,23 @@ evaluator quick: each node spends what it multiplies the work by.
 import numpy as np
 import sympy as sp
 
-from symrep import Average, Binomial, Density, Finite, Minimum, Poisson, Root, Table
-from symrep.symbolic.derived_laws import Label, Laplace, Mixture, Normal, Student, Transformed, Uniform
+from symrep import (
+    Average,
+    Binomial,
+    Density,
+    Finite,
+    Label,
+    Laplace,
+    Minimum,
+    Mixture,
+    Normal,
+    Poisson,
+    Root,
+    Student,
+    Table,
+    Transformed,
+    Uniform,
+)
 
 R = sp.Rational
 x = sp.Symbol("x", positive=True)

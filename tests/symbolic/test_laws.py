@@ -9,8 +9,25 @@ import pytest
 import sympy as sp
 from scipy import stats
 
-from symrep import Average, Binomial, Density, Finite, Gaussian, InputError, Minimum, Model, Poisson, Table
-from symrep.symbolic.derived_laws import Label, Laplace, Mixture, Normal, Student, Transformed, Uniform
+from symrep import (
+    Average,
+    Binomial,
+    Density,
+    Finite,
+    Gaussian,
+    InputError,
+    Label,
+    Laplace,
+    Minimum,
+    Mixture,
+    Model,
+    Normal,
+    Poisson,
+    Student,
+    Table,
+    Transformed,
+    Uniform,
+)
 
 x, z, h = sp.symbols("x z h", real=True)
 a = sp.Symbol("a", positive=True)

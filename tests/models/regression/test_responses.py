@@ -1,16 +1,17 @@
 """A teacher's law is stated once: changing it there changes the derivation, the solution and the simulation."""
 
 import functools
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 import sympy as sp
 
-from symrep import GLM
+from symrep import GLM, Label, Uniform
 from symrep.compiler.kernels import Kernel
 from symrep.models.regression import responses, teacher
 from symrep.models.regression.responses import h, sigma
-from symrep.symbolic.derived_laws import Label, Uniform
 
 
 @pytest.fixture
@@ -52,3 +53,11 @@ def test_tails():
     """SciPy's isf(1e-9) is 5.998 for the normal law and 20.03 for Laplace's."""
     tails = [teacher.Teacher("linear", noise).tails for noise in ("mixture", "laplace", "student")]
     assert tails == [(["sigma", "sigma_out"], 6, None), (["sigma"], 21, None), (["sigma"], 6, "nu")]
+
+
+def test_a_simulation_needs_no_sympy():
+    script = (
+        "import sys, symrep; symrep.GLM().simulate(alpha=2, S=1, sigma=1, lam=1, p=9, trials=2, jobs=1);"
+        "print('sympy' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"False"
