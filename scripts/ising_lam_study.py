@@ -14,8 +14,8 @@ import pandas as pd
 from symrep import fit_ising
 from symrep.fitting.neighbourhoods import Estimate, Neighbourhoods
 from symrep.inference.ising.result import selected_pairs
-from symrep.models.ising.graphs.edge_lists import read_graph
 from symrep.models.ising.graphs.families import Graph, grid_graph, regular_graph
+from symrep.models.ising.graphs.files import read_graph
 from symrep.models.ising.graphs.sampler import sample_in_fields
 from symrep.models.ising.losses import margin_loss
 

@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from ising correction either_end
+# Written by scripts/generate.py from symrep.models.ising.finite.formulas:either_end()
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import counting_rule, exp, log_erfc, pi, sqrt, upper_tail, where
@@ -9,7 +9,8 @@ SPEC = {'parameters': {},
  'rows': 10,
  'is_adaptive': False,
  'inputs': 3,
- 'outputs': 2}
+ 'outputs': 2,
+ 'output_names': ['chance', 'ratio']}
 
 
 def kernel(settings, work, count):

@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from ising correction feedback
+# Written by scripts/generate.py from symrep.models.ising.finite.formulas:feedback()
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import erfc, exp, pi, sqrt
@@ -9,7 +9,8 @@ SPEC = {'parameters': {},
  'rows': 6,
  'is_adaptive': False,
  'inputs': 4,
- 'outputs': 2}
+ 'outputs': 2,
+ 'output_names': ['gain', 'fall']}
 
 
 def kernel(settings, work, count):

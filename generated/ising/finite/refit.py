@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from ising correction refit
+# Written by scripts/generate.py from symrep.models.ising.finite.formulas:refit()
 """Derived by symrep. Do not edit."""
 
 SPEC = {'parameters': {},
@@ -7,7 +7,8 @@ SPEC = {'parameters': {},
  'rows': 5,
  'is_adaptive': False,
  'inputs': 4,
- 'outputs': 1}
+ 'outputs': 1,
+ 'output_names': ['reaction']}
 
 
 def kernel(settings, work, count):

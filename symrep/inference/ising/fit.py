@@ -1,5 +1,6 @@
 """The graph of a user's table of binary samples."""
 
+import inspect
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,25 +10,13 @@ from symrep.compiler.formula import Formula
 from symrep.errors import InputError, UnsolvedError
 from symrep.fitting.neighbourhoods import Estimate, Neighbourhoods
 from symrep.inference.ising.result import IsingFit
-from symrep.models.ising.graphs.files import MOST_SPINS
+from symrep.models.ising.graphs.families import MOST_FITTED_SPINS
 from symrep.models.ising.losses import check_loss, margin_loss
 from symrep.parameters import Parameter, grid, refuse_collisions, size
 from symrep.tables.gaps import Words
 from symrep.tables.table import Names, listed, read_table
 
 RULES = ("and", "or")
-_OWN_NAMES = (
-    "samples",
-    "loss",
-    "lam",
-    "rule",
-    "fields",
-    "columns",
-    "exclude",
-    "missing",
-    "drop_missing",
-    "sheet",
-)
 
 
 def fit_ising(
@@ -68,8 +57,8 @@ def fit_ising(
     formula = margin_loss(loss)
     lam, values = read_parameters(formula, {"lam": lam, **parameters})
     table = read_table(samples, sheet=sheet, missing=missing).select(columns, exclude, drop_missing)
-    if not 2 <= len(table.names) <= MOST_SPINS:
-        raise InputError(f"a graph is fitted to 2 to {MOST_SPINS:,} columns, not {len(table.names):,}")
+    if not 2 <= len(table.names) <= MOST_FITTED_SPINS:
+        raise InputError(f"a graph is fitted to 2 to {MOST_FITTED_SPINS:,} columns, not {len(table.names):,}")
     spins, names, notes = table.spins().T, np.array(table.names, object), list(table.notes)
     if ups := [table.spell(name, table.column(name).max()) for name in table.labels]:
         notes.append(f"Read as +1: {listed(dict.fromkeys(ups))}.")
@@ -81,14 +70,12 @@ def fit_ising(
         spins = spins[varies]
 
     regressions = Neighbourhoods(spins, formula, values, fields)
-    if not regressions.loss.slope < 0:
-        raise InputError(f"the loss {formula.text} must fall at y = 0, so that it rewards agreement")
     notes += _warnings(regressions, names[varies])
     if lam is None:
         from symrep.inference.ising.lam import fit_at_best_lam
 
-        lam, estimate, expected, doubts = fit_at_best_lam(regressions, formula, values, rule)
-        notes += doubts
+        lam, estimate, expected, caveats = fit_at_best_lam(regressions, formula, values, rule)
+        notes += caveats
     else:
         estimate = regressions.fit(lam) if lam > 0 else _fit_unpenalised(regressions, names[varies])
         expected = None
@@ -104,7 +91,8 @@ def fit_ising(
 
 def read_parameters(loss: Formula, given: Mapping[str, Any]) -> tuple[float | None, dict[str, float]]:
     """lam, if it is given, and the loss's own parameters."""
-    refuse_collisions(loss.parameters, _OWN_NAMES, "the loss")
+    arguments = inspect.signature(fit_ising).parameters.keys() - {"parameters"}
+    refuse_collisions(loss.parameters, arguments, "the loss")
     known = [Parameter("lam", at_least=0, optional=True)]
     known += [Parameter(name, "a parameter of the loss") for name in loss.parameters]
     point = grid({parameter.name: parameter for parameter in known}, given)
@@ -137,11 +125,11 @@ def _fit_unpenalised(regressions: Neighbourhoods, names: np.ndarray) -> Estimate
             "(fewer rows than columns, or copies): use a positive lam"
         )
     rough, estimate = regressions.fit(0.0, tolerance=1e-7), regressions.fit(0.0, tolerance=1e-11)
-    # Where the minimum lies at infinity, the couplings run on as the tolerance tightens.
-    runs_on = np.abs(estimate.couplings - rough.couplings).max(axis=1) > 0.05 * regressions.loss.reach
-    if runs_on.any() and not regressions.loss.has_corners:
+    # Where the minimum lies at infinity, the couplings keep growing as the tolerance tightens.
+    diverges = np.abs(estimate.couplings - rough.couplings).max(axis=1) > 0.05 * regressions.loss.reach
+    if diverges.any() and not regressions.loss.has_corners:
         raise UnsolvedError(
-            f"with lam=0 no estimate exists for {listed(names[runs_on])}: the other columns predict some of "
+            f"with lam=0 no estimate exists for {listed(names[diverges])}: the other columns predict some of "
             "the values without fail, so the couplings grow without bound. Use a positive lam"
         )
     return estimate

@@ -6,6 +6,8 @@ degree and coupling for a range of lam, and these three steps carry its two curv
 - A pair of lopsided spins has a smaller gradient, so it acts like a balanced pair under a larger lam.
 - A weaker edge acts like the typical edge under a lam that is larger by the difference.
 - Both ends of a pair see much the same sampling noise, so the rule joins two correlated normal scores.
+
+They are heuristics, checked on simulated tables. A *level* is lam / |loss'(0)|, which is in units of correlation.
 """
 
 from collections.abc import Callable
@@ -14,12 +16,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from symrep.inference.ising.evidence import Evidence, Moments
+from symrep.inference.ising.evidence import EdgeEstimate, SpinMoments
 
 # (d, K0, lams) -> the theory's recall and false-positive rate at each lam, NaN where it has none.
-Curves = Callable[[int, float, np.ndarray], tuple[np.ndarray, np.ndarray]]
+TheoryCurves = Callable[[int, float, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
-_PLATEAU = 0.002  # in F1
+# Both were set by trial.
+_PLATEAU = 0.002  # how far below its best an F1 counts as equally good
 _MOST_BRANCHING = 0.7  # of (d - 1) tanh(K0)^2, which is 1 where the phase ends. Beyond, lam hardly moves.
 
 
@@ -31,7 +34,7 @@ class Forecast(NamedTuple):
     counts: np.ndarray
     true_edges: float
     K0: float
-    squares: float  # the sum of a spin's squared correlations with the others
+    squared_correlations: float  # the sum of a spin's squared correlations with the others
     is_paramagnetic: bool
 
     def best(self) -> int:
@@ -42,21 +45,26 @@ class Forecast(NamedTuple):
 
 
 def make_forecast(
-    moments: Moments, evidence: Evidence, unit: float, gains: np.ndarray, rule: str, curves: Curves
+    moments: SpinMoments,
+    edges: EdgeEstimate,
+    steepness: float,
+    gains: np.ndarray,
+    rule: str,
+    curves: TheoryCurves,
 ) -> Forecast:
-    """`unit` is the loss's steepness at zero, and `gains` are as in `Neighbourhoods.gains`."""
+    """`steepness` is |loss'(0)|, and `gains` are as in `Neighbourhoods.gains`."""
     N, noise = len(moments.means), moments.samples**-0.5
-    d = int(np.clip(round(evidence.degree), 1, N - 1))
-    typical = float(np.median(evidence.strengths))
+    d = int(np.clip(round(edges.degree), 1, N - 1))
+    typical = float(np.median(edges.strengths))
     # On a tree, an edge's partial correlation given k more neighbours is t / sqrt(1 + k t^2), t = tanh K0.
-    squared = typical**2 / max(1 - (d - 1) * evidence.known * typical**2, 1e-9)
+    squared = typical**2 / max(1 - (d - 1) * edges.conditioned * typical**2, 1e-9)
     t = float(np.sqrt(min(squared, _MOST_BRANCHING / max(d - 1, 1))))
 
     grid = np.concatenate([np.geomspace(1.4, 7, 6) * noise, t + np.array([-4, -2.5, -1, 0.5]) * noise])
     grid = np.unique(grid[grid >= 1.4 * noise])
-    recall, fpr = curves(d, float(np.arctanh(t)), unit * grid)
-    edge_score = _curve(grid, special.ndtri(np.clip(recall, 1e-4, 1 - 1e-4)), noise)
-    null_score = _curve(grid, special.ndtri(np.maximum(fpr / 2, 1e-300)), noise)
+    recall, fpr = curves(d, float(np.arctanh(t)), steepness * grid)
+    edge_score = _interpolated(grid, special.ndtri(np.clip(recall, 1e-4, 1 - 1e-4)), noise)
+    null_score = _interpolated(grid, special.ndtri(np.maximum(fpr / 2, 1e-300)), noise)
 
     deviations = np.sqrt(1 - moments.means**2)
     levels = np.geomspace(1.4 * noise * np.min(gains * deviations**2), max(1.5 * t, 6 * noise), 400)[:, None]
@@ -64,44 +72,46 @@ def make_forecast(
     def balanced(i: np.ndarray, j: np.ndarray, signs: np.ndarray | float) -> np.ndarray:
         """The level at which a balanced pair is as hard to select as spins i and j are at each level."""
         gain = (np.minimum if rule == "and" else np.maximum)(gains[i], gains[j])
-        return noise * moments.score(i, j, signs * levels / (gain * deviations[i] * deviations[j]))
+        return noise * moments.z_score(i, j, signs * levels / (gain * deviations[i] * deviations[j]))
 
     def kept(scores: np.ndarray, level: np.ndarray) -> np.ndarray:
-        one_end_only = 2 * special.owens_t(scores, _disagreement(level, d, t))
+        """The mean chance that the rule keeps a pair, if each end selects it with the chance Phi(score)."""
+        one_end_only = 2 * special.owens_t(scores, _owens_parameter(level, d, t))
         return np.mean(special.ndtr(scores) + (-one_end_only if rule == "and" else one_end_only), axis=1)
 
-    level = balanced(*evidence.ends, evidence.signs)
-    shortfall = (typical - evidence.strengths) / np.sqrt(1 + (d - 1) * t * t)
+    level = balanced(*edges.ends, edges.signs)
+    shortfall = (typical - edges.strengths) / np.sqrt(1 + (d - 1) * t * t)
     recalls = kept(edge_score(level + shortfall), level)
+    # Up to 16 spins, from the most lopsided one way to the most the other, stand for the pairs without an edge.
     ranked = np.argsort(moments.means)[np.linspace(0, N - 1, min(N, 16)).round().astype(int)]
     i, j = ranked[np.array(np.triu_indices(len(ranked), 1))]
     above, below = balanced(i, j, 1.0), balanced(i, j, -1.0)
     rates = kept(null_score(above), above) + kept(null_score(below), below)
 
     return Forecast(
-        lams=unit * levels[:, 0],
+        lams=steepness * levels[:, 0],
         recalls=recalls,
-        counts=N / 2 * (evidence.degree * recalls + (N - 1 - evidence.degree) * rates),
-        true_edges=N / 2 * evidence.degree,
+        counts=N / 2 * (edges.degree * recalls + (N - 1 - edges.degree) * rates),
+        true_edges=N / 2 * edges.degree,
         K0=float(np.arctanh(np.sqrt(min(squared, 0.999)))),
-        squares=evidence.degree * t * t / (1 - (d - 1) * t * t),
+        squared_correlations=edges.degree * t * t / (1 - (d - 1) * t * t),
         is_paramagnetic=(d - 1) * squared < 1,
     )
 
 
-def _curve(grid: np.ndarray, scores: np.ndarray, noise: float) -> Callable[[np.ndarray], np.ndarray]:
-    """Normal scores between the grid's levels. Beyond them, each `noise` of level is worth one."""
+def _interpolated(grid: np.ndarray, scores: np.ndarray, noise: float) -> Callable[[np.ndarray], np.ndarray]:
+    """A normal score as a function of the level. Beyond the grid, it falls by 1 for each `noise` of level."""
     grid, scores = grid[~np.isnan(scores)], scores[~np.isnan(scores)]
     return lambda level: np.interp(level, grid, scores) - (level - np.clip(level, grid[0], grid[-1])) / noise
 
 
-def _disagreement(level: np.ndarray, d: int, t: float) -> np.ndarray:
-    """sqrt((1 - c) / (1 + c)), where c is the correlation of the noise at a pair's two ends.
+def _owens_parameter(level: np.ndarray, d: int, t: float) -> np.ndarray:
+    """sqrt((1 - c) / (1 + c)) for Owen's T, where c is the correlation of the noise at a pair's two ends.
 
     Each end multiplies its own residual with the other's spin. So c is the squared correlation of a spin with
     its residual, taken here from the linear fit.
     """
-    crowding = 1 + (d - 1) * t * t
-    J = np.maximum(t - level, 0) / crowding
-    c = (1 - d * J * t) ** 2 / (1 - 2 * d * J * t + d * J * J * crowding)
+    inflation = 1 + (d - 1) * t * t
+    J = np.maximum(t - level, 0) / inflation
+    c = (1 - d * J * t) ** 2 / (1 - 2 * d * J * t + d * J * J * inflation)
     return np.sqrt(np.maximum(1 - c, 0) / (1 + c))

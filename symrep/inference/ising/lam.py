@@ -8,18 +8,19 @@ import numpy as np
 from symrep.compiler.formula import Formula
 from symrep.errors import UnsolvedError
 from symrep.fitting.neighbourhoods import Estimate, Neighbourhoods
-from symrep.inference.ising.evidence import Moments, gather, shows_dependence
+from symrep.inference.ising.evidence import SpinMoments, estimate_edges, shows_dependence
 from symrep.inference.ising.forecast import Forecast, make_forecast
 from symrep.inference.ising.result import Expectation, selected_pairs
 from symrep.models.ising.model import Ising
 
 _DRAWS = 1000
+# These were set by trial, on simulated tables.
 _STEP = 1.06  # between the values of lam that are tried above the theory's choice
 _MISCOUNT = 0.15  # the share by which the number of edges may differ from the forecast, beyond chance
 _EXCESS = 5.0  # the factor by which loops and hubs may raise the squared correlations above those of a tree
 
 
-class Choice(NamedTuple):
+class LamChoice(NamedTuple):
     """`notes` say why nothing is `expected`, if so."""
 
     lam: float
@@ -29,30 +30,30 @@ class Choice(NamedTuple):
 
 
 class _Attempt(NamedTuple):
-    """A fit at one position of a forecast, with its F1 against the likeliest pairs."""
+    """The fit at one `position` among a forecast's lams. Its F1 takes the likeliest pairs for the true edges."""
 
     position: int
     estimate: Estimate
     edges: int
     f1: float
-    f1_bound: float  # if it had no other edges
+    f1_bound: float  # the F1 without its false edges, which no higher lam can beat
 
 
 def fit_at_best_lam(
     regressions: Neighbourhoods, loss: Formula, values: Mapping[str, float], rule: str
-) -> Choice:
+) -> LamChoice:
     N, M = regressions.size, regressions.samples
     means = regressions.means if regressions.has_fields else np.zeros(N)
     covariances = regressions.gram[:N, :N] - np.outer(means, means)
     deviations = np.sqrt(1 - means**2)
-    moments = Moments(means, covariances / np.outer(deviations, deviations), M)
-    unit, gains = abs(regressions.loss.slope), regressions.gains()
+    moments = SpinMoments(means, covariances / np.outer(deviations, deviations), M)
+    steepness, gains = abs(regressions.loss.slope), regressions.gains()
 
     if not shows_dependence(moments):
         np.fill_diagonal(covariances, 0.0)
-        lam = 1.001 * unit * max(float(np.max(gains * np.abs(covariances).max(axis=1))), 1 / M)
+        lam = 1.001 * steepness * max(float(np.max(gains * np.abs(covariances).max(axis=1))), 1 / M)
         note = "The columns show no more dependence than chance, so lam is just high enough for no edges."
-        return Choice(lam, regressions.fit(lam), None, [note])
+        return LamChoice(lam, regressions.fit(lam), None, [note])
 
     def curves(d: int, K0: float, lams: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         size = max(N, d + 2)  # a false-positive rate needs a spin that is no neighbour
@@ -62,32 +63,33 @@ def fit_at_best_lam(
             raise UnsolvedError(f"the theory cannot choose lam here, so give one ({cause})")
         return theory["recall"].to_numpy(float), theory["fpr"].to_numpy(float)
 
-    evidence = gather(moments)
-    forecast = make_forecast(moments, evidence, unit, gains, rule, curves)
-    position, estimate, count, *_ = _settle(regressions, forecast, evidence.likeliest, rule)
-    k = forecast.best()  # shedding a surplus only brings the fit back to this forecast
-    lam, foreseen = float(forecast.lams[position]), forecast.counts[k]
+    evidence = estimate_edges(moments)
+    forecast = make_forecast(moments, evidence, steepness, gains, rule, curves)
+    fit = _fit_near_forecast(regressions, forecast, evidence.likeliest, rule)
+    k = forecast.best()  # a higher lam only drops surplus edges, which brings the fit back to this forecast
+    lam, estimate, count = float(forecast.lams[fit.position]), fit.estimate, fit.edges
+    forecast_count = forecast.counts[k]
     if not forecast.is_paramagnetic:
-        doubt = "the couplings are too strong for the paramagnetic phase"
-    elif np.sum(moments.correlations**2) / N - 1 - N / M > _EXCESS * forecast.squares + 10 / M:
-        doubt = "the columns move together far more than a sparse graph explains"
-    elif abs(count - foreseen) > _MISCOUNT * foreseen + 3 * np.sqrt(foreseen):
-        doubt = f"it foresees {foreseen:.0f} edges where the fit has {count}"
+        reason = "the couplings are too strong for the paramagnetic phase"
+    elif np.sum(moments.correlations**2) / N - 1 - N / M > _EXCESS * forecast.squared_correlations + 10 / M:
+        reason = "the columns move together far more than a sparse graph explains"
+    elif abs(count - forecast_count) > _MISCOUNT * forecast_count + 3 * np.sqrt(forecast_count):
+        reason = f"it foresees {forecast_count:.0f} edges where the fit has {count}"
     else:
         recall = float(forecast.recalls[k])
-        expected = Expectation(
-            float(recall * forecast.true_edges / foreseen), recall, evidence.degree, forecast.K0
-        )
-        return Choice(lam, estimate, expected, [])
-    note = f"No precision or recall is given, as the theory does not describe these data: {doubt}."
-    return Choice(lam, estimate, None, [note])
+        precision = float(recall * forecast.true_edges / forecast_count)
+        return LamChoice(lam, estimate, Expectation(precision, recall, evidence.degree, forecast.K0), [])
+    note = f"No precision or recall is given, as the theory does not describe these data: {reason}."
+    return LamChoice(lam, estimate, None, [note])
 
 
-def _settle(regressions: Neighbourhoods, forecast: Forecast, likeliest: np.ndarray, rule: str) -> _Attempt:
+def _fit_near_forecast(
+    regressions: Neighbourhoods, forecast: Forecast, likeliest: np.ndarray, rule: str
+) -> _Attempt:
     """The fit at the forecast's best lam, or at a higher one if that has more edges than chance explains.
 
     Short loops turn the penalty's shrinkage into false edges, which the theory of trees does not foresee and
-    partial correlations do not share. So the surplus is shed for as long as the likeliest pairs stay.
+    partial correlations do not share. So lam is raised for as long as that can improve the F1.
     """
     pairs = np.count_nonzero(likeliest) / 2
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from symrep.models.ising.graphs import files
+from symrep.models.ising.graphs.files import write_graph
 from symrep.tables import output
 
 if TYPE_CHECKING:
@@ -82,12 +82,10 @@ class IsingFit:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the edges and the nodes that have none as .csv, all results as .json, or the graph as .graphml."""
         path = output.destination(path, EXTENSIONS)
-        if path.suffix.lower() == ".csv":
-            output.write(path, files.as_edges_csv(self.graph))
-        elif path.suffix.lower() == ".json":
+        if path.suffix.lower() == ".json":
             output.write(path, output.as_json(self.to_dict()))
         else:
-            output.write(path, files.as_graphml(self.graph))
+            write_graph(path, self.graph)
 
     def plot(self) -> Figure:
         """The graph, with each edge as wide as its coupling is strong."""

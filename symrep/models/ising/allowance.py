@@ -1,11 +1,14 @@
-"""The bias that `validate` tolerates in each theory. docs/ising.md has the measured errors behind it."""
+"""The bias that `validate` tolerates in each theory.
+
+None of these numbers is derived. All were set to cover the errors seen in simulations, such as docs/ising.md lists.
+"""
 
 import math
 
 from symrep.parameters import Record
 
 
-def allowance(level: str, record: Record, has_corner: bool) -> dict[str, float]:
+def allowance(level: str, record: Record, *, has_corner: bool) -> dict[str, float]:
     """What the theories leave out falls with M and N, so the allowance grows below N = 200."""
     N, M = record["N"], record["M"]
     fpr, R, J = (record[name] or 0.0 for name in ("fpr", "R", "J"))
@@ -15,7 +18,7 @@ def allowance(level: str, record: Record, has_corner: bool) -> dict[str, float]:
         biases |= {"rss": (0.015 + 1 / M) * rss, "J": 0.01 * J + 0.03 / math.sqrt(M)}
         biases |= {"fpr": 0.1 * fpr + 0.005 / N, "R": 0.1 * R + 0.01 * rss}
     else:
-        # These two know nothing of loops, nor of the spins just beyond the neighbours.
+        # The paper's two theories leave out loops, and the non-neighbours' correlations with the neighbours.
         biases = {"J": 0.05 * J + 0.5 / math.sqrt(M), "fpr": 0.15 * fpr + 0.3 / N, "R": 0.15 * R + 0.3 / M}
         if level == "paper":
             biases |= {"precision": 0.05, "recall": 0.06, "exact": 0.16, "rss": 0.16 * record["rss"]}

@@ -15,7 +15,7 @@ from symrep.symbolic.functions import Where
 from symrep.symbolic.nodes import Argmin, Minimum, Pinned, substitute
 from symrep.symbolic.system import System, prepared
 
-_FLAT = sp.Rational(1, 10**6)
+_FLAT = sp.Rational(1, 10**6)  # a slope below this share of lam counts as zero
 
 
 def without_false_positives(expression: sp.Expr) -> sp.Expr:

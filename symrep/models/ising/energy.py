@@ -1,7 +1,9 @@
 """The free energy of l1 Ising model selection: equation (58) of Meng, Obuchi and Kabashima.
 
 One spin is regressed on the others by minimising mean(loss(s0 J.s)) + lam |J|_1 over M samples of N spins.
-J is the estimate of each of its d true couplings. The other unknowns describe the estimates of the absent ones.
+J is the estimate of each of its d true couplings. The non-neighbours add a Gaussian cavity field of variance Q to
+the margin, whose susceptibility is chi. R and eta are their couplings' sum of squares and susceptibility, and E, F,
+K and H are conjugate to Q, chi, R and eta.
 """
 
 import sympy as sp
@@ -33,8 +35,8 @@ def energy(loss: Formula) -> sp.Expr:
     return alpha * over_neighbours(Average(envelope, z)) + alpha * lam * d * J
 
 
-def entropy(tabulated: bool) -> sp.Expr:
-    """The entropy term (56), on a tree-like graph of degree 2 or more, or for the table of eigenvalues."""
+def entropy(*, tabulated: bool) -> sp.Expr:
+    """The entropy term (56), on the Bethe lattice of degree 2 or more, or for a table of eigenvalues."""
     if tabulated:
         eigenvalue, law, variable = gamma, Table("spectrum"), gamma
     else:
@@ -59,15 +61,15 @@ def false_positives() -> dict[str, sp.Expr]:
 
 def starts(curvature: sp.Expr, variance: sp.Expr) -> dict[sp.Symbol, sp.Expr | None]:
     """Starting values from a guess of <m''> and <m'^2>, with fewer false positives than a quarter of the samples."""
-    fewest = 2 * sp.log(1 + 3 / alpha)
-    noise = 1 / (1 / (alpha * variance) ** 2 + (fewest / threshold**2) ** 2) ** sp.S.Half
+    least_squared_threshold = 2 * sp.log(1 + 3 / alpha)
+    noise = 1 / (1 / (alpha * variance) ** 2 + (least_squared_threshold / threshold**2) ** 2) ** sp.S.Half
     return {chi: None, Q: None, E: alpha * curvature, F: noise, R: None, eta: None, K: E, H: F}
 
 
 def system(loss: Formula, tabulated: bool = False) -> System:
     slope = loss(y).diff(y).subs(y, 0)
     return System(
-        free_energy=energy(loss) - entropy(tabulated),
+        free_energy=energy(loss) - entropy(tabulated=tabulated),
         unknowns={J: t / (2 * d)} | starts(slope**2, slope**2),
         observables=false_positives(),
         easy={"N": 200, "M": 400, "lam": 0.15},

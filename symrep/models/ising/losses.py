@@ -8,8 +8,8 @@ import numpy as np
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.export.screening import Screen, shape_arguments
-from symrep.numeric.rows import Rows, apply
-from symrep.numeric.shape import JET_SLOPE, LEAST_CURVATURE, describe, jet_at
+from symrep.numeric.rows import Rows
+from symrep.numeric.shape import SLOPE_RIGHT_OF_ZERO, describe, is_convex
 from symrep.numeric.solver import solve_points
 from symrep.numeric.state import State
 from symrep.theory import Theory
@@ -20,10 +20,7 @@ CORNER = (
     "jumps. Lower lam or M, or round the corner, as Max(0, 1 - y)**2 rounds the hinge's"
 )
 NOT_CONVEX, NOT_FALLING = range(1, 3)
-_REFUSALS = {
-    NOT_CONVEX: "the loss is not convex in y",
-    NOT_FALLING: "the loss must fall as the margin y rises from 0",
-}
+_FAULTS = {NOT_CONVEX: "is not convex in y", NOT_FALLING: "must fall as the margin y rises from 0"}
 
 
 def margin_loss(loss: Any) -> Formula:
@@ -37,23 +34,23 @@ def margin_loss(loss: Any) -> Formula:
     return formula
 
 
+def first_fault(shape: np.ndarray) -> int:
+    """What the theory and the fits ask of a loss: 0, or a key of `_FAULTS`. Exported solvers carry this code."""
+    if not is_convex(shape):
+        return NOT_CONVEX
+    return 0 if shape[SLOPE_RIGHT_OF_ZERO] < 0.0 else NOT_FALLING
+
+
 def check_loss(loss: Formula, values: Mapping[str, float]) -> None:
-    """Refuse a loss that is not convex at these values of its parameters."""
-    if not loss.least_curvature(values, [0.0]) >= 0:
+    if fault := first_fault(loss.traits(values).shape):
         at = "".join(f", {name}={values[name]:g}" for name in loss.parameters).replace(",", " at", 1)
-        raise InputError(f"the loss {loss.text} is not convex in y{at}")
-
-
-def corners(loss: Formula, values: Mapping[str, float]) -> np.ndarray:
-    """The margins at which the loss's slope jumps."""
-    kinks = loss.kinks(values)
-    below, above = apply(loss.jet(values), kinks + np.array([[-1e-12], [1e-12]]))[1]
-    return kinks[above - below > 1e-3]
+        raise InputError(f"the loss {loss.text} {_FAULTS[fault]}{at}")
 
 
 def screen(theory: Theory, loss: Formula) -> Screen:
     """The checks of a loss, for an exported solver."""
-    return Screen(theory, [solve_screened], shape_arguments("loss", loss), _REFUSALS, bad_input=_REFUSALS)
+    refusals = {fault: f"the loss {cause}" for fault, cause in _FAULTS.items()}
+    return Screen(theory, [solve_screened], shape_arguments("loss", loss), refusals, bad_input=refusals)
 
 
 def solve_screened(
@@ -66,9 +63,7 @@ def solve_screened(
     loss_features: Rows,
 ) -> int:
     describe(loss_jet, loss_features, points[0], 1, loss)  # a margin loss ignores its one response
-    if loss[LEAST_CURVATURE] < 0.0:
-        return NOT_CONVEX
-    if not jet_at(loss_jet, JET_SLOPE, 1e-12, 0.0) < 0.0:
-        return NOT_FALLING
-    solve_points(s, points, tolerance, answers)
-    return 0
+    fault = first_fault(loss)
+    if fault == 0:
+        solve_points(s, points, tolerance, answers)
+    return fault

@@ -1,9 +1,8 @@
 """The Ising model as users meet it: its options, its checks, and which theory answers."""
 
-import dataclasses
 import functools
-import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,11 +10,10 @@ import numpy as np
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.export.screening import Screen
-from symrep.models.ising.equations import FAR_THEORIES
+from symrep.models.ising.allowance import allowance, scales
 from symrep.models.ising.graphs import families
-from symrep.models.ising.graphs.edge_lists import read_graph
-from symrep.models.ising.losses import CORNER, LOSSES, check_loss, corners, margin_loss, screen
-from symrep.numeric.rows import apply
+from symrep.models.ising.graphs.files import read_graph
+from symrep.models.ising.losses import CORNER, LOSSES, check_loss, margin_loss, screen
 from symrep.parameters import Columns, Parameter, Record, size
 from symrep.study.family import Family
 from symrep.study.options import Option
@@ -23,7 +21,7 @@ from symrep.study.solve import Settings
 from symrep.theory import Theory
 
 if TYPE_CHECKING:
-    from symrep.models.ising.finite.prediction import Predictor
+    from symrep.models.ising.finite.prediction import NodewiseTheory
     from symrep.study.derive import Step
     from symrep.symbolic.system import System
 
@@ -44,12 +42,12 @@ _RECOVERY = {
 }
 _ORDER = {
     "J": "mean estimate of a true coupling",
-    "chi": "response of the margin to its own sample",
+    "chi": "susceptibility of the margin to its own sample",
     "Q": "variance that false couplings add to the margin",
     "E": "conjugate of Q",
     "F": "conjugate of chi",
     "R": "sum of squares of the false couplings",
-    "eta": "response of a false coupling",
+    "eta": "susceptibility of a false coupling",
     "K": "conjugate of R",
     "H": "conjugate of eta",
     "fpr": "false-positive rate",
@@ -110,24 +108,14 @@ class Ising(Family):
         return not isinstance(self.graph, str)
 
     @functools.cached_property
-    def takes(self) -> list[Parameter]:
-        return list(self._parameters())
-
-    @functools.cached_property
     def reports(self) -> dict[str, str]:
         results = _ORDER if self.level == "asymptotic" else _RECOVERY | _ORDER
-        return (
-            results if any(parameter.name == "d" for parameter in self.takes) else {"d": "degree"} | results
-        )
+        takes_d = any(parameter.name == "d" for parameter in self.takes)
+        return results if takes_d else {"d": "degree"} | results
 
     @functools.cached_property
     def headline(self) -> tuple[str, ...]:
         return ("J",) if self.level == "asymptotic" else ("precision", "recall", "rss")
-
-    @functools.cached_property
-    def _theories(self) -> dict[bool, Theory]:
-        """On a table of eigenvalues or not. A built-in graph needs one too, at d = 1 or on a grid."""
-        return {tabulated: Theory.of(Ising.system, self.loss, tabulated) for tabulated in (False, True)}
 
     def check_options(self) -> None:
         if self.by_node and not self.has_own_graph:
@@ -135,27 +123,26 @@ class Ising(Family):
                 f"all nodes of the {self.graph} graph are alike: by-node results need a graph of your own"
             )
 
-    def _parameters(self) -> Iterator[Parameter]:
+    @functools.cached_property
+    def takes(self) -> list[Parameter]:
         N = Parameter("N", "number of spins", at_least=2, whole=True, typical=200)
         d = Parameter("d", "degree", at_least=1, whole=True, typical=3)
         K0 = Parameter("K0", "size of the couplings", above=0, typical=0.2)
         M = Parameter("M", "number of samples", at_least=1, whole=True, typical=400)
         lam = Parameter("lam", "weight of the l1 penalty", above=0, typical=0.15)
-        if isinstance(self.graph, str):
-            yield from (N, M, d if self.graph == "regular" else dataclasses.replace(d, default=4), K0, lam)
-            return
-        yield from (dataclasses.replace(N, default=self.graph.size), M)
-        if np.ptp(degrees := self.graph.degrees) == 0:
-            yield dataclasses.replace(d, default=int(degrees[0]))
-        yield from (dataclasses.replace(K0, optional=not self.graph.needs_K0), lam)
-        labels = tuple(map(str, self.graph.nodes))
-        yield Parameter("node", "the node to report on", at_least=0, whole=True, optional=True, labels=labels)
+        if not self.has_own_graph:
+            return [N, M, d if self.graph == "regular" else replace(d, default=4), K0, lam]
+        degrees, labels = self.graph.degrees, tuple(map(str, self.graph.nodes))
+        if_regular = [] if np.ptp(degrees) else [replace(d, default=int(degrees[0]))]
+        N, K0 = replace(N, default=self.graph.size), replace(K0, optional=not self.graph.needs_K0)
+        node = Parameter(
+            "node", "the node to report on", at_least=0, whole=True, optional=True, labels=labels
+        )
+        return [N, M, *if_regular, K0, lam, node]
 
     def check_points(self, points: Columns) -> None:
         for values in _distinct(points, self.loss.parameters):
             check_loss(self.loss, values)
-            if not apply(self.loss.jet(values), np.array([1e-12]))[1, 0] < 0:
-                raise InputError(f"the loss {self.loss.text} must fall as the margin y rises from 0")
         for point in _distinct(points, [name for name in ("N", "d", "K0") if name in points]):
             self._check_graph(point)
 
@@ -165,50 +152,43 @@ class Ising(Family):
             fixed = self.parameters[name].default if name in point else None
             if fixed is not None and point[name] != fixed:
                 raise InputError(f"this graph has {name}={fixed:g}, not {point[name]:g}: leave {name} out")
-        if self.graph == "grid" and (math.isqrt(N) ** 2 != N or N < 9):
-            raise InputError(
-                f"on a grid N must be a square of at least 9, such as {max(math.isqrt(N), 3) ** 2}, not {N}"
-            )
-        if d >= N:
-            raise InputError(f"d={d} must be less than N={N}: a spin has at most N - 1 neighbours")
-        families.check_paramagnetic(
-            d if isinstance(self.graph, str) else self.graph, point.get("K0", 0.0), self.signs
-        )
+        if self.graph == "grid":
+            families.grid_side(N)
+        families.check_degree(N, d)
+        families.check_paramagnetic(self.graph if self.has_own_graph else d, point.get("K0", 0.0), self.signs)
 
     def expand(self, points: Columns) -> Columns:
-        if isinstance(self.graph, str) or not self.by_node or "node" in points:
+        if not self.by_node or "node" in points:
             return points
         nodes = np.tile(np.arange(self.graph.size, dtype=float), size(points))
         return {name: np.repeat(column, self.graph.size) for name, column in points.items()} | {"node": nodes}
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
-        is_one_batch = self.level == "asymptotic" and isinstance(self.graph, str) and points["d"].min() > 1
-        table = super().predict(points, settings) if is_one_batch else self._predictor.table(points, settings)
+        is_one_system = self.level == "asymptotic" and not self.has_own_graph and points["d"].min() > 1
+        table = (super().predict if is_one_system else self._nodewise.predict)(points, settings)
         for index, status in enumerate(table["status"] if self.loss.is_kinked else ()):
-            if status != "ok" and corners(self.loss, {name: x[index] for name, x in points.items()}).size:
+            if status != "ok" and self.loss.traits({name: x[index] for name, x in points.items()}).corners:
                 table["status"][index] = CORNER
         return table
 
     @functools.cached_property
-    def _predictor(self) -> "Predictor":
-        from symrep.models.ising.finite.prediction import Predictor
+    def _nodewise(self) -> "NodewiseTheory":
+        from symrep.models.ising.finite.prediction import NodewiseTheory
 
-        return Predictor(self.loss, self._theories, self.level, self.graph, self.signs, list(self.results))
+        theories = _asymptotic_theories(self.loss)
+        return NodewiseTheory(self.loss, theories, self.level, self.graph, self.signs, list(self.results))
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.ising import simulation
 
-        if isinstance(self.graph, families.Graph):
+        if self.has_own_graph:
             graph = self.graph
         elif self.graph == "grid":
             graph = families.grid_graph(point["N"])
         else:
             graph = families.regular_graph(point["N"], point["d"], rng)
         coupled = graph.with_couplings(point.get("K0", 0.0), self.signs, rng)
-        arguments = (coupled, point["M"], self.loss, point, point["lam"], rng)
-        if "node" not in point:
-            return simulation.trial(*arguments)
-        return {name: column[point["node"]] for name, column in simulation.trial_by_node(*arguments).items()}
+        return simulation.trial(coupled, point["M"], self.loss, point, point["lam"], rng)
 
     def memory(self, point: Record) -> float:
         from symrep.models.ising.simulation import memory
@@ -218,29 +198,25 @@ class Ising(Family):
         return memory(point["N"], point["M"])
 
     def allowance(self, record: Record) -> Mapping[str, float]:
-        from symrep.models.ising.allowance import allowance
-
-        return allowance(self.level, record, corners(self.loss, record).size > 0)
+        return allowance(self.level, record, has_corner=bool(self.loss.traits(record).corners))
 
     def scales(self, record: Record) -> Mapping[str, float]:
-        from symrep.models.ising.allowance import scales
-
         return scales(record)
 
     def may_be_binary(self, result: str) -> bool:
         return self.by_node or result == "graph_exact"
 
     def screen(self) -> Screen:
-        if not isinstance(self.graph, str):
+        if self.has_own_graph:
             raise InputError(
                 "a graph of your own has a spectrum for each K0: export the regular graph's solver"
             )
         if not self.loss.parameters:
             check_loss(self.loss, {})
-        spread = "tanh(K0) ** 2" if self.signs == "random" else "tanh(K0)"
+        factor = "tanh(K0) ** 2" if self.signs == "random" else "tanh(K0)"
         premises = {
             "this solver needs 2 <= d < N": "2 <= d < N",
-            "K0 is beyond the paramagnetic phase": f"d == 2 or (d - 1) * {spread} < 1",
+            "K0 is beyond the paramagnetic phase": f"d == 2 or (d - 1) * {factor} < 1",
         } | (_ON_GRID if self.graph == "grid" else {})
         return screen(self.theory, self.loss)._replace(premises=premises)
 
@@ -250,6 +226,11 @@ class Ising(Family):
         return steps(self.loss)
 
 
+def _asymptotic_theories(loss: Formula) -> dict[bool, Theory]:
+    """By whether the spectrum is a table, as it is for a given graph, and for the regular one at d = 1."""
+    return {tabulated: Theory.of(Ising.system, loss, tabulated) for tabulated in (False, True)}
+
+
 def _distinct(points: Columns, names: Sequence[str]) -> Iterator[dict[str, float]]:
     for values in dict.fromkeys(zip(*(points[name].tolist() for name in names), strict=True)) or [()]:
         yield dict(zip(names, values, strict=True))
@@ -257,12 +238,12 @@ def _distinct(points: Columns, names: Sequence[str]) -> Iterator[dict[str, float
 
 def shipped() -> dict[str, Any]:
     """What `generated/ising/` holds, by name."""
-    from symrep.models.ising.finite.corrections import KERNELS
+    from symrep.models.ising.finite.kernels import BULK_THEORIES, CORRECTIONS
 
-    items: dict[str, Any] = {f"finite/{name}": kernel for name, kernel in KERNELS.items()}
+    items: dict[str, Any] = {f"finite/{name}": kernel for name, kernel in CORRECTIONS.items()}
     for tabulated, spectrum in ((False, "tree"), (True, "spectrum")):
-        items[f"finite/far_spins_{spectrum}"] = FAR_THEORIES[tabulated]
+        items[f"finite/bulk_{spectrum}"] = BULK_THEORIES[tabulated]
         for name in LOSSES:
             items[f"formulas/{name}"] = loss = margin_loss(name)
-            items[f"{name}_{spectrum}"] = Theory.of(Ising.system, loss, tabulated)
+            items[f"{name}_{spectrum}"] = _asymptotic_theories(loss)[tabulated]
     return items

@@ -1,32 +1,25 @@
 """One simulated data set: draw samples, fit every neighbourhood, and score the fits against the truth."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from symrep.compiler.formula import Formula
 from symrep.fitting.neighbourhoods import Neighbourhoods
 from symrep.models.ising.graphs.families import Graph
 from symrep.models.ising.graphs.sampler import sample
 
-if TYPE_CHECKING:
-    from symrep.compiler.formula import Formula
-
 
 def trial(
-    graph: Graph, M: int, loss: "Formula", values: Mapping[str, float], lam: float, rng: np.random.Generator
+    graph: Graph, M: int, loss: Formula, values: Mapping[str, float], lam: float, rng: np.random.Generator
 ) -> dict[str, float]:
-    """The means of `score` over the nodes at which each is defined, and whether all of them are exact."""
-    scores = trial_by_node(graph, M, loss, values, lam, rng)
+    """The results of the `node` in `values`. Without one, their means over the nodes at which each is defined."""
+    scores = score(graph, Neighbourhoods(sample(graph, M, rng), loss, values).fit(lam).couplings)
+    if "node" in values:
+        return {name: column[int(values["node"])] for name, column in scores.items()}
     defined = {name: column[~np.isnan(column)] for name, column in scores.items()}
     means = {name: float(column.mean()) if len(column) else np.nan for name, column in defined.items()}
     return means | {"graph_exact": float(scores["exact"].all())}
-
-
-def trial_by_node(
-    graph: Graph, M: int, loss: "Formula", values: Mapping[str, float], lam: float, rng: np.random.Generator
-) -> dict[str, np.ndarray]:
-    return score(graph, Neighbourhoods(sample(graph, M, rng), loss, values).fit(lam).couplings)
 
 
 def score(graph: Graph, couplings: np.ndarray) -> dict[str, np.ndarray]:

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from symrep import InputError, UnsolvedError, fit_ising
-from symrep.models.ising.graphs.edge_lists import read_graph
 from symrep.models.ising.graphs.families import grid_graph, regular_graph
+from symrep.models.ising.graphs.files import read_graph
 from symrep.models.ising.graphs.sampler import sample_in_fields
 
 EXAMPLE = Path(__file__).parents[3] / "examples" / "data" / "symptoms.csv"

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import symrep
 from symrep.errors import InputError
 from symrep.inference.ising.result import IsingFit
-from symrep.models.ising.graphs.edge_lists import read_graph
+from symrep.models.ising.graphs.files import read_graph
 from symrep.plots import figures
 
 SAVED = Path(__file__).parent / "saved_by_0.1.0"

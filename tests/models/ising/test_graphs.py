@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from symrep.errors import InputError
-from symrep.models.ising.graphs.edge_lists import read_graph
 from symrep.models.ising.graphs.families import check_paramagnetic, grid_graph, regular_graph
+from symrep.models.ising.graphs.files import read_graph
 
 rng = np.random.default_rng(0)
 

@@ -73,11 +73,13 @@ def test_the_quadratic_loss_gives_the_papers_equations():
     """Equation (19), with the spectrum's integrals as the symbols Lambda and I2."""
     gradient = Ising(theory="asymptotic").theory.system.gradient
     Lambda, I2 = sp.symbols("Lambda I2")
-    [root] = energy.entropy(False).atoms(Root)
+    [root] = energy.entropy(tabulated=False).atoms(Root)
     x = sp.Symbol("x")
     # 2 G'(x) = Lambda - 1/x by (18), where dLambda/dx = -1/I2, at x = -E eta.
     spectral = sp.Function("r")
-    free = (energy.energy(QUADRATIC.loss) - energy.entropy(False)).xreplace({root: spectral(-E * eta)})
+    free = (energy.energy(QUADRATIC.loss) - energy.entropy(tabulated=False)).xreplace(
+        {root: spectral(-E * eta)}
+    )
 
     def slope(unknown):
         found = free.diff(unknown).replace(sp.Subs, lambda _, __, at: (-1 / I2 + 1 / x**2).subs(x, at[0]))

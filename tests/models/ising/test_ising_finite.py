@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from symrep import Ising
-from symrep.models.ising.finite import star_fits
-from symrep.models.ising.finite.corrections import correction
+from symrep.models.ising.finite import draw_loops
+from symrep.models.ising.finite.kernels import correction
 from symrep.study.campaigns.verdict import missed
 
 REGULAR = {"N": 200, "d": 3, "K0": 0.4}
@@ -175,9 +175,8 @@ def test_planning_finds_the_smallest_whole_M_and_the_best_lam():
 @given(M=st.integers(1, 10**6), chance=st.floats(0.001, 0.999))
 def test_counts_are_binomial(M, chance):
     normals = np.tile(stats.norm.ppf((np.arange(4000) + 0.5) / 4000)[:, None], 4)
-    shares = star_fits.draw_rows(np.array([[chance, 1 - chance]]), np.zeros(4000, int), float(M), normals)[
-        :, :, 0
-    ]
+    chances = np.array([[chance, 1 - chance]])
+    shares = draw_loops.draw_counts(chances, np.zeros(4000, int), float(M), normals).share
     counts = np.rint(M * shares[:, 0])
     assert shares.sum(axis=1) == pytest.approx(1)
     drawn = np.searchsorted(counts, counts, side="right") / 4000
@@ -190,21 +189,24 @@ def test_precision_is_summed_over_the_false_positives(found, false, n, p):
     X = np.arange(n + 1)
     law, selected = stats.binom.pmf(X, n, p), found + false + X
     expected = [law[0], law @ np.where(selected > 0, found / np.maximum(selected, 1), 1)]
-    summed = star_fits.count_far(*np.array([[found], [false], [n * p], [p]], dtype=float))[:, 0]
-    assert summed == pytest.approx(expected, abs=3e-4)
+    summed = draw_loops.sum_over_bulk_positives(*np.array([[found], [false], [n * p], [p]], dtype=float))
+    assert np.ravel(summed) == pytest.approx(expected, abs=3e-4)
 
 
 @settings(max_examples=30)
-@given(first=st.floats(-2, 4), second=st.floats(-2, 4), likeness=st.floats(0.3, 0.99))
-def test_either_end_is_the_bivariate_normal_tail(first, second, likeness):
-    neither = stats.multivariate_normal(cov=[[1, likeness], [likeness, 1]], abseps=1e-9, seed=0).cdf(
+@given(first=st.floats(-2, 4), second=st.floats(-2, 4), correlation=st.floats(0.3, 0.99))
+def test_either_end_is_the_bivariate_normal_tail(first, second, correlation):
+    neither = stats.multivariate_normal(cov=[[1, correlation], [correlation, 1]], abseps=1e-9, seed=0).cdf(
         [first, second]
     )
-    assert correction("either_end", first, second, likeness)[0] == pytest.approx(1 - neither, rel=0.005)
+    assert correction("either_end", first, second, correlation)["chance"] == pytest.approx(
+        1 - neither, rel=0.005
+    )
 
 
 def test_the_kurtosis_term_recovers_the_binomial_tail():
     M, steps = 100, 37  # a sum of 100 signs passes 37 by reaching 38
     exact = 2 * stats.binom.sf((M + steps) / 2, M, 0.5)
-    gaussian, corrected = np.exp(correction("rate", steps / math.sqrt(M), 0.0, 1.0, np.array([0, -2 / M])))
+    rates = correction("selection_rate", steps / math.sqrt(M), 0.0, 1.0, np.array([0, -2 / M]))
+    gaussian, corrected = np.exp(rates["log_rate"])
     assert abs(corrected / exact - 1) < 0.06 < abs(gaussian / exact - 1)

@@ -7,8 +7,8 @@ import pytest
 from scipy import stats
 
 from symrep.errors import UnsolvedError
-from symrep.models.ising.graphs.edge_lists import read_graph
 from symrep.models.ising.graphs.families import grid_graph, regular_graph
+from symrep.models.ising.graphs.files import read_graph
 from symrep.models.ising.graphs.sampler import CHAINS, sample, sample_in_fields
 
 

@@ -2,8 +2,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from symrep.models.ising.graphs.edge_lists import read_graph
 from symrep.models.ising.graphs.families import regular_graph
+from symrep.models.ising.graphs.files import read_graph
 from symrep.models.ising.losses import margin_loss
 from symrep.models.ising.simulation import score, trial
 

@@ -1,22 +1,25 @@
-"""Monte Carlo draws of a node's fit to its own neighbours, with the far spins as noise.
+"""Monte Carlo draws of a node's data, each fitted in the cavity field of the bulk.
 
-The random numbers are drawn once, in opposite pairs. Fitting again in another cavity reuses them.
+The random numbers are drawn once, in antithetic pairs. Fitting again in another cavity field reuses them.
 """
 
 import abc
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from symrep.errors import UnsolvedError
-from symrep.models.ising.finite import star_fits
-from symrep.models.ising.finite.corrections import correction
-from symrep.models.ising.finite.population import envelope, gauss_rule, population
-from symrep.models.ising.finite.sites import Sites, patterns
+from symrep.models.ising.finite import draw_loops
+from symrep.models.ising.finite.draw_loops import EnvelopeGrid, Selection, transform
+from symrep.models.ising.finite.expected_loss import Expansion, envelope, expected_loss, gauss_rule
+from symrep.models.ising.finite.kernels import correction
+from symrep.models.ising.finite.node_statistics import NodeStatistics, patterns
 from symrep.numeric.rows import Rows
 
-_CELLS = 512
+_CELLS = 512  # of the grid on which the envelope is tabulated
 _ACCURACY = 3e-3  # of a fit's gradient, as a share of the gradient's sampling noise
+_LEAST_RELATIVE_CURVATURE = 0.3  # set by trial. Where a draw's loss is nearly flat, it bends again further on
 _NO_MINIMUM = "in some draws the fit has no minimum that can be found: raise lam or M"
 
 
@@ -24,77 +27,61 @@ class Problem(NamedTuple):
     N: float
     M: float
     lam: float
-    prox: Rows
+    prox: Rows  # of the loss
     is_kinked: bool
     is_corrected: bool  # False for the paper's procedure
 
     @property
     def entry_level(self) -> float:
-        """The sum of a spin's M signs beyond which it enters an empty fit."""
-        return float(self.M * self.lam / np.abs(envelope(self.prox, np.zeros(1), np.zeros(1))[1, 0]))
+        """M lam / |loss'(0)|: a spin enters an empty fit if the sum of its M values of x_k passes this."""
+        return self.M * self.lam / abs(envelope(self.prox, np.zeros(1), np.zeros(1)).slope.item())
 
 
 class Cavity(NamedTuple):
-    """What the other spins do to the neighbours' fit, with an entry for each group."""
+    """The order parameters that the draws are fitted under, with an entry for each group."""
 
-    chi: np.ndarray
-    Q: np.ndarray
-    curvature: np.ndarray
-    rate: np.ndarray  # of false positives among the far spins
-    variance: np.ndarray  # of one far coupling
-
-
-class Selection(NamedTuple):
-    """The neighbours and near spins in each draw."""
-
-    J: np.ndarray
-    weights: np.ndarray  # on each neighbour in all: its own J, and what other selected spins carry of it
-    pull: np.ndarray  # the root mean square of the neighbours' gradients, over lam
-    found: np.ndarray  # neighbours selected
-    false: np.ndarray  # near spins selected
-    false_squares: np.ndarray
-    false_variance: np.ndarray  # of the field that their residuals make
+    chi: np.ndarray  # the margin's susceptibility to its own sample
+    Q: np.ndarray  # the variance of the cavity field
+    curvature: np.ndarray  # <m''>
+    fpr: np.ndarray  # of the bulk
+    mean_square: np.ndarray  # of one coupling in the bulk
 
 
 class Fits(NamedTuple):
-    """An entry for each draw."""
+    """An entry for each draw. `added_count` and `added_variance` are its contributions to chi and Q.
 
-    selection: Selection
-    Delta: np.ndarray
-    kurtosis: np.ndarray  # the excess of one sample's term in a far spin's gradient
-    curvature: np.ndarray  # that a far spin meets
-    freedom: np.ndarray  # couplings, other than the far ones, that the envelope must stand in for
-    noise: np.ndarray  # the variance of their field
-
-
-class Draws(abc.ABC):
-    """`site` gives each draw's row of `sites`, and `J` a first guess at each site's couplings.
-
-    Sites of one `site_group` share their order parameters.
+    They come from the couplings that were fitted on an expansion of the loss, and so are not in the margin.
     """
 
-    def __init__(
-        self,
-        problem: Problem,
-        sites: Sites,
-        site_group: np.ndarray,
-        site: np.ndarray,
-        J: np.ndarray,
-        rng: np.random.Generator,
-    ) -> None:
-        self.problem, self.sites, self.site_group, self.site = problem, sites, site_group, site
-        self.group = site_group[site]
-        self.sizes = np.bincount(self.group)
-        self.far_count = float(problem.N - 1 - sites.degree - sites.residual.shape[1])
-        self._near_site = site % len(sites.residual)
-        near_normals = self._normals(sites.residual.shape[1], rng)
-        self._near_normals = star_fits.transform(sites.residual_factor, self._near_site, near_normals)
-        self._exposure, self._crowding = sites.exposure[self._near_site], sites.crowding[self._near_site]
-        self._far_normals = self._normals(sites.degree, rng) * np.sqrt(self._exposure)
-        self._start(J, rng)
+    selection: Selection
+    Delta: np.ndarray  # <m'^2>
+    kurtosis: np.ndarray  # the excess kurtosis of one sample's term in a non-neighbour's gradient
+    curvature: np.ndarray  # of the loss along a non-neighbour's coupling
+    added_count: np.ndarray  # how many of those couplings are not zero
+    added_variance: np.ndarray  # the variance that they add to the margin
+
+
+@dataclass(eq=False)
+class Draws(abc.ABC):
+    problem: Problem
+    nodes: NodeStatistics
+    node_group: np.ndarray  # the nodes of one group share their order parameters
+    node: np.ndarray  # each draw's row of `nodes`
+    first_J: np.ndarray  # a guess at each node's couplings
+    rng: np.random.Generator
+
+    def __post_init__(self) -> None:
+        nodes, self.group = self.nodes, self.node_group[self.node]
+        self.group_sizes = np.bincount(self.group)
+        self.bulk_size = float(self.problem.N - 1 - nodes.degree - nodes.near_count)
+        self._row = row = self.node % len(nodes.residual)  # where equal rows may be stored as one
+        self._near_normals = transform(nodes.residual_factor, row, self._normals(nodes.near_count))
+        self._loading, self._inflation = nodes.bulk_loading[row], nodes.bulk_inflation[row]
+        self._bulk_normals = self._normals(nodes.degree) * np.sqrt(self._loading)
+        self._start(self.first_J)
 
     @abc.abstractmethod
-    def _start(self, J: np.ndarray, rng: np.random.Generator) -> None:
+    def _start(self, J: np.ndarray) -> None:
         """Draw the neighbours' data."""
 
     @abc.abstractmethod
@@ -102,133 +89,146 @@ class Draws(abc.ABC):
 
     def mean(self, column: np.ndarray) -> np.ndarray:
         """Over each group's draws."""
-        return np.bincount(self.group, column) / self.sizes
+        return np.bincount(self.group, column) / self.group_sizes
 
     def relative(self, curvature: np.ndarray) -> np.ndarray:
-        """Each draw's curvature over its group's. Where one is nearly flat, the loss bends again further on."""
-        return np.maximum(curvature / self.mean(curvature)[self.group], 0.3)
+        """Each draw's curvature over its group's mean."""
+        return np.maximum(curvature / self.mean(curvature)[self.group], _LEAST_RELATIVE_CURVATURE)
 
-    def _normals(self, width: int, rng: np.random.Generator) -> np.ndarray:
-        normals = np.empty((len(self.site), width))
-        normals[::2] = rng.standard_normal((len(self.site) // 2, width))
+    def _normals(self, width: int) -> np.ndarray:
+        normals = np.empty((len(self.node), width))
+        normals[::2] = self.rng.standard_normal((len(self.node) // 2, width))
         normals[1::2] = -normals[::2]
         return normals
 
     def _select(
-        self,
-        weights: np.ndarray,
-        gradient: np.ndarray,
-        hessian: np.ndarray,
-        which_hessian: np.ndarray,
-        Delta: np.ndarray,
-        bend: np.ndarray,
-        cavity: Cavity,
+        self, about: np.ndarray, loss: Expansion, which_hessian: np.ndarray, cavity: Cavity
     ) -> Selection:
-        """Minimise the quadratic model of each draw's loss about `weights`. Overwrites its two arrays.
+        """Minimise each draw's `loss`, expanded `about` these effective couplings. Overwrites the expansion.
 
-        Through their regression on the neighbours, other selected spins carry some of each neighbour's
-        weight: the near ones one by one, and the far ones by their linear response and their noise.
+        A selected non-neighbour k adds B_kj J_k to the effective coupling of neighbour j. The near ones are
+        fitted. The bulk adds -(susceptibility * gradient + noise), its linear response to the neighbour's gradient.
         """
-        lam, spread, group = self.problem.lam, np.sqrt(Delta / self.problem.M), self.group
-        _, _, curvature, rate, typical = (column[group] for column in cavity)
-        curvature = curvature * self.relative(bend)
-        response, variance = correction("carrying", rate, self._crowding, typical, curvature, spread**2)
-        give, wobble = self._exposure * response[:, None], self._far_normals * np.sqrt(variance)[:, None]
-        J = weights + give * gradient + wobble
-        star_fits.soften(hessian, which_hessian, give)
+        lam, spread = self.problem.lam, np.sqrt(loss.Delta / self.problem.M)  # of a gradient's sampling noise
+        own = Cavity(*(column[self.group] for column in cavity))
+        curvature = own.curvature * self.relative(loss.curvature)
+        bulk = correction("bulk_response", own.fpr, self._inflation, own.mean_square, curvature, spread**2)
+        susceptibility = self._loading * bulk["susceptibility"][:, None]
+        noise = self._bulk_normals * np.sqrt(bulk["variance"])[:, None]
+        J = about + susceptibility * loss.gradient + noise
+        draw_loops.add_susceptibility(loss.hessian, which_hessian, susceptibility)
+        chosen = Selection(J, np.empty_like(J), *np.empty((5, len(J))))
+        near = (self.nodes.regression, self.nodes.residual, self._row)
         tolerance = 0.3 * _ACCURACY * spread.mean() + 1e-14 * lam
-        carried, totals = np.empty_like(J), np.empty((6, len(J)))
-        model = (J, gradient, hessian, which_hessian)
-        near = (self.sites.regression, self.sites.residual, self._near_site, self._near_normals, spread)
-        star_fits.admit_near(*model, *near, curvature, lam, tolerance, carried, totals)
-        if not totals[-1].max() <= 10 * tolerance:
+        model = (
+            loss.gradient,
+            loss.hessian,
+            which_hessian,
+            near,
+            spread[:, None] * self._near_normals,
+            curvature,
+        )
+        if not draw_loops.fit_with_near(*model, lam, tolerance, chosen):
             raise UnsolvedError(_NO_MINIMUM)
-        return Selection(J, J + carried - give * gradient - wobble, *totals[:-1])
+        return chosen._replace(effective=chosen.effective - susceptibility * loss.gradient - noise)
 
 
 class CountedDraws(Draws):
-    """At low degree, a draw is how often each pattern of the neighbours occurs, and is fitted as it is."""
+    """At low degree, a draw is how often each pattern of the neighbours occurs, and its own loss is minimised."""
 
-    def _start(self, J: np.ndarray, rng: np.random.Generator) -> None:
-        chances, M = self.sites.pattern_chances, self.problem.M
-        self._patterns = patterns(self.sites.degree)
-        normals = self._normals(2 * len(self._patterns), rng)
-        self._rows = star_fits.draw_rows(chances, self.site, M, normals)
-        strongest = M * np.abs(self._rows[:, :, 0] @ self._patterns).max(axis=1, initial=0.0)
+    def _start(self, J: np.ndarray) -> None:
+        chances, M = self.nodes.pattern_chances, self.problem.M
+        self._patterns = patterns(self.nodes.degree)
+        self._counts = draw_loops.draw_counts(chances, self.node, M, self._normals(2 * len(self._patterns)))
+        strongest = M * np.abs(self._counts.share @ self._patterns).max(axis=1, initial=0.0)
         is_tied = self.problem.is_corrected & (np.abs(strongest - self.problem.entry_level) < 1e-5)
-        self._tied, self._tied_noise = np.flatnonzero(is_tied), self._rows[is_tied, :, 1]
-        self._waiting = rng.exponential(size=len(self.site))[is_tied]
-        self._J = J[self.site]
-        self._reach = 1.5 * np.abs(J).sum(axis=1).max() + 2.0 + 4 * self.sites.degree / np.sqrt(M)
+        self._tied, self._tied_noise = np.flatnonzero(is_tied), self._counts.noise_mean[is_tied]
+        # A draw has a false positive if their expected number passes this: with the chance 1 - exp(-expected).
+        self._first_positive = self.rng.exponential(size=len(self.node))[is_tied]
+        self._J = J[self.node]
+        self._largest_margin = 1.5 * np.abs(J).sum(axis=1).max() + 2.0 + 4 * self.nodes.degree / np.sqrt(M)
 
     def fit(self, cavity: Cavity) -> Fits:
         # A neighbour exactly at lam stays out of an empty fit, unless a false positive comes to add noise.
-        is_noisy = self._waiting < self.far_count * cavity.rate[self.group[self._tied]]
-        self._rows[self._tied, :, 1] = self._tied_noise * is_noisy[:, None]
-        gradient, hessian, (Delta, fourth, bend, bend_squared) = self._fit_neighbours(cavity.chi, cavity.Q)
-        chosen = self._select(self._J, gradient, hessian, np.arange(len(self.site)), Delta, bend, cavity)
+        is_noisy = self._first_positive < self.bulk_size * cavity.fpr[self.group[self._tied]]
+        self._counts.noise_mean[self._tied] = self._tied_noise * is_noisy[:, None]
+        loss = self._fit_neighbours(cavity.chi, cavity.Q)
+        chosen = self._select(self._J, loss, np.arange(len(self.node)), cavity)
+        curvature = loss.curvature
         if self.problem.is_corrected:
-            bend = bend - correction("refit", chosen.found, bend + 1e-300, bend_squared, self.problem.M)
-        # Given the draw, a far spin's gradient is a sum of fixed terms with random signs.
-        kurtosis = -2 * fourth / (Delta * Delta + 1e-300)
-        return Fits(chosen, Delta, kurtosis, bend, chosen.false, chosen.false_variance)
+            curvature = curvature - _reaction(chosen, loss, self.problem.M)
+        # Given the draw, a non-neighbour's gradient is a sum of fixed terms with random signs.
+        kurtosis = -2 * loss.slope_fourth / (loss.Delta * loss.Delta + 1e-300)
+        return Fits(chosen, loss.Delta, kurtosis, curvature, chosen.near_positives, chosen.near_variance)
 
-    def _fit_neighbours(self, chi: np.ndarray, Q: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _fit_neighbours(self, chi: np.ndarray, Q: np.ndarray) -> Expansion:
+        """Moves each draw's J to its minimum, on a grid of margins that is widened until it holds all fits."""
         problem, (count, d) = self.problem, self._J.shape
-        gradient, hessian, moments = np.empty((count, d)), np.empty((count, d, d)), np.empty((4, count))
-        # Noise that is slight beside the table's cells needs no quadrature.
-        rule = np.column_stack(gauss_rule(1 if Q.max() < 1e-5 else 9 if problem.is_kinked else 3))
+        loss = Expansion(np.empty((count, d)), np.empty((count, d, d)), *np.empty((4, count)))
+        # Noise that is slight beside the grid's cells needs no quadrature.
+        rule = gauss_rule(1 if Q.max() < 1e-5 else 9 if problem.is_kinked else 3)
         for _ in range(12):
-            scales = np.column_stack([np.sqrt(Q), 2 * (self._reach + 6 * np.sqrt(Q)) / _CELLS])
-            tables = _tabulate(problem.prox, chi, scales[:, 1])
-            steepness = np.abs(tables[:, _CELLS // 2, 1]).min() + problem.lam
-            goal = (problem.lam, _ACCURACY * steepness / np.sqrt(problem.M))
-            data = (self._patterns, self._rows, rule, self.group, tables, scales)
-            used = star_fits.fit_stars(*data, *goal, self._J, gradient, hessian, moments)
+            grid = _tabulate(problem.prox, chi, 2 * (self._largest_margin + 6 * np.sqrt(Q)) / _CELLS)
+            steepness = np.abs(grid.slope[:, _CELLS // 2]).min() + problem.lam
+            tolerance = _ACCURACY * steepness / np.sqrt(problem.M)
+            data = (self._patterns, self._counts, rule, self.group, grid, Q)
+            used = draw_loops.fit_neighbours(*data, problem.lam, tolerance, self._J, loss)
             if not used > 1:
                 break
-            self._reach *= 2
+            self._largest_margin *= 2
         if not used <= 1:
             raise UnsolvedError(_NO_MINIMUM)
-        return gradient, hessian, moments
+        return loss
 
 
 class GaussianDraws(Draws):
-    """At high degree, the gradient is Gaussian, and the neighbours are many enough for the cavity method.
+    """At high degree, a draw is the expected loss with Gaussian noise in its gradient.
 
-    The scatter of their weights joins Q and their number joins chi, as the far spins' do.
+    The neighbours are then many enough for the cavity method: their number joins chi, and the scatter of their
+    effective couplings joins Q, as the bulk's do.
     """
 
-    def _start(self, J: np.ndarray, rng: np.random.Generator) -> None:
-        self._weights, self._recall = J, (J > 0).mean(axis=1)
-        self._gradient_normals = self._normals(self.sites.degree, rng)
+    def _start(self, J: np.ndarray) -> None:
+        self._effective, self._recall = J, (J > 0).mean(axis=1)  # each node's means over its draws
+        self._gradient_normals = self._normals(self.nodes.degree)
 
     def fit(self, cavity: Cavity) -> Fits:
-        sites, site, owner, M = self.sites, self.site, self.site_group, self.problem.M
-        limit = population(sites, self.problem.prox, self._weights, cavity.chi[owner], cavity.Q[owner])
-        scatter = star_fits.transform(np.linalg.cholesky(limit.scatter / M), site, self._gradient_normals)
-        Delta, fourth, bend, bend_squared = limit.moments[site].T
-        # A neighbour does not meet its own share of chi.
-        gain = 1 + self._recall[:, None] / M
-        gradient, hessian = (limit.gradient[site] + scatter) * gain[site], limit.hessian * gain[:, :, None]
-        chosen = self._select(self._weights[site], gradient, hessian, site, Delta, bend, cavity)
-        self._recall = chosen.found.reshape(len(owner), -1).mean(axis=1) / sites.degree
-        self._weights = chosen.weights.reshape(len(owner), -1, sites.degree).mean(axis=1)
-        deviation = chosen.weights - self._weights[site]
-        variance = (deviation * star_fits.transform(sites.second, site, deviation)).sum(axis=1)
-        if not self.problem.is_corrected:  # the envelope has made the refit term, which the paper leaves out
-            bend = bend + correction("refit", chosen.found, bend, bend_squared, M)
-        kurtosis = fourth / (Delta * Delta) - 3
-        return Fits(
-            chosen, Delta, kurtosis, bend, chosen.found + chosen.false, variance + chosen.false_variance
+        nodes, node, group, M, prox = (
+            self.nodes,
+            self.node,
+            self.node_group,
+            self.problem.M,
+            self.problem.prox,
         )
+        expected = expected_loss(nodes, prox, self._effective, cavity.chi[group], cavity.Q[group])
+        (gradient, hessian, *moments), covariance = expected.expansion, expected.gradient_covariance
+        noise = transform(np.linalg.cholesky(covariance / M), node, self._gradient_normals)
+        gain = 1 + self._recall[:, None] / M  # takes a neighbour's own share out of chi
+        gradient, hessian = (gradient[node] + noise) * gain[node], hessian * gain[:, :, None]
+        loss = Expansion(gradient, hessian, *(column[node] for column in moments))
+        chosen = self._select(self._effective[node], loss, node, cavity)
+        self._recall = chosen.true_positives.reshape(len(group), -1).mean(axis=1) / nodes.degree
+        self._effective = chosen.effective.reshape(len(group), -1, nodes.degree).mean(axis=1)
+        deviation = chosen.effective - self._effective[node]
+        variance = (deviation * transform(nodes.products, node, deviation)).sum(axis=1)
+        curvature = loss.curvature
+        if not self.problem.is_corrected:  # chi has subtracted the reaction, which the paper leaves out
+            curvature = curvature + _reaction(chosen, loss, M)
+        kurtosis = loss.slope_fourth / (loss.Delta * loss.Delta) - 3
+        count = chosen.true_positives + chosen.near_positives
+        return Fits(chosen, loss.Delta, kurtosis, curvature, count, variance + chosen.near_variance)
 
 
-def _tabulate(prox: Rows, chi: np.ndarray, width: np.ndarray) -> np.ndarray:
+def _reaction(chosen: Selection, loss: Expansion, M: float) -> np.ndarray:
+    inputs = (chosen.true_positives, loss.curvature + 1e-300, loss.curvature_squared, M)
+    return correction("refit", *inputs)["reaction"]
+
+
+def _tabulate(prox: Rows, chi: np.ndarray, width: np.ndarray) -> EnvelopeGrid:
     """The envelope with its slope made linear in each cell, which keeps it convex across any kink."""
-    slope = envelope(prox, width[:, None] * np.arange(-_CELLS // 2, _CELLS // 2 + 1), chi[:, None])[1]
-    gains = (slope[:, 1:] + slope[:, :-1]) / 2 * width[:, None]
+    slope = envelope(prox, width[:, None] * np.arange(-_CELLS // 2, _CELLS // 2 + 1), chi[:, None]).slope
+    rises = (slope[:, 1:] + slope[:, :-1]) / 2 * width[:, None]
     # Summed outwards from the middle, where the fits are, since the ends may be huge.
-    left, right = gains[:, : _CELLS // 2][:, ::-1], gains[:, _CELLS // 2 :]
+    left, right = rises[:, : _CELLS // 2][:, ::-1], rises[:, _CELLS // 2 :]
     value = np.hstack([-left.cumsum(axis=1)[:, ::-1], right.cumsum(axis=1) - right])
-    return np.stack([value, slope[:, :-1], np.diff(slope) / width[:, None]], axis=2)
+    return EnvelopeGrid(value, slope[:, :-1].copy(), np.diff(slope) / width[:, None], width)

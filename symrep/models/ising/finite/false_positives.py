@@ -1,66 +1,75 @@
-"""How many spins a node selects falsely, beyond the paper's binomial law. `statements` gives the reasons."""
+"""The corrected law of a node's false positives, which the paper takes to be binomial."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from symrep.models.ising.finite.consistency import Solution
-from symrep.models.ising.finite.corrections import correction
 from symrep.models.ising.finite.draws import Draws, Problem
+from symrep.models.ising.finite.graph_statistics import Histogram
+from symrep.models.ising.finite.kernels import correction, log_selection_rate
+from symrep.models.ising.finite.self_consistency import FixedPoint
 
-_EVENTS = 30  # fewer false positives than this in all the draws say less than their Gaussian tail does
+_PSEUDO_COUNT = 30  # set by trial: fewer false positives than this say less than their Gaussian tail
 
 
-def far_selected(draws: Draws, solution: Solution, partners: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The far spins that each draw selects: their mean number, 1 - its variance / mean, and their squares."""
-    problem, sites, group, fits, order = (
-        draws.problem,
-        draws.sites,
-        draws.group,
-        solution.fits,
-        solution.order,
-    )
-    threshold, curvature = _threshold(draws, solution), order["E"] * problem.N / problem.M
-    used, noise = order["chi"] * curvature, order["Q"] * curvature**2 / solution.Delta
-    gain, relief = correction("feedback", threshold, draws.far_count / problem.M, used, noise)[:, group]
+class BulkPositives(NamedTuple):
+    """The spins of the bulk that each draw selects."""
 
-    # A draw's own residual moves its threshold, and the feedback takes some of that back.
-    surplus = fits.selection.false - draws.mean(fits.selection.false)[group]
-    departure = np.log(fits.Delta / solution.Delta[group] + 1e-300) - relief * surplus / problem.M
-    own_threshold = threshold[group] * np.exp(-departure / (2 * (1 + gain)))
-    own_threshold[fits.selection.found + fits.selection.false == 0] *= _continuity(problem)
-    rows = draws.site if len(sites.shell_counts) > 1 else slice(None)
-    shifts, variances = sites.shell_biases[rows] * fits.selection.pull[:, None], sites.shell_variances[rows]
-    rates = correction("rate", own_threshold[:, None], shifts, variances, fits.kurtosis[:, None] / problem.M)
-    mean = np.clip(np.einsum("...k,...k", np.exp(rates), sites.shell_counts[rows]), 0, draws.far_count)
+    mean: np.ndarray  # of their number
+    chance: np.ndarray  # 1 - variance / mean, which for a binomial number is the chance of each
+    squares: np.ndarray  # the sum of their couplings' squares
 
-    # A selected spin's gradient is at lam, which biases the spins correlated with it: they come in clumps.
-    counts, correlations = partners
-    beside = np.exp(correction("rate", threshold[:, None], correlations, 1 - correlations**2, 0.0))
-    clumping = ((beside - order["fpr"][:, None]) @ counts)[group]
+
+def bulk_positives(draws: Draws, solved: FixedPoint, correlation_histogram: Histogram) -> BulkPositives:
+    problem, nodes, group, fits, order = draws.problem, draws.nodes, draws.group, solved.fits, solved.order
+    chosen, threshold = fits.selection, _threshold(problem, solved)
+    curvature = order["E"] * problem.N / problem.M
+    used, noise = order["chi"] * curvature, order["Q"] * curvature**2 / solved.Delta
+    feedback = correction("feedback", threshold, draws.bulk_size / problem.M, used, noise)
+    gain, fall = feedback["gain"][group], feedback["fall"][group]
+
+    # A draw's own Delta moves its threshold, and the feedback takes some of that back.
+    surplus = chosen.near_positives - draws.mean(chosen.near_positives)[group]
+    log_excess = np.log(fits.Delta / solved.Delta[group] + 1e-300) - fall * surplus / problem.M
+    own_threshold = threshold[group] * np.exp(-log_excess / (2 * (1 + gain)))
+    own_threshold[chosen.true_positives + chosen.near_positives == 0] *= _continuity_correction(problem)
+    rows = draws.node if len(nodes.bulk_counts) > 1 else slice(None)
+    shells = (nodes.bulk_biases[rows] * chosen.gradient_rms[:, None], nodes.bulk_variances[rows])
+    log_rates = log_selection_rate(own_threshold[:, None], *shells, fits.kurtosis[:, None] / problem.M)
+    mean = np.clip(np.einsum("...k,...k", np.exp(log_rates), nodes.bulk_counts[rows]), 0, draws.bulk_size)
+
+    # A selected spin's gradient is at lam, which biases the spins correlated with it: they come in clusters.
+    counts, correlations = correlation_histogram
+    beside = np.exp(log_selection_rate(threshold[:, None], correlations, 1 - correlations**2, 0.0))
+    clustering = ((beside - order["fpr"][:, None]) @ counts)[group]
     own_gain = gain * mean / (draws.mean(mean) + 1e-300)[group]
-    dispersion = (1 - mean / max(draws.far_count, 1) + clumping) / (1 + own_gain) ** 2
+    variance_to_mean = (1 - mean / max(draws.bulk_size, 1) + clustering) / (1 + own_gain) ** 2
 
-    typical = np.nan_to_num(order["R"] / (draws.far_count * order["fpr"]), posinf=0.0)
-    square = (typical / correction("overshoot", threshold))[group] * correction("overshoot", own_threshold)
-    return mean, 1 - np.maximum(dispersion, 1e-9), mean * square / draws.relative(fits.curvature) ** 2
-
-
-def log_rate(draws: Draws, solution: Solution, far: np.ndarray) -> np.ndarray:
-    """The draws' own count of false positives, which gives way to the Gaussian tail where they are too rare."""
-    chosen, (counts, biases, variances) = solution.fits.selection, draws.sites.all_shells
-    owner = draws.site_group[: len(counts)]
-    shifts = biases * draws.mean(chosen.pull)[owner, None]
-    rates = correction("rate", _threshold(draws, solution)[owner, None], shifts, variances, 0.0)
-    rates[counts == 0] = -np.inf
-    largest = rates.max(axis=1, initial=-np.inf)
-    by_site = largest + np.log((counts * np.exp(rates - largest[:, None])).sum(axis=1))
-    tail = np.full(len(draws.sizes), -np.inf)
-    np.logaddexp.at(tail, owner, by_site - np.log(np.bincount(owner))[owner])
-    seen, expected = draws.sizes * draws.mean(chosen.false + far), draws.sizes * np.exp(tail)
-    candidates = draws.problem.N - 1 - draws.sites.degree
-    return tail + np.log((seen + _EVENTS) / (expected + _EVENTS) / (candidates or np.nan))
+    # The bulk's mean square of a selected coupling, scaled to each draw's threshold and curvature.
+    typical, own = (correction("false_coupling", z)["mean_square"] for z in (threshold, own_threshold))
+    square = (np.nan_to_num(order["R"] / (draws.bulk_size * order["fpr"]), posinf=0.0) / typical)[group] * own
+    squares = mean * square / draws.relative(fits.curvature) ** 2
+    return BulkPositives(mean, 1 - np.maximum(variance_to_mean, 1e-9), squares)
 
 
-def _continuity(problem: Problem) -> float:
+def log_fpr(draws: Draws, solved: FixedPoint, bulk: BulkPositives) -> np.ndarray:
+    """For each group: the draws' own rate, which gives way to the Gaussian tail where false positives are rare."""
+    chosen, (counts, biases, variances) = solved.fits.selection, draws.nodes.non_neighbours
+    group = draws.node_group[: len(counts)]
+    threshold, gradient_rms = _threshold(draws.problem, solved), draws.mean(chosen.gradient_rms)
+    biases = biases * gradient_rms[group, None]
+    log_rates = log_selection_rate(threshold[group, None], biases, variances, 0.0)
+    log_rates[counts == 0] = -np.inf
+    largest = log_rates.max(axis=1, initial=-np.inf)
+    by_node = largest + np.log((counts * np.exp(log_rates - largest[:, None])).sum(axis=1))
+    log_tail = np.full(len(draws.group_sizes), -np.inf)  # of the false positives that the tails give a node
+    np.logaddexp.at(log_tail, group, by_node - np.log(np.bincount(group))[group])
+    seen, expected = draws.group_sizes * [draws.mean(chosen.near_positives + bulk.mean), np.exp(log_tail)]
+    non_neighbours = draws.problem.N - 1 - draws.nodes.degree
+    return log_tail + np.log((seen + _PSEUDO_COUNT) / (expected + _PSEUDO_COUNT) / (non_neighbours or np.nan))
+
+
+def _continuity_correction(problem: Problem) -> float:
     """While nothing is selected, a gradient is a multiple of a sum of M signs, which moves in steps of 2.
 
     So lam acts as if it lay midway between the two steps around it. This is that place, over lam.
@@ -69,6 +78,6 @@ def _continuity(problem: Problem) -> float:
     return (2 * np.floor((level - problem.M) / 2 + 1e-6) + problem.M + 1) / level if 2 < level < 1e6 else 1.0
 
 
-def _threshold(draws: Draws, solution: Solution) -> np.ndarray:
+def _threshold(problem: Problem, solved: FixedPoint) -> np.ndarray:
     """lam, in standard deviations of an unrelated spin's gradient."""
-    return draws.problem.lam * draws.problem.M / np.sqrt(draws.problem.N * solution.order["H"])
+    return problem.lam * problem.M / np.sqrt(problem.N * solved.order["H"])

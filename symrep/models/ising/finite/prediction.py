@@ -1,4 +1,4 @@
-"""Each point's results: choose the sites, draw in batches until the errors are small, and average."""
+"""Each point's results: describe the graph, draw in batches until the errors are small, and average over nodes."""
 
 import functools
 import math
@@ -10,37 +10,36 @@ import numpy as np
 
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError, UnsolvedError
-from symrep.models.ising.equations import Equations, pair_spectrum
-from symrep.models.ising.finite import recovery
-from symrep.models.ising.finite.batch import FEWEST_REPETITIONS, SAMPLED, Table, draw_batch
-from symrep.models.ising.finite.consistency import State
+from symrep.models.ising.finite import graph_recovery
+from symrep.models.ising.finite.batch import FEWEST_REPETITIONS, SAMPLED, draw_batch
 from symrep.models.ising.finite.draws import Problem
-from symrep.models.ising.finite.population import MOST_ENUMERATED
-from symrep.models.ising.finite.surroundings import Surroundings, Survey, bare_tree
+from symrep.models.ising.finite.expected_loss import MOST_ENUMERATED
+from symrep.models.ising.finite.graph_statistics import Disorder, GraphStatistics, papers_regular
+from symrep.models.ising.finite.kernels import EquationsOfState
+from symrep.models.ising.finite.self_consistency import BroydenGuess
 from symrep.models.ising.graphs.families import Graph
-from symrep.models.ising.losses import CORNER, corners
-from symrep.parameters import Columns, size
+from symrep.models.ising.losses import CORNER
+from symrep.parameters import Columns, Record, size
 from symrep.study.progress import progress
 from symrep.study.solve import Settings
 from symrep.theory import Theory
 
 STANDARD_ERROR = 0.003  # that the default number of draws reaches
 MOST_DRAWS = 10**8
-FEWEST_SAMPLES = 20
-_FEWEST_DISAGREEMENTS = 8
-_LEAST_BLUR = 0.6
 _BATCH = 8000
 _MOST_BATCHES = 24
-
-Point = Mapping[str, float]
+# Simulations set these three limits, beyond which the corrected theory fails.
+FEWEST_SAMPLES = 20
+_FEWEST_DISAGREEMENTS = 8  # samples in which a strongly coupled neighbour disagrees with the node
+_LEAST_NOISE = 0.6  # sqrt(Q) over the margin of a loss's corner. With less, fits collapse onto the corner
 
 
 @dataclass(eq=False)
-class Predictor:
+class NodewiseTheory:
+    """The theory of each node, and its mean over them. `level` is finite, paper or asymptotic."""
+
     loss: Formula
-    theories: Mapping[
-        bool, Theory
-    ]  # the asymptotic one, on the tree's spectrum (False) and on a table (True)
+    theories: Mapping[bool, Theory]  # the asymptotic equations, by whether their spectrum is a table
     level: str
     graph: str | Graph
     signs: str
@@ -48,9 +47,9 @@ class Predictor:
 
     def __post_init__(self) -> None:
         # Sweeps and searches over M and lam come back to the same graph.
-        self._around = functools.lru_cache(_MOST_BATCHES)(self._survey)
+        self._statistics = functools.lru_cache(_MOST_BATCHES)(self._new_statistics)
 
-    def table(self, points: Columns, settings: Settings) -> dict[str, Any]:
+    def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         rows, status = [], []
         with progress(size(points), "point") as advance, np.errstate(all="ignore"):
             for values in zip(*(column.tolist() for column in points.values()), strict=True):
@@ -60,11 +59,10 @@ class Predictor:
                 advance(1)
         sampled = () if self.level == "asymptotic" else (*SAMPLED, "graph_exact")
         names = [*self.names, *(name + "_theory_se" for name in sampled), "free_energy", "residual", "error"]
-        return {name: np.array([row.get(name, np.nan) for row in rows]) for name in names} | {
-            "status": status
-        }
+        columns = {name: np.array([row.get(name, np.nan) for row in rows]) for name in names}
+        return columns | {"status": status}
 
-    def _attempt(self, point: Point, settings: Settings) -> tuple[dict[str, float], str]:
+    def _attempt(self, point: Record, settings: Settings) -> tuple[Record, str]:
         try:
             return (self._asymptotic if self.level == "asymptotic" else self._finite)(point, settings), "ok"
         except UnsolvedError as cause:
@@ -72,112 +70,118 @@ class Predictor:
         except np.linalg.LinAlgError:
             return {}, "the spins' correlations are too strong to resolve: the graph is too close to ordering"
 
-    def _survey(self, N: float, d: int, K0: float, effort: int, seed: int, batch: int) -> Surroundings:
-        survey = Survey(K0, self.signs, effort, np.random.default_rng([seed, batch, 0]))
+    def _new_statistics(
+        self, N: float, d: int, K0: float, effort: int, seed: int, batch: int
+    ) -> GraphStatistics:
+        disorder = Disorder(K0, self.signs, effort, np.random.default_rng([seed, batch, 0]))
         if isinstance(self.graph, Graph):
-            return (survey.given if self.level == "finite" else survey.bare_stars)(self.graph)
+            return (disorder.given if self.level == "finite" else disorder.papers_given)(self.graph)
         if self.level != "finite":
-            return bare_tree(N, d, K0)
-        return survey.grid(N) if self.graph == "grid" else survey.random_regular(N, d)
+            return papers_regular(N, d, K0)
+        return disorder.grid(N) if self.graph == "grid" else disorder.random_regular(N, d)
 
-    def _setting(self, point: Point, settings: Settings, batch: int) -> tuple[Surroundings, Equations]:
-        is_given = isinstance(self.graph, Graph)
+    def _prepare(
+        self, point: Record, settings: Settings, batch: int = 0
+    ) -> tuple[GraphStatistics, EquationsOfState]:
         d = int(self.graph.degrees.max() if isinstance(self.graph, Graph) else point["d"])
-        # At low degree the exact law of the node's own spin absorbs most of the correlations' noise.
+        # The correlations' noise must fall with that of the data. At low degree the exact conditional law of the
+        # node's own spin absorbs most of it.
         is_sensitive = self.level == "finite" and d > MOST_ENUMERATED
         effort = next((k for k in (1, 2, 4) if point["M"] <= 8000 * k or not is_sensitive), 8)
-        around = self._around(point["N"], d, point.get("K0", 0.0), effort, settings.seed, batch)
+        graph = self._statistics(point["N"], d, point.get("K0", 0.0), effort, settings.seed, batch)
         if "node" in point:
-            around = around.of_node(int(point["node"]))
-        spectrum = pair_spectrum(point["K0"]) if around.spectrum is None and d == 1 else around.spectrum
-        return around, Equations(self.theories[is_given or d == 1], point, spectrum, settings.start)
+            graph = graph.of_node(int(point["node"]))
+        spectrum = graph.spectrum
+        if spectrum is None and d == 1:  # a graph of pairs, whose Kesten-McKay law has two points
+            spectrum = 1 + np.array([-1, 1]) * math.tanh(point["K0"]), np.ones(2)
+        tables = {"spectrum": spectrum} if spectrum else {}
+        theory = self.theories[isinstance(self.graph, Graph) or d == 1]
+        return graph, EquationsOfState(theory, point, tables, settings.start)
 
-    def _asymptotic(self, point: Point, settings: Settings) -> dict[str, float]:
-        around, equations = self._setting(point, settings, 0)
-        if not all(sites.are_even.all() for sites in around.classes):
+    def _asymptotic(self, point: Record, settings: Settings) -> Record:
+        graph, equations = self._prepare(point, settings)
+        if not all(nodes.have_equal_couplings.all() for nodes in graph.by_degree):
             raise InputError(
                 "the asymptotic equations need a node's couplings to be of one size: "
                 "use the finite or the paper theory for this graph"
             )
-        d = np.concatenate([np.full(len(sites.nodes), sites.degree) for sites in around.classes])
-        K0 = np.concatenate([sites.couplings.max(axis=1, initial=0.0) for sites in around.classes])
-        table = equations.asymptotic(d, K0)
-        table |= {"d": d, "J": np.where(d > 0, table["J"], np.nan)}
-        return _averaged({name: column[:, None] for name, column in table.items()})
+        d = np.concatenate([np.full(len(nodes.ids), nodes.degree) for nodes in graph.by_degree])
+        K0 = np.concatenate([nodes.couplings.max(axis=1, initial=0.0) for nodes in graph.by_degree])
+        by_node = equations.asymptotic(d, K0)
+        by_node |= {"d": d, "J": np.where(d > 0, by_node["J"], np.nan)}
+        return _averaged([{name: column[:, None] for name, column in by_node.items()}])
 
-    def _finite(self, point: Point, settings: Settings) -> dict[str, float]:
+    def _finite(self, point: Record, settings: Settings) -> Record:
         if (settings.draws or 0) > MOST_DRAWS:
             raise InputError(f"draws must be at most {MOST_DRAWS:,}")
         prox, is_corrected = self.loss.prox(point), self.level == "finite"
         if is_corrected:
-            self._check_reach(point, settings)
+            self._check_range(point, settings)
         problem = Problem(point["N"], point["M"], point["lam"], prox, self.loss.is_kinked, is_corrected)
         # A node of high degree costs more, but its results are means over more edges.
         draws = max(round(_BATCH * min(1.0, (16 / point.get("d", 1)) ** 2)), 256)
-        batches = 1 if "node" in point else _MOST_BATCHES
+        most_batches = 1 if "node" in point else _MOST_BATCHES
         if settings.draws:
-            batches = math.ceil(settings.draws / draws)
-            draws = math.ceil(settings.draws / batches)
-        tables, surveyed, states = [], [], dict[int, State]()
-        for batch in range(batches):
-            around, equations = self._setting(point, settings, batch)
+            most_batches = math.ceil(settings.draws / draws)
+            draws = math.ceil(settings.draws / most_batches)
+        batches, graphs, guesses = [], [], dict[int, BroydenGuess]()
+        for batch in range(most_batches):
+            graph, equations = self._prepare(point, settings, batch)
             rng = np.random.default_rng([settings.seed, batch, 1])
-            tables.append(draw_batch(problem, around, equations, draws, states, rng))
+            batches.append(draw_batch(problem, graph, equations, draws, guesses, rng))
             if batch < _MOST_BATCHES:
-                surveyed.append(around)
-            if not settings.draws and _is_precise(tables):
+                graphs.append(graph)
+            if not settings.draws and _is_precise(batches):
                 break
-        results = _averaged({name: np.hstack([table[name] for table in tables]) for name in tables[0]})
-        if is_corrected and (margins := corners(self.loss, point)).size:
-            # With less noise than this, more and more fits in a simulation collapse onto the corner.
-            if not math.sqrt(results["Q"]) > _LEAST_BLUR * np.abs(margins).max() > 0:
+        results = _averaged(batches)
+        if is_corrected and (corners := self.loss.traits(point).corners):
+            if not math.sqrt(results["Q"]) > _LEAST_NOISE * max(map(abs, corners)) > 0:
                 raise UnsolvedError(CORNER)
         elif is_corrected and "node" not in point:
-            chances = self._recovery(problem, point, surveyed, results)
+            chances = self._graph_exact(problem, point, graphs, results)
             results["graph_exact"] = min(float(chances.mean()), results["exact"])
             results["graph_exact_theory_se"] = float(chances.std()) / math.sqrt(max(len(chances) - 1, 1))
         return results
 
-    def _check_reach(self, point: Point, settings: Settings) -> None:
+    def _check_range(self, point: Record, settings: Settings) -> None:
         """Refuse the points at which simulation shows the corrections to fail."""
         if point["M"] < FEWEST_SAMPLES:
             raise UnsolvedError(f"the finite theory is an expansion in 1/M, and needs M >= {FEWEST_SAMPLES}")
-        t = np.tanh(
-            np.concatenate(
-                [sites.couplings.ravel() for sites in self._setting(point, settings, 0)[0].classes]
-            )
-        )
+        graph, _ = self._prepare(point, settings)
+        t = np.tanh(np.concatenate([nodes.couplings.ravel() for nodes in graph.by_degree]))
         if t.size and np.mean((t > 0.9) & (point["M"] * (1 - t) / 2 < _FEWEST_DISAGREEMENTS)) > 0.05:
             raise UnsolvedError(
                 f"the couplings are so strong that neighbours disagree in fewer than {_FEWEST_DISAGREEMENTS} of "
                 "the samples, too few for the finite theory's Gaussian noise: raise M"
             )
 
-    def _recovery(
-        self, problem: Problem, point: Point, surveyed: list[Surroundings], results: Mapping[str, float]
+    def _graph_exact(
+        self, problem: Problem, point: Record, graphs: list[GraphStatistics], results: Record
     ) -> np.ndarray:
+        """Its value on each realisation of the graph."""
         exact, error = results["exact"], results["exact_theory_se"]
         if exact < 1e-3 or (exact < 0.9 and problem.N * (1 - exact - 3 * error) > 30):
             return np.zeros(1)  # errors are so common that their tails need not be summed
-        if surveyed[0].is_tree_like:
-            return recovery.on_random_regular(problem, int(point["d"]), point["K0"], self.signs)
-        first = recovery.on_graphs(problem, surveyed[0])
-        more = surveyed[1:] if first.max() > 1e-4 else []
-        return np.concatenate([first, *(recovery.on_graphs(problem, around) for around in more)])
+        if graphs[0].is_bethe_lattice:
+            return graph_recovery.on_random_regular(problem, int(point["d"]), point["K0"], self.signs)
+        first = graph_recovery.on_graphs(problem, graphs[0])
+        more = graphs[1:] if first.max() > 1e-4 else []
+        return np.concatenate([first, *(graph_recovery.on_graphs(problem, graph) for graph in more)])
 
 
-def _is_precise(tables: list[Table]) -> bool:
-    if sum(table["exact"].shape[1] for table in tables) < FEWEST_REPETITIONS:
+def _is_precise(batches: list[Columns]) -> bool:
+    if sum(batch["exact"].shape[1] for batch in batches) < FEWEST_REPETITIONS:
         return False
-    results = _averaged({name: np.hstack([table[name] for table in tables]) for name in SAMPLED})
+    results = _averaged([{name: batch[name] for name in SAMPLED} for batch in batches])
     scales = {"precision": 1.0, "recall": 1.0, "exact": 1.0, "rss": max(results["rss"], 1.0)}
     return not any(results[name + "_theory_se"] > STANDARD_ERROR * scale for name, scale in scales.items())
 
 
-def _averaged(table: Table) -> dict[str, float]:
-    """Means over the nodes (rows) and the repetitions (columns), with the latter's standard errors."""
+def _averaged(batches: list[Columns]) -> Record:
+    """Means over the nodes (rows) and all batches' repetitions (columns), with the latter's standard errors."""
     results = {}
-    for name, values in table.items():
+    for name in batches[0]:
+        values = np.hstack([batch[name] for batch in batches])
         if name in ("recall", "J", "log_fpr"):  # undefined at a node with no neighbours, or with all of them
             values = values[~np.isnan(values[:, 0])]
         if values.size == 0:

@@ -1,1 +1,1 @@
-"""Interaction graphs: their families, their files, and samples of the spins on them."""
+"""Interaction graphs (`families`), reading and writing them (`files`), and their spins (`sampler`, `correlations`)."""

@@ -23,27 +23,25 @@ def is_forest(graph: Graph) -> bool:
 
 
 def forest_correlations(graph: Graph) -> np.ndarray:
-    """The product of tanh J along the path between two nodes, through its sparse inverse."""
+    """The product of tanh J along the path between two nodes, as the inverse of the Bethe Hessian."""
     J = graph.matrix()
     return np.linalg.inv(np.diag(1 + (np.sinh(J) ** 2).sum(axis=1)) - np.sinh(2 * J) / 2)
 
 
 def sampled_correlations(graph: Graph, samples: int, rng: np.random.Generator) -> np.ndarray:
-    """Each product s s' is replaced by its mean given the other spins, which has a fraction of its variance.
+    """By Rao-Blackwell, each s s' is replaced by its mean given the other spins, which varies far less.
 
     The Bethe approximation would not do: it misses an edge's correlation by 0.05 among triangles.
     """
     chains, adjacency = Chains(graph, rng), graph.adjacency()
-    gap = chains.decorrelation_steps()
-    chains.run(1, gap)
     pairs, edges = np.zeros((graph.size, graph.size)), np.zeros(len(graph.edges))
     means = np.empty((graph.size, _ROUNDS_AT_ONCE * CHAINS), np.float32)
     blocks = -(-samples // means.shape[1])
     for _ in range(blocks):
         # The conditional means forget faster than the spins, so a shorter gap wastes less.
-        words = chains.run(_ROUNDS_AT_ONCE, -(-gap // 3))
+        words = chains.run(_ROUNDS_AT_ONCE, -(-chains.gap // 3))
         spins = 1 - 2 * np.unpackbits(words.view(np.uint8), axis=1).astype(np.float32)
-        _fields(*adjacency, spins, means)
+        _local_fields(*adjacency, spins, means)
         np.tanh(means, out=means)
         pairs += means @ means.T
         _add_edge_means(graph.edges, np.tanh(graph.weights), spins, means, edges)
@@ -52,10 +50,10 @@ def sampled_correlations(graph: Graph, samples: int, rng: np.random.Generator) -
     pairs /= blocks * means.shape[1]
     np.fill_diagonal(pairs, 1.0)
     # Single precision is far finer than their noise, and twice as fast to multiply.
-    return _positive(pairs, 0.02 / np.cosh(graph.weights).max() ** 2).astype(np.float32)
+    return _positive_definite(pairs, 0.02 / np.cosh(graph.weights).max() ** 2).astype(np.float32)
 
 
-def _positive(correlations: np.ndarray, least: float) -> np.ndarray:
+def _positive_definite(correlations: np.ndarray, least: float) -> np.ndarray:
     """Near the transition, noise can push the smallest eigenvalues below zero. Lift them to `least`."""
     try:
         np.linalg.cholesky(correlations - least * np.eye(len(correlations)))
@@ -67,7 +65,7 @@ def _positive(correlations: np.ndarray, least: float) -> np.ndarray:
 
 
 @jit(fastmath=FAST)
-def _fields(
+def _local_fields(
     starts: np.ndarray, neighbours: np.ndarray, weights: np.ndarray, spins: np.ndarray, fields: np.ndarray
 ) -> None:
     for i in range(len(spins)):
@@ -83,10 +81,11 @@ def _fields(
 def _add_edge_means(
     edges: np.ndarray, t: np.ndarray, spins: np.ndarray, means: np.ndarray, totals: np.ndarray
 ) -> None:
+    """Add up each edge's <s s'> given all other spins, from each spin's conditional mean."""
     for e in range(len(edges)):
         i, j, total = edges[e, 0], edges[e, 1], 0.0
         for m in range(spins.shape[1]):
-            # Each end's mean without the other's pull, by the addition rule for tanh.
+            # The cavity magnetisations, of each end without the other, by the addition rule for tanh.
             first = (means[i, m] - t[e] * spins[j, m]) / (1 - t[e] * spins[j, m] * means[i, m])
             second = (means[j, m] - t[e] * spins[i, m]) / (1 - t[e] * spins[i, m] * means[j, m])
             total += (t[e] + first * second) / (1 + t[e] * first * second)

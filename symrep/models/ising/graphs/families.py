@@ -8,6 +8,8 @@ import numpy as np
 
 from symrep.errors import InputError
 
+MOST_FITTED_SPINS = 10_000  # in a graph that `fit ising` fits, and so in a file that it wrote
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
@@ -56,25 +58,38 @@ def regular_graph(N: int, d: int, rng: np.random.Generator) -> Graph:
     return _unweighted(N, np.array((drawn if 2 * d < N else nx.complement(drawn)).edges))
 
 
-def check_regular(N: int, d: int) -> None:
+def check_degree(N: int, d: int) -> None:
     if d >= N:
         raise InputError(f"d={d} must be less than N={N}: a spin has at most N - 1 neighbours")
+
+
+def check_regular(N: int, d: int) -> None:
+    check_degree(N, d)
     if N * d % 2:
         raise InputError(f"no graph has N={N} nodes of degree d={d}: N*d must be even")
 
 
-def grid_graph(N: int) -> Graph:
-    """The square lattice with periodic boundaries."""
+def grid_side(N: int) -> int:
     side = math.isqrt(N)
     if side * side != N or side < 3:
         raise InputError(f"on a grid N must be a square of at least 9, such as {max(side, 3) ** 2}, not {N}")
-    sites = np.arange(N).reshape(side, side)
-    return _unweighted(N, np.array([np.stack([sites, np.roll(sites, -1, axis)], -1) for axis in (0, 1)]))
+    return side
+
+
+def grid_graph(N: int) -> Graph:
+    """The square lattice with periodic boundaries."""
+    nodes = np.arange(N).reshape(grid_side(N), -1)
+    return _unweighted(N, np.array([np.stack([nodes, np.roll(nodes, -1, axis)], -1) for axis in (0, 1)]))
 
 
 def _unweighted(N: int, pairs: np.ndarray) -> Graph:
     edges = pairs.astype(np.int64).reshape(-1, 2)
     return Graph(tuple(range(N)), edges, np.full(len(edges), np.nan))
+
+
+def branching(d: int, t: float, signs: str) -> float:
+    """The factor by which order grows from one shell of a Bethe lattice to the next, with t = tanh K0."""
+    return (d - 1) * (t * t if signs == "random" else t)
 
 
 def check_paramagnetic(graph: Graph | int, K0: float, signs: str) -> None:
@@ -84,16 +99,16 @@ def check_paramagnetic(graph: Graph | int, K0: float, signs: str) -> None:
     only spin-glass order can spread, by tanh(J)^2.
     """
     if not isinstance(graph, Graph):
-        growth = (graph - 1) ** (0.5 if signs == "random" else 1.0) if graph > 2 else 1.0
-        if growth > 1 and growth * math.tanh(abs(K0)) >= 1:
+        if graph > 2 and branching(graph, math.tanh(abs(K0)), signs) >= 1:
+            critical = math.atanh((graph - 1) ** (-0.5 if signs == "random" else -1))
             raise InputError(
                 f"K0={K0:g} is beyond the paramagnetic phase: with d={graph:g} and {signs} signs, "
-                f"order sets in at K0={math.atanh(1 / growth):.4f}"
+                f"order sets in at K0={critical:.4f}"
             )
         return
     given = ~np.isnan(graph.weights)
     t = np.tanh(np.where(given, graph.weights, K0 if graph.needs_K0 else 0.0))
-    if not (_dies_out(graph, t * t) and _dies_out(graph, t * (given | (signs != "random")))):
+    if not (_is_stable(graph, t * t) and _is_stable(graph, t * (given | (signs != "random")))):
         couplings = "its weights" if given.any() else f"K0={K0:g} and {signs} signs"
         raise InputError(
             f"with {couplings} the graph is beyond the paramagnetic phase (by the Bethe criterion): "
@@ -101,20 +116,20 @@ def check_paramagnetic(graph: Graph | int, K0: float, signs: str) -> None:
         )
 
 
-def _dies_out(graph: Graph, factors: np.ndarray) -> bool:
+def _is_stable(graph: Graph, factors: np.ndarray) -> bool:
     """Whether the Bethe Hessian with these factors on the edges is positive definite."""
     if np.abs(factors).max(initial=0.0) >= 1:
         return False
-    carried = np.bincount(graph.edges.ravel(), np.repeat(np.abs(factors), 2), graph.size)
-    if (carried[graph.edges] - np.abs(factors)[:, None]).max(initial=0.0) < 1:
-        return True  # every step of a walk loses weight
+    totals = np.bincount(graph.edges.ravel(), np.repeat(np.abs(factors), 2), graph.size)
+    if (totals[graph.edges] - np.abs(factors)[:, None]).max(initial=0.0) < 1:
+        return True  # every step of a non-backtracking walk loses weight
     from scipy import sparse
     from scipy.sparse.linalg import eigsh
 
-    gains = factors / (1 - factors**2)
-    diagonal = 1 + np.bincount(graph.edges.ravel(), np.repeat(gains * factors, 2), graph.size)
+    off_diagonal = factors / (1 - factors**2)
+    diagonal = 1 + np.bincount(graph.edges.ravel(), np.repeat(off_diagonal * factors, 2), graph.size)
     # Scaled to a unit diagonal, the Hessian is the identity less this matrix.
-    scaled = gains / np.sqrt(diagonal[graph.edges].prod(axis=1))
+    scaled = off_diagonal / np.sqrt(diagonal[graph.edges].prod(axis=1))
     half = sparse.csr_array((scaled, graph.edges.T), shape=(graph.size, graph.size))
     start = np.random.default_rng(0).uniform(0.5, 1.5, graph.size)
     return bool(eigsh(half + half.T, k=1, which="LA", v0=start, tol=1e-8, return_eigenvectors=False)[0] < 1)

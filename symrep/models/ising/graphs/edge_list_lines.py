@@ -3,7 +3,6 @@
 import csv
 import math
 import re
-from collections import Counter
 from typing import Any, NamedTuple
 
 from symrep.errors import InputError
@@ -15,7 +14,7 @@ _ATTRIBUTE = re.compile(r"""['"](\w+)['"]: *(?:np\.\w+\()?([^,})]+)""")
 WEIGHT_NAMES = frozenset({"weight", "weights", "w", "j", "k", "coupling", "strength", "value"})
 
 
-class Line(NamedTuple):
+class EdgeLine(NamedTuple):
     """`quoted` says how many cells at the start of the line are in quotes: 0, 1, or 2 for more."""
 
     number: int
@@ -24,7 +23,7 @@ class Line(NamedTuple):
 
 
 def number(written: Any) -> float:
-    """A weight, or NaN if it is none."""
+    """The number that a cell or an attribute spells, with either decimal mark, or else NaN."""
     if isinstance(written, str):
         written = written.replace(",", ".").replace("\N{MINUS SIGN}", "-")
     try:
@@ -44,7 +43,7 @@ def trimmed(cells: list[str]) -> list[str]:
     return cells
 
 
-def split_lines(text: str) -> list[Line]:
+def split_lines(text: str) -> list[EdgeLine]:
     """The lines that hold something, without their comments."""
     lines = re.split(r"\r\n|\r|\n", text)
     uncommented = [_without_comment(line) for line in lines]
@@ -52,7 +51,7 @@ def split_lines(text: str) -> list[Line]:
     found = [_split(n, line, delimiter) for n, line in enumerate(uncommented, 1)]
     plain = [line for line, a, b in zip(found, lines, uncommented, strict=True) if a == b and line.cells]
     known = {cell for line in plain for cell in line.cells}
-    shapes = Counter(_shape(line.cells) for line in plain if len(line.cells) > 1)
+    shapes = {_numeric_cells(line.cells) for line in plain if len(line.cells) > 1}
     for k, (line, rest) in enumerate(zip(lines, uncommented, strict=True)):
         if line != rest and not _is_comment(whole := _split(k + 1, line, delimiter), known, shapes):
             found[k] = whole
@@ -67,15 +66,15 @@ def _without_comment(line: str) -> str:
     return found[1] if "#" in line and (found := _TRAILING_COMMENT.fullmatch(line)) else line
 
 
-def _shape(cells: list[str]) -> tuple[bool, ...]:
+def _numeric_cells(cells: list[str]) -> tuple[bool, ...]:
     """Which of the cells after the two ends are numbers."""
     return tuple(map(is_number, cells[2:]))
 
 
-def _is_comment(line: Line, known: set[str], shapes: Counter[tuple[bool, ...]]) -> bool:
+def _is_comment(line: EdgeLine, known: set[str], shapes: set[tuple[bool, ...]]) -> bool:
     """Whether the mark in a line starts a comment, or is part of a name, as in `% fat,age,0.3`.
 
-    `known` are the cells of the lines that have no mark, and `shapes` are those of these lines.
+    `known` are the cells of the lines that have no mark, and `shapes` are those lines' `_numeric_cells`.
     """
     cells = line.cells
     marked = [cell for cell in cells if COMMENT_MARK.match(cell) or _without_comment(cell) != cell]
@@ -83,7 +82,7 @@ def _is_comment(line: Line, known: set[str], shapes: Counter[tuple[bool, ...]]) 
         COMMENT_MARK.sub("", cell, 1) if COMMENT_MARK.match(cell) else _without_comment(cell)
         for cell in marked
     ]
-    if len(cells) < 2 or not marked or "" in bare or (shapes and _shape(cells) not in shapes):
+    if len(cells) < 2 or not marked or "" in bare or (shapes and _numeric_cells(cells) not in shapes):
         return True
     if known.issuperset(marked):
         return False
@@ -91,7 +90,7 @@ def _is_comment(line: Line, known: set[str], shapes: Counter[tuple[bool, ...]]) 
         return True  # an edge that is switched off, or a remark after an edge
     if len(marked) > 1 or (marked[0] != cells[-1] and not COMMENT_MARK.match(cells[0])):
         return False  # no comment has two marks, or leaves an edge unfinished
-    if any(_shape(cells)) or known.intersection(cells):
+    if any(_numeric_cells(cells)) or known.intersection(cells):
         raise InputError(
             f"line {line.number} may hold a comment or the node {marked[0]!r}: "
             "delete the comment, or put the node in double quotes"
@@ -100,6 +99,7 @@ def _is_comment(line: Line, known: set[str], shapes: Counter[tuple[bool, ...]]) 
 
 
 def _delimiter(lines: list[str]) -> str:
+    """The mark that most lines hold outside quotes, or else a blank."""
     bare = [re.sub(r'"[^"]*"', "_", _ATTRIBUTES.sub("", line)).strip() for line in lines if line.strip()]
     # In "1 2 0,4" the comma is a decimal one.
     bare = [re.sub(r"^([^\s,]+ +[^\s,]+ +[-+]?\d*),(\d+)$", r"\1.\2", line) for line in bare]
@@ -112,13 +112,13 @@ def _delimiter(lines: list[str]) -> str:
     return "\t" if delimiter == "," and is_tabbed else delimiter
 
 
-def _split(position: int, line: str, delimiter: str) -> Line:
+def _split(position: int, line: str, delimiter: str) -> EdgeLine:
     line = _ATTRIBUTES.sub(lambda found: _weight_among(found[0]), line)
     if delimiter == " " or (delimiter == "\t" and "\t" not in line):
         line, delimiter = " ".join(line.split()), " "
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
     quoted = 2 if re.match(r'"[^"]*".\s*"', line) else int(line.startswith('"'))
-    return Line(position, trimmed(cells), quoted)
+    return EdgeLine(position, trimmed(cells), quoted)
 
 
 def _weight_among(attributes: str) -> str:

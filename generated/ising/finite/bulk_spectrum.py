@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from symrep.models.ising.finite.statements:far_spins(True)
+# Written by scripts/generate.py from symrep.models.ising.finite.formulas:bulk(True)
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, TINY, advance_root, begin_root, confined, erfc, erfc_decay, exp, found_root, inf, inside, log1p, log_erfc, nan, pi, split_gaussian_rule, sqrt, where

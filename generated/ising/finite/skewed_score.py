@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from ising correction miss_score
+# Written by scripts/generate.py from symrep.models.ising.finite.formulas:skewed_score()
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import sqrt, where
@@ -9,7 +9,8 @@ SPEC = {'parameters': {},
  'rows': 4,
  'is_adaptive': False,
  'inputs': 3,
- 'outputs': 1}
+ 'outputs': 1,
+ 'output_names': ['score']}
 
 
 def kernel(settings, work, count):

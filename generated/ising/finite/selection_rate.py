@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from ising correction rate
+# Written by scripts/generate.py from symrep.models.ising.finite.formulas:selection_rate()
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import exp, log, log_erfc, power, sqrt, where
@@ -9,7 +9,8 @@ SPEC = {'parameters': {},
  'rows': 5,
  'is_adaptive': False,
  'inputs': 4,
- 'outputs': 1}
+ 'outputs': 1,
+ 'output_names': ['log_rate']}
 
 
 def kernel(settings, work, count):

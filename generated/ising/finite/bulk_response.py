@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from ising correction carrying
+# Written by scripts/generate.py from symrep.models.ising.finite.formulas:bulk_response()
 """Derived by symrep. Do not edit."""
 
 SPEC = {'parameters': {},
@@ -7,7 +7,8 @@ SPEC = {'parameters': {},
  'rows': 7,
  'is_adaptive': False,
  'inputs': 5,
- 'outputs': 2}
+ 'outputs': 2,
+ 'output_names': ['susceptibility', 'variance']}
 
 
 def kernel(settings, work, count):

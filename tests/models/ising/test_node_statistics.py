@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symrep.models.ising.finite import regular
-from symrep.models.ising.finite.population import population
-from symrep.models.ising.finite.sites import graph_sites, patterns
-from symrep.models.ising.finite.surroundings import bare_tree
+from symrep.models.ising.finite import bethe_lattice
+from symrep.models.ising.finite.expected_loss import expected_loss
+from symrep.models.ising.finite.graph_statistics import papers_regular
+from symrep.models.ising.finite.node_statistics import on_graph, patterns
 from symrep.models.ising.graphs.correlations import forest_correlations, is_forest, sampled_correlations
-from symrep.models.ising.graphs.edge_lists import read_graph
+from symrep.models.ising.graphs.files import read_graph
 from symrep.models.ising.losses import margin_loss
 
 
@@ -55,9 +55,9 @@ def test_correlations_among_triangles(signs):
 
 def test_the_neighbours_law_among_triangles():
     graph = coupled(nx.wheel_graph(10), 0.25)
-    sites = graph_sites(graph, exact_correlations(graph), 0, graph.size, graph.size)[0]
+    nodes = on_graph(graph, exact_correlations(graph), N=graph.size)[0]
     spins, chances = enumerated(graph)
-    for node, neighbours, law in zip(sites.nodes, sites.neighbours, sites.pattern_chances, strict=True):
+    for node, neighbours, law in zip(nodes.ids, nodes.neighbours, nodes.pattern_chances, strict=True):
         x = spins[:, neighbours] * spins[:, [node]] * np.sign(graph.matrix()[node, neighbours])
         assert law == pytest.approx([chances[(x == row).all(axis=1)].sum() for row in patterns(3)], abs=0.002)
 
@@ -67,13 +67,13 @@ def test_the_tree_in_closed_form_is_the_tree_as_a_graph():
     for k in range(3):
         tree.add_edges_from(((k, a), (k, b)) for a, b in nx.balanced_tree(2, 4).edges)
     graph, t = coupled(tree, 0.5), math.tanh(0.5)
-    [drawn] = graph_sites(graph, forest_correlations(graph), 0, graph.size, 1)
-    closed = regular.regular_sites(
-        graph.size, 3, 0.5, np.zeros((1, 3, 3)), regular.tree_shells(graph.size, 3, t)
+    [drawn] = on_graph(graph, forest_correlations(graph), N=graph.size, most=1)
+    closed = bethe_lattice.nodes_with_loops(
+        graph.size, 3, 0.5, np.zeros((1, 3, 3)), bethe_lattice.tree_shells(graph.size, 3, t)
     )
-    assert closed.shell_counts.sum() == drawn.shell_counts.sum() == graph.size - 22
+    assert closed.bulk_counts.sum() == drawn.bulk_counts.sum() == graph.size - 22
     assert np.linalg.eigvalsh(closed.residual) == pytest.approx(np.linalg.eigvalsh(drawn.residual))
-    for name in ("second", "exposure", "crowding"):
+    for name in ("products", "bulk_loading", "bulk_inflation"):
         assert getattr(closed, name) == pytest.approx(getattr(drawn, name)), name
 
 
@@ -83,23 +83,26 @@ def test_one_loop_is_exact(length, sign):
     nx.set_edge_attributes(ring, 0.5, "weight")
     ring[1][2]["weight"] *= sign
     graph = read_graph(ring)
-    [exact] = graph_sites(graph, exact_correlations(graph), 0, length, 1)
+    [exact] = on_graph(graph, exact_correlations(graph), N=length, most=1)
     loop = sign * t ** (length - 2) * (1 - np.eye(2))
-    closed = regular.regular_sites(100, 2, 0.5, loop[None], regular.tree_shells(100, 2, t))
-    assert closed.second == pytest.approx(exact.second)
+    closed = bethe_lattice.nodes_with_loops(100, 2, 0.5, loop[None], bethe_lattice.tree_shells(100, 2, t))
+    assert closed.products == pytest.approx(exact.products)
     assert closed.mean == pytest.approx(exact.mean)
-    biases = regular.ring_shells(length, sign, t)[: length - 3, 1]
+    biases = bethe_lattice.loop_shells(length, sign, t).biases[: length - 3]
     assert np.sort(biases) == pytest.approx(np.sort(np.abs(exact.regression[0].sum(axis=1))))
 
 
 def test_the_expansion_for_high_degree_matches_the_sum_over_patterns():
-    [sites], x = bare_tree(100, 10, 0.25).classes, patterns(10)
+    [nodes], x = papers_regular(100, 10, 0.25).by_degree, patterns(10)
     J, law = np.linspace(0.0, 0.25, 10), ((1 + math.tanh(0.25) * x) / 2).prod(axis=1)
-    slope, bend = np.tanh(x @ J) - 1, np.cosh(x @ J) ** -2
-    limit = population(sites, margin_loss("logistic").prox({}), J[None], np.zeros(1), np.zeros(1))
+    slope, curvature = np.tanh(x @ J) - 1, np.cosh(x @ J) ** -2
+    limit, *_ = expected_loss(nodes, margin_loss("logistic").prox({}), J[None], np.zeros(1), np.zeros(1))
     assert limit.gradient[0] == pytest.approx(law * slope @ x, abs=5e-4)
-    hessian = x.T * law * bend @ x
+    hessian = x.T * law * curvature @ x
     assert limit.hessian[0].diagonal() == pytest.approx(hessian.diagonal(), abs=3e-3)
     # Off the diagonal the margin is taken as Gaussian, which must far outdo taking m'' as constant.
-    assert np.abs(limit.hessian[0] - hessian).max() < np.abs(law @ bend * sites.second[0] - hessian).max() / 4
-    assert limit.moments[0, 0] == pytest.approx(law @ slope**2, rel=2e-3)
+    assert (
+        np.abs(limit.hessian[0] - hessian).max()
+        < np.abs(law @ curvature * nodes.products[0] - hessian).max() / 4
+    )
+    assert limit.Delta[0] == pytest.approx(law @ slope**2, rel=2e-3)

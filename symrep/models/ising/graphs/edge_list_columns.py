@@ -5,7 +5,7 @@ import unicodedata
 from string import digits
 
 from symrep.errors import InputError
-from symrep.models.ising.graphs.edge_lines import WEIGHT_NAMES, Line, is_number, number, trimmed
+from symrep.models.ising.graphs.edge_list_lines import WEIGHT_NAMES, EdgeLine, is_number, number, trimmed
 
 _END_HEADINGS = re.compile(
     r"(source|target|from|to|src|dst)([ _.]?(node|id))*|(node|vertex|spin|id|var(iable)?|end|gene|protein|item"
@@ -20,7 +20,7 @@ _INDEX_HEADING = re.compile(r"|x|id|edge([ _]?id)?|index|row|no\.?|nr\.?|#|unnam
 _WHOLE_NUMBER = re.compile(r"\d+(\.0+)?|\d(\.\d+)?[eE]\+0\d", re.ASCII)
 
 
-def edge_rows(lines: list[Line]) -> list[Line]:
+def edge_rows(lines: list[EdgeLine]) -> list[EdgeLine]:
     """Each line of data as (node), (node, node) or (node, node, weight)."""
     if any(line.cells[0].lower() == "*vertices" for line in lines[:5]):
         raise InputError("it is in Pajek's format; save it as GraphML or as an edge list")
@@ -32,9 +32,9 @@ def edge_rows(lines: list[Line]) -> list[Line]:
         if _has_bare_row_names(header, lines):
             header = header._replace(cells=["", *header.cells])
         columns = _columns(header, lines)
-        lines = [Line(n, trimmed([cells[k] for k in columns if k < len(cells)])) for n, cells, _ in lines]
+        lines = [EdgeLine(n, trimmed([cells[k] for k in columns if k < len(cells)])) for n, cells, _ in lines]
     elif all(map(_may_start_with_row_name, lines)) and _counts_lines(lines):
-        lines = [Line(n, cells[1:]) for n, cells, _ in lines]  # R's write.table(col.names=FALSE)
+        lines = [EdgeLine(n, cells[1:]) for n, cells, _ in lines]  # R's write.table(col.names=FALSE)
     elif len(lines) > 1 and _may_be_a_caption(lines[0].cells, lines[1:]):
         raise InputError(
             f"line {lines[0].number} may be a title, a header or a count: if so, start it with #; if not, move it down"
@@ -43,10 +43,10 @@ def edge_rows(lines: list[Line]) -> list[Line]:
         if len(cells) > 3 or "" in cells:
             raise InputError(f"line {n} should hold two nodes and at most a weight, not {cells}")
     names = _one_spelling_each(lines)
-    return [Line(n, [names[cell] for cell in cells[:2]] + cells[2:]) for n, cells, _ in lines]
+    return [EdgeLine(n, [names[cell] for cell in cells[:2]] + cells[2:]) for n, cells, _ in lines]
 
 
-def _one_spelling_each(lines: list[Line]) -> dict[str, str]:
+def _one_spelling_each(lines: list[EdgeLine]) -> dict[str, str]:
     """The node that each cell names. A second spelling would otherwise split a node in two."""
     places = {cell: line for line in reversed(lines) for cell in line.cells[:2]}
     names = {cell: unicodedata.normalize("NFC", cell) for cell in places}
@@ -67,8 +67,8 @@ def _one_spelling_each(lines: list[Line]) -> dict[str, str]:
     return {cell: first_cells[name] for cell, name in names.items()}
 
 
-def _header(lines: list[Line]) -> int | None:
-    """The header's position. What stands above it is a title."""
+def _header(lines: list[EdgeLine]) -> int | None:
+    """The position of the first line that reads as column names, and not as an edge. Above it is a title."""
     for position, (_, cells, _) in enumerate(lines[:5]):
         names, rest = [cell.lower() for cell in cells], lines[position + 1 :]
         if len(cells) > 2 and not cells[0] and all(cells[1:]):
@@ -80,7 +80,7 @@ def _header(lines: list[Line]) -> int | None:
         is_like_nodes = cells[0].rstrip(digits) in {cell.rstrip(digits) for cell in below}
         has_ends = sum(bool(_END_HEADINGS.fullmatch(name)) for name in names) == 2
         if (
-            ((has_ends or _is_default(names)) and not is_like_nodes)
+            ((has_ends or _are_default_headings(names)) and not is_like_nodes)
             or WEIGHT_NAMES & set(names[2:])
             or ("weight" in names and not is_number(cells[-1]))  # a node may be called weight too
             or (names in _LETTER_HEADINGS and below and all(len(cell) > 1 for cell in below))
@@ -96,23 +96,23 @@ def _header(lines: list[Line]) -> int | None:
     return None
 
 
-def _is_default(names: list[str]) -> bool:
+def _are_default_headings(names: list[str]) -> bool:
     return any(names == headings[: len(names)] for headings in _DEFAULT_HEADINGS)
 
 
-def _may_start_with_row_name(line: Line) -> bool:
+def _may_start_with_row_name(line: EdgeLine) -> bool:
     """R quotes a row's name, and would have quoted both nodes or neither."""
     is_edge = len(line.cells) == 3 and line.quoted == 2 and is_number(line.cells[2])
     return line.quoted > 0 and len(line.cells) > 2 and not is_edge
 
 
-def _counts_lines(lines: list[Line]) -> bool:
+def _counts_lines(lines: list[EdgeLine]) -> bool:
     """Whether the first cells are 1, 2, 3, ... or 0, 1, 2, ..."""
     firsts = [line.cells[0] for line in lines]
     return len(lines) > 1 and any(firsts == list(map(str, range(k, k + len(lines)))) for k in (0, 1))
 
 
-def _has_bare_row_names(header: Line, lines: list[Line]) -> bool:
+def _has_bare_row_names(header: EdgeLine, lines: list[EdgeLine]) -> bool:
     """R's write.table gives them no cell in the header. But the extra cell may also be a weight, at the end."""
     is_one_longer = all(len(line.cells) == len(header.cells) + 1 for line in lines)
     if not lines or not is_one_longer or len({line.cells[0] for line in lines}) < len(lines):
@@ -132,7 +132,8 @@ def _has_bare_row_names(header: Line, lines: list[Line]) -> bool:
     )
 
 
-def _may_be_a_caption(cells: list[str], below: list[Line]) -> bool:
+def _may_be_a_caption(cells: list[str], below: list[EdgeLine]) -> bool:
+    """Whether a first line could as well be a title, an unknown header, or the counts of nodes and edges."""
     nodes = {name for line in below for name in line.cells[:2]}
     counts = [str(len(nodes)), str(len(below))]
     # pandas heads columns that have no names with their numbers.
@@ -143,7 +144,7 @@ def _may_be_a_caption(cells: list[str], below: list[Line]) -> bool:
     return len(cells) == 1 or is_pair or is_numbering or (cells == counts and not nodes.issuperset(counts))
 
 
-def _columns(header: Line, lines: list[Line]) -> list[int]:
+def _columns(header: EdgeLine, lines: list[EdgeLine]) -> list[int]:
     """Where the two ends and the weight are."""
     if sorted(header.cells) == _FITTED_HEADINGS:
         return [header.cells.index(name) for name in "abJ"]
@@ -162,7 +163,7 @@ def _columns(header: Line, lines: list[Line]) -> list[int]:
         raise InputError(f"line {header.number}: an edge needs two columns of nodes, not {header.cells}")
     others = [k for k in named if k not in ends and not _INDEX_HEADING.fullmatch(names[k])]
     weights = [k for k in others if names[k] in WEIGHT_NAMES]
-    if not weights and (_is_default([names[k] for k in named]) or names == ["", "0", "1", "2"]):
+    if not weights and (_are_default_headings([names[k] for k in named]) or names == ["", "0", "1", "2"]):
         weights = others
     candidates = weights or [k for k in others if any(re.search(r"\d", cell) for cell in column(k))]
     if (candidates and not weights) or any(column(k) != column(weights[0]) for k in weights[1:]):

@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from ising correction overshoot
+# Written by scripts/generate.py from symrep.models.ising.finite.formulas:false_coupling()
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import exp, log_erfc, pi, sqrt, where
@@ -9,7 +9,8 @@ SPEC = {'parameters': {},
  'rows': 2,
  'is_adaptive': False,
  'inputs': 1,
- 'outputs': 1}
+ 'outputs': 1,
+ 'output_names': ['mean_square']}
 
 
 def kernel(settings, work, count):
