@@ -14,10 +14,11 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from symrep import __version__
-from symrep.cli import fit_cox, fit_ising, models
+from symrep.cli import fit_cox, fit_ising
 from symrep.cli.declaring import Command, Values, assignments
 from symrep.cli.verbs import VERBS
 from symrep.errors import InputError
+from symrep.models import BUILT_IN
 from symrep.parameters import unknown
 from symrep.tables import output
 
@@ -102,7 +103,7 @@ def _routed(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     fit_summaries = {f"fit {name}": fit.summary for name, fit in FITS.items()}
     overview = _OVERVIEW.format(
         verbs=_listed({name: verb.summary for name, verb in VERBS.items()} | fit_summaries),
-        models=_listed({name: summary for name, (_, summary) in models.BUILT_IN.items()}),
+        models=_listed({name: summary for name, (_, summary) in BUILT_IN.items()}),
     )
     usage = "symrep VERB MODEL [options] name=value ..."
     top = _Parser(prog="symrep", usage=usage, description=overview, exit_on_error=False)
@@ -134,13 +135,15 @@ def _no_such_command(word: str) -> InputError:
 
 
 def _run_verb(verb: Command, parser: _Parser, words: list[str], *, wants_help: bool) -> int:
+    from symrep.cli import models  # which imports numba
+
     _declare(verb, parser)
     arguments, others = parser.parse_known_args(words)
     name, start = _model_among(others), parser.prog
     parser.prog, parser.usage = f"{start} {name}".strip(), f"{start} {name or 'MODEL'} {verb.usage}"
     examples = [f"{start} {line}" for line in verb.examples]
     if not name:
-        choices = f"{', '.join(models.BUILT_IN)}, or a Python file"
+        choices = f"{', '.join(BUILT_IN)}, or a Python file"
         if not wants_help:
             parser.error(f"this verb needs a model: {choices}")
         return _help(parser, [f"MODEL is {choices}. Name one to see its options.\n", _VALUES], examples)
@@ -192,12 +195,12 @@ def _model_among(words: list[str]) -> str:
 
     So a word that follows an option may be its value, and is the model only if no other word is.
     """
+    from symrep.cli.models import names_a_model
+
     alone = [word for before, word in itertools.pairwise(["", *words]) if not _is_flag(before)]
-    name = next(filter(models.names_a_model, [*alone, *words]), "")
+    name = next(filter(names_a_model, [*alone, *words]), "")
     if name not in alone and words and not words[0].startswith("-") and "=" not in words[0]:
-        raise InputError(
-            f"{unknown('model', words[0], models.BUILT_IN)}, or a Python file that defines `model`"
-        )
+        raise InputError(f"{unknown('model', words[0], BUILT_IN)}, or a Python file that defines `model`")
     return name
 
 
