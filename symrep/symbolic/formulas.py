@@ -18,7 +18,6 @@ from symrep.symbolic.reduction import linear_zero
 MAX_SIZE = 4000
 MAX_CALLS = 32
 MAX_POWER = 1000
-Mapped = tuple[list[sp.Symbol], list[sp.Expr]]
 Outputs = dict[str, sp.Expr]
 # A sum is 0 to within rounding if it is this small beside its terms: some hundreds of a float's last digit.
 _ROUNDING = sp.Rational(1, 10**13)

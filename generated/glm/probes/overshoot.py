@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from glm overshoot
+# Written by scripts/generate.py from symrep.models.glm.probes:overshoot()
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import exp, pi, sqrt, upper_tail

@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from glm signs logistic gaussian
+# Written by scripts/generate.py from symrep.models.glm.probes:signs(Teacher(kind='logistic', noise='gaussian', has_intercept=False))
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import sigmoid

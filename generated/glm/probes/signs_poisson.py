@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from glm signs poisson gaussian
+# Written by scripts/generate.py from symrep.models.glm.probes:signs(Teacher(kind='poisson', noise='gaussian', has_intercept=False))
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import exp, expm1

@@ -1,40 +1,42 @@
-"""The limits of the theory, applied to a table of points in the library and to one point in an exported solver."""
+"""The library's points, taken through the stages of `checks/refusals.py`, and what an exported solver needs for them.
+
+Here the convex points of a table are solved together, and kernels are derived only when a point needs them.
+"""
 
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from symrep.compiler.formula import Formula
 from symrep.compiler.kernels import RowKernel
 from symrep.export.screening import Probe, Screen, Vector, shape_arguments
-from symrep.models.glm import existence, refusals, wells
-from symrep.models.glm import setting as entry
+from symrep.models.glm.checks import existence, refusals, wells
+from symrep.models.glm.checks import problem as entry
 from symrep.models.regression.teacher import Point, Teacher
-from symrep.numeric.rows import Rows, apply
-from symrep.numeric.shape import HAS_FLAT, LEAST_CURVATURE, MOST_RESPONSES, holds_nothing
+from symrep.numeric.rows import Rows
+from symrep.numeric.shape import LEAST_CURVATURE, MOST_RESPONSES
 from symrep.numeric.state import OUTCOME_COLUMNS
-from symrep.parameters import Columns
+from symrep.parameters import Columns, size
 from symrep.theory import TOLERANCE, Theory
 
-
-def _probe(key: str, name: str, *arguments: Any) -> RowKernel:
-    def build() -> Any:
-        from symrep.models.glm import probes
-
-        return getattr(probes, name)(*arguments)
-
-    return RowKernel(f"glm {name} {key}".strip(), build)
+_PROBES = "symrep.models.glm.probes"
+OVERSHOOT = RowKernel.of(f"{_PROBES}:overshoot")
 
 
-OVERSHOOT = _probe("", "overshoot")
+class _Case(NamedTuple):
+    """One point as the checks take it: a vector of `checks/problem.py`, and the two formulas' shapes."""
+
+    problem: np.ndarray
+    loss: np.ndarray
+    penalty: np.ndarray
 
 
 class Limits:
-    """`theory` is the one for non-convex points and for export. A named loss is convex at all its parameters."""
+    """`general` is the theory for export, and for the points that are not convex or that the usual one cannot solve."""
 
     def __init__(
         self,
@@ -42,207 +44,235 @@ class Limits:
         penalty: Formula,
         teacher: Teacher,
         spectrum: np.ndarray,
-        theory: Theory,
-        is_named_loss: bool,
+        general: Theory,
+        *,
+        is_always_convex_loss: bool,
     ) -> None:
         self._loss, self._penalty, self._teacher, self._spectrum = loss, penalty, teacher, spectrum
-        self._theory, self._is_named_loss = theory, is_named_loss
+        self._general, self._is_always_convex_loss = general, is_always_convex_loss
+        self._tables = {"spectrum": spectrum}
         self._boundary = functools.lru_cache(maxsize=1024)(self._find_boundary)
         model = (loss, penalty, teacher, bool((spectrum != 1).any()))
-        landscape = _probe(str(theory.key), "landscape", *model)
+        landscape = RowKernel.of(f"{_PROBES}:landscape", *model)
         self.probes = {
-            "signs": Probe(_probe(f"{teacher.kind} {teacher.noise}", "signs", teacher), level=6),
+            "signs": Probe(RowKernel.of(f"{_PROBES}:signs", teacher._replace(has_intercept=False)), level=6),
             "overshoot": Probe(OVERSHOOT),
-            "projection": Probe(_probe(str(theory.key), "projection", *model), level=4),
+            "projection": Probe(RowKernel.of(f"{_PROBES}:projection", *model), level=4),
             "landscape": Probe(landscape, level=2),
             "fine_landscape": Probe(landscape, level=5),
         }
 
-    def are_out_of_reach(self, points: Columns) -> bool:
-        """True if it is quick to see that every point is convex, and meets no `obstacle`."""
-        if self._teacher.noise == "student" and points["nu"].min() <= 2:
-            return False
-        if not self._penalty.is_linear_in_parameters:
-            return False
-        for corner in _corners(points, self._penalty.parameters):
-            if not self._is_firm(corner):
-                return False
-        if self._is_named_loss:
-            return True
-        if self._loss.is_of_residual and self._teacher.kind == "linear":
-            ys = (0.0, 1.0)
+    def predict(
+        self,
+        points: Columns,
+        solve: Callable[[Columns], dict[str, Any]],
+        names: list[str],
+        start: Mapping[str, float],
+    ) -> dict[str, Any]:
+        """A column for each of `names`, and the status. `solve` gives the usual theory's, with no checks."""
+        if self._are_all_regular(points):
+            table = solve(points)
+            is_plain = (table["V"] < refusals.LONGEST_PROX_STEP) & (table["Vh"] > 0) & (table["scatter"] >= 0)
+            codes = dict.fromkeys(np.flatnonzero(~is_plain).tolist(), 0)
+            cases = {row: self._case(_row(points, row)) for row in codes}
         else:
-            widest = {name: float(np.abs(column).max()) for name, column in points.items()}
-            widest |= {"nu": float(points["nu"].min())} if "nu" in points else {}
-            ys = tuple(self._responses(self._setting(widest)))
-        return self._loss.is_linear_in_parameters and all(
-            self._loss.least_curvature(corner, ys) >= 0 for corner in _corners(points, self._loss.parameters)
-        )
-
-    def _is_firm(self, values: Point) -> bool:
-        """Whether the penalty is convex, with no flat stretch."""
-        if self._penalty.is_quadratic:
-            return self._penalty.least_curvature(values) > 0
-        shape = self._penalty.shape(values)
-        return bool(shape[LEAST_CURVATURE] >= 0 and not shape[HAS_FLAT] and not holds_nothing(shape))
+            cases = {row: self._case(_row(points, row)) for row in range(size(points))}
+            with np.errstate(all="ignore"):
+                codes = {
+                    row: refusals.refusal_before_solving(*case, self._loss.jet(_row(points, row)))
+                    for row, case in cases.items()
+                }
+            table = {name: np.full(len(cases), np.nan) for name in names} | {"status": [""] * len(cases)}
+            if convex := [row for row, code in codes.items() if code == 0]:
+                solved = solve({name: column[convex] for name, column in points.items()})
+                for name in names:
+                    table[name][convex] = solved[name]
+        for row, code in codes.items():
+            usual = {name: table[name][row] for name in names}
+            with np.errstate(all="ignore"):
+                code, solution = self._conclude(code, _row(points, row), cases[row], usual, start)
+            table["status"][row] = self._status(code, cases[row], solution)
+            for name in names:
+                table[name][row] = np.nan if code else solution[name]
+        return table
 
     def is_convex(self, point: Point) -> bool:
-        return refusals.are_convex(*self.shapes(point))
-
-    def shapes(self, point: Point) -> tuple[np.ndarray, np.ndarray]:
-        """Of the loss and of the penalty."""
-        return self._loss.shape(point, self._responses(self._setting(point))), self._penalty.shape(point)
+        loss = self._loss.traits(point, _responses(self._problem(point)))
+        return loss.is_convex and self._penalty.traits(point).is_convex
 
     def trial_intercepts(self, point: Point) -> list[float]:
         """The true intercept, and those that put the rows in each of the loss's wells."""
-        setting, loss = self._setting(point), self.shapes(point)[0]
-        shifts = (
-            wells.trial_intercept(setting, loss, k) for k in range(wells.intercept_count(setting, loss))
-        )
-        return [shift for shift in shifts if not math.isnan(shift)]
+        problem = self._problem(point)
+        loss = self._loss.traits(point, _responses(problem)).shape
+        tried = (wells.trial_intercept(problem, loss, k) for k in range(wells.intercept_count(problem, loss)))
+        return [intercept for intercept in tried if not math.isnan(intercept)]
 
-    def slope_growth(self, point: Point) -> float:
-        """The power of a far outlier's size with which its pull grows."""
-        return float(existence.pull_growth(self._loss.jet(point)))
-
-    def obstacle(self, point: Point) -> str | None:
-        """Why a point has no answer, if that is known without solving it."""
-        setting, loss, penalty = self._examined(point)
-        code = refusals.obstacle(setting, loss, penalty)
-        if code in (refusals.NO_MINIMISER, refusals.TOO_FEW_ROWS):
-            return f"{refusals.REFUSALS[code]} for alpha <= {setting[entry.BOUNDARY]:.6g}"
-        return refusals.REFUSALS.get(code)
-
-    def convex_verdict(self, point: Point, solution: Mapping[str, float]) -> str:
-        """The status of a convex problem, given the solver's answer, which is NaN if it has none."""
-        setting, loss, penalty = self._examined(point)
-        is_solved, step, curvature = not math.isnan(solution["error"]), solution["V"], solution["Vh"]
-        code = refusals.convex_verdict(is_solved, step, curvature, setting, loss, penalty)
-        is_suspect = refusals.is_suspect(code, step, setting, loss, penalty)
-        if is_suspect and existence.has_room(setting, self._bound("projection", point)):
-            code = refusals.MANY_MINIMISERS
-        return refusals.REFUSALS.get(code, "ok")
-
-    def solve_non_convex(self, point: Point, start: Mapping[str, float]) -> tuple[dict[str, float], str]:
-        """The deepest solution and its status."""
-        theory, (setting, loss, penalty) = self._theory, self._examined(point)
-        setting[entry.M_COLUMN : entry.ENERGY_COLUMN + 1] = self._columns
-        bound = math.inf
-        if refusals.can_interpolate(setting, penalty):
-            projection = self._bound("projection", point)
-            bound = refusals.interpolation_bound(setting, penalty, self._penalty.jet(point), projection)
-        state = theory.state({"spectrum": self._spectrum}, start)
-        points = np.array([[point[name] for name in theory.parameters]], dtype=float)
-        answers, deepest = np.zeros((2, 1, state.n + state.results + OUTCOME_COLUMNS))
-        coarse, fine = self._bound("landscape", point), self._bound("fine_landscape", point)
-        lows = np.zeros(wells.LOWS_SIZE)
-        code = refusals.solve_non_convex(
-            state, points, TOLERANCE, answers, setting, loss, penalty, coarse, fine, bound, lows, deepest[0]
-        )
-        solution = {name: answers[0, column] for name, column in theory.columns.items()}
-        if code == refusals.UNSTABLE_SYMMETRY:
-            return solution, f"{refusals.REFUSALS[code]}: stability = {solution['stability']:.4g} > 1"
-        if code in (refusals.MANY_VALUED_LOSS, refusals.MANY_VALUED_PENALTY):
-            is_loss = code == refusals.MANY_VALUED_LOSS
-            step = solution["V"] if is_loss else 1 / (solution["Vh"] * self._spectrum[0])
-            limit = -1 / (loss if is_loss else penalty)[LEAST_CURVATURE]
-            return (
-                solution,
-                f"{refusals.REFUSALS[code]}: its step is {step:.3g} and must be below {limit:.3g}",
-            )
-        return solution, refusals.REFUSALS.get(code, "ok")
-
-    def screen(self, is_usual: bool) -> Screen:
-        """The same checks for an exported solver. `is_usual` if no parameters make the formulas flat or non-convex."""
-        setting = list(self._entries)
-        setting[entry.M_COLUMN : entry.ENERGY_COLUMN + 1] = self._columns
+    def screen(self, *, may_be_irregular: bool) -> Screen:
+        """The checks for an exported solver. It is shorter if no parameters make the formulas flat or non-convex."""
         arguments: dict[str, Probe | Vector] = {
             **self.probes,
             **shape_arguments("loss", self._loss),
             **shape_arguments("penalty", self._penalty),
-            "setting": setting,
+            "problem": [self._columns.get(index, given) for index, given in enumerate(self._entries)],
             "responses": [0.0] * MOST_RESPONSES,
-            "lows": [0.0] * wells.LOWS_SIZE,
-            "deepest": [0.0] * (len(self._theory.columns) + OUTCOME_COLUMNS),
+            "distance": [0.0] * existence.DISTANCE_SIZE,
+            "fits": [0.0] * (wells.FIT_SIZE * wells.MOST_FITS),
+            "deepest": [0.0] * (len(self._general.columns) + OUTCOME_COLUMNS),
         }
-        steps = (refusals.solve_usual, refusals.solve_unusual)
+        steps = (refusals.solve_if_convex, refusals.solve_the_rest)
         # The library turns to adaptive averages where a loss's mean is slow to settle. A file has only one kernel.
-        is_exponential = self.is_exponential(dict.fromkeys(self._loss.parameters, 1.0))
-        has_far_mass = not self._loss.is_quadratic and (
-            self._teacher.noise == "student" or (is_exponential and self._teacher.kind != "poisson")
-        )
-        theory = self._theory.adaptive if has_far_mass else self._theory
-        return Screen(theory, steps[:1] if is_usual else steps, arguments, refusals.REFUSALS)
+        is_steep = grows_exponentially(self._loss, dict.fromkeys(self._loss.parameters, 1.0))
+        has_far_mass = self._teacher.tails.power or (is_steep and self._teacher.kind != "poisson")
+        theory = self._general.adaptive if has_far_mass and not self._loss.is_quadratic else self._general
+        return Screen(theory, steps if may_be_irregular else steps[:1], arguments, refusals.REFUSALS)
 
-    def is_exponential(self, point: Point) -> bool:
-        """Whether the loss grows exponentially."""
-        return not (apply(self._loss.jet(point), np.array([-200.0, 200.0]), 1.0)[0] < 1e30).all()
+    def _are_all_regular(self, points: Columns) -> bool:
+        """True if it is quick to see that every point passes the first stage as convex, and that no fits can tie."""
+        power = self._teacher.tails.power
+        if (power and points[power].min() <= 2) or not self._penalty.is_linear_in_parameters:
+            return False
+        for values in _extremes(points, self._penalty.parameters):
+            penalty = self._penalty.traits(values)
+            if not penalty.is_convex or penalty.is_linear or penalty.has_flat:
+                return False
+        if self._is_always_convex_loss:
+            return True
+        widest = {
+            name: column.min() if name == power else abs(column).max() for name, column in points.items()
+        }
+        responses = _responses(self._problem(widest))
+        return self._loss.is_linear_in_parameters and all(
+            self._loss.traits(values, responses).is_convex
+            for values in _extremes(points, self._loss.parameters)
+        )
+
+    def _conclude(
+        self, code: int, point: Point, case: _Case, solution: Point, start: Mapping[str, float]
+    ) -> tuple[int, Point]:
+        """The second and third stages, given the first one's `code` and the usual theory's `solution`."""
+        if code == refusals.NOT_CONVEX:
+            code, solution = self._solve_non_convex(point, case, start)
+        elif code == 0:
+            if math.isnan(solution["scatter"]):  # unsolved, or lost to rounding
+                again = self._general.solve(point, self._tables, start)
+                solution = (
+                    {name: again[name][0] for name in solution} if again["status"] == ["ok"] else solution
+                )
+            code = refusals.convex_refusal(*case, solution["V"], solution["Vh"])
+        if refusals.needs_projection(code, *case, solution["V"]):
+            kernels = self._penalty.jet(point), self._bind("projection", point)
+            code = refusals.perfect_fit_refusal(
+                code, case.problem, case.penalty, solution["free_energy"], *kernels
+            )
+        return code, solution
+
+    def _solve_non_convex(self, point: Point, case: _Case, start: Mapping[str, float]) -> tuple[int, Point]:
+        case.problem[list(self._columns)] = list(self._columns.values())
+        state = self._general.state(self._tables, start)
+        points = np.array([[point[name] for name in self._general.parameters]], dtype=float)
+        answers, deepest = np.zeros((2, 1, state.n + state.results + OUTCOME_COLUMNS))
+        landscapes = self._bind("landscape", point), self._bind("fine_landscape", point)
+        fits = np.zeros(wells.FIT_SIZE * wells.MOST_FITS)
+        code = refusals.solve_non_convex(
+            state, points, TOLERANCE, answers, *case, *landscapes, fits, deepest[0]
+        )
+        return code, {name: answers[0, column] for name, column in self._general.columns.items()}
+
+    def _status(self, code: int, case: _Case, solution: Point) -> str:
+        """An exported solver's message, with the numbers behind it."""
+        message = refusals.REFUSALS.get(code, "ok")
+        match code:
+            case refusals.NO_MINIMISER | refusals.TOO_FEW_ROWS:
+                beyond = "" if case.problem[entry.IS_SHARP] else ", and perhaps beyond"
+                return f"{message} for alpha <= {case.problem[entry.BOUNDARY]:.6g}{beyond}"
+            case refusals.UNSTABLE_SYMMETRY:
+                return f"{message}: stability = {solution['stability']:.4g} > 1"
+            case refusals.MANY_VALUED_LOSS:
+                step, shape = solution["V"], case.loss
+            case refusals.MANY_VALUED_PENALTY:
+                curvature = solution["Vh"] * self._spectrum[0]
+                step, shape = 1 / curvature if curvature else math.inf, case.penalty
+            case _:
+                return message
+        return f"{message}: its step is {step:.3g} and must be below {-1 / shape[LEAST_CURVATURE]:.3g}"
+
+    def _case(self, point: Point) -> _Case:
+        problem = self._problem(point)
+        responses = _responses(problem)
+        case = _Case(problem, self._loss.traits(point, responses).shape, self._penalty.traits(point).shape)
+        if refusals.needs_boundary(case.penalty):
+            deciding = self._teacher.own(point) | {"S": point["S"]}
+            free = existence.free_sides(problem, responses, case.loss)
+            problem[[entry.BOUNDARY, entry.IS_SHARP]] = self._boundary(free, tuple(deciding.items()))
+        return case
+
+    def _find_boundary(self, free: int, values: tuple[tuple[str, float], ...]) -> tuple[float, float]:
+        if not free:  # which spares deriving the probes
+            return 1.0, 1.0
+        point = dict(values, alpha=math.nan)
+        problem, distance = self._problem(point), np.zeros(existence.DISTANCE_SIZE)
+        with np.errstate(all="ignore"):
+            existence.find_boundary(
+                problem, free, self._bind("signs", point), self._bind("overshoot", point), distance
+            )
+        return problem[entry.BOUNDARY], problem[entry.IS_SHARP]
+
+    def _problem(self, point: Point) -> np.ndarray:
+        return np.array([point[x] if isinstance(x, str) else x for x in self._entries], dtype=float)
 
     @functools.cached_property
     def _entries(self) -> Vector:
-        teacher = self._teacher
+        teacher, tails = self._teacher, self._teacher.tails
         entries: dict[int, float | str] = {
             entry.ALPHA: "alpha",
             entry.TRUE_SIZE: "S",
-            entry.NOISE_SIZE: 1.0,
-            entry.NOISE_REACH: 21.0 if teacher.noise == "laplace" else 6.0,
-            entry.TAIL_INDEX: math.inf,
+            entry.TRUE_INTERCEPT: "h0" if teacher.has_intercept else 0.0,
             entry.LEAST_EIGENVALUE: float(self._spectrum[0]),
             entry.MEAN_EIGENVALUE: float(self._spectrum.mean()),
+            # Logistic labels and counts have no scale of noise, but are never noiseless.
+            entry.NOISE_SCALE: tails.scales[0] if tails.scales else 1.0,
+            entry.OUTLIER_SCALE: tails.scales[-1] if tails.scales else 1.0,
+            entry.NOISE_REACH: tails.reach,
+            entry.TAIL_INDEX: tails.power or math.inf,
             entry.HAS_INTERCEPT: float(teacher.has_intercept),
             entry.IS_BINARY: float(teacher.is_binary),
             entry.IS_COUNT: float(teacher.kind == "poisson"),
             entry.IS_OF_RESIDUAL: float(teacher.kind == "linear" and self._loss.is_of_residual),
             entry.IS_KINKED_LOSS: float(self._loss.is_kinked),
         }
-        places = {
-            "sigma": entry.NOISE_SIZE,
-            "sigma_out": entry.OUTLIER_SIZE,
-            "nu": entry.TAIL_INDEX,
-            "h0": entry.TRUE_INTERCEPT,
+        return [entries.get(index, 0.0) for index in range(entry.PROBLEM_SIZE)]
+
+    @functools.cached_property
+    def _columns(self) -> dict[int, float]:
+        """The entries that are known only once the general theory is derived."""
+        names = {
+            entry.M_COLUMN: "m",
+            entry.Q_COLUMN: "q",
+            entry.V_COLUMN: "V",
+            entry.STABILITY_COLUMN: "stability",
+            entry.ENERGY_COLUMN: "free_energy",
         }
-        entries |= {places[p.name]: p.name for p in teacher.parameters if p.name in places}
-        return [entries.get(index, 0.0) for index in range(entry.SETTING_SIZE)]
+        return {index: float(self._general.columns[name]) for index, name in names.items()}
 
-    @property
-    def _columns(self) -> list[float]:
-        columns = self._theory.columns
-        return [float(columns[name]) for name in ("m", "q", "V", "stability", "free_energy")]
-
-    def _setting(self, point: Point) -> np.ndarray:
-        return np.array([point[x] if isinstance(x, str) else x for x in self._entries], dtype=float)
-
-    @staticmethod
-    def _responses(setting: np.ndarray) -> np.ndarray:
-        existence.choose_responses(setting, responses := np.zeros(MOST_RESPONSES))
-        return responses[: int(setting[entry.RESPONSE_COUNT])]
-
-    def _examined(self, point: Point) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The setting and both shapes."""
-        setting = self._setting(point)
-        responses = self._responses(setting)
-        loss, penalty = self._loss.shape(point, responses), self._penalty.shape(point)
-        if refusals.has_heavy_tails(setting):
-            setting[entry.PULL_GROWTH] = self.slope_growth(point)
-        if refusals.needs_boundary(penalty):
-            deciding = self._teacher.own(point) | {"S": point["S"]}
-            free = existence.free_sides(setting, responses, loss)
-            setting[[entry.BOUNDARY, entry.IS_SHARP]] = self._boundary(free, tuple(deciding.items()))
-        return setting, loss, penalty
-
-    def _find_boundary(self, free: int, values: tuple[tuple[str, float], ...]) -> tuple[float, float]:
-        if not free:  # which spares deriving the probes
-            return 1.0, 1.0
-        point = dict(values, alpha=math.nan)
-        setting = self._setting(point)
-        existence.find_boundary(setting, free, self._bound("signs", point), self._bound("overshoot", point))
-        return setting[entry.BOUNDARY], setting[entry.IS_SHARP]
-
-    def _bound(self, name: str, point: Point) -> Rows:
+    def _bind(self, name: str, point: Point) -> Rows:
         kernel, level = self.probes[name]
-        return kernel.bind(point, {"spectrum": self._spectrum}, level)
+        return kernel.bind(point, self._tables, level)
 
 
-def _corners(points: Columns, names: tuple[str, ...]) -> Iterator[dict[str, float]]:
+def grows_exponentially(loss: Formula, point: Point) -> bool:
+    return not (loss.evaluate(point, [-200.0, 200.0], 1.0).value < 1e30).all()
+
+
+def _responses(problem: np.ndarray) -> np.ndarray:
+    entry.choose_responses(problem, responses := np.zeros(MOST_RESPONSES))
+    return responses[: int(problem[entry.RESPONSE_COUNT])]
+
+
+def _row(points: Columns, row: int) -> dict[str, float]:
+    return {name: float(column[row]) for name, column in points.items()}
+
+
+def _extremes(points: Columns, names: tuple[str, ...]) -> Iterator[dict[str, float]]:
+    """The vertices of the least box that holds these parameters' values."""
     ends = [{float(points[name].min()), float(points[name].max())} for name in names]
-    return (dict(zip(names, corner, strict=True)) for corner in itertools.product(*ends))
+    return (dict(zip(names, vertex, strict=True)) for vertex in itertools.product(*ends))

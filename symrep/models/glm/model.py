@@ -11,19 +11,18 @@ import numpy as np
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.export.screening import Screen
+from symrep.models.glm import allowance as bias
 from symrep.models.glm.limits import OVERSHOOT, Limits
-from symrep.models.glm.refusals import LONGEST_PROX_STEP
 from symrep.models.regression.family import SPECTRUM, Regression
 from symrep.models.regression.signal import SLAB
 from symrep.models.regression.teacher import NOISES, TEACHERS, Teacher
-from symrep.numeric.rows import apply
-from symrep.parameters import Columns, Parameter, Record, size
+from symrep.parameters import Columns, Parameter, Record
 from symrep.study import records
 from symrep.study.options import FormulaOption, Option
+from symrep.study.solve import Settings
 from symrep.theory import Theory
 
 if TYPE_CHECKING:
-    from symrep.study.solve import Settings
     from symrep.symbolic.system import System
 
 LOSSES = {
@@ -142,7 +141,12 @@ class GLM(Regression):
     @functools.cached_property
     def limits(self) -> Limits:
         return Limits(
-            self.loss, self.penalty, self.teacher, self.spectrum, self._general, self._is_named_loss
+            self.loss,
+            self.penalty,
+            self.teacher,
+            self.spectrum,
+            self._general,
+            is_always_convex_loss=self._is_named_loss,
         )
 
     @property
@@ -175,49 +179,17 @@ class GLM(Regression):
     def check_points(self, points: Columns) -> None:
         if self.spectrum[0] != self.spectrum[-1]:
             given = records.rows({name: points[name] for name in self.penalty.parameters}) or [{}]
-            if any(apply(self.penalty.jet(values), 0.0)[1] != 0 for values in given):
+            if any(self.penalty.traits(values).ridge_curvature is None for values in given):
                 raise self.needs_ridge()
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
-        if self.limits.are_out_of_reach(points):
-            return self._convex(points, settings, has_slack=False)
-        rows, names = records.rows(points), [*self.results, "free_energy", "residual", "error"]
-        table: dict[str, Any] = dict(zip(names, np.full((len(names), size(points)), np.nan), strict=True))
-        with np.errstate(all="ignore"):
-            status = np.array([self.limits.obstacle(point) or "" for point in rows], dtype=object)
-            convex = (status == "") & [self.limits.is_convex(point) for point in rows]
-            if convex.any():
-                solved = self._convex(
-                    {name: x[convex] for name, x in points.items()}, settings, has_slack=True
-                )
-                status[convex] = solved["status"]
-                for name in names:
-                    table[name][convex] = solved[name]
-            for row in np.flatnonzero(status == "").tolist():
-                solution, status[row] = self.limits.solve_non_convex(rows[row], settings.start)
-                for name in names if status[row] == "ok" else ():
-                    table[name][row] = solution[name]
-        return table | {"status": status.tolist()}
-
-    def _convex(self, points: Columns, settings: Settings, has_slack: bool) -> dict[str, Any]:
-        """Solves the points together. Unless the penalty `has_slack`, one with a usual solution needs no verdict."""
-        solved = super().predict(points, settings)
-        is_usual = (solved["V"] < LONGEST_PROX_STEP) & (solved["Vh"] > 0) & (solved["scatter"] >= 0)
-        for row in range(size(points)) if has_slack else np.flatnonzero(~is_usual).tolist():
-            point = {name: float(column[row]) for name, column in points.items()}
-            solution = {name: column[row] for name, column in solved.items()}
-            if np.isnan(solution["scatter"]):  # unsolved, or lost to rounding
-                again = self._general.solve(point, tables=self.tables, start=settings.start)
-                if again["status"] == ["ok"]:
-                    solution = {name: column[0] for name, column in again.items()}
-            with np.errstate(all="ignore"):
-                status = self.limits.convex_verdict(point, solution)
-            for name, column in solved.items():
-                column[row] = status if name == "status" else solution[name] if status == "ok" else np.nan
-        return solved
+        solve = functools.partial(super().predict, settings=settings)
+        names = [*self.results, "free_energy", "residual", "error"]
+        return self.limits.predict(points, solve, names, settings.start)
 
     def screen(self) -> Screen:
-        return self.limits.screen(is_usual=self._is_named_loss and self.penalty.text in (RIDGE, LASSO, "0"))
+        is_regular = self._is_named_loss and self.penalty.text in (RIDGE, LASSO, "0")
+        return self.limits.screen(may_be_irregular=not is_regular)
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.glm.simulation import trial
@@ -232,14 +204,14 @@ class GLM(Regression):
         return 8 * (4 * n * p + 2 * min(2 * n, p) ** 2)
 
     def allowance(self, record: Record) -> Mapping[str, float]:
-        from symrep.models.glm.allowance import allowance
-
-        return allowance(self, record)
+        values = {name: record[name] for name in self.parameters} | {"alpha": bias.nearby_alphas(record)}
+        nearby = self.predict(self.points(values), Settings.checked())
+        allowed = bias.allowance(record, {name: nearby[name] for name in self.results}, self.penalty)
+        unjudged = bias.heavy_tailed_losses(record, self.loss, self.teacher, self.spectrum)
+        return allowed | dict.fromkeys(unjudged, np.inf)
 
     def scales(self, record: Record) -> Mapping[str, float]:
-        from symrep.models.glm.allowance import scales
-
-        return scales(self, record)
+        return bias.scales(record, self.teacher, self.spectrum)
 
 
 def _general_system(

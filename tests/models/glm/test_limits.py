@@ -4,6 +4,7 @@ from scipy import integrate, optimize, stats
 from scipy.special import ndtr
 
 from symrep import GLM, UnsolvedError, testing
+from symrep.models.glm.checks import existence
 
 CAUCHY = "log(1 + (y - u)**2)"
 MCP = "Piecewise((lam*Abs(b) - b**2/(2*a), Abs(b) <= a*lam), (a*lam**2/2, True))"
@@ -26,6 +27,16 @@ def test_the_estimate_diverges_at_the_boundary():
     curve = GLM("logistic", teacher="logistic").sweep(alpha=[3.07, 3.1, 3.5], S=5**0.5, lam=0)
     assert list(curve.status == "ok") == [False, True, True]
     assert curve.slope[1] > 3 * curve.slope[2]
+
+
+def test_a_boundary_that_has_not_converged_is_only_a_lower_bound(monkeypatch):
+    # The true one is at alpha = 2.9. One evaluation gives Cover's 2.
+    monkeypatch.setattr(existence, "_MOST_EVALUATIONS", 1)
+    below, between, beyond = GLM("logistic", teacher="logistic").sweep(alpha=[1.5, 2.5, 4], S=2, lam=0).status
+    assert below.endswith("for alpha <= 2, and perhaps beyond")
+    assert between.startswith("no solution found") and beyond == "ok"
+    with pytest.raises(UnsolvedError, match="could not be located"):
+        GLM("logistic", MCP, "logistic").solve(alpha=2.01, S=0.3, lam=0.3, a=20, sparsity=0.2)
 
 
 def test_poisson_boundary_matches_linear_programming():
@@ -136,13 +147,13 @@ def test_ill_conditioned_points_are_solved():
 
 
 def test_a_little_noise_is_not_called_separable_at_every_alpha():
-    with pytest.raises(UnsolvedError, match="for alpha <= 1e"):
+    with pytest.raises(UnsolvedError, match=r"for alpha <= 1e\+12, and perhaps beyond"):
         GLM("logistic", teacher="probit").solve(alpha=50, S=1, sigma=1e-14, lam=0)
 
 
 @pytest.mark.parametrize(
     ("loss", "growth"), [("square", 1), ("huber", 0), ("logistic", 0), ("Abs(y - u)**1.5", 0.5)]
 )
-def test_how_an_outliers_pull_grows(loss, growth):
-    # A margin loss has a steep slope at a far outlier, but is content once u crosses 0.
-    assert GLM(loss).limits.slope_growth({"delta": 1}) == growth
+def test_how_an_outliers_influence_grows(loss, growth):
+    # A margin loss has a steep slope at a far outlier, but flattens once u crosses 0.
+    assert existence.influence_growth(GLM(loss).loss.jet({"delta": 1})) == growth

@@ -9,7 +9,8 @@ from sklearn.linear_model import Lasso, LogisticRegression, Ridge
 from sklearn.svm import SVC, LinearSVC
 
 from symrep import GLM
-from symrep.fitting.m_estimator import fit
+from symrep.fitting import dense
+from symrep.fitting.separable import FormulaSum
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "glm.md").read_text(encoding="utf-8")
 TABLE = re.findall(r"^\| `(\w+)` \| (ridge|lasso) \| `(.+?)` \| `(.+?)` \|$", MANUAL, re.MULTILINE)
@@ -25,7 +26,8 @@ def test_the_equivalent_gives_the_same_fit(row, intercept):
     y = X @ rng.standard_normal(p) + 0.8 + rng.standard_normal(n)
     y = y if loss == "square" else np.sign(y)
     model = GLM(loss, {"ridge": "lam*b**2/2", "lasso": "lam*Abs(b)"}[penalty], "logistic")
-    ours = fit(X, y, model.loss, model.penalty, {"lam": lam}, intercept)
+    sums = FormulaSum(model.loss, {}, y), FormulaSum(model.penalty, {"lam": lam})
+    ours = dense.fit(X, *sums, intercept=intercept)
     theirs = eval(calls[intercept], ESTIMATORS | {"lam": lam, "n": n})
     theirs.set_params(tol=1e-10, max_iter=10**6).fit(X, y)
     # libsvm holds its kernel in single precision.
