@@ -6,7 +6,7 @@ Here the convex points of a table are solved together, and kernels are derived o
 import functools
 import itertools
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,8 +28,9 @@ OVERSHOOT = RowKernel.of(f"{_PROBES}:overshoot")
 
 
 class _Case(NamedTuple):
-    """One point as the checks take it: a vector of `checks/problem.py`, and the two formulas' shapes."""
+    """One point, also as the vector of `checks/problem.py`, and the two formulas' shapes there."""
 
+    point: Point
     problem: np.ndarray
     loss: np.ndarray
     penalty: np.ndarray
@@ -63,35 +64,25 @@ class Limits:
         }
 
     def predict(
-        self,
-        points: Columns,
-        solve: Callable[[Columns], dict[str, Any]],
-        names: list[str],
-        start: Mapping[str, float],
+        self, points: Columns, solve: Callable[[Columns], dict[str, Any]], names: list[str], start: Point
     ) -> dict[str, Any]:
         """A column for each of `names`, and the status. `solve` gives the usual theory's, with no checks."""
         if self._are_all_regular(points):
             table = solve(points)
             is_plain = (table["V"] < refusals.LONGEST_PROX_STEP) & (table["Vh"] > 0) & (table["scatter"] >= 0)
-            codes = dict.fromkeys(np.flatnonzero(~is_plain).tolist(), 0)
-            cases = {row: self._case(_row(points, row)) for row in codes}
+            cases = {row: self._case(points, row) for row in np.flatnonzero(~is_plain).tolist()}
+            codes = dict.fromkeys(cases, 0)
         else:
-            cases = {row: self._case(_row(points, row)) for row in range(size(points))}
-            with np.errstate(all="ignore"):
-                codes = {
-                    row: refusals.refusal_before_solving(*case, self._loss.jet(_row(points, row)))
-                    for row, case in cases.items()
-                }
+            cases = {row: self._case(points, row) for row in range(size(points))}
+            codes = {row: self._first_stage(case) for row, case in cases.items()}
             table = {name: np.full(len(cases), np.nan) for name in names} | {"status": [""] * len(cases)}
             if convex := [row for row, code in codes.items() if code == 0]:
                 solved = solve({name: column[convex] for name, column in points.items()})
                 for name in names:
                     table[name][convex] = solved[name]
-        for row, code in codes.items():
-            usual = {name: table[name][row] for name in names}
-            with np.errstate(all="ignore"):
-                code, solution = self._conclude(code, _row(points, row), cases[row], usual, start)
-            table["status"][row] = self._status(code, cases[row], solution)
+        for row, case in cases.items():
+            code, solution = self._later_stages(codes[row], case, {x: table[x][row] for x in names}, start)
+            table["status"][row] = self._status(code, case, solution)
             for name in names:
                 table[name][row] = np.nan if code else solution[name]
         return table
@@ -146,35 +137,38 @@ class Limits:
             for values in _extremes(points, self._loss.parameters)
         )
 
-    def _conclude(
-        self, code: int, point: Point, case: _Case, solution: Point, start: Mapping[str, float]
-    ) -> tuple[int, Point]:
-        """The second and third stages, given the first one's `code` and the usual theory's `solution`."""
+    @np.errstate(all="ignore")
+    def _first_stage(self, case: _Case) -> int:
+        point, problem, loss, penalty = case
+        return refusals.refusal_before_solving(problem, loss, penalty, self._loss.jet(point))
+
+    @np.errstate(all="ignore")
+    def _later_stages(self, code: int, case: _Case, solution: Point, start: Point) -> tuple[int, Point]:
+        """Given the first stage's `code` and the usual theory's `solution`."""
+        point, problem, loss, penalty = case
         if code == refusals.NOT_CONVEX:
-            code, solution = self._solve_non_convex(point, case, start)
+            code, solution = self._solve_non_convex(case, start)
         elif code == 0:
             if math.isnan(solution["scatter"]):  # unsolved, or lost to rounding
                 again = self._general.solve(point, self._tables, start)
-                solution = (
-                    {name: again[name][0] for name in solution} if again["status"] == ["ok"] else solution
-                )
-            code = refusals.convex_refusal(*case, solution["V"], solution["Vh"])
-        if refusals.needs_projection(code, *case, solution["V"]):
+                if again["status"] == ["ok"]:
+                    solution = {name: again[name][0] for name in solution}
+            code = refusals.convex_refusal(problem, loss, penalty, solution["V"], solution["Vh"])
+        if refusals.needs_projection(code, problem, loss, penalty, solution["V"]):
             kernels = self._penalty.jet(point), self._bind("projection", point)
-            code = refusals.perfect_fit_refusal(
-                code, case.problem, case.penalty, solution["free_energy"], *kernels
-            )
+            code = refusals.perfect_fit_refusal(code, problem, penalty, solution["free_energy"], *kernels)
         return code, solution
 
-    def _solve_non_convex(self, point: Point, case: _Case, start: Mapping[str, float]) -> tuple[int, Point]:
-        case.problem[list(self._columns)] = list(self._columns.values())
+    def _solve_non_convex(self, case: _Case, start: Point) -> tuple[int, Point]:
+        point, problem, loss, penalty = case
+        problem[list(self._columns)] = list(self._columns.values())
         state = self._general.state(self._tables, start)
         points = np.array([[point[name] for name in self._general.parameters]], dtype=float)
         answers, deepest = np.zeros((2, 1, state.n + state.results + OUTCOME_COLUMNS))
         landscapes = self._bind("landscape", point), self._bind("fine_landscape", point)
         fits = np.zeros(wells.FIT_SIZE * wells.MOST_FITS)
         code = refusals.solve_non_convex(
-            state, points, TOLERANCE, answers, *case, *landscapes, fits, deepest[0]
+            state, points, TOLERANCE, answers, problem, loss, penalty, *landscapes, fits, deepest[0]
         )
         return code, {name: answers[0, column] for name, column in self._general.columns.items()}
 
@@ -196,25 +190,24 @@ class Limits:
                 return message
         return f"{message}: its step is {step:.3g} and must be below {-1 / shape[LEAST_CURVATURE]:.3g}"
 
-    def _case(self, point: Point) -> _Case:
+    def _case(self, points: Columns, row: int) -> _Case:
+        point = {name: float(column[row]) for name, column in points.items()}
         problem = self._problem(point)
         responses = _responses(problem)
-        case = _Case(problem, self._loss.traits(point, responses).shape, self._penalty.traits(point).shape)
-        if refusals.needs_boundary(case.penalty):
+        loss, penalty = self._loss.traits(point, responses).shape, self._penalty.traits(point).shape
+        if refusals.needs_boundary(penalty):
             deciding = self._teacher.own(point) | {"S": point["S"]}
-            free = existence.free_sides(problem, responses, case.loss)
+            free = existence.free_sides(problem, responses, loss)
             problem[[entry.BOUNDARY, entry.IS_SHARP]] = self._boundary(free, tuple(deciding.items()))
-        return case
+        return _Case(point, problem, loss, penalty)
 
+    @np.errstate(all="ignore")
     def _find_boundary(self, free: int, values: tuple[tuple[str, float], ...]) -> tuple[float, float]:
         if not free:  # which spares deriving the probes
             return 1.0, 1.0
         point = dict(values, alpha=math.nan)
-        problem, distance = self._problem(point), np.zeros(existence.DISTANCE_SIZE)
-        with np.errstate(all="ignore"):
-            existence.find_boundary(
-                problem, free, self._bind("signs", point), self._bind("overshoot", point), distance
-            )
+        problem, probes = self._problem(point), (self._bind("signs", point), self._bind("overshoot", point))
+        existence.find_boundary(problem, free, *probes, np.zeros(existence.DISTANCE_SIZE))
         return problem[entry.BOUNDARY], problem[entry.IS_SHARP]
 
     def _problem(self, point: Point) -> np.ndarray:
@@ -266,10 +259,6 @@ def grows_exponentially(loss: Formula, point: Point) -> bool:
 def _responses(problem: np.ndarray) -> np.ndarray:
     entry.choose_responses(problem, responses := np.zeros(MOST_RESPONSES))
     return responses[: int(problem[entry.RESPONSE_COUNT])]
-
-
-def _row(points: Columns, row: int) -> dict[str, float]:
-    return {name: float(column[row]) for name, column in points.items()}
 
 
 def _extremes(points: Columns, names: tuple[str, ...]) -> Iterator[dict[str, float]]:
