@@ -49,7 +49,7 @@ class Formula:
     def __repr__(self) -> str:
         return f"Formula({self.text!r}, {self.variable!r}, {self.given!r})"
 
-    @property
+    @functools.cached_property
     def parameters(self) -> tuple[str, ...]:
         return tuple(self._facts["parameters"])
 
@@ -110,14 +110,8 @@ class Formula:
         """`proximal` for compiled code: (centre, step, given) -> the fields of a `Proximal`."""
         return self.row_kernels["prox"].bind(self._own(values))
 
-    def kinks(self, values: Mapping[str, float]) -> np.ndarray:
-        return np.array(self.traits(values).kinks)
-
     def shape(self, values: Mapping[str, float], ys: Iterable[float] = (0.0,)) -> np.ndarray:
         return self.traits(values, ys).shape
-
-    def least_curvature(self, values: Mapping[str, float], ys: Iterable[float] = (0.0,)) -> float:
-        return self.traits(values, ys).least_curvature
 
     @property
     def shape_kernels(self) -> tuple[RowKernel, RowKernel]:
@@ -144,9 +138,12 @@ class Formula:
         if not 1 <= len(responses) <= MOST_RESPONSES:
             raise InputError(f"traits are found for 1 to {MOST_RESPONSES} responses at a time")
         point = dict(zip(self.parameters, values, strict=True))
-        jet, features = (functools.partial(kernel.bind, point) for kernel in self.shape_kernels)
-        is_parabola = self.is_quadratic and not self.given
-        return Traits(jet, features, responses, is_kinked=self.is_kinked, is_parabola=is_parabola)
+        return Traits(
+            lambda name: self.row_kernels[name].bind(point),
+            responses,
+            is_kinked=self.is_kinked,
+            is_parabola=self.is_quadratic and not self.given,
+        )
 
 
 def _as_text(formula: sp.Expr | float) -> str:

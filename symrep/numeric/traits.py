@@ -38,15 +38,10 @@ class Traits:
     """
 
     def __init__(
-        self,
-        jet: Callable[[], Rows],
-        features: Callable[[], Rows],
-        responses: tuple[float, ...],
-        *,
-        is_kinked: bool,
-        is_parabola: bool,
+        self, bind: Callable[[str], Rows], responses: tuple[float, ...], *, is_kinked: bool, is_parabola: bool
     ) -> None:
-        self._jet, self._features, self._responses = jet, features, responses
+        """`bind` gives the formula's kernel "jet" or "features" with the parameters set."""
+        self._bind, self._responses = bind, responses
         self._is_kinked, self._is_parabola = is_kinked, is_parabola
 
     @property
@@ -116,10 +111,10 @@ class Traits:
         """The vector that `numeric.shape` describes, for the checks that exported solvers share."""
         shape = np.zeros(shapes.SHAPE_SIZE)
         if self._is_parabola:
-            shapes.describe_parabola(self._jet(), shape)
+            shapes.describe_parabola(self._bind("jet"), shape)
         else:
             responses = np.array(self._responses, dtype=float)
-            shapes.describe(self._jet(), self._features(), responses, len(responses), shape)
+            shapes.describe(self._bind("jet"), self._bind("features"), responses, len(responses), shape)
         return shape
 
     def _at_kinks(self, which: int) -> dict[float, float]:
@@ -127,7 +122,7 @@ class Traits:
         if not self._is_kinked:
             return {}
         found: dict[float, float] = {}
-        features = self._features()
+        features = self._bind("features")
         for y in self._responses:
             for i in range(find_features(features, float(y))):
                 place = feature(features, i, shapes.FEATURE_PLACE) + 0.0  # never -0.0

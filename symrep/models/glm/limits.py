@@ -51,7 +51,7 @@ class Limits:
     ) -> None:
         self._loss, self._penalty, self._teacher, self._spectrum = loss, penalty, teacher, spectrum
         self._general, self._is_always_convex_loss = general, is_always_convex_loss
-        self._tables = {"spectrum": spectrum}
+        self._tables, self._tails = {"spectrum": spectrum}, teacher.tails
         self._boundary = functools.lru_cache(maxsize=1024)(self._find_boundary)
         model = (loss, penalty, teacher, bool((spectrum != 1).any()))
         landscape = RowKernel.of(f"{_PROBES}:landscape", *model)
@@ -113,13 +113,13 @@ class Limits:
         steps = (refusals.solve_if_convex, refusals.solve_the_rest)
         # The library turns to adaptive averages where a loss's mean is slow to settle. A file has only one kernel.
         is_steep = grows_exponentially(self._loss, dict.fromkeys(self._loss.parameters, 1.0))
-        has_far_mass = self._teacher.tails.power or (is_steep and self._teacher.kind != "poisson")
+        has_far_mass = self._tails.power or (is_steep and self._teacher.kind != "poisson")
         theory = self._general.adaptive if has_far_mass and not self._loss.is_quadratic else self._general
         return Screen(theory, steps if may_be_irregular else steps[:1], arguments, refusals.REFUSALS)
 
     def _are_all_regular(self, points: Columns) -> bool:
         """True if it is quick to see that every point passes the first stage as convex, and that no fits can tie."""
-        power = self._teacher.tails.power
+        power = self._tails.power
         if (power and points[power].min() <= 2) or not self._penalty.is_linear_in_parameters:
             return False
         for values in _extremes(points, self._penalty.parameters):
@@ -215,7 +215,7 @@ class Limits:
 
     @functools.cached_property
     def _entries(self) -> Vector:
-        teacher, tails = self._teacher, self._teacher.tails
+        teacher, tails = self._teacher, self._tails
         entries: dict[int, float | str] = {
             entry.ALPHA: "alpha",
             entry.TRUE_SIZE: "S",
