@@ -70,7 +70,7 @@ def fit_ising(
         spins = spins[varies]
 
     regressions = Neighbourhoods(spins, formula, values, fields)
-    notes += _warnings(regressions, names[varies])
+    notes += _column_warnings(regressions, names[varies])
     if lam is None:
         from symrep.inference.ising.lam import fit_at_best_lam
 
@@ -103,7 +103,7 @@ def read_parameters(loss: Formula, given: Mapping[str, Any]) -> tuple[float | No
     return values.pop("lam", None), values
 
 
-def _warnings(regressions: Neighbourhoods, names: np.ndarray) -> list[str]:
+def _column_warnings(regressions: Neighbourhoods, names: np.ndarray) -> list[str]:
     N, M = regressions.size, regressions.samples
     notes = []
     alike = np.abs(regressions.gram[:N, :N]) == 1

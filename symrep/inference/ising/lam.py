@@ -13,7 +13,7 @@ from symrep.inference.ising.forecast import Forecast, make_forecast
 from symrep.inference.ising.result import Expectation, selected_pairs
 from symrep.models.ising.model import Ising
 
-_DRAWS = 1000
+_DRAWS = 1000  # for each point of the theory
 # These were set by trial, on simulated tables.
 _STEP = 1.06  # between the values of lam that are tried above the theory's choice
 _MISCOUNT = 0.15  # the share by which the number of edges may differ from the forecast, beyond chance
@@ -42,6 +42,7 @@ class _Attempt(NamedTuple):
 def fit_at_best_lam(
     regressions: Neighbourhoods, loss: Formula, values: Mapping[str, float], rule: str
 ) -> LamChoice:
+    """Estimate the edges, forecast their F1 at each lam, fit at the best, and check the forecast against the fit."""
     N, M = regressions.size, regressions.samples
     means = regressions.means if regressions.has_fields else np.zeros(N)
     covariances = regressions.gram[:N, :N] - np.outer(means, means)

@@ -120,14 +120,8 @@ class Draws(abc.ABC):
         chosen = Selection(J, np.empty_like(J), *np.empty((5, len(J))))
         near = (self.nodes.regression, self.nodes.residual, self._row)
         tolerance = 0.3 * _ACCURACY * spread.mean() + 1e-14 * lam
-        model = (
-            loss.gradient,
-            loss.hessian,
-            which_hessian,
-            near,
-            spread[:, None] * self._near_normals,
-            curvature,
-        )
+        near_noise = spread[:, None] * self._near_normals
+        model = (loss.gradient, loss.hessian, which_hessian, near, near_noise, curvature)
         if not draw_loops.fit_with_near(*model, lam, tolerance, chosen):
             raise UnsolvedError(_NO_MINIMUM)
         return chosen._replace(effective=chosen.effective - susceptibility * loss.gradient - noise)
@@ -193,13 +187,8 @@ class GaussianDraws(Draws):
         self._gradient_normals = self._normals(self.nodes.degree)
 
     def fit(self, cavity: Cavity) -> Fits:
-        nodes, node, group, M, prox = (
-            self.nodes,
-            self.node,
-            self.node_group,
-            self.problem.M,
-            self.problem.prox,
-        )
+        nodes, node, group = self.nodes, self.node, self.node_group
+        M, prox = self.problem.M, self.problem.prox
         expected = expected_loss(nodes, prox, self._effective, cavity.chi[group], cavity.Q[group])
         (gradient, hessian, *moments), covariance = expected.expansion, expected.gradient_covariance
         noise = transform(np.linalg.cholesky(covariance / M), node, self._gradient_normals)
