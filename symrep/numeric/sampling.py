@@ -26,6 +26,10 @@ def sample(
     """Run a generated sampler. Values that it does not need are ignored."""
     if missing := [name for name in (*spec["parameters"], *spec["tables"]) if name not in values]:
         raise InputError(f"the law cannot be sampled without a value for {', '.join(missing)}")
+    if not isinstance(rng, np.random.Generator):
+        raise InputError(
+            f"a law is sampled with a generator, such as numpy.random.default_rng(0), not {rng!r}"
+        )
     draws = np.empty(size)
     try:
         arrays = {name: np.asarray(values[name], dtype=float) for name in spec["parameters"]}

@@ -6,8 +6,8 @@ from typing import Any
 import sympy as sp
 
 from symrep.errors import InputError
-from symrep.symbolic.functions import Sigmoid, UpperTail, Where
-from symrep.symbolic.laws import BELOW, Binding, Density, Finite, Gaussian, Law, in_tail
+from symrep.symbolic.functions import Sigmoid, UpperTail, Where, smaller
+from symrep.symbolic.laws import BELOW, Binding, Density, Finite, Gaussian, Law, formula, in_tail
 from symrep.symbolic.nodes import Average, renamed, substitute, unused_symbol
 from symrep.symbolic.stable import stabilised
 
@@ -22,7 +22,7 @@ class Transformed(Binding):
     def __new__(cls, value: Any, x: sp.Symbol, law: Law | None = None) -> "Transformed":
         if not isinstance(law, Law | None):
             raise InputError(f"the third argument of Transformed must be a law, not {law!r}")
-        return super().__new__(cls, value, x, law or Gaussian())
+        return super().__new__(cls, value if isinstance(value, Law) else formula(value), x, law or Gaussian())
 
     def average(self, body: sp.Expr, variable: sp.Symbol) -> sp.Expr:
         outer = body.free_symbols - {variable}
@@ -58,7 +58,7 @@ class Transformed(Binding):
 
 
 class LocationScale(Law):
-    """A symmetric law of standard width, stretched by `scale` and moved to `centre`. A scale of 0 is allowed."""
+    """A symmetric law of standard width, stretched by `scale` and moved to `centre`. Only the scale's size counts."""
 
     is_elementary = False
     centre = mean = property(lambda self: self.args[-2])
@@ -66,7 +66,7 @@ class LocationScale(Law):
     tail_index = sp.oo  # the moments exist below this order
 
     def __new__(cls, *arguments: Any) -> "LocationScale":
-        law = super().__new__(cls, *sp.sympify(arguments))
+        law = super().__new__(cls, *map(formula, arguments))
         if law.scale.is_negative:
             raise InputError(f"the scale of {law} cannot be negative")
         return law
@@ -96,7 +96,8 @@ class LocationScale(Law):
         return self._by_scale(spread, in_tail(self.centre, x, side))
 
     def pdf(self, x: Any) -> sp.Expr:
-        return self._by_scale(self.standard_pdf((x - self.centre) / self.scale) / abs(self.scale), sp.S.Zero)
+        standardised = (formula(x) - self.centre) / self.scale
+        return self._by_scale(self.standard_pdf(standardised) / abs(self.scale), sp.S.Zero)
 
     def pmf(self, x: Any) -> sp.Expr:
         return self._by_scale(sp.S.Zero, Finite([self.centre]).pmf(x))
@@ -150,7 +151,7 @@ class Student(LocationScale):
     nu = tail_index = property(lambda self: self.args[0])
 
     def __new__(cls, nu: Any, mean: Any = 0, scale: Any = 1) -> "Student":
-        if sp.sympify(nu).is_nonpositive:
+        if formula(nu).is_nonpositive:
             raise InputError(f"Student's law needs a positive number of degrees of freedom, not {nu}")
         return super().__new__(cls, nu, mean, scale)
 
@@ -177,16 +178,17 @@ class Student(LocationScale):
 
 
 class Uniform(Law):
-    """The uniform law from `low` to `high`."""
+    """The uniform law between `low` and `high`."""
 
     is_elementary = False
     mean = property(lambda self: (self.args[0] + self.args[1]) / 2)
     variance = property(lambda self: (self.args[1] - self.args[0]) ** 2 / 12)
 
     def __new__(cls, low: Any = 0, high: Any = 1) -> "Uniform":
-        law = super().__new__(cls, *sp.sympify([low, high]))
-        if (law.args[1] - law.args[0]).is_nonpositive:
-            raise InputError(f"the range of {law} is empty")
+        law = super().__new__(cls, formula(low), formula(high))
+        width = law.args[1] - law.args[0]
+        if width.is_nonpositive or width.is_infinite:
+            raise InputError(f"the range of {law} must be finite, and not empty")
         return law
 
     def average(self, body: sp.Expr, variable: sp.Symbol) -> sp.Expr:
@@ -197,12 +199,16 @@ class Uniform(Law):
 
     def tail(self, x: sp.Expr, side: int) -> sp.Expr:
         low, high = self.args
-        share = (x - low) / (high - low)
+        share = (x - (low if (high - low).is_positive else smaller(low, high))) / abs(high - low)
         below = Where(1 - share, share if share.is_positive else Where(share, share, 0), 1)
         return below if side == BELOW else 1 - below
 
     def pmf(self, x: Any) -> sp.Expr:
         return sp.S.Zero
+
+    def _sympystr(self, printer: Any) -> str:
+        """SymPy's printer would take it for a class of its own with this name."""
+        return f"Uniform({printer.stringify(self.args, ', ')})"
 
 
 class Label(Law):
@@ -211,7 +217,7 @@ class Label(Law):
     is_elementary = False
 
     def __new__(cls, chance: Any) -> "Label":
-        chance = sp.sympify(chance)
+        chance = formula(chance)
         if chance.is_negative or (1 - chance).is_negative:
             raise InputError(f"the chance of a Label must be from 0 to 1, not {chance}")
         return super().__new__(cls, chance)
@@ -241,6 +247,8 @@ class Mixture(Law):
     laws = property(lambda self: self.args[0].args)
 
     def __new__(cls, laws: Sequence[Any], weights: Sequence[Any] | None = None) -> "Mixture":
+        if isinstance(laws, Law):
+            raise InputError("the laws of a Mixture go in a list: Mixture([laws], [weights])")
         return super().__new__(cls, *Finite([as_law(law) for law in laws], weights).args)
 
     def choice(self, outcomes: Sequence[sp.Expr]) -> Finite:

@@ -153,6 +153,8 @@ def _average(average: Average, values: Values) -> Any:
 
 
 def _over_counts(body: sp.Expr, variable: sp.Symbol, law: Binomial | Poisson, values: Values) -> Any:
+    if _evaluator(law.variance)(values) == 0:  # where the density's formula holds 0 log 0
+        return _evaluator(body)({**values, variable: _evaluator(law.mean)(values)})
     size, term = _evaluator(law.args[0])(values), _evaluator(body * law.density(variable))
     if isinstance(law, Binomial):
         return mp.fsum(term({**values, variable: mp.mpf(k)}) for k in range(int(size) + 1))

@@ -4,6 +4,7 @@ A law can be averaged over, sampled and evaluated. Its arguments may hold parame
 `derived_laws.py` builds the other laws from these.
 """
 
+import numbers
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -33,20 +34,22 @@ class Law(sp.Basic):
 
     def cdf(self, x: Any) -> sp.Expr:
         """The chance of a value of at most x."""
-        return self.tail(sp.sympify(x, strict=True), BELOW)
+        return self.tail(formula(x), BELOW)
 
     def sf(self, x: Any) -> sp.Expr:
         """The survival function, 1 - cdf(x), in a form that keeps its digits where it is small."""
-        return self.tail(sp.sympify(x, strict=True), ABOVE)
+        return self.tail(formula(x), ABOVE)
 
     def pdf(self, x: Any) -> sp.Expr:
         """The normalised density at x, which leaves out any atoms."""
         t = sp.Dummy("t", real=True)
-        return -self.sf(t).diff(t).subs(t, x)
+        return -self.sf(t).diff(t).subs(t, formula(x))
 
     def pmf(self, x: Any) -> sp.Expr:
         """The chance of exactly x."""
-        return sp.S.Zero if self.is_continuous else self.mean_of(lambda t: Where(absolute(t - x), 0, 1))
+        return (
+            sp.S.Zero if self.is_continuous else self.mean_of(lambda t: Where(absolute(t - formula(x)), 0, 1))
+        )
 
     @property
     def mean(self) -> sp.Expr:
@@ -75,6 +78,13 @@ class Law(sp.Basic):
         """The mean of function(X)."""
         t = sp.Dummy("t", real=True)
         return self.average(function(t), t)
+
+
+def formula(value: Any) -> sp.Expr:
+    """A law's argument as a SymPy expression. Text is never evaluated."""
+    if not isinstance(value, sp.Expr | numbers.Real):
+        raise InputError(f"a law takes a number or a SymPy expression, not {value!r}")
+    return sp.sympify(value)
 
 
 def in_tail(value: sp.Expr, x: sp.Expr, side: int) -> sp.Expr:
@@ -138,6 +148,7 @@ class Density(Binding):
         return self.args[0].subs(self.variable, x)
 
     def pdf(self, x: Any) -> sp.Expr:
+        x = formula(x)
         return super().pdf(x) if self.exponential_rate else self.normalised(self.density(x), x)
 
     def normalised(self, height: sp.Expr, x: sp.Expr) -> sp.Expr:

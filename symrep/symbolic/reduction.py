@@ -123,12 +123,19 @@ def _gaussian_mean(term: sp.Expr, z: sp.Symbol) -> sp.Expr:
     if isinstance(body, sp.exp) and polynomial_degree(exponent := body.args[0], z) == 1:
         return constant * sp.exp(substitute(exponent, {z: sp.S.Zero}) + exponent.diff(z) ** 2 / 2)
     # Beyond the first degree, the closed form cancels in the tails.
-    is_straight = all(polynomial_degree(where.args[0], z) <= 1 for where in body.atoms(Where))
+    gaps = [where.args[0] for where in body.atoms(Where) if z in where.args[0].free_symbols]
+    is_straight = all(polynomial_degree(gap, z) == 1 and not _may_vanish(gap, z) for gap in gaps)
     if is_straight and polynomial_degree(body, z, across_branches=True) <= 1 and len(kinks(body, z)) == 1:
         left, right = (_far_branch(body, z, side) for side in (-1, 1))
         [kink] = kinks(body, z)
         return constant * (polynomial_mean(left, z, -sp.oo, kink) + polynomial_mean(right, z, kink, sp.oo))
     return mean(term, z, Gaussian())
+
+
+def _may_vanish(gap: sp.Expr, z: sp.Symbol) -> bool:
+    """True of a gap such as c z, which is 0 at every z if c is, so that there is no kink."""
+    factors = (factor.as_base_exp()[0] for factor in sp.Mul.make_args(gap.diff(z)))
+    return any(factor.is_zero is None and gap.xreplace({factor: sp.S.Zero}) == 0 for factor in factors)
 
 
 def _far_branch(expression: sp.Basic, z: sp.Symbol, side: int) -> sp.Basic:

@@ -162,4 +162,4 @@ class _Writer:
                 return _FUNCTIONS[expression.func].format(*map(self.text, expression.args))
             case Abbreviation():
                 return self.text(expression.spelled_out())
-        raise InputError(f"a law that holds {expression} cannot be sampled: pass that in as a symbol's value")
+        raise InputError(f"a law cannot be sampled if its arguments hold {type(expression).__name__}")

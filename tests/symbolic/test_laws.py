@@ -174,6 +174,19 @@ def test_a_law_may_hold_an_unknown_or_a_namesake():
     assert [solved["h"], solved["free_energy"], solved["spread"]] == pytest.approx([-1, 1 / 3 + 18, 5])
 
 
+def test_a_spike_is_not_the_limit_of_a_narrow_slab():
+    positive = sp.Piecewise((1, x > 0), (0, True))
+    results = {
+        "one slab": Average(positive, x, Mixture([0, Normal()], [3, 1])),
+        "two slabs": Average(positive, x, Mixture([0, Normal(), Normal(0, 2)], [2, 1, 1])),
+        "merged": Average(Average(positive * sp.tanh(x + z) ** 2, z), x, Mixture([0, Normal(0, 1e-9)])),
+    }
+    solved = Model((h - 1) ** 2, {h: 0}, results).solve()
+    expected = [1 / 8, 1 / 4, stats.norm.expect(lambda z: np.tanh(z) ** 2) / 4]
+    assert [solved[name] for name in results] == pytest.approx(expected)
+    assert float(Binomial(5, 1).pmf(5)) == float(Poisson(0).pmf(0)) == 1
+
+
 def test_an_unpickled_node_has_its_calculus():
     script = "import pickle, sys; n, a = pickle.load(sys.stdin.buffer); print(n.diff(a).doit(), float(n.subs(a, 2)))"
     pickled = pickle.dumps((Average(x**2, x, Normal(0, a)), a))
