@@ -6,7 +6,7 @@ import sympy as sp
 
 from symrep.symbolic.averages import mean, split_factors
 from symrep.symbolic.functions import Either, UpperTail, Where, WrightOmega, rebuilt
-from symrep.symbolic.kinks import breakpoints, kinks, polynomial_degree
+from symrep.symbolic.kinks import breakpoints, kinks, may_jump, polynomial_degree
 from symrep.symbolic.laws import Gaussian
 from symrep.symbolic.named import Applied, inlined
 from symrep.symbolic.nodes import Argmin, Average, Minimum, Root, substitute
@@ -124,7 +124,9 @@ def _gaussian_mean(term: sp.Expr, z: sp.Symbol) -> sp.Expr:
         return constant * sp.exp(substitute(exponent, {z: sp.S.Zero}) + exponent.diff(z) ** 2 / 2)
     # Beyond the first degree, the closed form cancels in the tails.
     gaps = [where.args[0] for where in body.atoms(Where) if z in where.args[0].free_symbols]
-    is_straight = all(polynomial_degree(gap, z) == 1 and not _may_vanish(gap, z) for gap in gaps)
+    is_straight = all(polynomial_degree(gap, z) == 1 for gap in gaps)
+    if is_straight and any(_may_vanish(gap, z) for gap in gaps) and may_jump(body, z):
+        return mean(term, z, Gaussian())
     if is_straight and polynomial_degree(body, z, across_branches=True) <= 1 and len(kinks(body, z)) == 1:
         left, right = (_far_branch(body, z, side) for side in (-1, 1))
         [kink] = kinks(body, z)

@@ -114,6 +114,7 @@ def _ratio(first: Direction, second: Direction) -> sp.Expr | None:
     if any((a == 0) != (b == 0) for a, b in zip(first, second, strict=True)):
         return None
     ratio = min((a / b for a, b in zip(first, second, strict=True) if b != 0), key=lambda c: len(c.atoms()))
-    return (
-        ratio if all(sp.expand_mul(a - ratio * b) == 0 for a, b in zip(first, second, strict=True)) else None
-    )
+    if any(sp.expand_mul(a - ratio * b) != 0 for a, b in zip(first, second, strict=True)):
+        return None
+    # With common factors cancelled, or a coefficient that is 0 at some parameters would make it 0/0.
+    return sp.factor_terms(ratio)

@@ -30,6 +30,11 @@ from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import substitute
 from symrep.symbolic.stable import rescaled, scaled, stabilised
 
+_IMPORTS = {
+    "np": "import numpy as np\n",
+    "scipy": "import scipy.special\n",
+    "sampling": "from symrep.numeric import sampling\n",
+}
 _FUNCTIONS = {
     **{
         getattr(sp, name): f"np.{name}({{}})"
@@ -58,9 +63,8 @@ def sampler_source(law: Law, facts: Mapping[str, Any] | None = None) -> str:
     return "\n".join(
         [
             '"""Derived by symrep. Do not edit."""\n',
-            "import numpy as np" + "\nimport scipy.special" * ("scipy." in body),
-            "\nfrom symrep.numeric import sampling\n\n",
-            f"def draw(rng, size, values):\n    {body}\n\n",
+            *(statement for name, statement in _IMPORTS.items() if f"{name}." in body),
+            f"\ndef draw(rng, size, values):\n    {body}\n\n",
             f"SPEC = {{'draw': draw, **{spec!r}}}\n",
         ]
     )

@@ -4,7 +4,6 @@
 import numpy as np
 
 
-
 def draw(rng, size, values):
     drawn0 = np.asarray(rng.poisson(np.exp(values['h']), size=size), float)
     return drawn0

@@ -4,7 +4,6 @@
 import numpy as np
 
 
-
 def draw(rng, size, values):
     drawn0 = np.asarray(rng.standard_normal(size=size), float)
     return np.where((values['h'] + (values['sigma'] * drawn0)) > 0, 1.0, -1.0)

@@ -4,7 +4,6 @@
 import numpy as np
 
 
-
 def draw(rng, size, values):
     drawn0 = np.asarray(rng.standard_normal(size=size), float)
     return (values['S'] * np.power(values['sparsity'], -0.5) * drawn0)

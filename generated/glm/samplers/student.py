@@ -4,7 +4,6 @@
 import numpy as np
 
 
-
 def draw(rng, size, values):
     drawn0 = np.asarray(rng.standard_t(values['nu'], size=size), float)
     return (values['h'] + (values['sigma'] * drawn0))

@@ -61,3 +61,8 @@ def test_a_simulation_needs_no_sympy():
         "print('sympy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"False"
+
+
+def test_noise_of_no_size_is_the_limit_of_a_little():
+    solved = GLM("quantile").sweep(alpha=2, S=1, lam=0.5, level=0.3, sigma=[0, 1e-9])
+    assert solved.test_loss[0] == pytest.approx(solved.test_loss[1])
