@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symrep.errors import InputError
-from symrep.export.screening import Screen
 from symrep.parameters import Columns, Parameter, Record, grid, refuse_collisions, unknown
 from symrep.study.solve import RESERVED, SUFFIXES, Settings
 
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
 
     from symrep.compiler.formula import Formula
     from symrep.compiler.kernels import Tables
+    from symrep.export.screening import Screen
     from symrep.study.derive import Step
     from symrep.study.outline import Outline
     from symrep.symbolic.system import System
@@ -120,6 +120,8 @@ class Declaration:
 
     def screen(self) -> Screen:
         """The theory that an exported solver solves, and the checks by which it refuses what the model does."""
+        from symrep.export.screening import Screen  # which imports numba
+
         return Screen(self.theory)
 
     # What follows from all that.

@@ -18,7 +18,6 @@ from symrep.study.campaigns.simulable import Guarded, Simulator, is_built_in
 from symrep.study.declaration import Declaration
 from symrep.study.find import Goal, findings
 from symrep.study.solve import Settings, predictions
-from symrep.theory import Theory
 
 if TYPE_CHECKING:
     import sympy as sp
@@ -66,6 +65,7 @@ class Model(Declaration):
     ) -> None:
         from symrep.study.outline import outline_of
         from symrep.symbolic.system import System
+        from symrep.theory import Theory
 
         system = System(free_energy, unknowns or {}, observables or {}, dict(easy or {}))
         outline = outline_of(system)

@@ -45,7 +45,7 @@ class Option:
 
     def value(self, given: Any) -> Any:
         if self.choices and given not in self.choices:
-            raise InputError(unknown(self.name, str(given), self.choices))
+            raise InputError(f"{self.name} must be one of {', '.join(self.choices)}, not {given!r}")
         if self._read is None or given is self.default is None:
             return given
         try:
