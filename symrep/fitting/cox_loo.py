@@ -11,10 +11,10 @@ from symrep.fitting.matrices import factorize
 from symrep.fitting.partial_likelihood import PartialLikelihood
 from symrep.native.jit import jit
 
-_RATIO = 3.0
+_RATIO = 3.0  # between the penalties that are tried
 _MOST_PAIRS = 8_000_000
 _SMALLEST_BLOCK = 100
-_LEAST_SLACK = 1e-12  # one minus a row's leverage
+_TINY = 1e-12  # keeps 1 - leverage from vanishing
 
 
 def left_out_predictor(
@@ -22,13 +22,12 @@ def left_out_predictor(
 ) -> np.ndarray:
     """Each row's predictor under the fit that leaves it out."""
     y = X @ b
-    expected = likelihood.at(y).curvature
-    whitened = _whiten(X, expected, ridge)
-    reach = np.einsum("ij,ij->i", whitened, whitened)
-    pushes = (expected - likelihood.event) / np.maximum(
-        1 - expected * (reach + 1 / expected.sum()), _LEAST_SLACK
-    )
-    return y + (reach - whitened @ whitened.mean(axis=0)) * pushes
+    terms = likelihood.at(y)
+    whitened = _whiten(X, terms.curvature, ridge)
+    own_response = np.einsum("ij,ij->i", whitened, whitened)
+    leverage = terms.curvature * (own_response + 1 / terms.curvature.sum())
+    left_out_residual = terms.residual / np.maximum(1 - leverage, _TINY)
+    return y + (own_response - whitened @ whitened.mean(axis=0)) * left_out_residual
 
 
 def concordance(X: np.ndarray, likelihood: PartialLikelihood, ridge: np.ndarray, b: np.ndarray) -> float:
@@ -50,10 +49,10 @@ def concordance(X: np.ndarray, likelihood: PartialLikelihood, ridge: np.ndarray,
 
 
 def _whiten(X: np.ndarray, expected: np.ndarray, ridge: np.ndarray) -> np.ndarray:
-    """Rows whose products say how far a push on one row's predictor moves another's.
+    """Rows whose products are x_i' H^-1 x_k: how row k's predictor responds to row i's residual.
 
-    Rows are left out by one Newton step, in which the baseline hazard keeps its shape. Its level is free,
-    and adds 1/sum(expected) to every product.
+    Rows are left out by one Newton step with the Hessian H, in which the baseline hazard keeps its shape. Its
+    level is free, and adds 1/sum(expected) to every product.
     """
     centred = X - expected @ X / expected.sum()
     weighted = centred * np.sqrt(expected)[:, None]
@@ -73,22 +72,22 @@ def _count_pairs(
 ) -> tuple[float, float]:
     """Of rows in order of time: the pairs ranked rightly, a tie counting half, and all comparable pairs."""
     right, pairs = 0.0, 0.0
-    reach, slack, residual = np.empty(len(y)), np.empty(len(y)), np.empty(len(y))
+    own, diagonal, residual = np.empty(len(y)), np.empty(len(y)), np.empty(len(y))
     for i in range(len(y)):
-        reach[i], residual[i] = products[i, i], expected[i] - event[i]
-        slack[i] = 1 - expected[i] * (reach[i] + level)
+        own[i], residual[i] = products[i, i], expected[i] - event[i]
+        diagonal[i] = 1 - expected[i] * (own[i] + level)  # 1 - leverage
     for i in range(len(y)):
         for k in range(i + 1, len(y) if event[i] else 0):
             if time[k] > time[i] or not event[k]:
+                # The two left-out residuals solve (I - hat matrix) x = residual, in these two rows.
                 shared = products[i, k]
-                on_i, on_k = expected[i] * (shared + level), expected[k] * (shared + level)
-                push_i = slack[k] * residual[i] + on_i * residual[k]
-                push_k = slack[i] * residual[k] + on_k * residual[i]
-                determinant = max(slack[i] * slack[k] - on_i * on_k, _LEAST_SLACK**2)
-                lead = (
-                    y[i] - y[k] + ((reach[i] - shared) * push_i - (reach[k] - shared) * push_k) / determinant
-                )
-                right += 0.5 * ((lead > tie) + (lead >= -tie))
+                hat_i, hat_k = expected[i] * (shared + level), expected[k] * (shared + level)
+                out_i = diagonal[k] * residual[i] + hat_i * residual[k]
+                out_k = diagonal[i] * residual[k] + hat_k * residual[i]
+                determinant = max(diagonal[i] * diagonal[k] - hat_i * hat_k, _TINY**2)
+                change = ((own[i] - shared) * out_i - (own[k] - shared) * out_k) / determinant
+                difference = y[i] - y[k] + change
+                right += 0.5 * (difference > tie) + 0.5 * (difference >= -tie)
                 pairs += 1
     return right, pairs
 
@@ -108,24 +107,24 @@ def best_strength(
     losses: dict[int, float] = {}
     b = None
 
-    def loss(rung: int) -> float:
+    def loss(power: int) -> float:
         nonlocal b
-        if rung not in losses:
-            penalty = ridge * start * _RATIO**rung
+        if power not in losses:
+            penalty = ridge * start * _RATIO**power
             try:
                 b = fit_ridge(X, likelihood, penalty, b, tolerance=1e-7)
-                losses[rung] = likelihood.at(left_out_predictor(X, likelihood, penalty, b)).value
+                losses[power] = likelihood.at(left_out_predictor(X, likelihood, penalty, b)).value
             except UnsolvedError:
-                if rung >= 0:
+                if power >= 0:
                     raise
-                losses[rung] = math.inf
-        return losses[rung]
+                losses[power] = math.inf
+        return losses[power]
 
-    rung, way = 0, 1 if loss(0) > loss(1) else -1
-    while loss(rung + way) < loss(rung):
-        rung += way
-        if not lowest < start * _RATIO**rung < highest:
-            return highest if way > 0 else lowest
-    bend = loss(rung - 1) - 2 * loss(rung) + loss(rung + 1)
-    offset = (loss(rung - 1) - loss(rung + 1)) / (2 * bend) if 0 < bend < math.inf else 0.0
-    return start * _RATIO ** (rung + offset)
+    power, direction = 0, 1 if loss(0) > loss(1) else -1
+    while loss(power + direction) < loss(power):
+        power += direction
+        if not lowest < start * _RATIO**power < highest:
+            return highest if direction > 0 else lowest
+    curvature = loss(power - 1) - 2 * loss(power) + loss(power + 1)
+    offset = (loss(power - 1) - loss(power + 1)) / (2 * curvature) if 0 < curvature < math.inf else 0.0
+    return start * _RATIO ** (power + offset)

@@ -55,8 +55,9 @@ def fit(
     if not is_flat and _may_be_on_an_edge(found):
         size = found.size / math.sqrt(n)
         nudge = np.random.default_rng(0).standard_normal(len(x)) * size / (100 * math.sqrt(len(x)))
-        again = descend(found.x + nudge / found.rms)
-        is_flat = bool(np.linalg.norm((again.x - found.x) * found.rms) > 1e-5 * size)
+        # One of two opposite nudges may lead back to the same point of the edge, but not both.
+        ends = (descend(found.x + side * nudge / found.rms).x for side in (1, -1))
+        is_flat = any(np.linalg.norm((end - found.x) * found.rms) > 1e-5 * size for end in ends)
     if is_flat:
         raise NoEstimateError("no single estimate exists: the objective is flat along some direction")
     b, level = found.x[:p], float(found.x[p]) if intercept else 0.0

@@ -135,7 +135,7 @@ class Descent:
         curvature[: self._p] = self.cost.curvature
         if not is_confined:  # Levenberg's damping keeps the step finite along flat directions
             damping = math.sqrt(len(gradient)) * norms.gradient / self.size
-            curvature += (1.0 if self.has_corners else 0.003) * damping * self.rms**2
+            curvature += (1.0 if self.has_corners else 0.01) * damping * self.rms**2
         error = norms.steepest / max(norms.slopes, norms.steepest)
         accuracy = 0.05 if self.has_corners else min(0.1, max(error, 0.3 * tolerance / error))
         return self._system.step(self.loss, curvature, gradient, accuracy)

@@ -16,7 +16,8 @@ from symrep.native.jit import jit
 # The grid of log exposures, log(Lambda(T) exp(a h)), on which a row's posterior is tabulated.
 _LOWEST, _SPACING, _POINTS = -30.0, 0.05, 901
 _STEPS = 500
-_TOLERANCE = 2e-3
+_TOLERANCE = 2e-3  # empirical; the fit only serves an estimate of the gain, which has its own error
+_MEAN_FRAILTY, _INFORMATION_SHARE = 0, 1  # the columns of that table
 
 
 def frailty_fits(
@@ -27,12 +28,12 @@ def frailty_fits(
 
     At each event time, `leaving` censored rows left within the interval.
     """
-    event, frailty, lived = likelihood.event, np.ones(len(h)), np.ones(len(h))
+    event, frailty, survived = likelihood.event, np.ones(len(h)), np.ones(len(h))
     for sigma in sigmas:
         for _ in range(_STEPS):
-            exposure, seen, bend = _maximise(likelihood.sets, leaving, h, slope, frailty, lived)
-            step = min(max(h @ (event - exposure) / bend, -slope, -1.0), 1.0) if bend > 0 else 0.0
-            change, shares = _expect(_posterior(sigma), sigma, event, exposure, step * h, frailty)
+            exposure, information, curvature = _m_step(likelihood.sets, leaving, h, slope, frailty, survived)
+            step = min(max(h @ (event - exposure) / curvature, -slope, -1.0), 1.0) if curvature > 0 else 0.0
+            change, shares = _e_step(_posterior(sigma), sigma, event, exposure, step * h, frailty)
             slope += step
             if change + abs(step) < _TOLERANCE:
                 break
@@ -40,7 +41,7 @@ def frailty_fits(
             raise UnsolvedError(
                 "the fit orders the events almost perfectly, so the hazard cannot be resolved"
             )
-        yield exposure - event, seen @ shares
+        yield exposure - event, information @ shares
 
 
 @functools.cache
@@ -60,71 +61,77 @@ def _posterior(sigma: float) -> np.ndarray:
 
 
 @jit
-def _maximise(
-    sets: RiskSets, leaving: np.ndarray, h: np.ndarray, slope: float, frailty: np.ndarray, lived: np.ndarray
+def _m_step(
+    sets: RiskSets,
+    leaving: np.ndarray,
+    h: np.ndarray,
+    slope: float,
+    frailty: np.ndarray,
+    survived: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Each row's exposure under the best hazard, its information were z known, and the curvature in a.
 
-    `lived` is the share of its last interval that a row is expected to have survived. It is updated.
+    `survived` is the share of its last interval that a row is expected to have survived. It is updated.
     """
     order, starts, deaths, _ = sets
-    risk, rises, exposure = np.empty(len(h)), np.empty(len(deaths)), np.zeros(len(h))
+    risk, increments, exposure = np.empty(len(h)), np.empty(len(deaths)), np.zeros(len(h))
     departures = np.empty(len(deaths))  # the hazard of leaving
-    seen, later, later_moment, bend, hazard = np.zeros(len(h)), 0.0, 0.0, 0.0, 0.0
+    information, later, later_moment, curvature, hazard = np.zeros(len(h)), 0.0, 0.0, 0.0, 0.0
     for g in range(len(deaths) - 1, -1, -1):
         at_risk, moment, present = later, later_moment, float(len(h) - starts[g + 1])
         for k in range(starts[g], starts[g + 1]):
             i = order[k]
             risk[i] = np.exp(min(max(slope * h[i], -300.0), 300.0)) * frailty[i]
-            at_risk, moment = at_risk + lived[i] * risk[i], moment + lived[i] * risk[i] * h[i]
+            at_risk, moment = at_risk + survived[i] * risk[i], moment + survived[i] * risk[i] * h[i]
             later, later_moment = later + risk[i], later_moment + risk[i] * h[i]
-            present += lived[i]
+            present += survived[i]
         # Where all who are left leave, as at the end of a study, no finite hazard would fit.
-        rises[g], departures[g] = deaths[g] / at_risk, min(leaving[g] / present, 1.0)
-        bend -= deaths[g] * (moment / at_risk) ** 2
+        increments[g], departures[g] = deaths[g] / at_risk, min(leaving[g] / present, 1.0)
+        curvature -= deaths[g] * (moment / at_risk) ** 2
     for g in range(len(deaths)):
         for k in range(starts[g], starts[g + 1]):
             i = order[k]
-            exposure[i] = seen[i] = risk[i] * (hazard + lived[i] * rises[g])
-            bend += exposure[i] * h[i] ** 2
+            exposure[i] = information[i] = risk[i] * (hazard + survived[i] * increments[g])
+            curvature += exposure[i] * h[i] ** 2
             if deaths[g] > 1 and k < starts[g] + deaths[g] + leaving[g]:
-                own = max(risk[i] * rises[g], 1e-4)
-                whole = own + departures[g]
-                lived[i] = 1 / whole - 1 / np.expm1(whole)
-                variance = 1 / whole**2 - 1 / (2 * np.sinh(whole / 2)) ** 2
-                seen[i] = risk[i] * hazard + own * lived[i] - own**2 * variance
-        hazard += rises[g]
-    return exposure, seen, bend
+                # The mean and variance of the moment of exit, which is exponential and cut off at 1.
+                own = max(risk[i] * increments[g], 1e-4)
+                rate = own + departures[g]
+                survived[i] = 1 / rate - 1 / np.expm1(rate)
+                variance = 1 / rate**2 - 1 / (2 * np.sinh(rate / 2)) ** 2
+                information[i] = risk[i] * hazard + own * survived[i] - own**2 * variance
+        hazard += increments[g]
+    return exposure, information, curvature
 
 
 @jit
-def _expect(
+def _e_step(
     table: np.ndarray,
     sigma: float,
     event: np.ndarray,
     exposure: np.ndarray,
-    moved: np.ndarray,
+    predictor_change: np.ndarray,
     frailty: np.ndarray,
 ) -> tuple[float, np.ndarray]:
     """Updates the mean of exp(sigma z) in place. Returns the spread of its change, and the share of each
     row's information that is left with z unknown."""
     n, x, total = len(event), np.empty(len(event)), 0.0
     for i in range(n):
-        x[i] = np.log(exposure[i] / frailty[i]) + moved[i]
-        total += _look_up(table, event[i], x[i], 0)
-    # Handing the frailties' excess mean to the hazard removes EM's slowest mode.
+        x[i] = np.log(exposure[i] / frailty[i]) + predictor_change[i]
+        total += _look_up(table, event[i], x[i], _MEAN_FRAILTY)
+    # Parameter expansion: moving the frailties' excess mean into the hazard removes EM's slowest mode.
     excess = np.log(total / n) - sigma**2 / 2
     total, squares, shares = 0.0, 0.0, np.empty(n)
     for i in range(n):
-        ratio = _look_up(table, event[i], x[i] + excess, 0) / frailty[i]
+        ratio = _look_up(table, event[i], x[i] + excess, _MEAN_FRAILTY) / frailty[i]
         frailty[i] *= ratio
         total, squares = total + ratio, squares + ratio**2
-        shares[i] = _look_up(table, event[i], x[i] + excess, 1)
+        shares[i] = _look_up(table, event[i], x[i] + excess, _INFORMATION_SHARE)
     return np.sqrt(max(n * squares / total**2 - 1, 0.0)), shares
 
 
 @jit(inline="always")
-def _look_up(table: np.ndarray, event: bool, x: float, which: int) -> float:
+def _look_up(table: np.ndarray, event: bool, x: float, column: int) -> float:
     place = min((x - _LOWEST) / _SPACING, _POINTS - 1.001) if x > _LOWEST else 0.0
     row, k = 1 if event else 0, int(place)
-    return table[row, k, which] + (place - k) * (table[row, k + 1, which] - table[row, k, which])
+    return table[row, k, column] + (place - k) * (table[row, k + 1, column] - table[row, k, column])

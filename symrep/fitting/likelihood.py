@@ -21,13 +21,8 @@ class Terms(Protocol):
 
 
 class Likelihood(Protocol):
-    @property
-    def scale(self) -> float:
-        """The order of magnitude of u over which the likelihood changes."""
-
-    @property
-    def is_rowwise(self) -> bool:
-        """Whether it is a sum over rows, so that `curvature` is the whole Hessian in u."""
+    scale: float  # the order of magnitude of u over which the likelihood changes
+    is_rowwise: bool  # whether it is a sum over rows, so that `curvature` is the whole Hessian in u
 
     def at(self, u: np.ndarray, /) -> Terms: ...
 

@@ -1,7 +1,7 @@
 """The small-l1 fitter. It minimises sum_r weights[r] loss(x . design[:, r]) + sum_a penalties[a] |x[a]|.
 
 It is compiled whole, since it runs once for each spin, on a few dozen columns. So it takes the loss's value,
-slope and curvature straight from the formula's kernel. The constants of its steps were set by timing fits.
+slope and curvature straight from the formula's kernel. The constants of its steps are empirical, chosen for speed.
 """
 
 from collections.abc import Mapping

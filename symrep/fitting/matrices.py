@@ -36,15 +36,15 @@ def mirrored(upper: np.ndarray) -> np.ndarray:
 
 
 def independent_columns(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From X' X: a largest set of independent columns, and all the columns that others can stand in for."""
+    """From X' X: a largest set of independent columns, and all the columns that are combinations of others."""
     norms = np.sqrt(np.diag(gram))
     norms[norms == 0] = 1
     factor, pivots, rank, _ = lapack.dpstrf(gram / norms / norms[:, None], tol=_RANK_TOLERANCE)
-    basis, spare = pivots[:rank] - 1, pivots[rank:] - 1
+    basis, dependent = pivots[:rank] - 1, pivots[rank:] - 1
     if rank in (0, len(gram)):
-        return np.sort(basis), np.sort(spare)
+        return np.sort(basis), np.sort(dependent)
     weights = blas.dtrsm(1.0, factor[:rank, :rank], factor[:rank, rank:])
-    return np.sort(basis), np.union1d(spare, basis[np.abs(weights).max(axis=1) > 1e-5])
+    return np.sort(basis), np.union1d(dependent, basis[np.abs(weights).max(axis=1) > 1e-5])
 
 
 class Narrow(NamedTuple):

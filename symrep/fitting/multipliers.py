@@ -24,7 +24,7 @@ MINIMISER, ENVELOPE, SLOPE, CURVATURE = map(
     Proximal._fields.index, ("minimiser", "envelope", "slope", "curvature")
 )
 
-# Set by timing fits.
+# Empirical, chosen for speed.
 _FAST_CLOSING = 0.03  # a gap that shrinks by this factor in one update needs no sharper corners
 _FIRST_SMOOTHING = 30.0  # wide, since Newton's method crosses sharp corners only a few at a time
 

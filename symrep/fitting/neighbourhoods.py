@@ -21,7 +21,7 @@ from symrep.native.jit import FAST, jit
 from symrep.numeric.traits import NumericFormula
 
 TOLERANCE = 1e-9  # on the optimality conditions, relative to the loss's slope at zero
-# A spin whose slope is this share of lam or more may yet enter, so it joins the working set. Set by timing.
+# A spin whose slope is this share of lam or more may yet enter, so it joins the working set. Empirical.
 _NEAR = 0.93
 _CHUNK = 2048  # samples in one single-precision product, whose rounding is then below _CHUNK * 2^-24
 _BLOCK_ENTRIES = 2**23

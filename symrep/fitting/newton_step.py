@@ -13,7 +13,7 @@ from symrep.fitting.likelihood import Likelihood, Terms
 from symrep.fitting.matrices import factorize, solve
 from symrep.fitting.separable import SumTerms
 
-# These two were set by timing fits.
+# These two are empirical, and affect only the speed.
 _FACTORING_SPEED = 8  # factorising a Hessian with p columns takes as long as p / 8 products with it
 _FEW = 0.7  # a share of the rows, or of the columns, for which a smaller system is worth making
 
@@ -67,15 +67,15 @@ class NewtonSystem:
             except UnsolvedError:
                 if min(terms.curvature.min(initial=0), penalty.min()) < 0:  # or else rounding is at fault
                     raise
-        self._inverse = self._factorized(terms, self._X[rows], penalty)
+        self._inverse = self._factorized(terms, self._X[rows], penalty, diagonal)
         return self._inverse(right)
 
-    def _factorized(self, terms: Terms, X: np.ndarray, penalty: np.ndarray) -> Operator:
+    def _factorized(self, terms: Terms, X: np.ndarray, penalty: np.ndarray, diagonal: np.ndarray) -> Operator:
         is_wide = self._likelihood.is_rowwise and 0 < len(X) < _FEW * len(penalty)
-        if not (is_wide and terms.curvature.min() >= 0 and penalty.min() > 0):
+        if not (is_wide and terms.curvature.min() >= 0 and (penalty > 1e-12 * diagonal).all()):
             factor = factorize(self._likelihood.information(terms, X), penalty)
             return lambda right: solve(factor, right)
-        # Woodbury's identity gives a system in the rows, which are fewer.
+        # Woodbury's identity gives a system in the rows, which are fewer. It divides by the penalty.
         root = np.sqrt(penalty)
         weighted = X * np.sqrt(terms.curvature)[:, None]
         weighted /= root

@@ -145,7 +145,7 @@ def _root(
     sets: RiskSets, terms: CoxTerms, X: np.ndarray, begin: int, end: int, mean: np.ndarray, total: float
 ) -> tuple[np.ndarray, float]:
     """Rows whose squares are some groups' part of the Hessian in b, a sum of covariances over nested risk
-    sets. `mean` and `total` are the weighted mean and the weight of the later rows; both are brought on.
+    sets. `mean` and `total` are the weighted mean and the weight of the later rows; both are updated.
 
     Going back in time, each row adds one term to the sum of squares of every earlier set (Welford's update).
     The events of one time are pooled among themselves first, since Efron's rule weighs them less.

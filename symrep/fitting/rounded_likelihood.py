@@ -38,8 +38,9 @@ class RoundedLikelihood(PartialLikelihood):
     def at(self, y: np.ndarray) -> Any:
         group, tied, died = self._group, self._tied, self._died
         weights = np.exp(np.maximum(y[self._rows] - y[self._rows].max(), -_WIDEST_SPREAD))
-        # If a last tie leaves nobody, its hazard is infinite; a feather of a survivor keeps it finite.
+        # If a last tie leaves nobody, its hazard is infinite; a survivor of tiny weight keeps it finite.
         others = self._at_risk(weights, weights * ~tied) + 1e-12 * weights.min()
+        # A tied event with exposure x in its interval has the score `shares` = x/(exp(x) - 1) in log x.
         hazards, last_weights, shares = np.zeros(len(others)), weights.copy(), died.astype(float)
         for _ in range(_STEPS):  # the score is convex in the hazard, so Newton's method climbs to its root
             x = np.clip(hazards[group[tied]] * weights[tied], 1e-300, 500.0)
@@ -63,9 +64,11 @@ class RoundedLikelihood(PartialLikelihood):
 
     def hessian_times(self, terms: Any, direction: np.ndarray) -> np.ndarray:
         ordered, curved = direction[self._rows], terms.curvature * direction
-        pulls = terms.couplings * self._at_risk(terms.weights * ordered, terms.last_weights * ordered)
-        earlier = np.cumsum(np.append(0.0, pulls))[self._group]
-        curved[self._rows] -= terms.weights * earlier + terms.last_weights * pulls[self._group]
+        hazard_changes = terms.couplings * self._at_risk(
+            terms.weights * ordered, terms.last_weights * ordered
+        )
+        earlier = np.cumsum(np.append(0.0, hazard_changes))[self._group]
+        curved[self._rows] -= terms.weights * earlier + terms.last_weights * hazard_changes[self._group]
         return curved
 
     def information(self, terms: Any, X: np.ndarray) -> np.ndarray:

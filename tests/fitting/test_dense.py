@@ -126,6 +126,13 @@ def test_fewer_rows_than_coefficients_have_no_single_estimate():
         fit(*regression(30, 40), loss("square"), NONE, {})
 
 
+@pytest.mark.parametrize("side", [-1, 1])
+def test_an_intercept_at_either_edge_of_a_flat_stretch_is_refused(side):
+    X, y = regression(8, 3)[0], side * np.linspace(0.5, 1.5, 8)
+    with pytest.raises(UnsolvedError, match="flat along some direction"):
+        fit(X, y, loss("Max(0, Abs(y - u) - 1)"), LASSO, {"lam": 10.0}, intercept=True)
+
+
 @settings(max_examples=20)
 @given(st.integers(0, 999), st.sampled_from(["Max(0, Abs(y - u) - 1)", "Max(0, Abs(y - u) - 1)**2"]))
 def test_a_fit_is_refused_just_where_every_row_fits_in_its_tube(seed, text):

@@ -11,11 +11,12 @@ from symrep.fitting.cox_loo import best_strength, concordance
 from symrep.fitting.descent import NoEstimateError
 from symrep.fitting.matrices import Narrow, compress
 from symrep.fitting.partial_likelihood import PartialLikelihood
-from symrep.inference.cox.columns import Encoding, encode, read_events, read_times, split_outcome
-from symrep.inference.cox.covariance import read_covariance
+from symrep.inference.covariance import read_covariance
 from symrep.inference.cox.intervals import intervals, separated_results
+from symrep.inference.cox.outcome import read_events, read_times, split_outcome
 from symrep.inference.cox.result import CoxFit, Objective, Predictor, tabulate
 from symrep.inference.cox.sampling import check_entry, check_gaps, check_subjects
+from symrep.inference.encoding import Encoding, encode
 from symrep.parameters import Parameter
 from symrep.tables.gaps import Words
 from symrep.tables.table import Names, Table, complete_together, listed, read_table
@@ -70,24 +71,26 @@ def fit_cox(
         if others:
             raise InputError("a fit takes one value of eta, not a list")
     whole = read_table(X, [given for given in (time, event) if isinstance(given, str)], sheet, missing)
-    outcome, own = split_outcome(whole, time, event, missing)
+    (time, event), outcome_names = split_outcome(whole, time, event, missing)
     unpenalized = whole.find_all(unpenalized)
     columns = None if columns is None else [*whole.find_all(columns), *unpenalized]
     exclude = whole.find_all(exclude)
-    covariates = whole.choose(columns, [*exclude, *own])
-    kept, gap_notes = check_gaps(outcome[0], outcome[1], covariates, event_value)
-    time, event, table = complete_together([*outcome, covariates], drop_missing)
+    covariates = whole.choose(columns, [*exclude, *outcome_names])
+    kept, gap_notes = check_gaps(time, event, covariates, event_value)
+    time, event, table = complete_together([time, event, covariates], drop_missing)
     (times, time_notes), (events, coding) = read_times(time), read_events(event, event_value)
     likelihood = PartialLikelihood(times, events, ties)
     if not table.names:
         raise InputError(
             " ".join(["there is no column to fit besides the time and the event.", *table.notes])
         )
-    named, unchecked = {*exclude, *(columns or unpenalized)}, {*whole.find_all(unchecked), *own}
+    named, unchecked = {*exclude, *(columns or unpenalized)}, {*whole.find_all(unchecked), *outcome_names}
     check_entry(whole, kept, time, table, named, unchecked)
     group_notes = check_subjects(whole, kept, table, named, unchecked, X)
-    encoding, matrix, notes = encode(table, tuple(name for name in whole.names if name not in own), missing)
-    names, free = encoding.names, _free(encoding, unpenalized, table)
+    encoding, matrix, notes = encode(
+        table, tuple(name for name in whole.names if name not in outcome_names), missing
+    )
+    names, free = encoding.names, _unpenalised_mask(encoding, unpenalized, table)
 
     # The work is done on standardised columns either way: only the penalty's weights differ.
     means = matrix.mean(axis=0)
@@ -141,7 +144,7 @@ def fit_cox(
     )
 
 
-def _free(encoding: Encoding, unpenalized: list[str], table: Table) -> np.ndarray:
+def _unpenalised_mask(encoding: Encoding, unpenalized: list[str], table: Table) -> np.ndarray:
     if absent := [name for name in unpenalized if name not in table.names]:
         raise InputError(
             f"{listed(absent)} cannot be unpenalised: it is not among the columns that are fitted"
@@ -161,10 +164,10 @@ def _choose_eta(narrow: Narrow, likelihood: PartialLikelihood, variances: np.nda
 
 def _units(matrix: np.ndarray, deviations: np.ndarray) -> np.ndarray:
     """The change in each column by which effects are compared: between its two values, or else one sd."""
-    top = matrix[:3]
-    suspects = np.flatnonzero((top == np.roll(top, 1, axis=0)).any(axis=0))
-    columns, units = matrix[:, suspects], deviations.copy()
+    top = matrix[:3]  # a column with two values repeats one within three rows
+    candidates = np.flatnonzero((top == np.roll(top, 1, axis=0)).any(axis=0))
+    columns, units = matrix[:, candidates], deviations.copy()
     low, high = columns.min(axis=0), columns.max(axis=0)
     is_binary = ((columns == low) | (columns == high)).all(axis=0)
-    units[suspects[is_binary]] = (high - low)[is_binary]
+    units[candidates[is_binary]] = (high - low)[is_binary]
     return units

@@ -10,17 +10,18 @@ from scipy import special
 from symrep.errors import UnsolvedError
 from symrep.fitting.cox import fit_ridge
 from symrep.fitting.partial_likelihood import PartialLikelihood
-from symrep.inference.cox.debiasing import describe
-from symrep.inference.cox.profiles import curved_columns, profiles
-from symrep.inference.cox.refits import settled_estimate
+from symrep.inference.cox.profiles import non_normal_columns, profiles
+from symrep.inference.cox.refits import debias_best_fit
+from symrep.inference.design import describe
 from symrep.tables.table import listed
 
 LEVEL = 0.95
 MOST_COLUMNS = 6000
+# These three are empirical: scripts/cox_coverage.py measures the coverage that they give.
 _LARGEST_GAIN_ERROR = 0.25
-_FEWEST_FREEDOM = 25
+_LEAST_DF = 25
 _FEWEST_EVENTS = 5
-_MOST_SEPARATED = 8  # of the columns that a refusal reports on
+_MOST_SEPARATED = 8  # columns for which a refusal gives tests and bounds
 
 
 class Intervals(NamedTuple):
@@ -48,22 +49,23 @@ def intervals(
     try:
         _check_size(n, p, events, covariance)
         design = describe(X, covariance)
-        estimate = settled_estimate(design, likelihood, ridge, b)
+        estimate = debias_best_fit(design, likelihood, ridge, b)
     except UnsolvedError as cause:
         missing = f"No de-biased coefficients, intervals or p-values: {cause}. The fit itself is valid."
         return Intervals(blank, blank, blank, blank, blank, (missing,))
 
-    theta, se, gain, gain_se, rounded_gain, *_ = estimate
-    se[_unseen_columns(X, likelihood)] = np.nan
+    theta, se, gain, gain_se = estimate.theta, estimate.se, estimate.gain.value, estimate.gain.se
+    se[_constant_at_risk(X, likelihood)] = np.nan
     theta = np.where(np.isnan(se), np.nan, theta)
-    # Of the noise in se, only that from the rows which the columns use up is not allowed for already.
-    freedom = (n - design.rank - 1) * (n - 1) / design.rank if covariance is None else np.inf
-    quantile = special.stdtrit(freedom, (1 + LEVEL) / 2)
+    # Student's degrees of freedom. They are N - p - 1, raised by (N - 1)/p because the gain's correction has
+    # already cancelled all but a share p/N of the noise in se.
+    df = (n - design.rank - 1) * (n - 1) / design.rank if covariance is None else np.inf
+    quantile = special.stdtrit(df, (1 + LEVEL) / 2)
     lower, upper, statistic = theta - quantile * se, theta + quantile * se, np.abs(theta) / se
-    if len(curved := np.flatnonzero(curved_columns(design, estimate))):
-        found = profiles(design, estimate, curved, quantile)
-        theta[curved], lower[curved], upper[curved], statistic[curved] = found
-    p_value = 2 * special.stdtr(freedom, -statistic)
+    if len(skewed := np.flatnonzero(non_normal_columns(design, estimate))):
+        found = profiles(design, estimate, skewed, quantile)
+        theta[skewed], lower[skewed], upper[skewed], statistic[skewed] = found
+    p_value = 2 * special.stdtr(df, -statistic)
     causes = {
         "collinear, so their effects cannot be told apart": design.collinear,
         "too few events among the rows that set them apart": np.isnan(se) & ~design.collinear,
@@ -74,8 +76,8 @@ def intervals(
         for cause, columns in causes.items()
         if columns.any()
     ]
-    if cause_of_no_scale := _no_scale(likelihood, freedom, gain, gain_se):
-        notes.append(f"No de-biased coefficients or intervals: {cause_of_no_scale}. The p-values are valid.")
+    if reason := _why_gain_is_unusable(likelihood, df, gain, gain_se):
+        notes.append(f"No de-biased coefficients or intervals: {reason}. The p-values are valid.")
         return Intervals(blank, blank, blank, blank, p_value, tuple(notes))
 
     if (is_separated := np.isinf(theta)).any():
@@ -95,8 +97,8 @@ def intervals(
         for side, end in ((-1, lower), (1, upper))
     )
     # A table cannot tell whether its times of censoring are rounded too, so the interval allows for both.
-    # The other gain is exact for a normal column; a skewed one gets a margin.
-    stretch = (gain / rounded_gain) ** (1 + np.minimum(np.abs(design.skewness) / 3, 1))
+    # The alternative gain is exact for a normal column; a skewed one gets an empirical margin.
+    stretch = (gain / estimate.gain.alternative) ** (1 + np.minimum(np.abs(design.skewness) / 3, 1))
     lower, upper = np.minimum(lower, stretch * lower), np.maximum(upper, stretch * upper)
     return Intervals(theta / gain, total_se / gain, lower, upper, p_value, tuple(notes))
 
@@ -122,7 +124,7 @@ def separated_results(
     return f". Even so, {'; '.join(results)}" if results else ""
 
 
-def _unseen_columns(X: np.ndarray, likelihood: PartialLikelihood) -> np.ndarray:
+def _constant_at_risk(X: np.ndarray, likelihood: PartialLikelihood) -> np.ndarray:
     """Those that vary only in rows censored before the first event."""
     at_risk = likelihood.sets.order[likelihood.sets.starts[0] :]
     suspects = np.flatnonzero(X[at_risk[0]] == X[at_risk[-1]])
@@ -134,15 +136,16 @@ def _fieller(theta: np.ndarray, upper: np.ndarray, gain: float, gain_margin: flo
     is_open = np.isinf(upper)
     upper = np.where(is_open, 0.0, upper)
     theta = np.where(np.isinf(theta), upper - np.abs(upper), theta)
-    room = gain**2 - gain_margin**2
-    end = (theta * gain + np.sqrt((upper - theta) ** 2 * room + (theta * gain_margin) ** 2)) / room
+    # The greater root x of (theta - gain x)^2 = (upper - theta)^2 + (gain_margin x)^2.
+    leading = gain**2 - gain_margin**2
+    end = (theta * gain + np.sqrt((upper - theta) ** 2 * leading + (theta * gain_margin) ** 2)) / leading
     return np.where(is_open, np.inf, end)
 
 
-def _no_scale(likelihood: PartialLikelihood, freedom: float, gain: float, gain_se: float) -> str:
+def _why_gain_is_unusable(likelihood: PartialLikelihood, df: float, gain: float, gain_se: float) -> str:
     if likelihood.sets.deaths.max() > max(likelihood.event.sum() * 2 / 3, _FEWEST_EVENTS):
         return "over two thirds of the events share one time, which is too coarse to scale the coefficients"
-    if freedom < _FEWEST_FREEDOM:
+    if df < _LEAST_DF:
         return "too few rows are left over by the columns to scale the coefficients"
     if not gain_se < _LARGEST_GAIN_ERROR * gain:
         return "the fit recovers too little of the signal to scale the coefficients"

@@ -1,11 +1,12 @@
 """Likelihood-ratio tests and intervals, for the columns whose likelihood is far from a parabola.
 
-De-biasing is one Newton step along z, the part of a column that the others do not explain. For a rare or a
-skewed column that step misses, and its normal tails are wrong. A value of the coefficient is then tested by
-fixing it, refitting the others, and asking how much adding z to the predictor gains. That gain, over the
+De-biasing is one Newton step along z, the residual of a column on the others. For a rare or a skewed column
+that step misses, and its normal tails are wrong. A value of the coefficient is then tested by fixing it,
+refitting the others, and asking how far adding z to the predictor lowers the objective. Twice that, over the
 theory's dispersion, is the square of a normal `statistic`. Without a penalty this is the profile likelihood.
 
-Refits are dear, so each such column first gets the closed form of `fit_scores`, and keeps it where it will do.
+Refits are slow, so each such column first gets the closed form of `scores`, and keeps it where that is close
+enough. The thresholds are empirical: scripts/cox_coverage.py measures the coverage that they give.
 """
 
 import contextlib
@@ -19,17 +20,18 @@ from symrep.errors import UnsolvedError
 from symrep.fitting.cox import fit_ridge
 from symrep.fitting.descent import NoEstimateError
 from symrep.fitting.partial_likelihood import PartialLikelihood
-from symrep.inference.cox.debiasing import Design, Estimate
 from symrep.inference.cox.refits import is_classical
 from symrep.inference.cox.scores import residual_directions, scores
+from symrep.inference.debiasing import Debiased
+from symrep.inference.design import Design
 
 _SIDES = (0, -1, 1)  # the estimate, and the lower and upper ends
 _TAIL_ERROR = 0.1  # in log p, beyond which the linear step does not do
 _SKEW = 0.35  # of an estimate's distribution: that of a count of 8 events
 _REFITTED_CELLS = 5e7  # the table's cells times the columns that are refitted
 _NO_PENALTY = 1e-8  # keeps a fit finite, and changes nothing else
-_FAR_OUT = 150.0  # widths
-_FARTHEST = 30.0  # a log hazard ratio across a column's width that stands for infinity
+_FAR_OUT = 150.0  # a column whose range is this many times its interquartile range has far outliers
+_FARTHEST = 30.0  # a log hazard ratio across the interquartile range that stands for infinity
 
 
 class Profiles(NamedTuple):
@@ -41,37 +43,43 @@ class Profiles(NamedTuple):
     statistic: np.ndarray
 
 
-def curved_columns(design: Design, estimate: Estimate) -> np.ndarray:
-    """Where the linear step may be wrong, judged from each column's moments."""
+def non_normal_columns(design: Design, estimate: Debiased) -> np.ndarray:
+    """Those whose theta may not be normal, judged from each column's moments.
+
+    `skew` is that of theta. The error that it makes in log p grows as the cube of the Wald statistic z.
+    """
     deviation = np.sqrt(design.variance)
     se, size = estimate.se * deviation, np.abs(estimate.theta) * deviation
-    z, step = size / se, np.abs(estimate.theta - estimate.fit.b) / estimate.se
+    z, step = size / se, np.abs(estimate.theta - estimate.b) / estimate.se
     skewness, excess = np.abs(design.skewness), np.abs(design.kurtosis - 3)
     is_normal = len(design.X) * (skewness**2 / 6 + excess**2 / 24) < 8  # Jarque and Bera's test
     skew = se * (skewness + (size + se) * excess / 3) * ~is_normal
     return (skew > _SKEW) | (skew * z**2 * (z / 6 + step) > _TAIL_ERROR) | (se * size > 0.3)
 
 
-def profiles(design: Design, estimate: Estimate, columns: np.ndarray, quantile: float) -> Profiles:
+def profiles(design: Design, estimate: Debiased, columns: np.ndarray, quantile: float) -> Profiles:
     """The interval's ends are where the statistic reaches `quantile`."""
-    X, likelihood = design.X, estimate.fit.likelihood
-    local, separation = scores(design, estimate.fit, columns), _separation(likelihood, X[:, columns])
-    bartlett = np.sqrt(1 + np.minimum(local.skew**2, 1) / 6)  # the root of the ratio's mean, for a count
+    X, likelihood = design.X, estimate.likelihood
+    closed_form, separation = scores(design, estimate, columns), _separation(likelihood, X[:, columns])
+    # Bartlett's correction, for a Poisson count.
+    bartlett = np.sqrt(1 + np.minimum(closed_form.skew**2, 1) / 6)
     levels = np.where(separation, _separated_quantile(quantile), quantile * bartlett)
-    found, statistic = local.crossings(np.outer(_SIDES, levels)), local.at_zero()
+    found, statistic = closed_form.crossings(np.outer(_SIDES, levels)), closed_form.at_zero()
 
-    is_few = is_classical(design, likelihood)
-    is_skewed = (local.skew > _SKEW) | ~np.isfinite(found).all(axis=0)
+    has_few_columns = is_classical(design, likelihood)
+    is_skewed = (closed_form.skew > _SKEW) | ~np.isfinite(found).all(axis=0)
     # With many columns, only a clear effect is worth refits, and only if it may be infinite.
-    is_rough = (separation != 0) | (is_skewed & (is_few | local.has_close_relatives))
-    is_rough &= is_few | (np.abs(statistic) > levels)
-    rejects_all = (found[1] == np.inf) | (found[2] == -np.inf)
-    has_no_form = rejects_all | ~local.is_count | _has_far_outliers(design, columns)
-    urgency = np.where(has_no_form, np.inf, is_rough * (1 + np.abs(statistic)))
-    statistic[has_no_form] = np.nan
-    for k in np.argsort(-urgency)[: min(np.count_nonzero(urgency), int(_REFITTED_CELLS / X.size))]:
-        residual, is_related = residual_directions(design, columns[k : k + 1])
-        profile = _Profile(design, estimate, columns[k], residual[:, 0], is_related[:, 0] | is_few)
+    wants_refit = (separation != 0) | (is_skewed & (has_few_columns | closed_form.is_strongly_correlated))
+    wants_refit &= has_few_columns | (np.abs(statistic) > levels)
+    _, lower, upper = found
+    rejects_all = (lower == np.inf) | (upper == -np.inf)
+    needs_refit = rejects_all | ~closed_form.is_count | _has_far_outliers(design, columns)
+    priority = np.where(needs_refit, np.inf, wants_refit * (1 + np.abs(statistic)))
+    statistic[needs_refit] = np.nan
+    for k in np.argsort(-priority)[: min(np.count_nonzero(priority), int(_REFITTED_CELLS / X.size))]:
+        residual, is_correlated = residual_directions(design, columns[k : k + 1])
+        free = is_correlated[:, 0] | has_few_columns
+        profile = _Profile(design, estimate, columns[k], residual[:, 0], free)
         with contextlib.suppress(UnsolvedError):  # the closed form stands, if it has one
             sign = separation[k] or profile.separation()
             level = _separated_quantile(quantile) if sign else levels[k]
@@ -110,19 +118,20 @@ class _Profile:
     """One column's statistic, by refits in which the columns that are `free` have no penalty."""
 
     def __init__(
-        self, design: Design, estimate: Estimate, column: int, residual: np.ndarray, free: np.ndarray
+        self, design: Design, estimate: Debiased, column: int, residual: np.ndarray, free: np.ndarray
     ) -> None:
-        self._fit, self._column, self._free = estimate.fit, column, free
+        self._fit, self._column, self._free = estimate, column, free
         self._X, self._x = design.X, design.X[:, column]
-        self._ridge = estimate.fit.ridge.copy()
-        self._ridge[free] = [_NO_PENALTY * _width(x) ** 2 for x in design.X.T[free]]
-        self._farthest = abs(estimate.fit.b[column]) + _FARTHEST / _width(self._x)
-        self._widened = design.X.copy()
-        self._widened[:, column] = design.X @ np.where(free & (np.arange(len(free)) != column), 0, residual)
+        self._ridge = estimate.ridge.copy()
+        self._ridge[free] = [_NO_PENALTY * _interquartile_range(x) ** 2 for x in design.X.T[free]]
+        self._farthest = abs(estimate.b[column]) + _FARTHEST / _interquartile_range(self._x)
+        self._others_and_z = design.X.copy()
+        is_other_free = free & (np.arange(len(free)) != column)
+        self._others_and_z[:, column] = design.X @ np.where(is_other_free, 0, residual)
         self._others = np.delete(design.X, column, axis=1)
-        self._start = np.delete(estimate.fit.b, column)
-        self._stride = min(estimate.se[column], 1 / np.ptp(self._x))
-        self._known: dict[float, float] = {}
+        self._start = np.delete(estimate.b, column)
+        self._first_step = min(estimate.se[column], 1 / np.ptp(self._x))
+        self._statistics: dict[float, float] = {}
 
     def separation(self) -> float:
         """The sign of an estimate that is infinite together with those of other free columns, or 0."""
@@ -134,41 +143,41 @@ class _Profile:
         return 0.0
 
     def statistic(self, value: float) -> float:
-        if value not in self._known:
+        if value not in self._statistics:
             likelihood, column, offset = self._fit.likelihood, self._column, value * self._x
             refit = functools.partial(fit_ridge, offset=offset, tolerance=1e-6)
             ridge = np.delete(self._ridge, column)
             if len(ridge):
                 self._start = refit(self._others, likelihood, ridge, self._start)
             fixed = likelihood.at(self._others @ self._start + offset).value + ridge @ self._start**2 / 2
-            b = refit(self._widened, likelihood, self._ridge, np.insert(self._start, column, 0.0))
-            gain = fixed - likelihood.at(self._widened @ b + offset).value - self._ridge @ b**2 / 2
-            self._known[value] = -np.sign(b[column]) * np.sqrt(2 * max(gain, 0) / self._fit.dispersion)
-        return self._known[value]
+            b = refit(self._others_and_z, likelihood, self._ridge, np.insert(self._start, column, 0.0))
+            fall = fixed - likelihood.at(self._others_and_z @ b + offset).value - self._ridge @ b**2 / 2
+            self._statistics[value] = -np.sign(b[column]) * np.sqrt(2 * max(fall, 0) / self._fit.dispersion)
+        return self._statistics[value]
 
     def crossing(self, level: float, guess: float) -> float:
         """The coefficient at which the statistic is `level`: infinite if it never gets there."""
         near = guess if abs(guess) < self._farthest else self._fit.b[self._column]
-        step = np.copysign(self._stride / 4, level - self.statistic(near))
+        step = np.copysign(self._first_step / 4, level - self.statistic(near))
         while (level - self.statistic(near + step)) * step > 0:
             near, step = near + step, 2 * step
             if abs(near) > self._farthest:
                 # If every value so far is rejected, the last one is still a bound.
                 return near if level * step < 0 else np.sign(step) * np.inf
         return optimize.brentq(
-            lambda value: self.statistic(value) - level, near, near + step, xtol=1e-3 * self._stride
+            lambda value: self.statistic(value) - level, near, near + step, xtol=1e-3 * self._first_step
         )
 
 
 def _has_far_outliers(design: Design, columns: np.ndarray) -> np.ndarray:
     """Such a column's likelihood has two scales: the outliers' near 0, and the other rows' beyond."""
     found = design.kurtosis[columns] > len(design.X) / 5
-    found[found] = [np.ptp(x) > _FAR_OUT * _width(x) for x in design.X.T[columns[found]]]
+    found[found] = [np.ptp(x) > _FAR_OUT * _interquartile_range(x) for x in design.X.T[columns[found]]]
     return found
 
 
-def _width(x: np.ndarray) -> float:
-    """The range of a column without its outliers."""
+def _interquartile_range(x: np.ndarray) -> float:
+    """That of the distinct values, so that it is not 0 for a rare binary column."""
     values = np.unique(x)
     outer = len(values) // 4
     return float(values[-1 - outer] - values[outer])

@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from symrep.errors import InputError
-from symrep.inference.cox.columns import ROUNDING, Encoding
 from symrep.inference.cox.intervals import Intervals
+from symrep.inference.cox.outcome import ROUNDING
+from symrep.inference.encoding import Encoding
 from symrep.parameters import Parameter
 from symrep.tables import output
 from symrep.tables.table import listed
@@ -77,7 +78,8 @@ class Predictor(NamedTuple):
 
 def tabulate(names: list[str], b: np.ndarray, inferred: Intervals, deviations: np.ndarray) -> pd.DataFrame:
     """From standardised columns to their own scale."""
-    coef, debiased, se, lower, upper = np.array([b, *inferred[:4]]) / deviations
+    standardised = [b, inferred.debiased, inferred.se, inferred.lower, inferred.upper]
+    coef, debiased, se, lower, upper = np.array(standardised) / deviations
     with np.errstate(over="ignore"):
         numbers = np.array([coef, debiased, se, lower, upper, inferred.p, *np.exp([debiased, lower, upper])])
     table = pd.DataFrame(numbers.T, columns=_COLUMNS)

@@ -1,5 +1,5 @@
 """Refuses a table whose rows are not what a Cox fit takes them for: different subjects, each followed from
-time 0, and not chosen by their outcome."""
+time 0, and not chosen by their outcome. The thresholds are empirical."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import special
 
 from symrep.errors import InputError
-from symrep.inference.cox.columns import CENSORED_WORDS
+from symrep.inference.cox.outcome import CENSORED_WORDS
 from symrep.tables.table import Table
 
 # These match a name as `_words` spells it.
@@ -37,7 +37,7 @@ _ENTRY_HINT = re.compile(rf"{_ENTRY}|enrol|recruit|baseline|\b(from|left|in$)\b|
 _FEWEST_SUBJECTS = 6  # with fewer values, a column is a category whatever its name
 _MOST_CATEGORIES = 12  # under an ambiguous name
 _CHANCE = 1e-5  # a pattern that is rarer than this is no accident
-_STRAYS = 0.05  # the share of entry times that may be mistyped
+_MISTYPED_SHARE = 0.05  # the share of entry times that may be mistyped
 _ROWS_OF_A_SUBJECT = 10  # on average; larger groups under an unknown name are taken for centres or batches
 
 
@@ -79,6 +79,7 @@ def check_subjects(
 
 
 def _identifiers(whole: Table, covariates: Table, source: Any) -> Iterator[tuple[str, np.ndarray, bool]]:
+    """The name and values of each column or index level that may number subjects, and whether it is an index."""
     for k in np.flatnonzero(~(whole.values[0] > np.floor(whole.values[0]))) if whole.has_header else ():
         name, values = whole.names[k], whole.values[:, k]
         is_named = _SUBJECT_NAME.fullmatch(words := _words(name)) or "id" in words.split()
@@ -91,7 +92,7 @@ def _identifiers(whole: Table, covariates: Table, source: Any) -> Iterator[tuple
 
 
 def _shared_column(table: Table, first: np.ndarray, second: np.ndarray, identifier: str) -> str | None:
-    """A column on which these pairs of rows all agree, where pairs of strangers would not."""
+    """A column on which these pairs of rows all agree, where pairs of different subjects would not."""
     for k in np.flatnonzero((table.values[first] == table.values[second]).all(axis=0)):
         _, codes, counts = np.unique(table.values[:, k], return_inverse=True, return_counts=True)
         log_chance = np.log(counts[codes[first]] / len(codes)).sum()
@@ -103,7 +104,7 @@ def _shared_column(table: Table, first: np.ndarray, second: np.ndarray, identifi
 def check_entry(
     whole: Table, kept: np.ndarray, time: Table, covariates: Table, named: set[str], unchecked: set[str]
 ) -> None:
-    """Refuses a column of entry times. Its mark is that it stays below each row's time, although it reaches
+    """Refuses a column of entry times. Such a column stays below each row's time, although it reaches
     well into the range of the times."""
     times = time.numbers(time.names[0])
     ordered = np.sort(times)
@@ -113,13 +114,13 @@ def check_entry(
             continue
         # For each row, the chance of a time below its entry, were the column unrelated to the time.
         chances = np.searchsorted(ordered, entry[~np.isnan(entry)]) / (len(times) + 1)
-        if np.count_nonzero((entry < 0) | (entry > times)) > _STRAYS * chances.sum():
+        if np.count_nonzero((entry < 0) | (entry > times)) > _MISTYPED_SHARE * chances.sum():
             continue
         is_called_entry = bool(_ENTRY_NAME.fullmatch(_words(name)))
-        is_marked = np.log1p(-chances).sum() < np.log(_CHANCE)
+        is_beyond_chance = np.log1p(-chances).sum() < np.log(_CHANCE)
         if is_called_entry:
-            is_entry = is_marked or name not in named
-        elif not is_marked or name in named or len(np.unique(entry)) < _FEWEST_SUBJECTS:
+            is_entry = is_beyond_chance or name not in named
+        elif not is_beyond_chance or name in named or len(np.unique(entry)) < _FEWEST_SUBJECTS:
             is_entry = False
         else:
             is_fitted_start = name in covariates.names and bool((entry < times).all())
@@ -134,13 +135,15 @@ def check_entry(
 
 
 def _columns_below(values: np.ndarray, rows: np.ndarray, times: np.ndarray) -> np.ndarray:
-    """The columns that pass the first time but seldom their own row's. The earliest rows rule out most."""
+    """The columns that exceed the earliest time, but seldom their own row's. A few early rows rule most out."""
     earliest = np.argsort(times)[:8]
     early = values[rows[earliest]]
     columns = np.flatnonzero(np.mean((early < 0) | (early > times[earliest, None]), axis=0) < 0.3)
     block = values[np.ix_(rows, columns)]
-    late, strays = (np.count_nonzero(block > limit, axis=0) for limit in (times.min(), times[:, None]))
-    return columns[(late > 0) & (strays <= _STRAYS * late)]
+    above_first, above_own = (
+        np.count_nonzero(block > limit, axis=0) for limit in (times.min(), times[:, None])
+    )
+    return columns[(above_first > 0) & (above_own <= _MISTYPED_SHARE * above_first)]
 
 
 def check_gaps(
@@ -168,17 +171,17 @@ def check_gaps(
 
     notes = []
     for value, label in zip(values[:20], spelt, strict=False):
-        ours, others = status == value, is_known & (status != value)
-        if not others.any() or kept[ours].mean() >= kept[others].mean():
+        group, others = status == value, is_known & (status != value)
+        if not others.any() or kept[group].mean() >= kept[others].mean():
             continue
-        log_chance = _log_chance_of_so_few(kept[ours], kept[others])
+        log_chance = _log_chance_of_so_few(kept[group], kept[others])
         counts = (
-            f"{np.count_nonzero(~kept[ours])} of the {ours.sum()} rows with {name} = {label}, but "
+            f"{np.count_nonzero(~kept[group])} of the {group.sum()} rows with {name} = {label}, but "
             f"{np.count_nonzero(~kept[others])} of the {others.sum()} others"
         )
-        is_lopsided = log_chance < np.log(_CHANCE) and kept[ours].mean() < kept[others].mean() / 3
-        if is_lopsided or (log_chance < np.log(0.01) and not kept[ours].any() and ours.sum() > 2):
-            excess = np.hstack([cells[ours].mean(axis=0) - cells[others].mean(axis=0) for cells in gaps])
+        is_lopsided = log_chance < np.log(_CHANCE) and kept[group].mean() < kept[others].mean() / 3
+        if is_lopsided or (log_chance < np.log(0.01) and not kept[group].any() and group.sum() > 2):
+            excess = np.hstack([cells[group].mean(axis=0) - cells[others].mean(axis=0) for cells in gaps])
             culprit = (*time.names, name, *covariates.names)[np.argmax(excess)]
             remedy = (
                 "Give a censored row the time of its last follow-up"
@@ -194,12 +197,12 @@ def check_gaps(
     return kept, notes
 
 
-def _log_chance_of_so_few(ours: np.ndarray, others: np.ndarray) -> float:
-    """Fisher's exact test, that as few of `ours` are true as were seen."""
-    total = ours.sum() + others.sum()
-    fewer = np.arange(max(total - len(others), 0), ours.sum() + 1)
-    ways = _log_choose(len(ours), fewer) + _log_choose(len(others), total - fewer)
-    return float(special.logsumexp(ways) - _log_choose(len(ours) + len(others), total))
+def _log_chance_of_so_few(group: np.ndarray, others: np.ndarray) -> float:
+    """Fisher's exact test, one-sided: the chance that `group` has so few true entries, or fewer."""
+    total = group.sum() + others.sum()
+    fewer = np.arange(max(total - len(others), 0), group.sum() + 1)
+    ways = _log_choose(len(group), fewer) + _log_choose(len(others), total - fewer)
+    return float(special.logsumexp(ways) - _log_choose(len(group) + len(others), total))
 
 
 def _log_choose(n: int, k: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from symrep.tables.table import listed, read_matrix
 
 def read_covariance(source: Any, names: list[str], centred: np.ndarray) -> np.ndarray:
     """The covariance of the population that the rows come from. A wrong one gives wrong intervals, so it is
-    held against the data: whitened by it, the rows must have unit variance and no shape left."""
+    held against the data: whitened by it, the rows must have a covariance whose eigenvalues are all 1."""
     table, (n, p) = read_matrix(source), centred.shape
     matrix = table.values
     if matrix.shape[0] != matrix.shape[1]:
@@ -37,12 +37,15 @@ def read_covariance(source: Any, names: list[str], centred: np.ndarray) -> np.nd
     variance = lengths.sum() / ((n - 1) * p)
     products = white @ white.T if p < n else white.T @ white
     # The mean squared product of two rows estimates the mean squared eigenvalue; centring adds the last term.
-    shape = ((products**2).sum() - lengths @ lengths) / ((n - 1) ** 2 * p * variance**2) - p / (n - 1) / n
+    mean_square = ((products**2).sum() - lengths @ lengths) / ((n - 1) ** 2 * p * variance**2) - p / (
+        n - 1
+    ) / n
+    # The margins are empirical: 5%, plus an allowance for sampling error.
     if abs(variance - 1) > 0.05 + 4 * lengths.std() / (p * np.sqrt(n)):
         cause = f"on its scale the columns have variance {variance:.3g}, not 1"
-    elif shape > 1.05 + 12 / n:
+    elif mean_square > 1.05 + 12 / n:
         cause = "the columns are correlated, or scaled, in ways that it leaves out"
-    elif shape < 0.95 - 12 / n:
+    elif mean_square < 0.95 - 12 / n:
         cause = "it seems to be estimated from these same rows, and must come from elsewhere"
     else:
         return matrix
