@@ -73,7 +73,7 @@ class Descent:
             x = warm_start(X, self._offset, rms, self.likelihood, self.penalty, x, tolerance)
         self._move(x, X @ x + self._offset)
         step, first_slopes, self.size = x, 0.0, math.inf
-        has_stepped, is_settled, unsettled_steps = False, True, 0
+        has_stepped, moved, last_moved, unsettled_steps = False, 0.0, 0.0, 0
         for _ in range(_MOST_STEPS):
             loss, cost = self.loss, self.cost
             gradient = loss.residual @ X
@@ -95,9 +95,9 @@ class Descent:
             gap, gradient_change = self._gaps()
             is_stationary = norms.steepest <= tolerance * norms.slopes + norms.rounding
             if is_stationary and gap <= tolerance * self.size:
-                if is_settled or self.has_corners or not norms.gradient:
+                if moved < SETTLED_STEP * scale or self.has_corners or not norms.gradient:
                     return self
-                unsettled_steps += 1
+                unsettled_steps += moved > 0.3 * last_moved
 
             first_slopes = first_slopes or norms.slopes
             is_confined = not self.has_corners and p == len(x) and cost.curvature.min() > 0
@@ -118,8 +118,10 @@ class Descent:
                 continue
             step = self._direction(gradient, norms, tolerance, is_confined=is_confined)
             image = X @ step
-            length = self._search_line(step, image, gradient @ step)
-            has_stepped, is_settled = True, length * np.abs(image).max() < SETTLED_STEP * scale
+            length = (self._search_line if self.has_corners else self._backtrack)(
+                step, image, gradient @ step
+            )
+            has_stepped, last_moved, moved = True, moved, length * float(np.abs(image).max())
         raise UnsolvedError(f"the fit did not meet its optimality condition in {_MOST_STEPS} steps")
 
     def _move(self, x: np.ndarray, u: np.ndarray) -> None:
@@ -140,10 +142,24 @@ class Descent:
         accuracy = 0.05 if self.has_corners else min(0.1, max(error, 0.3 * tolerance / error))
         return self._system.step(self.loss, curvature, gradient, accuracy)
 
+    def _backtrack(self, step: np.ndarray, image: np.ndarray, first_slope: float) -> float:
+        """Moves by the step, shortened until Armijo's condition holds, and returns the length taken."""
+        x, u, start, length = self.x, self.u, self.value, 1.0
+        rounding, least_move = 1e-12 * (1 + abs(start)), 1e-3 * self.likelihood.scale
+        while True:
+            self._move(x + length * step, u + length * image)
+            if self.value <= start + 1e-4 * length * first_slope + rounding:
+                return length
+            length /= 2
+            if not (-first_slope * length > rounding or length * np.abs(image).max() > least_move):
+                raise UnsolvedError(
+                    "the fit stopped short of its optimality condition: no step lowers the objective"
+                )
+
     def _search_line(self, step: np.ndarray, image: np.ndarray, first_slope: float) -> float:
         """Moves to near the line's minimum, by bracketed Newton steps, and returns the length taken.
 
-        A trial costs far less than a direction does, so being nearly exact pays.
+        Corners make the full step a poor guess. A trial costs far less than a direction, so being exact pays.
         """
         x, u, start, penalised = self.x, self.u, self.value, step[: self._p]
         lower, upper, following = 0.0, math.inf, 1.0

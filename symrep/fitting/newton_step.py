@@ -101,7 +101,8 @@ def conjugate_gradients(
         blas.daxpy(image, residual, a=-length)
         scaled = precondition(residual)
         previous, size = size, blas.ddot(residual, scaled)
-        if size <= accuracy**2:
+        # The preconditioned norm alone would overlook the entries whose curvature is huge.
+        if size <= accuracy**2 and unit**2 * (residual @ residual) <= right @ right / 4:
             return unit * solution
         direction = blas.daxpy(direction, scaled, a=size / previous)
     return None

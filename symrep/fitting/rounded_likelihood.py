@@ -12,7 +12,9 @@ from symrep.errors import UnsolvedError
 from symrep.fitting.partial_likelihood import PartialLikelihood
 
 _STEPS = 200
-_WIDEST_SPREAD = 300.0  # of y; rows further below the greatest carry no weight that matters
+_FARTHEST = (
+    300.0  # from the median of y. Beyond it a weight is 0 or infinite in effect, and the value is linear
+)
 
 
 class RoundedTerms(NamedTuple):
@@ -37,7 +39,9 @@ class RoundedLikelihood(PartialLikelihood):
 
     def at(self, y: np.ndarray) -> Any:
         group, tied, died = self._group, self._tied, self._died
-        weights = np.exp(np.maximum(y[self._rows] - y[self._rows].max(), -_WIDEST_SPREAD))
+        centred = y[self._rows] - np.median(y[self._rows])
+        clipped = np.clip(centred, -_FARTHEST, _FARTHEST)
+        weights = np.exp(clipped)
         # If a last tie leaves nobody, its hazard is infinite; a survivor of tiny weight keeps it finite.
         others = self._at_risk(weights, weights * ~tied) + 1e-12 * weights.min()
         # A tied event with exposure x in its interval has the score `shares` = x/(exp(x) - 1) in log x.
@@ -57,6 +61,7 @@ class RoundedLikelihood(PartialLikelihood):
         own, earlier = hazards[group] * weights, np.cumsum(np.append(0.0, hazards))[group] * weights
         exposure = earlier + own * ~tied
         value = exposure.sum() - np.log(np.where(tied, -np.expm1(-own), own)[died]).sum()
+        value += (exposure - shares) @ (centred - clipped)
         residual, curvature = np.zeros((2, len(y)))
         residual[self._rows] = exposure - shares
         curvature[self._rows] = earlier + hazards[group] * last_weights

@@ -149,6 +149,21 @@ def test_rounded_times_are_a_binary_regression_for_each_interval():
     np.testing.assert_allclose(likelihood.information(likelihood.at(X @ b), X), differences, atol=1e-5)
 
 
+def test_a_far_outlier_among_the_first_tied_events_leaves_the_rounded_fit_alone():
+    X, time, event = simulated(200, 1)
+    X, time = X * np.sign(fit_ridge(X, PartialLikelihood(time, event), 0)), np.ceil(time / 0.4)
+    X[0], time[0], event[0] = 1e4, 1, True
+    without = fit_ridge(X[1:], RoundedLikelihood(time[1:], event[1:]), 1.0)
+    assert fit_ridge(X, RoundedLikelihood(time, event), 1.0) == pytest.approx(without, rel=1e-6)
+
+
+def test_a_free_column_among_overwhelming_penalties_is_fitted_as_if_alone():
+    X, time, event = simulated(300, 40)
+    likelihood = PartialLikelihood(time, event)
+    b = fit_ridge(X, likelihood, 1e100 * np.arange(40))
+    assert b[0] == pytest.approx(fit_ridge(X[:, :1], likelihood, 0)[0], rel=1e-7)
+
+
 def test_a_fit_is_refused_just_when_a_linear_programme_finds_a_way_to_infinity():
     for seed in range(150):
         rng = np.random.default_rng(seed)

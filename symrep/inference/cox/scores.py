@@ -46,12 +46,8 @@ class Scores(NamedTuple):
     def at_zero(self) -> np.ndarray:
         """The statistic for a coefficient of 0. It is positive where the estimate is negative."""
         change = -self.slope * self.b * special.exprel(np.minimum(-self.growth * self.b, 100))
-        return np.array(
-            [
-                _statistic(score, *law)
-                for score, law in zip(self.score + change, self._laws.tolist(), strict=True)
-            ]
-        )
+        rows = np.column_stack([self.score + change, self._laws])
+        return np.array([_statistic(*row) for row in rows.tolist()])
 
     def crossings(self, levels: np.ndarray) -> np.ndarray:
         """The coefficients at which the statistic is at each row of `levels`: infinite if it never is."""
