@@ -118,9 +118,9 @@ class Descent:
                 continue
             step = self._direction(gradient, norms, tolerance, is_confined=is_confined)
             image = X @ step
-            length = (self._search_line if self.has_corners else self._backtrack)(
-                step, image, gradient @ step
-            )
+            is_smooth_and_convex = not self.has_corners and loss.curvature.min() >= 0
+            search = self._backtrack if is_smooth_and_convex else self._search_line
+            length = search(step, image, gradient @ step)
             has_stepped, last_moved, moved = True, moved, length * float(np.abs(image).max())
         raise UnsolvedError(f"the fit did not meet its optimality condition in {_MOST_STEPS} steps")
 
@@ -159,7 +159,7 @@ class Descent:
     def _search_line(self, step: np.ndarray, image: np.ndarray, first_slope: float) -> float:
         """Moves to near the line's minimum, by bracketed Newton steps, and returns the length taken.
 
-        Corners make the full step a poor guess. A trial costs far less than a direction, so being exact pays.
+        Corners or concave rows make the full step a poor guess, and a trial costs far less than a direction.
         """
         x, u, start, penalised = self.x, self.u, self.value, step[: self._p]
         lower, upper, following = 0.0, math.inf, 1.0

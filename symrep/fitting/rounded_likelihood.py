@@ -39,25 +39,28 @@ class RoundedLikelihood(PartialLikelihood):
 
     def at(self, y: np.ndarray) -> Any:
         group, tied, died = self._group, self._tied, self._died
-        centred = y[self._rows] - np.median(y[self._rows])
+        ordered = y[self._rows]
+        centred = ordered - np.sort(ordered)[len(ordered) // 2]
         clipped = np.clip(centred, -_FARTHEST, _FARTHEST)
         weights = np.exp(clipped)
         # If a last tie leaves nobody, its hazard is infinite; a survivor of tiny weight keeps it finite.
         others = self._at_risk(weights, weights * ~tied) + 1e-12 * weights.min()
-        # A tied event with exposure x in its interval has the score `shares` = x/(exp(x) - 1) in log x.
-        hazards, last_weights, shares = np.zeros(len(others)), weights.copy(), died.astype(float)
+        # A tied event with exposure x in its interval has the score x/(exp(x) - 1) in log x.
+        tied_group, tied_weights, hazards = group[tied], weights[tied], np.zeros(len(others))
+        is_lone = self.sets.deaths == 1
         for _ in range(_STEPS):  # the score is convex in the hazard, so Newton's method climbs to its root
-            x = np.clip(hazards[group[tied]] * weights[tied], 1e-300, 500.0)
-            shares[tied] = x / np.expm1(x)
-            slopes = np.where(x < 1e-6, 0.5, shares[tied] * (shares[tied] + x - 1) / x)
-            last_weights[tied] = weights[tied] * slopes
-            totals = self._at_risk(weights, last_weights) + 1e-12 * weights.min()
-            step = (np.add.reduceat(shares, self._starts) - hazards * others) / totals
+            x = np.clip(hazards[tied_group] * tied_weights, 1e-300, 500.0)
+            scores = x / np.expm1(x)
+            slopes = tied_weights * np.where(x < 1e-6, 0.5, scores * (scores + x - 1) / x)
+            totals = others + np.bincount(tied_group, slopes, len(others))
+            step = (is_lone + np.bincount(tied_group, scores, len(others)) - hazards * others) / totals
             hazards += step
             if (step <= 1e-13 * hazards).all():
                 break
         else:
             raise UnsolvedError("the hazards of the intervals with tied events could not be resolved")
+        last_weights, shares = weights.copy(), died.astype(float)
+        last_weights[tied], shares[tied] = slopes, scores
         own, earlier = hazards[group] * weights, np.cumsum(np.append(0.0, hazards))[group] * weights
         exposure = earlier + own * ~tied
         value = exposure.sum() - np.log(np.where(tied, -np.expm1(-own), own)[died]).sum()
