@@ -1,4 +1,4 @@
-"""Compiled systems and row kernels. One that is shipped or cached is used without importing SymPy."""
+"""A system of equations, compiled and solved by the driver. One that is shipped or cached needs no SymPy."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from symrep.compiler.kernels import Kernel, Tables, recipe
 from symrep.errors import InputError
+from symrep.native.jit import lean
 from symrep.numeric import layout, newton, solver
 from symrep.numeric.state import (
     AMBIGUOUS,
@@ -20,25 +21,26 @@ from symrep.numeric.state import (
     GIVEN,
     HISTORY,
     INVALID,
+    ITERATE,
+    LEAST_SIZE,
     NOT_FOUND,
+    NOT_STATIONARY,
     OUTCOME_COLUMNS,
+    PAST_A_POLE,
     RUNS_AWAY,
-    SLOPED,
+    SCRATCH_ROWS,
     SOLVED,
     UNDEFINED,
     UNRESOLVED,
     UNSETTLED,
-    VECTORS,
     State,
-    X,
 )
 
 if TYPE_CHECKING:
     from symrep.symbolic.system import System
 
 TOLERANCE = 1e-9
-# Compiled code cannot be interrupted, so it is given this many points at a time.
-_BATCH = 256
+_RESIDUAL, _STATUS = -OUTCOME_COLUMNS, -1  # in a row of answers
 _DOMAINS = {
     "real": layout.REAL,
     "positive": layout.POSITIVE,
@@ -56,11 +58,17 @@ _CAUSES = {
     AMBIGUOUS: "refused: a Minimum has several local minima or none, or a Root several zeros; "
     "bound it with lower and upper, and write any corner with Abs, Max or Piecewise",
     RUNS_AWAY: "no solution found: {} grows by orders of magnitude, and the equations are not solved",
+    PAST_A_POLE: "no solution found: {} grows by orders of magnitude on the way here from an easier point",
     UNSETTLED: "not resolved: the equations are solved, but {} cannot be computed to the tolerance",
-    SLOPED: "refused: the derived equations are solved, but the free energy is not flat there, as when an average "
-    "holds a moving jump that is not written with Piecewise, sign or Heaviside",
+    NOT_STATIONARY: "refused: the derived equations are solved, but the free energy is not flat there, as when an "
+    "average holds a moving jump that is not written with Piecewise, sign or Heaviside",
     UNRESOLVED: "not resolved: finer quadrature or rounding changes the solution by more than the tolerance",
 }
+
+
+@lean
+def _evaluate(state: State) -> None:
+    newton.evaluate(state)
 
 
 class Evaluation(NamedTuple):
@@ -77,6 +85,8 @@ class Theory:
 
     Its averages are adaptive, unless the system is trusted to suit the faster fixed rules or `is_adaptive` decides.
     """
+
+    batch = 256  # compiled code cannot be interrupted, so it is given this many points at a time
 
     def __init__(self, key: str | None, build: Callable[[], System], is_adaptive: bool | None = None) -> None:
         self.key, self._build, self._is_adaptive = key, build, is_adaptive
@@ -116,42 +126,54 @@ class Theory:
         start: Mapping[str, float] | None = None,
         tolerance: float = TOLERANCE,
     ) -> dict[str, Any]:
-        """Columns of results, `residual`, `error` and `status`, for columns of parameters. NaN is for no value."""
-        state = self.state(tables or {}, start or {})
-        columns = [points[name] for name in self.parameters]
-        rows = np.empty(
-            (
-                max((getattr(column, "size", 0) or np.size(column) for column in columns), default=1),
-                len(columns),
-            )
-        )
+        """Columns of results, `residual`, `error` and `status`, for columns of parameters. NaN is for no value.
+
+        The driver solves the points in order. Where fixed rules leave a result blank, it runs again on adaptive ones.
+        """
+        tables, columns = tables or {}, [points[name] for name in self.parameters]
+        count = max((getattr(column, "size", 0) or np.size(column) for column in columns), default=1)
+        rows = np.empty((count, len(columns)))
         for index, column in enumerate(columns):
             rows[:, index] = column
-        answers = np.empty((len(rows), state.n + state.results + OUTCOME_COLUMNS))
-        for first in range(0, len(rows), _BATCH):
-            solver.solve_points(
-                state, rows[first : first + _BATCH], tolerance, answers[first : first + _BATCH]
-            )
-        if state.axes and not state.is_adaptive and np.isnan(answers[:, state.n : -OUTCOME_COLUMNS].sum()):
-            self._fill_blanks(rows, answers, tables or {}, tolerance)
-        status = ["ok"] * len(rows)
-        for index in answers[:, -1].nonzero()[0].tolist():
-            status[index] = self.cause(int(answers[index, -1]), answers[index, -3])
+
+        state = self.state(tables, start or {})
+        answers = self._drive(state, rows, tolerance)
+        if state.has_fallback and np.isnan(answers[:, state.n : _RESIDUAL].sum()):
+            has_blank = np.isnan(answers[:, :_RESIDUAL]).any(axis=1) & (answers[:, _STATUS] == SOLVED)
+            for index in np.flatnonzero(has_blank).tolist():
+                answers[index] = self.adaptive._completed(rows[index], answers[index], tables, tolerance)
+
+        status = ["ok"] * count
+        for index in answers[:, _STATUS].nonzero()[0].tolist():
+            status[index] = self._refusal(rows[index], answers[index], tables)
             answers[index] = np.nan
         values = answers.T.copy()
         return {name: values[index] for name, index in self.columns.items()} | {"status": status}
 
-    def _fill_blanks(self, rows: np.ndarray, answers: np.ndarray, tables: Tables, tolerance: float) -> None:
-        """Fixed rules cannot tell a mean that does not exist from one whose mass they miss. Adaptive ones can."""
-        is_blank = np.isnan(answers[:, :-OUTCOME_COLUMNS]).any(axis=1) & (answers[:, -1] == SOLVED)
-        for index in np.flatnonzero(is_blank).tolist():
-            values = dict(zip(self.parameters, rows[index], strict=True))
-            values |= {name: answers[index, column] for name, column in self.columns.items()}
-            results = self.adaptive.evaluate(values, tables, level=0).results
-            if any(np.isfinite(value) and np.isnan(values[name]) for name, value in results.items()):
-                state = self.adaptive.state(tables, {})
-                state.scratch[GIVEN, : state.m] = answers[index, : state.m]
-                solver.solve_points(state, rows[index : index + 1], tolerance, answers[index : index + 1])
+    def _drive(self, state: State, rows: np.ndarray, tolerance: float) -> np.ndarray:
+        """A row of the driver's answers for each row of parameters."""
+        answers = np.full((len(rows), state.n + state.results + OUTCOME_COLUMNS), np.nan)
+        for first in range(0, len(rows), self.batch):
+            batch = slice(first, first + self.batch)
+            solver.solve_points(state, rows[batch], tolerance, answers[batch])
+        return answers
+
+    def _completed(self, row: np.ndarray, answer: np.ndarray, tables: Tables, tolerance: float) -> np.ndarray:
+        """An answer from fixed rules, solved again from there if these adaptive ones find a result that it lacks.
+
+        Fixed rules cannot tell a mean that does not exist from one whose mass they miss.
+        """
+        known = dict(zip(self.parameters, row, strict=True)) | dict(zip(self.values, answer, strict=False))
+        results = self.evaluate(known, tables, level=0).results
+        if not any(np.isfinite(value) and np.isnan(known[name]) for name, value in results.items()):
+            return answer
+        state = self.state(tables, {})
+        state.scratch[GIVEN, : state.m] = answer[: state.m]
+        return self._drive(state, row[None], tolerance)[0]
+
+    def _refusal(self, row: np.ndarray, answer: np.ndarray, tables: Tables) -> str:
+        """Why the point with this row of parameters has no solution. A subclass may know more."""
+        return self.cause(int(answer[_STATUS]), answer[_RESIDUAL])
 
     @functools.cached_property
     def adaptive(self) -> Theory:
@@ -168,9 +190,9 @@ class Theory:
         state, spec = self.state(tables or {}, {}, level), self.kernel.spec
         n, names = state.n, list(spec["unknowns"])
         state.settings[: state.parameters] = [values[name] for name in self.parameters]
-        state.scratch[X, : state.m] = [values[name] for name in names[: state.m]]
+        state.scratch[ITERATE, : state.m] = [values[name] for name in names[: state.m]]
         state.scratch[EFFORT] = -np.inf
-        newton.evaluate(state, True)
+        _evaluate(state)
         unknowns, sides, partials, results = np.split(
             state.work[: n * (n + 2) + state.results].copy(), [n, 2 * n, n * (n + 2)]
         )
@@ -187,35 +209,42 @@ class Theory:
         is_adaptive = not self.system.is_trusted if self._is_adaptive is None else self._is_adaptive
         return system_source(self.system, is_adaptive)
 
+    @property
+    def values(self) -> list[str]:
+        """The names of the unknowns and results, as they stand in a row of the driver's answers."""
+        return [*self.kernel.spec["unknowns"], *self.kernel.spec["results"]]
+
     @functools.cached_property
     def columns(self) -> dict[str, int]:
-        names = [*self.kernel.spec["unknowns"], *self.kernel.spec["results"], "residual", "error"]
+        names = [*self.values, "residual", "error"]
         return {name: names.index(name) for name in (*self.results, "residual", "error")}
 
     def cause(self, status: int, culprit: float) -> str:
-        names = [*self.kernel.spec["unknowns"], *self.kernel.spec["results"]]
-        return _CAUSES[status].format(names[int(culprit)] if status in (RUNS_AWAY, UNSETTLED) else "")
+        return _CAUSES[status].format(
+            self.values[int(culprit)] if status in (RUNS_AWAY, PAST_A_POLE, UNSETTLED) else ""
+        )
 
     def state(self, tables: Tables, start: Mapping[str, float], level: int = 0) -> State:
         if not hasattr(self._local, "state"):
             self._local.state = self._new_state()
         state: State = self._local.state
-        state.scratch[GIVEN] = np.nan
+        state.scratch[GIVEN], state.work[layout.SLACK] = np.nan, 0.0
         for name, value in start.items():
-            state.scratch[GIVEN, self._start_index(name, value)] = value
+            self._check_start(name, value, self._iterated)
+            state.scratch[GIVEN, self._iterated.index(name)] = value
         return state._replace(settings=self.kernel.settings([0.0] * state.parameters, tables, level))
 
-    def _start_index(self, name: str, value: float) -> int:
-        domains = self.kernel.spec["unknowns"]
-        iterated = list(domains)[: len(self.kernel.spec["explicit"])]
-        if name not in iterated:
-            raise InputError(f"{name} takes no starting value; those that do are {', '.join(iterated)}")
-        is_allowed = {"real": True, "positive": value > 0, "negative": value < 0, "nonnegative": value >= 0}[
-            domains[name]
-        ]
-        if not (is_allowed and np.isfinite(value)):
-            raise InputError(f"the starting value of {name} must be {domains[name]}, not {value}")
-        return iterated.index(name)
+    @property
+    def _iterated(self) -> list[str]:
+        return self.values[: len(self.kernel.spec["explicit"])]
+
+    def _check_start(self, name: str, value: float, allowed: list[str]) -> None:
+        if name not in allowed:
+            raise InputError(f"{name} takes no starting value; those that do are {', '.join(allowed)}")
+        domain = self.kernel.spec["unknowns"][name]
+        is_in = {"real": True, "positive": value > 0, "negative": value < 0, "nonnegative": value >= 0}
+        if not (is_in[domain] and np.isfinite(value)):
+            raise InputError(f"the starting value of {name} must be {domain}, not {value}")
 
     def _new_state(self) -> State:
         spec = self.kernel.spec
@@ -224,15 +253,19 @@ class Theory:
         )
         work, scratch = (
             self.kernel.work(),
-            np.zeros((VECTORS, max(n + results, parameters, axes, HISTORY))),
+            np.zeros((SCRATCH_ROWS, max(n + results, parameters, axes, HISTORY))),
         )
         work[: n * (n + 2)] = 0.0
+        scratch[LEAST_SIZE, : n + results] = [
+            spec.get("least_sizes", {}).get(name, 0.0) for name in self.values
+        ]
         scratch[EASY, :parameters] = [spec["easy"].get(name, np.nan) for name in self.parameters]
         return State(
             self.kernel.address,
             *(n, m, results, parameters, axes),
             is_trusted=int(spec["is_trusted"]),
             is_adaptive=int(spec["is_adaptive"]),
+            has_fallback=int(spec.get("has_fallback", axes > 0 and not spec["is_adaptive"])),
             settings=np.empty(0),
             work=work,
             domains=np.array([_DOMAINS[domain] for domain in spec["unknowns"].values()], dtype=np.int64),

@@ -1,176 +1,327 @@
-# Written by scripts/generate.py from symrep.models.cox.theories:_coefficient_kernel(Formula('eta*b**2+lam*Abs(b)', 'b', None), False, ('S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'tpr', 'fpr'))
+# Written by scripts/generate.py from symrep.models.cox.integrands:coefficient_system(Formula('eta*b**2+lam*Abs(b)', 'b', None), False)
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, TINY, confined, counting_rule, inf, inside, nan, pi, split_gaussian_rule, sqrt, upper_tail, where
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, confined, counting_rule, exp, inf, inside, nan, pi, split_gaussian_rule, sqrt, upper_tail, where
 
-SPEC = {'parameters': {'S': 'positive', 'eta': 'real', 'lam': 'real', 'sparsity': 'positive'},
+SPEC = {'parameters': {'S': 'positive',
+                'eta': 'real',
+                'lam': 'real',
+                'sparsity': 'positive',
+                'zeta': 'positive'},
  'axes': ['z0'],
  'tables': [],
- 'rows': 33,
+ 'rows': 16,
  'is_adaptive': False,
- 'inputs': 3,
- 'outputs': 20}
+ 'unknowns': {'m': 'positive',
+              'g': 'positive',
+              'f': 'negative',
+              'w': 'positive',
+              'u2': 'positive',
+              'v': 'positive'},
+ 'explicit': [True, True, True],
+ 'results': ['S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'tpr', 'fpr', 'energy of the coefficients',
+             'free_energy'],
+ 'order': ['m', 'g', 'f', 'w', 'v', 'u2', 'S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'tpr', 'fpr',
+           'energy of the coefficients', 'free_energy'],
+ 'is_trusted': True,
+ 'easy': {}}
 
 
 def kernel(settings, work, count):
-    sparsity_1 = settings[3]
-    t2 = sqrt(sparsity_1)
-    t3 = 1.0 / t2
-    n6 = counting_rule(work, 753848, 2.0)
-    t25 = 1.0 - sparsity_1
-    lam_28 = settings[2]
-    S_30 = settings[0]
-    t31 = S_30 * t3
-    t65 = where((2.0 * lam_28) > 0.0, 0.0, inf)
-    eta_67 = settings[1]
-    t68 = 2.0 * eta_67
-    t103 = 1.0 / sparsity_1
-    t109 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
-    t115 = 1.0 / S_30
-    t116 = t115 * t2
-    s110 = s111 = s112 = 0.0
+    if count == 0:
+        work[0] = 1.0
+        work[1] = 1.0
+        work[2] = -1.0
+        return
+    if count == 2:
+        work[32775] = 0.0
+        work[32774] = 0.0
+        return
+    m_1 = work[0]
+    sparsity_2 = settings[3]
+    t3 = sqrt(sparsity_2)
+    t4 = 1.0 / t3
+    t5 = m_1 * t4
+    n6 = counting_rule(work, 32776, 2.0)
+    t27 = 1.0 - sparsity_2
+    lam_30 = settings[2]
+    f_31 = work[2]
+    S_32 = settings[0]
+    t33 = S_32 * m_1
+    t34 = t33 * t4
+    t64 = where((2.0 * lam_30) > 0.0, 0.0, inf)
+    t66 = S_32 * t4
+    g_67 = work[1]
+    eta_68 = settings[1]
+    t69 = 1.0 / (g_67 + (2.0 * eta_68))
+    t70 = t66 * t69
+    t88 = t69 * t69
+    t89 = t66 * t88
+    t96 = -t88
+    t105 = 1.0 / S_32
+    t106 = t105 * t3
+    s7 = s8 = s9 = s10 = s11 = s12 = s13 = s14 = s15 = s16 = s17 = s18 = s19 = s20 = s21 = s22 = s23 = s24 = s25 = 0.0
     for i1 in range(n6):
-        t113 = 1.0 > work[753848 + i1]
-        t114 = where(t113, sparsity_1, t25)
-        t117 = where(t113, 1.0, 0.0)
-        t118 = t116 * (1.0 / t117)
-        t119 = t31 * t117
-        t120 = -t119
-        s110 += t114 * where((-t118) > 0.0, t119, t120)
-        s111 += t114 * where(t118 > 0.0, t119, t120)
-        t121 = t117 * t117
-        s112 += t114 * t121
-    t122 = (S_30 * S_30) * t103
-    t123 = (((t109 * s110) - (t109 * s111)) * lam_28) - ((t122 * s112) * eta_67)
-    t125 = t115 * t3
-    for i1 in range(count):
-        t4 = work[0 + i1]
-        t5 = t3 * t4
-        t29 = work[65552 + i1]
-        t69 = work[32776 + i1]
-        t70 = 1.0 / (t68 + t69)
-        t89 = t70 * t70
-        t96 = 1.0 / (t69 + t68)
-        t99 = -t89
-        s7 = s8 = s9 = s10 = s11 = s12 = s13 = s14 = s15 = s16 = s17 = s18 = s19 = s20 = s21 = s22 = s23 = 0.0
-        for i2 in range(n6):
-            t24 = 1.0 > work[753848 + i2]
-            t26 = where(t24, sparsity_1, t25)
-            t27 = where(t24, 1.0, 0.0)
-            t32 = t31 * t27
-            t33 = TINY + (t32 * t4)
-            t34 = t29 - (t33 * t33)
-            t35 = sqrt(-t34)
-            t36 = 1.0 / t35
-            t37 = lam_28 * t36
-            t38 = -t37
-            t39 = FARTHEST_KINK > abs(t38)
-            t40 = FARTHEST_KINK > abs(t37)
-            work[1048832] = where(t39, t38, inf)
-            work[1048833] = where(t40, t37, inf)
-            n41 = split_gaussian_rule(work, 917728, settings[4], 2, 0.0)
-            t71 = t32 * t70
-            t81 = t36 * t36
-            t82 = 0.5 * (1.0 / (t35 + 1e-160))
-            t83 = t82 * ((2.0 * t33) * t32)
-            t84 = lam_28 * (t81 * t83)
-            t85 = where(t39, t84, 0.0)
-            t87 = where(t40, -t84, 0.0)
-            t90 = -(t32 * t89)
-            t91 = lam_28 * (t81 * t82)
-            t92 = where(t39, -t91, 0.0)
-            t93 = where(t40, t91, 0.0)
-            t100 = (t32 * t36) * t33
-            s42 = s43 = s44 = s45 = s46 = s47 = s48 = s49 = s50 = s51 = s52 = s53 = s54 = s55 = s56 = 0.0
-            for i3 in range(n41):
-                t57 = work[950504 + i3]
-                t58 = work[917728 + i3]
-                t59 = t35 * t58
-                t60 = where((-(lam_28 + t59)) > 0.0, -inf, 0.0)
-                t61 = where(t60 > (-inf), t60, -inf)
-                t62 = where(0.0 > (lam_28 - t59), inf, 0.0)
-                t63 = where(inf > t62, t62, inf)
-                t64 = t61 == t63
-                t66 = where(t64, t61, nan) == t65
-                t72 = where(t66, 0.0, t71)
-                s42 += t57 * t72
-                t73 = (lam_28 * where(inside(0.0, t61, t63) > 0.0, 1.0, -1.0)) - t59
-                t74 = confined(-(t73 * t70), t61, t63)
-                t75 = where(t64, t61, t74)
-                t76 = t75 * t75
-                s43 += t57 * t76
-                t77 = where(t66, 0.0, t70)
-                s44 += t57 * t77
-                t78 = work[1016056 + i3]
-                t79 = work[983280 + i3]
-                t80 = where(t78 == 0.0, t79, 0.0)
-                t86 = where(t78 == 1.0, t79, 0.0)
-                t88 = (t80 * t85) + (t86 * t87)
-                s45 += t88 * t72
-                s46 += t57 * where(t66, 0.0, t90)
-                t94 = (t80 * t92) + (t86 * t93)
-                s47 += t94 * t72
-                t95 = 2.0 * t75
-                t97 = (t88 * t76) + (t57 * (t95 * where(t64, 0.0, (t83 * t58) * t96)))
-                s48 += t97
-                s49 += t57 * (t95 * where(t64, 0.0, -(t74 * t96)))
-                t98 = (t94 * t76) + (t57 * (t95 * where(t64, 0.0, -((t82 * t58) * t96))))
-                s50 += t98
-                s51 += t88 * t77
-                s52 += t57 * where(t66, 0.0, t99)
-                s53 += t94 * t77
-                s54 += t57 * where(t75 > 0.0, t75, -t75)
-                s55 += t57 * (t58 * t75)
-                t101 = t75 - (t100 * t58)
-                s56 += t57 * (t101 * t101)
-            s7 += t26 * (t27 * s42)
-            s8 += t26 * s43
-            s9 += t26 * s44
-            s10 += t26 * (t27 * s45)
-            s11 += t26 * (t27 * s46)
-            s12 += t26 * (t27 * s47)
-            s13 += t26 * s48
-            s14 += t26 * s49
-            s15 += t26 * s50
-            s16 += t26 * s51
-            s17 += t26 * s52
-            s18 += t26 * s53
-            s19 += t26 * s54
-            s20 += t26 * (t35 * s55)
-            s21 += t26 * (((t27 * t36) * t33) * s55)
-            s22 += t26 * s56
-            t102 = t27 * t27
-            s23 += t26 * (t102 * (1.0 / t34))
-        work[98328 + i1] = t5 * s7
-        t104 = t4 * t4
-        t105 = t103 * t104
-        t106 = s7 * s7
-        work[131104 + i1] = s8 - (t105 * t106)
-        work[163880 + i1] = s9
-        work[196656 + i1] = (t3 * s7) + (t5 * s10)
-        work[229432 + i1] = t5 * s11
-        work[262208 + i1] = t5 * s12
-        t107 = 2.0 * s7
-        t108 = s13 - (((t103 * (2.0 * t4)) * t106) + (t105 * (t107 * s10)))
-        work[294984 + i1] = t108
-        work[327760 + i1] = s14 - (t105 * (t107 * s11))
-        work[360536 + i1] = s15 - (t105 * (t107 * s12))
-        work[393312 + i1] = s16
-        work[426088 + i1] = s17
-        work[458864 + i1] = s18
-        t124 = ((t123 - ((0.5 * t29) * s9)) + (eta_67 * s8)) + (lam_28 * s19)
-        work[491640 + i1] = (t124 + ((t31 * t104) * s7)) - s20
-        work[524416 + i1] = S_30
-        work[557192 + i1] = (t125 * t4) * s7
-        work[589968 + i1] = t125 * s21
-        work[622744 + i1] = sqrt(-((t103 * (s21 * s21)) - s8))
-        work[655520 + i1] = s22 + ((t122 * t29) * s23)
-        t126 = TINY + (t31 * t4)
-        t127 = 1.0 / sqrt(-(t29 - (t126 * t126)))
-        t128 = lam_28 * t127
-        t129 = ((2.0 * upper_tail(t128)) * where(t127 > 0.0, 1.0, 0.0)) + ((2.0 * upper_tail(-t128)) * where((-t127) > 0.0, 1.0, 0.0))
-        work[688296 + i1] = t129
-        t130 = 1.0 / sqrt(-t29)
-        t131 = lam_28 * t130
-        t132 = ((2.0 * upper_tail(t131)) * where(t130 > 0.0, 1.0, 0.0)) + ((2.0 * upper_tail(-t131)) * where((-t130) > 0.0, 1.0, 0.0))
-        work[721072 + i1] = t132
+        t26 = 1.0 > work[32776 + i1]
+        t28 = where(t26, sparsity_2, t27)
+        t29 = where(t26, 1.0, 0.0)
+        t35 = TINY + (t34 * t29)
+        t36 = f_31 - (t35 * t35)
+        t37 = sqrt(-t36)
+        t38 = 1.0 / t37
+        t39 = lam_30 * t38
+        t40 = -t39
+        t41 = FARTHEST_KINK > abs(t40)
+        t42 = FARTHEST_KINK > abs(t39)
+        work[327760] = where(t41, t40, inf)
+        work[327761] = where(t42, t39, inf)
+        n43 = split_gaussian_rule(work, 196656, settings[5], 2, 0.0)
+        t71 = t70 * t29
+        t77 = t38 * t38
+        t78 = 0.5 * (1.0 / (t37 + 1e-160))
+        t79 = t66 * t29
+        t80 = (2.0 * t35) * t79
+        t81 = t78 * t80
+        t82 = t77 * t81
+        t83 = lam_30 * t82
+        t84 = where(t41, t83, 0.0)
+        t86 = where(t42, -t83, 0.0)
+        t90 = -(t89 * t29)
+        t91 = t77 * t78
+        t92 = lam_30 * t91
+        t93 = where(t41, -t92, 0.0)
+        t94 = where(t42, t92, 0.0)
+        t100 = (t79 * t38) * t35
+        s44 = s45 = s46 = s47 = s48 = s49 = s50 = s51 = s52 = s53 = s54 = s55 = 0.0
+        for i2 in range(n43):
+            t56 = work[229432 + i2]
+            t57 = work[196656 + i2]
+            t58 = t37 * t57
+            t59 = where((-(lam_30 + t58)) > 0.0, -inf, 0.0)
+            t60 = where(t59 > (-inf), t59, -inf)
+            t61 = where(0.0 > (lam_30 - t58), inf, 0.0)
+            t62 = where(inf > t61, t61, inf)
+            t63 = t60 == t62
+            t65 = where(t63, t60, nan) == t64
+            t72 = where(t65, 0.0, t71)
+            s44 += t56 * t72
+            t73 = where(t65, 0.0, t69)
+            s45 += t56 * t73
+            t74 = work[294984 + i2]
+            t75 = work[262208 + i2]
+            t76 = where(t74 == 0.0, t75, 0.0)
+            t85 = where(t74 == 1.0, t75, 0.0)
+            t87 = (t76 * t84) + (t85 * t86)
+            s46 += t87 * t72
+            s47 += t56 * where(t65, 0.0, t90)
+            t95 = (t76 * t93) + (t85 * t94)
+            s48 += t95 * t72
+            s49 += t87 * t73
+            s50 += t56 * where(t65, 0.0, t96)
+            s51 += t95 * t73
+            t97 = (lam_30 * where(inside(0.0, t60, t62) > 0.0, 1.0, -1.0)) - t58
+            t98 = confined(-(t97 * t69), t60, t62)
+            t99 = where(t63, t60, t98)
+            s52 += t56 * (t57 * t99)
+            t101 = t99 - (t100 * t57)
+            s53 += t56 * (t101 * t101)
+            s54 += t56 * (t99 * t99)
+            s55 += t56 * where(t99 > 0.0, t99, -t99)
+        s7 += t28 * (t29 * s44)
+        s8 += t28 * s45
+        t102 = t29 * t29
+        t103 = 1.0 / t36
+        s9 += t28 * (t102 * t103)
+        s10 += t28 * (t29 * s46)
+        s11 += t28 * (t29 * s47)
+        s12 += t28 * (t29 * s48)
+        s13 += t28 * s49
+        s14 += t28 * s50
+        s15 += t28 * s51
+        t104 = t103 * t103
+        s16 += t28 * (t102 * (t104 * t80))
+        s17 += t28 * (t102 * t104)
+        s18 += t28 * (((t29 * t38) * t35) * s52)
+        s19 += t28 * s53
+        t107 = t106 * (1.0 / t29)
+        t108 = -t79
+        s20 += t28 * where((-t107) > 0.0, t79, t108)
+        s21 += t28 * where(t107 > 0.0, t79, t108)
+        s22 += t28 * s54
+        s23 += t28 * s55
+        s24 += t28 * t102
+        s25 += t28 * (t37 * s52)
+    t109 = t5 * s7
+    work[3] = t109
+    work[4] = s8
+    t143 = t109 * t4
+    s110 = s111 = s112 = s113 = s114 = 0.0
+    for i1 in range(n6):
+        t115 = 1.0 > work[32776 + i1]
+        t116 = where(t115, sparsity_2, t27)
+        t117 = where(t115, 1.0, 0.0)
+        t118 = TINY + (t34 * t117)
+        t119 = f_31 - (t118 * t118)
+        t120 = sqrt(-t119)
+        t121 = 1.0 / t120
+        t122 = lam_30 * t121
+        t123 = -t122
+        t124 = FARTHEST_KINK > abs(t123)
+        t125 = FARTHEST_KINK > abs(t122)
+        work[491640] = where(t124, t123, inf)
+        work[491641] = where(t125, t122, inf)
+        n126 = split_gaussian_rule(work, 360536, settings[5], 2, 0.0)
+        t144 = t143 * t117
+        t145 = t144 * t121
+        t146 = t145 * t118
+        t152 = t121 * t121
+        t153 = 0.5 * (1.0 / (t120 + 1e-160))
+        t154 = t66 * t117
+        t155 = (2.0 * t118) * t154
+        t156 = t153 * t155
+        t157 = t152 * t156
+        t158 = lam_30 * t157
+        t159 = where(t124, t158, 0.0)
+        t161 = where(t125, -t158, 0.0)
+        t164 = ((t144 * t157) * t118) - (t145 * t154)
+        t166 = t152 * t153
+        t167 = lam_30 * t166
+        t168 = where(t124, -t167, 0.0)
+        t169 = where(t125, t167, 0.0)
+        t171 = (t144 * t166) * t118
+        t173 = ((t4 * t117) * t121) * t118
+        s127 = s128 = s129 = s130 = s131 = 0.0
+        for i2 in range(n126):
+            t132 = work[393312 + i2]
+            t133 = work[360536 + i2]
+            t134 = t120 * t133
+            t135 = where((-(lam_30 + t134)) > 0.0, -inf, 0.0)
+            t136 = where(t135 > (-inf), t135, -inf)
+            t137 = where(0.0 > (lam_30 - t134), inf, 0.0)
+            t138 = where(inf > t137, t137, inf)
+            t139 = t136 == t138
+            t140 = (lam_30 * where(inside(0.0, t136, t138) > 0.0, 1.0, -1.0)) - t134
+            t141 = confined(-(t140 * t69), t136, t138)
+            t142 = where(t139, t136, t141)
+            t147 = t142 - (t146 * t133)
+            t148 = t147 * t147
+            s127 += t132 * t148
+            t149 = work[458864 + i2]
+            t150 = work[426088 + i2]
+            t151 = where(t149 == 0.0, t150, 0.0)
+            t160 = where(t149 == 1.0, t150, 0.0)
+            t162 = (t151 * t159) + (t160 * t161)
+            t163 = 2.0 * t147
+            t165 = t163 * (where(t139, 0.0, (t156 * t133) * t69) + (t164 * t133))
+            s128 += (t162 * t148) + (t132 * t165)
+            s129 += t132 * (t163 * where(t139, 0.0, -(t141 * t69)))
+            t170 = (t151 * t168) + (t160 * t169)
+            t172 = t163 * (where(t139, 0.0, -((t153 * t133) * t69)) - (t171 * t133))
+            s130 += (t170 * t148) + (t132 * t172)
+            s131 += t132 * (t163 * (t173 * t133))
+        s110 += t116 * s127
+        s111 += t116 * s128
+        s112 += t116 * s129
+        s113 += t116 * s130
+        s114 += t116 * s131
+    t174 = 1.0 / sparsity_2
+    t175 = f_31 * t174
+    t176 = t109 * t109
+    t177 = t175 * t176
+    t178 = t177 * s9
+    t179 = sqrt(s110 + t178)
+    work[5] = t179
+    t180 = t109 * t105
+    t181 = (g_67 * t109) * t105
+    work[6] = (1.0 - t180) + t181
+    work[7] = 1.0
+    work[8] = -1.0
+    work[9] = t109
+    work[10] = s8
+    work[11] = t179
+    work[13] = t180
+    work[15] = -(t105 - (g_67 * t105))
+    work[30] = (t4 * s7) + (t5 * s10)
+    work[31] = t5 * s11
+    work[32] = t5 * s12
+    work[36] = s13
+    work[37] = s14
+    work[38] = s15
+    t182 = 0.5 * (1.0 / (t179 + 1e-160))
+    work[42] = t182 * (s111 + (t177 * s16))
+    work[43] = t182 * s112
+    work[44] = t182 * (s113 + (((t174 * t176) * s9) - (t177 * s17)))
+    work[45] = -(t182 * (s114 - ((t175 * (2.0 * t109)) * s9)))
+    work[48] = S_32
+    work[49] = t180
+    t183 = (t105 * t4) * s18
+    work[50] = t183
+    work[51] = t179
+    t184 = S_32 * S_32
+    t185 = ((f_31 * t184) * t174) * s9
+    work[52] = s19 + t185
+    t186 = t34 + TINY
+    t187 = t186 * t186
+    t188 = sqrt(-(f_31 - t187))
+    t189 = 1.0 / t188
+    t190 = t189 * lam_30
+    t191 = upper_tail(t190)
+    t192 = where(t189 > 0.0, 1.0, 0.0)
+    t193 = upper_tail(-t190)
+    t194 = where((-t189) > 0.0, 1.0, 0.0)
+    work[53] = ((2.0 * t191) * t192) + ((2.0 * t193) * t194)
+    t195 = 1.0 / sqrt(-f_31)
+    t196 = t195 * lam_30
+    t197 = upper_tail(t196)
+    t198 = where(t195 > 0.0, 1.0, 0.0)
+    t199 = upper_tail(-t196)
+    t200 = where((-t195) > 0.0, 1.0, 0.0)
+    work[54] = ((2.0 * t197) * t198) + ((2.0 * t199) * t200)
+    zeta_201 = settings[4]
+    t202 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
+    t203 = t202 * s20
+    t204 = t202 * s21
+    t205 = 0.5 * g_67
+    t206 = t179 * t179
+    t207 = 0.5 * s8
+    t208 = t207 * f_31
+    t209 = s22 * eta_68
+    t210 = ((((t203 - t204) * lam_30) - (t205 * (t206 + t176))) - t208) + t209
+    t211 = s23 * lam_30
+    t212 = t205 * s22
+    t213 = t33 * t109
+    t214 = ((t184 * t174) * s24) * eta_68
+    t215 = zeta_201 * (((((t210 + t211) + t212) + t213) - t214) - s25)
+    work[55] = t215
+    t216 = 0.5 * t176
+    t217 = S_32 * t109
+    t218 = (zeta_201 * (((t207 - (0.5 * t206)) - t216) + t217)) - t215
+    work[56] = -t218
+    work[57] = (1.0 + t180) + t181
+    work[58] = 1.0
+    work[59] = 1.0
+    work[60] = abs(t109)
+    work[61] = abs(s8)
+    t219 = t182 * (abs(s110) + abs(t178))
+    work[62] = t219
+    work[63] = S_32
+    work[64] = t180
+    work[65] = abs(t183)
+    work[66] = t219
+    work[67] = abs(s19) + abs(t185)
+    t220 = (t189 * t189) * ((0.5 * (1.0 / (t188 + 1e-160))) * (abs(f_31) + t187))
+    t221 = abs(lam_30)
+    t222 = (t202 * exp(-(0.5 * (t190 * t190)))) * (t220 * t221)
+    t223 = ((2.0 * (t191 + t222)) * abs(t192)) + ((2.0 * (t193 + t222)) * abs(t194))
+    work[68] = t223
+    t224 = (t202 * exp(-(0.5 * (t196 * t196)))) * abs(t196)
+    t225 = ((2.0 * (t197 + t224)) * abs(t198)) + ((2.0 * (t199 + t224)) * abs(t200))
+    work[69] = t225
+    t226 = t219 * t179
+    t227 = t226 + t226
+    t228 = (((abs(t203) + abs(t204)) * t221) + ((t227 + t176) * t205)) + abs(t208)
+    t229 = ((((t228 + abs(t209)) + abs(t211)) + abs(t212)) + t213) + abs(t214)
+    t230 = (t229 + abs(s25)) * zeta_201
+    work[70] = t230
+    t231 = ((((t207 + (0.5 * t227)) + t216) + t217) * zeta_201) + t230
+    work[71] = t231

@@ -1,169 +1,317 @@
-# Written by scripts/generate.py from symrep.models.cox.theories:_coefficient_kernel(Formula('lam*Abs(b)', 'b', None), False, ('S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'tpr', 'fpr'))
+# Written by scripts/generate.py from symrep.models.cox.integrands:coefficient_system(Formula('lam*Abs(b)', 'b', None), False)
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, TINY, confined, counting_rule, inf, inside, nan, pi, split_gaussian_rule, sqrt, upper_tail, where
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, confined, counting_rule, exp, inf, inside, nan, pi, split_gaussian_rule, sqrt, upper_tail, where
 
-SPEC = {'parameters': {'S': 'positive', 'lam': 'real', 'sparsity': 'positive'},
+SPEC = {'parameters': {'S': 'positive', 'lam': 'real', 'sparsity': 'positive', 'zeta': 'positive'},
  'axes': ['z0'],
  'tables': [],
- 'rows': 33,
+ 'rows': 16,
  'is_adaptive': False,
- 'inputs': 3,
- 'outputs': 20}
+ 'unknowns': {'m': 'positive',
+              'g': 'positive',
+              'f': 'negative',
+              'w': 'positive',
+              'u2': 'positive',
+              'v': 'positive'},
+ 'explicit': [True, True, True],
+ 'results': ['S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'tpr', 'fpr', 'energy of the coefficients',
+             'free_energy'],
+ 'order': ['m', 'g', 'f', 'w', 'v', 'u2', 'S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'tpr', 'fpr',
+           'energy of the coefficients', 'free_energy'],
+ 'is_trusted': True,
+ 'easy': {}}
 
 
 def kernel(settings, work, count):
-    sparsity_1 = settings[2]
-    t2 = sqrt(sparsity_1)
-    t3 = 1.0 / t2
-    n6 = counting_rule(work, 753848, 2.0)
-    t25 = 1.0 - sparsity_1
-    lam_28 = settings[1]
-    S_30 = settings[0]
-    t31 = S_30 * t3
-    t65 = where((2.0 * lam_28) > 0.0, 0.0, inf)
-    t98 = 1.0 / sparsity_1
-    t104 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
-    t109 = 1.0 / S_30
-    t110 = t109 * t2
-    s105 = s106 = 0.0
+    if count == 0:
+        work[0] = 1.0
+        work[1] = 1.0
+        work[2] = -1.0
+        return
+    if count == 2:
+        work[32775] = 0.0
+        work[32774] = 0.0
+        return
+    m_1 = work[0]
+    sparsity_2 = settings[2]
+    t3 = sqrt(sparsity_2)
+    t4 = 1.0 / t3
+    t5 = m_1 * t4
+    n6 = counting_rule(work, 32776, 2.0)
+    t26 = 1.0 - sparsity_2
+    lam_29 = settings[1]
+    f_30 = work[2]
+    S_31 = settings[0]
+    t32 = S_31 * m_1
+    t33 = t32 * t4
+    t63 = where((2.0 * lam_29) > 0.0, 0.0, inf)
+    g_65 = work[1]
+    t66 = 1.0 / g_65
+    t67 = (S_31 * t66) * t4
+    t76 = S_31 * t4
+    t86 = t66 * t66
+    t87 = (S_31 * t86) * t4
+    t94 = -t86
+    t103 = 1.0 / S_31
+    t104 = t103 * t3
+    s7 = s8 = s9 = s10 = s11 = s12 = s13 = s14 = s15 = s16 = s17 = s18 = s19 = s20 = s21 = s22 = s23 = s24 = 0.0
     for i1 in range(n6):
-        t107 = 1.0 > work[753848 + i1]
-        t108 = where(t107, sparsity_1, t25)
-        t111 = where(t107, 1.0, 0.0)
-        t112 = t110 * (1.0 / t111)
-        t113 = t31 * t111
-        t114 = -t113
-        s105 += t108 * where((-t112) > 0.0, t113, t114)
-        s106 += t108 * where(t112 > 0.0, t113, t114)
-    t115 = ((t104 * s105) - (t104 * s106)) * lam_28
-    t117 = t109 * t3
-    t118 = (S_30 * S_30) * t98
-    for i1 in range(count):
-        t4 = work[0 + i1]
-        t5 = t3 * t4
-        t29 = work[65552 + i1]
-        t67 = 1.0 / work[32776 + i1]
-        t86 = t67 * t67
-        t95 = -t86
-        s7 = s8 = s9 = s10 = s11 = s12 = s13 = s14 = s15 = s16 = s17 = s18 = s19 = s20 = s21 = s22 = s23 = 0.0
-        for i2 in range(n6):
-            t24 = 1.0 > work[753848 + i2]
-            t26 = where(t24, sparsity_1, t25)
-            t27 = where(t24, 1.0, 0.0)
-            t32 = t31 * t27
-            t33 = TINY + (t32 * t4)
-            t34 = t29 - (t33 * t33)
-            t35 = sqrt(-t34)
-            t36 = 1.0 / t35
-            t37 = lam_28 * t36
-            t38 = -t37
-            t39 = FARTHEST_KINK > abs(t38)
-            t40 = FARTHEST_KINK > abs(t37)
-            work[1048832] = where(t39, t38, inf)
-            work[1048833] = where(t40, t37, inf)
-            n41 = split_gaussian_rule(work, 917728, settings[3], 2, 0.0)
-            t68 = t32 * t67
-            t78 = t36 * t36
-            t79 = 0.5 * (1.0 / (t35 + 1e-160))
-            t80 = t79 * ((2.0 * t33) * t32)
-            t81 = lam_28 * (t78 * t80)
-            t82 = where(t39, t81, 0.0)
-            t84 = where(t40, -t81, 0.0)
-            t87 = -(t32 * t86)
-            t88 = lam_28 * (t78 * t79)
-            t89 = where(t39, -t88, 0.0)
-            t90 = where(t40, t88, 0.0)
-            t96 = (t32 * t36) * t33
-            s42 = s43 = s44 = s45 = s46 = s47 = s48 = s49 = s50 = s51 = s52 = s53 = s54 = s55 = s56 = 0.0
-            for i3 in range(n41):
-                t57 = work[950504 + i3]
-                t58 = work[917728 + i3]
-                t59 = t35 * t58
-                t60 = where((-(lam_28 + t59)) > 0.0, -inf, 0.0)
-                t61 = where(t60 > (-inf), t60, -inf)
-                t62 = where(0.0 > (lam_28 - t59), inf, 0.0)
-                t63 = where(inf > t62, t62, inf)
-                t64 = t61 == t63
-                t66 = where(t64, t61, nan) == t65
-                t69 = where(t66, 0.0, t68)
-                s42 += t57 * t69
-                t70 = (lam_28 * where(inside(0.0, t61, t63) > 0.0, 1.0, -1.0)) - t59
-                t71 = confined(-(t70 * t67), t61, t63)
-                t72 = where(t64, t61, t71)
-                t73 = t72 * t72
-                s43 += t57 * t73
-                t74 = where(t66, 0.0, t67)
-                s44 += t57 * t74
-                t75 = work[1016056 + i3]
-                t76 = work[983280 + i3]
-                t77 = where(t75 == 0.0, t76, 0.0)
-                t83 = where(t75 == 1.0, t76, 0.0)
-                t85 = (t77 * t82) + (t83 * t84)
-                s45 += t85 * t69
-                s46 += t57 * where(t66, 0.0, t87)
-                t91 = (t77 * t89) + (t83 * t90)
-                s47 += t91 * t69
-                t92 = 2.0 * t72
-                t93 = (t85 * t73) + (t57 * (t92 * where(t64, 0.0, (t80 * t58) * t67)))
-                s48 += t93
-                s49 += t57 * (t92 * where(t64, 0.0, -(t71 * t67)))
-                t94 = (t91 * t73) + (t57 * (t92 * where(t64, 0.0, -((t79 * t58) * t67))))
-                s50 += t94
-                s51 += t85 * t74
-                s52 += t57 * where(t66, 0.0, t95)
-                s53 += t91 * t74
-                s54 += t57 * where(t72 > 0.0, t72, -t72)
-                s55 += t57 * (t58 * t72)
-                t97 = t72 - (t96 * t58)
-                s56 += t57 * (t97 * t97)
-            s7 += t26 * (t27 * s42)
-            s8 += t26 * s43
-            s9 += t26 * s44
-            s10 += t26 * (t27 * s45)
-            s11 += t26 * (t27 * s46)
-            s12 += t26 * (t27 * s47)
-            s13 += t26 * s48
-            s14 += t26 * s49
-            s15 += t26 * s50
-            s16 += t26 * s51
-            s17 += t26 * s52
-            s18 += t26 * s53
-            s19 += t26 * s54
-            s20 += t26 * (t35 * s55)
-            s21 += t26 * (((t27 * t36) * t33) * s55)
-            s22 += t26 * s56
-            s23 += t26 * ((t27 * t27) * (1.0 / t34))
-        work[98328 + i1] = t5 * s7
-        t99 = t4 * t4
-        t100 = t98 * t99
-        t101 = s7 * s7
-        work[131104 + i1] = s8 - (t100 * t101)
-        work[163880 + i1] = s9
-        work[196656 + i1] = (t3 * s7) + (t5 * s10)
-        work[229432 + i1] = t5 * s11
-        work[262208 + i1] = t5 * s12
-        t102 = 2.0 * s7
-        t103 = s13 - (((t98 * (2.0 * t4)) * t101) + (t100 * (t102 * s10)))
-        work[294984 + i1] = t103
-        work[327760 + i1] = s14 - (t100 * (t102 * s11))
-        work[360536 + i1] = s15 - (t100 * (t102 * s12))
-        work[393312 + i1] = s16
-        work[426088 + i1] = s17
-        work[458864 + i1] = s18
-        t116 = ((t115 - ((0.5 * t29) * s9)) + (lam_28 * s19)) + ((t31 * t99) * s7)
-        work[491640 + i1] = t116 - s20
-        work[524416 + i1] = S_30
-        work[557192 + i1] = (t117 * t4) * s7
-        work[589968 + i1] = t117 * s21
-        work[622744 + i1] = sqrt(-((t98 * (s21 * s21)) - s8))
-        work[655520 + i1] = s22 + ((t118 * t29) * s23)
-        t119 = TINY + (t31 * t4)
-        t120 = 1.0 / sqrt(-(t29 - (t119 * t119)))
-        t121 = lam_28 * t120
-        t122 = ((2.0 * upper_tail(t121)) * where(t120 > 0.0, 1.0, 0.0)) + ((2.0 * upper_tail(-t121)) * where((-t120) > 0.0, 1.0, 0.0))
-        work[688296 + i1] = t122
-        t123 = 1.0 / sqrt(-t29)
-        t124 = lam_28 * t123
-        t125 = ((2.0 * upper_tail(t124)) * where(t123 > 0.0, 1.0, 0.0)) + ((2.0 * upper_tail(-t124)) * where((-t123) > 0.0, 1.0, 0.0))
-        work[721072 + i1] = t125
+        t25 = 1.0 > work[32776 + i1]
+        t27 = where(t25, sparsity_2, t26)
+        t28 = where(t25, 1.0, 0.0)
+        t34 = TINY + (t33 * t28)
+        t35 = f_30 - (t34 * t34)
+        t36 = sqrt(-t35)
+        t37 = 1.0 / t36
+        t38 = lam_29 * t37
+        t39 = -t38
+        t40 = FARTHEST_KINK > abs(t39)
+        t41 = FARTHEST_KINK > abs(t38)
+        work[327760] = where(t40, t39, inf)
+        work[327761] = where(t41, t38, inf)
+        n42 = split_gaussian_rule(work, 196656, settings[4], 2, 0.0)
+        t68 = t67 * t28
+        t74 = t37 * t37
+        t75 = 0.5 * (1.0 / (t36 + 1e-160))
+        t77 = t76 * t28
+        t78 = (2.0 * t34) * t77
+        t79 = t75 * t78
+        t80 = t74 * t79
+        t81 = lam_29 * t80
+        t82 = where(t40, t81, 0.0)
+        t84 = where(t41, -t81, 0.0)
+        t88 = -(t87 * t28)
+        t89 = t74 * t75
+        t90 = lam_29 * t89
+        t91 = where(t40, -t90, 0.0)
+        t92 = where(t41, t90, 0.0)
+        t98 = (t77 * t37) * t34
+        s43 = s44 = s45 = s46 = s47 = s48 = s49 = s50 = s51 = s52 = s53 = s54 = 0.0
+        for i2 in range(n42):
+            t55 = work[229432 + i2]
+            t56 = work[196656 + i2]
+            t57 = t36 * t56
+            t58 = where((-(lam_29 + t57)) > 0.0, -inf, 0.0)
+            t59 = where(t58 > (-inf), t58, -inf)
+            t60 = where(0.0 > (lam_29 - t57), inf, 0.0)
+            t61 = where(inf > t60, t60, inf)
+            t62 = t59 == t61
+            t64 = where(t62, t59, nan) == t63
+            t69 = where(t64, 0.0, t68)
+            s43 += t55 * t69
+            t70 = where(t64, 0.0, t66)
+            s44 += t55 * t70
+            t71 = work[294984 + i2]
+            t72 = work[262208 + i2]
+            t73 = where(t71 == 0.0, t72, 0.0)
+            t83 = where(t71 == 1.0, t72, 0.0)
+            t85 = (t73 * t82) + (t83 * t84)
+            s45 += t85 * t69
+            s46 += t55 * where(t64, 0.0, t88)
+            t93 = (t73 * t91) + (t83 * t92)
+            s47 += t93 * t69
+            s48 += t85 * t70
+            s49 += t55 * where(t64, 0.0, t94)
+            s50 += t93 * t70
+            t95 = (lam_29 * where(inside(0.0, t59, t61) > 0.0, 1.0, -1.0)) - t57
+            t96 = confined(-(t95 * t66), t59, t61)
+            t97 = where(t62, t59, t96)
+            s51 += t55 * (t56 * t97)
+            t99 = t97 - (t98 * t56)
+            s52 += t55 * (t99 * t99)
+            s53 += t55 * where(t97 > 0.0, t97, -t97)
+            s54 += t55 * (t97 * t97)
+        s7 += t27 * (t28 * s43)
+        s8 += t27 * s44
+        t100 = t28 * t28
+        t101 = 1.0 / t35
+        s9 += t27 * (t100 * t101)
+        s10 += t27 * (t28 * s45)
+        s11 += t27 * (t28 * s46)
+        s12 += t27 * (t28 * s47)
+        s13 += t27 * s48
+        s14 += t27 * s49
+        s15 += t27 * s50
+        t102 = t101 * t101
+        s16 += t27 * (t100 * (t102 * t78))
+        s17 += t27 * (t100 * t102)
+        s18 += t27 * (((t28 * t37) * t34) * s51)
+        s19 += t27 * s52
+        t105 = t104 * (1.0 / t28)
+        t106 = -t77
+        s20 += t27 * where((-t105) > 0.0, t77, t106)
+        s21 += t27 * where(t105 > 0.0, t77, t106)
+        s22 += t27 * s53
+        s23 += t27 * s54
+        s24 += t27 * (t36 * s51)
+    t107 = t5 * s7
+    work[3] = t107
+    work[4] = s8
+    t141 = t107 * t4
+    s108 = s109 = s110 = s111 = s112 = 0.0
+    for i1 in range(n6):
+        t113 = 1.0 > work[32776 + i1]
+        t114 = where(t113, sparsity_2, t26)
+        t115 = where(t113, 1.0, 0.0)
+        t116 = TINY + (t33 * t115)
+        t117 = f_30 - (t116 * t116)
+        t118 = sqrt(-t117)
+        t119 = 1.0 / t118
+        t120 = lam_29 * t119
+        t121 = -t120
+        t122 = FARTHEST_KINK > abs(t121)
+        t123 = FARTHEST_KINK > abs(t120)
+        work[491640] = where(t122, t121, inf)
+        work[491641] = where(t123, t120, inf)
+        n124 = split_gaussian_rule(work, 360536, settings[4], 2, 0.0)
+        t142 = t141 * t115
+        t143 = t142 * t119
+        t144 = t143 * t116
+        t150 = t119 * t119
+        t151 = 0.5 * (1.0 / (t118 + 1e-160))
+        t152 = t76 * t115
+        t153 = (2.0 * t116) * t152
+        t154 = t151 * t153
+        t155 = t150 * t154
+        t156 = lam_29 * t155
+        t157 = where(t122, t156, 0.0)
+        t159 = where(t123, -t156, 0.0)
+        t162 = ((t142 * t155) * t116) - (t143 * t152)
+        t164 = t150 * t151
+        t165 = lam_29 * t164
+        t166 = where(t122, -t165, 0.0)
+        t167 = where(t123, t165, 0.0)
+        t169 = (t142 * t164) * t116
+        t171 = ((t4 * t115) * t119) * t116
+        s125 = s126 = s127 = s128 = s129 = 0.0
+        for i2 in range(n124):
+            t130 = work[393312 + i2]
+            t131 = work[360536 + i2]
+            t132 = t118 * t131
+            t133 = where((-(lam_29 + t132)) > 0.0, -inf, 0.0)
+            t134 = where(t133 > (-inf), t133, -inf)
+            t135 = where(0.0 > (lam_29 - t132), inf, 0.0)
+            t136 = where(inf > t135, t135, inf)
+            t137 = t134 == t136
+            t138 = (lam_29 * where(inside(0.0, t134, t136) > 0.0, 1.0, -1.0)) - t132
+            t139 = confined(-(t138 * t66), t134, t136)
+            t140 = where(t137, t134, t139)
+            t145 = t140 - (t144 * t131)
+            t146 = t145 * t145
+            s125 += t130 * t146
+            t147 = work[458864 + i2]
+            t148 = work[426088 + i2]
+            t149 = where(t147 == 0.0, t148, 0.0)
+            t158 = where(t147 == 1.0, t148, 0.0)
+            t160 = (t149 * t157) + (t158 * t159)
+            t161 = 2.0 * t145
+            t163 = t161 * (where(t137, 0.0, (t154 * t131) * t66) + (t162 * t131))
+            s126 += (t160 * t146) + (t130 * t163)
+            s127 += t130 * (t161 * where(t137, 0.0, -(t139 * t66)))
+            t168 = (t149 * t166) + (t158 * t167)
+            t170 = t161 * (where(t137, 0.0, -((t151 * t131) * t66)) - (t169 * t131))
+            s128 += (t168 * t146) + (t130 * t170)
+            s129 += t130 * (t161 * (t171 * t131))
+        s108 += t114 * s125
+        s109 += t114 * s126
+        s110 += t114 * s127
+        s111 += t114 * s128
+        s112 += t114 * s129
+    t172 = 1.0 / sparsity_2
+    t173 = f_30 * t172
+    t174 = t107 * t107
+    t175 = t173 * t174
+    t176 = t175 * s9
+    t177 = sqrt(s108 + t176)
+    work[5] = t177
+    t178 = t107 * t103
+    t179 = (g_65 * t107) * t103
+    work[6] = (1.0 - t178) + t179
+    work[7] = 1.0
+    work[8] = -1.0
+    work[9] = t107
+    work[10] = s8
+    work[11] = t177
+    work[13] = t178
+    work[15] = -(t103 - (g_65 * t103))
+    work[30] = (t4 * s7) + (t5 * s10)
+    work[31] = t5 * s11
+    work[32] = t5 * s12
+    work[36] = s13
+    work[37] = s14
+    work[38] = s15
+    t180 = 0.5 * (1.0 / (t177 + 1e-160))
+    work[42] = t180 * (s109 + (t175 * s16))
+    work[43] = t180 * s110
+    work[44] = t180 * (s111 + (((t172 * t174) * s9) - (t175 * s17)))
+    work[45] = -(t180 * (s112 - ((t173 * (2.0 * t107)) * s9)))
+    work[48] = S_31
+    work[49] = t178
+    t181 = (t103 * t4) * s18
+    work[50] = t181
+    work[51] = t177
+    t182 = ((f_30 * (S_31 * S_31)) * t172) * s9
+    work[52] = s19 + t182
+    t183 = t33 + TINY
+    t184 = t183 * t183
+    t185 = sqrt(-(f_30 - t184))
+    t186 = 1.0 / t185
+    t187 = t186 * lam_29
+    t188 = upper_tail(t187)
+    t189 = where(t186 > 0.0, 1.0, 0.0)
+    t190 = upper_tail(-t187)
+    t191 = where((-t186) > 0.0, 1.0, 0.0)
+    work[53] = ((2.0 * t188) * t189) + ((2.0 * t190) * t191)
+    t192 = 1.0 / sqrt(-f_30)
+    t193 = t192 * lam_29
+    t194 = upper_tail(t193)
+    t195 = where(t192 > 0.0, 1.0, 0.0)
+    t196 = upper_tail(-t193)
+    t197 = where((-t192) > 0.0, 1.0, 0.0)
+    work[54] = ((2.0 * t194) * t195) + ((2.0 * t196) * t197)
+    zeta_198 = settings[3]
+    t199 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
+    t200 = t199 * s20
+    t201 = t199 * s21
+    t202 = 0.5 * g_65
+    t203 = t177 * t177
+    t204 = 0.5 * s8
+    t205 = t204 * f_30
+    t206 = s22 * lam_29
+    t207 = ((((t200 - t201) * lam_29) - (t202 * (t203 + t174))) - t205) + t206
+    t208 = t202 * s23
+    t209 = t32 * t107
+    t210 = zeta_198 * (((t207 + t208) + t209) - s24)
+    work[55] = t210
+    t211 = 0.5 * t174
+    t212 = S_31 * t107
+    t213 = (zeta_198 * (((t204 - (0.5 * t203)) - t211) + t212)) - t210
+    work[56] = -t213
+    work[57] = (1.0 + t178) + t179
+    work[58] = 1.0
+    work[59] = 1.0
+    work[60] = abs(t107)
+    work[61] = abs(s8)
+    t214 = t180 * (abs(s108) + abs(t176))
+    work[62] = t214
+    work[63] = S_31
+    work[64] = t178
+    work[65] = abs(t181)
+    work[66] = t214
+    work[67] = abs(s19) + abs(t182)
+    t215 = (t186 * t186) * ((0.5 * (1.0 / (t185 + 1e-160))) * (abs(f_30) + t184))
+    t216 = abs(lam_29)
+    t217 = (t199 * exp(-(0.5 * (t187 * t187)))) * (t215 * t216)
+    t218 = ((2.0 * (t188 + t217)) * abs(t189)) + ((2.0 * (t190 + t217)) * abs(t191))
+    work[68] = t218
+    t219 = (t199 * exp(-(0.5 * (t193 * t193)))) * abs(t193)
+    t220 = ((2.0 * (t194 + t219)) * abs(t195)) + ((2.0 * (t196 + t219)) * abs(t197))
+    work[69] = t220
+    t221 = t214 * t177
+    t222 = t221 + t221
+    t223 = (((abs(t200) + abs(t201)) * t216) + ((t222 + t174) * t202)) + abs(t205)
+    t224 = ((((t223 + abs(t206)) + abs(t208)) + t209) + abs(s24)) * zeta_198
+    work[70] = t224
+    t225 = ((((t204 + (0.5 * t222)) + t211) + t212) * zeta_198) + t224
+    work[71] = t225

@@ -1,87 +1,169 @@
-# Written by scripts/generate.py from symrep.models.cox.theories:_coefficient_kernel(Formula('eta*b**2', 'b', None), True, ('S_tilde', 'kappa', 'slope', 'scatter', 'mse'))
+# Written by scripts/generate.py from symrep.models.cox.integrands:coefficient_system(Formula('eta*b**2', 'b', None), True)
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import TINY, sqrt
 
-SPEC = {'parameters': {'S': 'positive', 'eta': 'real'},
+SPEC = {'parameters': {'S': 'positive', 'eta': 'real', 'zeta': 'positive'},
  'axes': [],
  'tables': ['spectrum'],
- 'rows': 21,
+ 'rows': 1,
  'is_adaptive': False,
- 'inputs': 3,
- 'outputs': 18}
+ 'unknowns': {'m': 'positive',
+              'g': 'positive',
+              'f': 'negative',
+              'w': 'positive',
+              'u2': 'positive',
+              'v': 'positive'},
+ 'explicit': [True, True, True],
+ 'results': ['S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'energy of the coefficients',
+             'free_energy'],
+ 'order': ['m', 'g', 'f', 'w', 'v', 'u2', 'S_tilde', 'kappa', 'slope', 'scatter', 'mse',
+           'energy of the coefficients', 'free_energy'],
+ 'is_trusted': True,
+ 'easy': {}}
 
 
 def kernel(settings, work, count):
+    if count == 0:
+        work[0] = 1.0
+        work[1] = 1.0
+        work[2] = -1.0
+        return
+    if count == 2:
+        work[32775] = 0.0
+        work[32774] = 0.0
+        return
     S_1 = settings[0]
-    n2 = int(settings[3])
-    s3 = 0.0
-    for i1 in range(n2):
-        t4 = settings[int(settings[2]) + n2 + i1]
-        t5 = settings[int(settings[2]) + i1]
-        s3 += t4 * t5
-    t6 = sqrt(s3)
-    t7 = S_1 * (1.0 / t6)
-    eta_26 = settings[1]
-    t27 = 2.0 * eta_26
-    t38 = S_1 - TINY
-    t40 = S_1 * S_1
-    t41 = 1.0 / s3
-    t42 = t40 * t41
-    t46 = t40 * eta_26
-    t48 = S_1 * t6
-    t49 = 1.0 / S_1
-    for i1 in range(count):
-        t8 = work[0 + i1]
-        t9 = t7 * t8
-        t28 = work[32776 + i1]
-        t35 = work[65552 + i1]
-        s10 = s11 = s12 = s13 = s14 = s15 = s16 = s17 = s18 = s19 = s20 = s21 = s22 = 0.0
-        for i2 in range(n2):
-            t23 = settings[int(settings[2]) + n2 + i2]
-            t24 = settings[int(settings[2]) + i2]
-            t25 = t24 * t24
-            t29 = 1.0 / (t27 + (t24 * t28))
-            s10 += t23 * (t25 * t29)
-            t30 = t29 * t29
-            t31 = t24 * t30
-            t32 = S_1 * t24
-            t33 = t32 * t8
-            t34 = TINY + t33
-            t36 = (t34 * t34) - (t24 * t35)
-            s11 += t23 * (t31 * t36)
-            s12 += t23 * (t24 * t29)
-            t37 = t30 * t24
-            s13 += t23 * (t25 * t37)
-            s14 += t23 * (t31 * ((2.0 * t34) * t32))
-            s15 += t23 * ((t24 * ((2.0 * t29) * t37)) * t36)
-            s16 += t23 * (t31 * t24)
-            s17 += t23 * (t24 * t37)
-            s18 += t23 * (t30 * t36)
-            s19 += t23 * (t29 * t36)
-            s20 += t23 * (t29 * t34)
-            t39 = t38 - (t33 * t29)
-            s21 += t23 * (t39 * t39)
-            s22 += t23 * t31
-        work[98328 + i1] = t9 * s10
-        t43 = t8 * t8
-        t44 = t42 * t43
-        t45 = s10 * s10
-        work[131104 + i1] = s11 - (t44 * t45)
-        work[163880 + i1] = s12
-        work[196656 + i1] = t7 * s10
-        work[229432 + i1] = -(t9 * s13)
-        work[262208 + i1] = 0.0
-        work[294984 + i1] = s14 - ((t42 * (2.0 * t8)) * t45)
-        work[327760 + i1] = -(s15 - (t44 * ((2.0 * s10) * s13)))
-        work[360536 + i1] = -s16
-        work[393312 + i1] = 0.0
-        work[426088 + i1] = -s17
-        work[458864 + i1] = 0.0
-        t47 = ((t46 + ((0.5 * t35) * s12)) - (eta_26 * s18)) - ((t40 * t43) * s10)
-        work[491640 + i1] = -(t47 + s19)
-        work[524416 + i1] = t48
-        work[557192 + i1] = (t41 * t8) * s10
-        work[589968 + i1] = t49 * s20
-        work[622744 + i1] = sqrt(-((s20 * s20) - s18))
-        work[655520 + i1] = s21 - (t35 * s22)
+    m_2 = work[0]
+    t3 = S_1 * m_2
+    n4 = int(settings[4])
+    eta_20 = settings[1]
+    t21 = 2.0 * eta_20
+    g_22 = work[1]
+    t29 = S_1 - TINY
+    f_32 = work[2]
+    s5 = s6 = s7 = s8 = s9 = s10 = s11 = s12 = s13 = s14 = s15 = s16 = 0.0
+    for i1 in range(n4):
+        t17 = settings[int(settings[3]) + n4 + i1]
+        t18 = settings[int(settings[3]) + i1]
+        s5 += t17 * t18
+        t19 = t18 * t18
+        t23 = 1.0 / (t21 + (g_22 * t18))
+        s6 += t17 * (t19 * t23)
+        s7 += t17 * (t18 * t23)
+        t24 = t23 * t23
+        t25 = t24 * t18
+        s8 += t17 * (t19 * t25)
+        s9 += t17 * (t18 * t25)
+        t26 = t18 * t24
+        s10 += t17 * (t18 * t26)
+        t27 = t3 * t18
+        t28 = TINY + t27
+        s11 += t17 * (t23 * t28)
+        s12 += t17 * t26
+        t30 = t27 * t23
+        t31 = t29 - t30
+        s13 += t17 * (t31 * t31)
+        t33 = f_32 * t18
+        t34 = (t28 * t28) - t33
+        s14 += t17 * (t24 * t34)
+        s15 += t17 * (t26 * t34)
+        s16 += t17 * (t23 * t34)
+    t35 = sqrt(s5)
+    t36 = 1.0 / t35
+    t37 = t3 * t36
+    t38 = t37 * s6
+    work[3] = t38
+    work[4] = s7
+    n46 = int(settings[4])
+    s47 = s48 = 0.0
+    for i1 in range(n46):
+        t49 = settings[int(settings[3]) + n46 + i1]
+        t50 = settings[int(settings[3]) + i1]
+        s47 += t49 * t50
+        s48 += t49 * ((1.0 / (t21 + (g_22 * t50))) * (TINY + (t3 * t50)))
+    t51 = 1.0 / sqrt(s47)
+    t52 = (t38 * t51) - TINY
+    t62 = s48 - TINY
+    s39 = s40 = s41 = s42 = s43 = 0.0
+    for i1 in range(n4):
+        t44 = settings[int(settings[3]) + n4 + i1]
+        t45 = settings[int(settings[3]) + i1]
+        t53 = t3 * t45
+        t54 = 1.0 / (t21 + (g_22 * t45))
+        t55 = t53 * t54
+        t56 = t52 - t55
+        t57 = f_32 * t45
+        t58 = t54 * t54
+        s39 += t44 * (t45 * ((t56 * t56) - (t57 * t58)))
+        t59 = 2.0 * t56
+        s40 += t44 * (t45 * (t59 * ((S_1 * t45) * t54)))
+        t60 = t58 * t45
+        t61 = t44 * (t45 * ((t59 * (t53 * t60)) + (t57 * ((2.0 * t54) * t60))))
+        s41 += t61
+        s42 += t44 * (t45 * (t59 * t51))
+        t63 = t62 - t55
+        s43 += t44 * (t63 * t63)
+    t64 = sqrt(s39)
+    work[5] = t64
+    t65 = 1.0 / S_1
+    t66 = (t38 * t65) * t36
+    t67 = ((g_22 * t38) * t65) * t36
+    work[6] = (1.0 - t66) + t67
+    work[7] = 1.0
+    work[8] = -1.0
+    work[9] = t38
+    work[10] = s7
+    work[11] = t64
+    work[13] = t66
+    work[15] = -((t65 * t36) - ((g_22 * t65) * t36))
+    work[30] = (S_1 * t36) * s6
+    work[31] = -(t37 * s8)
+    work[37] = -s9
+    t68 = 0.5 * (1.0 / (t64 + 1e-160))
+    work[42] = -(t68 * s40)
+    work[43] = t68 * s41
+    work[44] = -(t68 * s10)
+    work[45] = t68 * s42
+    t69 = S_1 * t35
+    work[48] = t69
+    work[49] = t66
+    t70 = t65 * s11
+    work[50] = t70
+    t71 = f_32 * s12
+    t72 = sqrt(s43 - t71)
+    work[51] = t72
+    work[52] = s13 - t71
+    zeta_73 = settings[2]
+    t74 = (S_1 * S_1) * eta_20
+    t75 = 0.5 * g_22
+    t76 = t64 * t64
+    t77 = t38 * t38
+    t78 = t75 * (t76 + t77)
+    t79 = 0.5 * s7
+    t80 = t79 * f_32
+    t81 = s14 * eta_20
+    t82 = t75 * s15
+    t83 = (t3 * t38) * t35
+    t84 = zeta_73 * ((((((t74 + t78) + t80) - t81) - t82) - t83) + s16)
+    work[53] = -t84
+    t85 = 0.5 * t76
+    t86 = 0.5 * t77
+    t87 = (S_1 * t38) * t35
+    work[54] = -((zeta_73 * (((t79 - t85) - t86) + t87)) + t84)
+    work[55] = (1.0 + t66) + t67
+    work[56] = 1.0
+    work[57] = 1.0
+    work[58] = abs(t38)
+    work[59] = abs(s7)
+    work[60] = t64
+    work[61] = t69
+    work[62] = t66
+    work[63] = abs(t70)
+    t88 = abs(t71)
+    work[64] = (0.5 * (1.0 / (t72 + 1e-160))) * (abs(s43) + t88)
+    work[65] = abs(s13) + t88
+    t89 = ((((abs(t74) + t78) + abs(t80)) + abs(t81)) + abs(t82)) + t83
+    t90 = (t89 + abs(s16)) * zeta_73
+    work[66] = t90
+    work[67] = ((((t79 + t85) + t86) + t87) * zeta_73) + t90

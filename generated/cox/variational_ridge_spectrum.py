@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from symrep.models.cox.model:Cox.system('variational', Formula('eta*b**2', 'b', None), True)
+# Written by scripts/generate.py from symrep.models.cox.model:Cox.system('variational', Formula('eta*b**2', 'b', None), True, None)
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import TINY, exp, gaussian_rule, inf, interval_rule, log, sqrt, where, wright_omega

@@ -26,3 +26,16 @@ def call(typing: Any, address: Any, settings: Any, work: Any, count: Any) -> Any
         builder.call(builder.inttoptr(arguments[0], function.as_pointer()), values)
 
     return types.void(types.int64, settings, work, types.int64), generate
+
+
+@intrinsic(in_python=lambda data: data)
+def as_array(typing: Any, pointer: Any) -> Any:
+    """A kernel's `settings` or `work` as an array with no known end. `numba.carray` would not run as plain Python."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(signature.return_type)(context, builder)
+        array.data, array.nitems, array.itemsize = arguments[0], ir.IntType(64)(1 << 40), ir.IntType(64)(8)
+        array.shape, array.strides = array.shape.type([1 << 40]), array.strides.type([8])
+        return array._getvalue()
+
+    return types.float64[::1](pointer), generate

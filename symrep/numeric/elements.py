@@ -1,151 +1,170 @@
-"""Increasing functions on Gauss-Legendre panels, and Newton's method for functionals of them.
+"""Functions on Gauss-Legendre panels, and Newton's step for a functional of such a function and its slope.
 
 A function is a continuous piecewise polynomial, fixed by its level and its slope at every node. Making the
 quadrature of a functional stationary over these is Gauss collocation, so the stationary value converges at
 twice the panels' order. Every equation involves neighbouring panels only, which keeps its relative accuracy
-in tails that weigh 1e-13.
+in tails that weigh 1e-15.
 """
 
-import functools
+import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial import legendre
 
-from symrep.native.jit import FAST, jit
+from symrep.native.jit import FAST
+from symrep.native.linking import inner
 
 
-class _Panel(NamedTuple):
-    """The panel [-1, 1]. Its shape functions are the left hat, the bubbles and the right hat."""
+class Elements(NamedTuple):
+    """Panels between `edges`, with `order` nodes each. The `points` are the first edge, the nodes and the last edge.
 
-    nodes: np.ndarray
+    On the panel [-1, 1], the shape functions are the left hat, the integrals of the Legendre polynomials P_1, P_2
+    and so on, and the right hat. `shapes[k, j]` is shape j at node k.
+    """
+
+    edges: np.ndarray
+    order: int
+    points: np.ndarray
     weights: np.ndarray
-    shapes: np.ndarray  # (node, shape)
+    shapes: np.ndarray
     shape_slopes: np.ndarray
-    to_series: np.ndarray  # values at the nodes -> Legendre coefficients
-    to_integrals: np.ndarray  # values at the nodes -> integrals from -1 to each node
 
 
-@functools.cache
-def _panel(order: int) -> _Panel:
-    nodes, weights = legendre.leggauss(order)
-    values = legendre.legvander(nodes, order - 1)
-    integrals = legendre.legval(nodes, legendre.legint(np.eye(order), lbnd=-1)).T
-    shapes = np.column_stack([(1 - nodes) / 2, integrals[:, 1:], (1 + nodes) / 2])
-    slopes = np.column_stack([-values[:, 0] / 2, values[:, 1:], values[:, 0] / 2])
-    to_series = np.linalg.inv(values)
-    return _Panel(nodes, weights, shapes, slopes, to_series, integrals @ to_series)
+@inner(allocates=True)
+def elements_on(edges: np.ndarray, order: int) -> Elements:
+    panels = len(edges) - 1
+    points, weights = np.zeros(panels * order + 2), np.zeros(panels * order + 2)
+    points[0], points[-1] = edges[0], edges[-1]
+    shapes, slopes = np.zeros((order, order + 1)), np.zeros((order, order + 1))
+    for k in range(order):
+        node, derivative = -math.cos(math.pi * (k + 0.75) / (order + 0.5)), 0.0
+        for _ in range(5):  # Newton's method for a zero of P_order, from its asymptotic place
+            previous, legendre = 1.0, node
+            for j in range(1, order):
+                following = ((2 * j + 1) * node * legendre - j * previous) / (j + 1)
+                shapes[k, j], slopes[k, j] = (following - previous) / (2 * j + 1), legendre
+                previous, legendre = legendre, following
+            derivative = order * (previous - node * legendre) / (1 - node * node)
+            node -= legendre / derivative
+        shapes[k, 0], shapes[k, order] = (1 - node) / 2, (1 + node) / 2
+        slopes[k, 0], slopes[k, order] = -0.5, 0.5
+        for panel in range(panels):
+            point, half = 1 + panel * order + k, (edges[panel + 1] - edges[panel]) / 2
+            points[point] = edges[panel] + half * (1 + node)
+            weights[point] = 2 * half / ((1 - node * node) * derivative * derivative)
+    return Elements(edges, order, points, weights, shapes, slopes)
 
 
-@functools.cache
-def _resampling(order: int, new_order: int) -> np.ndarray:
-    return (legendre.legvander(_panel(new_order).nodes, order - 1) @ _panel(order).to_series).T
+@inner(allocates=True)
+def legendre_series(elements: Elements, at_points: np.ndarray) -> np.ndarray:
+    """A row for each panel: the Legendre coefficients of the polynomial through a quantity at its nodes."""
+    edges, order = elements.edges, elements.order
+    series = np.zeros((len(edges) - 1, order))
+    for panel in range(len(series)):
+        for k in range(order):
+            point = 1 + panel * order + k
+            term = at_points[point] * elements.weights[point] / (edges[panel + 1] - edges[panel])
+            series[panel, 0] += term
+            for j in range(1, order):
+                series[panel, j] += (2 * j + 1) * term * elements.shape_slopes[k, j]
+    return series
 
 
-class Elements:
-    """Panels between `edges`, with `order` nodes each. A function has values at both ends as well."""
+@inner(allocates=True)
+def sum_series(edges: np.ndarray, series: np.ndarray, x: float) -> tuple[float, float, float]:
+    """The piecewise polynomial at x, its integral from the first edge to x, and the size of that integral's last term.
 
-    def __init__(self, edges: np.ndarray, order: int) -> None:
-        self.edges, self.order = edges, order
-        self._panel = _panel(order)
-        self._half = (edges[1:, None] - edges[:-1, None]) / 2
-        self.nodes = (edges[:-1, None] + self._half * (self._panel.nodes + 1)).ravel()
-        self.points = np.concatenate((edges[:1], self.nodes, edges[-1:]))  # where a function has values
-        self.weights = (self._half * self._panel.weights).ravel()
-
-    def integral(self, slopes: np.ndarray) -> np.ndarray:
-        """The values of the function with these slopes that starts from 0."""
-        scaled = slopes.reshape(-1, self.order) * self._half
-        rises = scaled @ self._panel.weights
-        ends = rises.cumsum()
-        inner = scaled @ self._panel.to_integrals.T + (ends - rises)[:, None]
-        return np.concatenate(([0.0], inner.ravel(), ends[-1:]))
-
-    def rise(self, slopes: np.ndarray, panels: int) -> float:
-        """How much a function grows over the first `panels` panels."""
-        return float(slopes[: panels * self.order] @ self.weights[: panels * self.order])
-
-    def resample(self, at_nodes: np.ndarray, order: int) -> np.ndarray:
-        """A quantity known at the nodes, at those of another order."""
-        return (at_nodes.reshape(-1, self.order) @ _resampling(self.order, order)).ravel()
-
-    def interpolate(self, values: np.ndarray, slopes: np.ndarray, x: np.ndarray) -> np.ndarray:
-        """The function at points between the first edge and the last."""
-        panels = np.clip(np.searchsorted(self.edges, x) - 1, 0, len(self._half) - 1)
-        series = self._panel.to_series @ (slopes.reshape(-1, self.order) * self._half).T
-        series = legendre.legint(series, lbnd=self._panel.nodes[0])[:, panels]
-        local = (x - self.edges[panels]) / self._half[panels, 0] - 1
-        return values[1 + panels * self.order] + legendre.legval(local, series, tensor=False)
-
-    def descend(
-        self, curvature: np.ndarray, stiffness: np.ndarray, forces: np.ndarray, tension: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """For each row of `forces`, the values u and slopes u' of the function that minimises
-
-            sum(curvature u^2/2 + force u) + sum(stiffness u'^2/2 + tension u'),
-
-        where only the first row feels the tension. The sums run over the values and over the nodes.
-        """
-        panel = self._panel
-        return _descend(panel.shapes, panel.shape_slopes, self._half, curvature, stiffness, forces, tension)
+    An x beyond the edges is moved to the nearest.
+    """
+    panel, integral = 0, 0.0
+    while panel < len(series) - 1 and x > edges[panel + 1]:
+        integral += series[panel, 0] * (edges[panel + 1] - edges[panel])
+        panel += 1
+    half, order = (edges[panel + 1] - edges[panel]) / 2, series.shape[1]
+    local = min(max((x - edges[panel]) / half - 1, -1.0), 1.0)
+    value, within = series[panel, 0], series[panel, 0] * (local + 1)
+    previous, legendre = 1.0, local
+    for j in range(1, order):
+        following = ((2 * j + 1) * local * legendre - j * previous) * (1 / (j + 1))
+        value += series[panel, j] * legendre
+        within += series[panel, j] * (following - previous) / (2 * j + 1)
+        previous, legendre = legendre, following
+    return value, integral + half * within, half * abs(series[panel, order - 1]) / (2 * order - 1)
 
 
-class Lines(Elements):
-    """The same quadrature, with steps confined to straight lines."""
-
-    def descend(
-        self, curvature: np.ndarray, stiffness: np.ndarray, forces: np.ndarray, tension: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        x = self.points - curvature @ self.points / curvature.sum()  # so that level and slope decouple
-        pulls = forces @ x
-        pulls[0] += tension.sum()
-        levels, slopes = -forces.sum(axis=1) / curvature.sum(), -pulls / (curvature @ x**2 + stiffness.sum())
-        return levels[:, None] + np.outer(slopes, x), np.outer(slopes, np.ones(len(self.nodes)))
-
-
-@jit(fastmath=FAST)
-def _descend(
-    shapes: np.ndarray,
-    shape_slopes: np.ndarray,
-    half: np.ndarray,
-    curvature: np.ndarray,
-    stiffness: np.ndarray,
-    forces: np.ndarray,
-    tension: np.ndarray,
+@inner(allocates=True, fastmath=FAST)
+def newton_steps(
+    elements: Elements, curvature: np.ndarray, stiffness: np.ndarray, forces: np.ndarray, tension: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    order, width = shapes.shape
-    count, nodes = len(forces), len(stiffness)
-    band = np.zeros((nodes + 1, width))  # band[i, j] is the matrix's entry (i, i + j)
+    """For each row of `forces`, the values u and slopes u' of the function that minimises
+
+        sum(curvature u^2/2 + force u) + sum(stiffness u'^2/2 + tension u'),
+
+    where only the first row feels the tension. The first sum runs over all points, and the second over the nodes.
+    """
+    edges, order, shapes, shape_slopes = (
+        elements.edges,
+        elements.order,
+        elements.shapes,
+        elements.shape_slopes,
+    )
+    count, nodes = len(forces), len(elements.points) - 2
+    band = np.zeros((nodes + 1, order + 1))  # band[i, j] is the matrix's entry (i, i + j)
     sides = np.zeros((count, nodes + 1))
     band[0, 0], band[nodes, 0] = curvature[0], curvature[nodes + 1]
     for side in range(count):
         sides[side, 0], sides[side, nodes] = -forces[side, 0], -forces[side, nodes + 1]
-    for node in range(nodes):
-        panel, k = divmod(node, order)
-        first, scale = panel * order, 1 / half[panel, 0]
-        for i in range(width):
-            pull = curvature[node + 1] * shapes[k, i]
-            strain = stiffness[node] * scale * scale * shape_slopes[k, i]
-            for j in range(i, width):
-                band[first + i, j - i] += pull * shapes[k, j] + strain * shape_slopes[k, j]
+    for point in range(1, nodes + 1):
+        panel, k = divmod(point - 1, order)
+        first, scale = panel * order, 2 / (edges[panel + 1] - edges[panel])
+        for i in range(order + 1):
+            by_value = curvature[point] * shapes[k, i]
+            by_slope = stiffness[point] * scale * scale * shape_slopes[k, i]
+            for j in range(i, order + 1):
+                band[first + i, j - i] += by_value * shapes[k, j] + by_slope * shape_slopes[k, j]
             for side in range(count):
-                sides[side, first + i] -= forces[side, node + 1] * shapes[k, i]
-            sides[0, first + i] -= tension[node] * scale * shape_slopes[k, i]
+                sides[side, first + i] -= forces[side, point] * shapes[k, i]
+            sides[0, first + i] -= tension[point] * scale * shape_slopes[k, i]
 
     _solve_banded(band, sides)
 
-    values, slopes = np.zeros((count, nodes + 2)), np.zeros((count, nodes))
+    values, slopes = np.zeros((count, nodes + 2)), np.zeros((count, nodes + 2))
     for side in range(count):
         values[side, 0], values[side, nodes + 1] = sides[side, 0], sides[side, nodes]
-        for node in range(nodes):
-            panel, k = divmod(node, order)
-            for i in range(width):
-                values[side, node + 1] += shapes[k, i] * sides[side, panel * order + i]
-                slopes[side, node] += shape_slopes[k, i] * sides[side, panel * order + i] / half[panel, 0]
+        for point in range(1, nodes + 1):
+            panel, k = divmod(point - 1, order)
+            scale = 2 / (edges[panel + 1] - edges[panel])
+            for i in range(order + 1):
+                values[side, point] += shapes[k, i] * sides[side, panel * order + i]
+                slopes[side, point] += scale * shape_slopes[k, i] * sides[side, panel * order + i]
     return values, slopes
 
 
-@jit(fastmath=FAST)
+@inner(allocates=True)
+def straight_steps(
+    elements: Elements, curvature: np.ndarray, stiffness: np.ndarray, forces: np.ndarray, tension: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """`newton_steps` among straight lines."""
+    x, size = elements.points, len(elements.points)
+    total = centre = resistance = 0.0
+    for point in range(size):
+        total += curvature[point]
+        centre += curvature[point] * x[point]
+    centre /= total  # about which the level and the slope decouple
+    for point in range(size):
+        resistance += curvature[point] * (x[point] - centre) ** 2 + stiffness[point]
+    values, slopes = np.zeros((len(forces), size)), np.zeros((len(forces), size))
+    for side in range(len(forces)):
+        level = slope = 0.0
+        for point in range(size):
+            level -= forces[side, point] / total
+            slope -= (forces[side, point] * (x[point] - centre) + (side == 0) * tension[point]) / resistance
+        for point in range(size):
+            values[side, point], slopes[side, point] = level + slope * (x[point] - centre), slope
+    return values, slopes
+
+
+@inner(allocates=True)
 def _solve_banded(band: np.ndarray, sides: np.ndarray) -> None:
     """Gaussian elimination in place. The matrix is symmetric and positive definite, so it needs no pivots."""
     size, width = band.shape

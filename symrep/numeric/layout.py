@@ -1,32 +1,48 @@
 """How a kernel is called: `kernel(settings, work, count)`, with two arrays of floats and an integer.
 
-`settings` holds the parameters, then a refinement level for each variable of integration, then the offset and
-length of each table, then the tables: each its points and then its weights.
+`settings` holds the parameters, then a level of refinement for each axis, which is a variable of integration. Then
+come the offset and the length of each table, and then the tables, each as its points followed by its weights.
 
-`work` is a stack of rows of ROW floats. A row kernel reads `count` entries of one row for each input and writes
-the next rows. A system's kernel takes one of the modes below as `count`, and uses the first row: its n unknowns,
-the n sides of their equations, the n x n partial derivatives of those, the results, and for each side and result the
-size whose last digit is its rounding error. That is negative if an average in it has failed. Other rows are scratch.
+`work` is a stack of rows of ROW floats. A row kernel reads `count` entries of one row for each input, and writes one
+row for each output after those. A system's kernel takes one of the modes below as `count`. Its first row holds:
+
+    n unknowns       the caller sets the m that it iterates on, and the kernel computes the others
+    n sides          the value that each unknown's equation gives it, or for an implicit equation what must vanish
+    n x n partials   of each side in each unknown
+    the results
+    the roundings    for each side and result, a number whose last digit is its error, or -1 if an average has failed
+
+The other rows are the kernel's scratch.
 """
 
 # Not a power of two, so that the rows do not compete for the same cache lines.
 ROW = 32_776
 
+# How many rows a fixed rule, an adaptive rule and the search for a root take.
 RULE_ROWS, PANEL_ROWS, ROOT_ROWS = 5, 11, 4
-# A rule's rows: each node and its weight, what a flanking node gains as its kink moves and which kink that is, the
-# cuts, and for an adaptive rule the cut or end that each node is measured from, and its offset from that.
+# A rule's rows: its nodes and their weights; for the nodes that flank a kink, the density that crosses it as it moves,
+# and which kink it is; the places at which the range is cut; and for an adaptive rule, the cut or end that each node
+# is measured from, and its offset from there.
 POINT, WEIGHT, FLUX, KINK, CUTS, ANCHOR, OFFSET = range(7)
-# Where in a term's row its adaptive integral is left.
+# Where in a term's row its adaptive integral is left, as mantissa * exp(exponent).
 MANTISSA, EXPONENT = ROW - 1, ROW - 2
 # The standard normal density underflows before this.
 FARTHEST_KINK = 39.0
 # Its square does not underflow.
 TINY = 1e-150
 
+# START writes the m starting values, EVALUATE all that is listed above, and CHECK only the next two entries.
 START, EVALUATE, CHECK = range(3)
-# CHECK writes only these entries: the chance that a minimum or a root is not the only one, and that a law is invalid.
-RIVALS, INVALID_LAWS = ROW - 1, ROW - 2
-# The entry that counts the nodes of one run's adaptive averages, and how many that may be.
+# The chance, under the averages, that a `Minimum` or `Root` has a second solution, and that a law is invalid.
+NOT_UNIQUE, INVALID_LAWS = ROW - 1, ROW - 2
+RIVALS = NOT_UNIQUE
+# The entry in which a run counts the nodes of its adaptive averages, and how many those may be.
 SPENT, MAX_NODES = ROW - 3, 1e9
+# The relative error that the driver can accept in the sides, which is 0 near a solution, and the part of it that the
+# kernel has taken. Only a kernel with an inner iteration has a use for it.
+SLACK, SLACK_USED = ROW - 4, ROW - 5
+# START may write an easy value for parameter k at EASY_POINT - k, if what is easy depends on the other parameters.
+EASY_POINT = ROW - 6
 
-REAL, POSITIVE, NONNEGATIVE = 0, 1, 2  # POSITIVE serves for any unknown that keeps its sign
+# An unknown's domain. POSITIVE serves for any unknown that keeps its sign.
+REAL, POSITIVE, NONNEGATIVE = 0, 1, 2

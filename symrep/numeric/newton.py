@@ -1,26 +1,27 @@
 """Newton's method on the equations of state, at a fixed quadrature.
 
-The equation of a positive unknown is judged relatively. Unknowns that are computed from the others are eliminated
-by the chain rule.
+The residual of `x = side` is log(side/x) for a positive unknown, and (side - x)/(1 + |x|) for another. That of
+`side = 0` is the side over its largest derivative. Unknowns that are computed from the others are eliminated by the
+chain rule. The limits on steps and the rates at which they change were set by trial.
 """
 
 import math
 
-from symrep.native.jit import lean
+from symrep.native.linking import inner
 from symrep.numeric.calling import call
-from symrep.numeric.layout import EVALUATE, NONNEGATIVE, POSITIVE, SPENT
+from symrep.numeric.layout import EVALUATE, NONNEGATIVE, POSITIVE, SLACK, SLACK_USED, SPENT
 from symrep.numeric.state import (
     EFFORT,
-    FACTOR,
-    HEADING,
-    ORIGIN,
+    EQUATION_SCALE,
+    ITERATE,
     PIVOT,
+    PREVIOUS_STEP,
     RESIDUAL,
-    SCALE,
+    RESIDUAL_FACTOR,
     STEP,
+    STEP_ORIGIN,
     UNDERFLOW,
     State,
-    X,
     copy,
     largest,
     move,
@@ -28,27 +29,54 @@ from symrep.numeric.state import (
     unit,
 )
 
-LONGEST_STEP = 3.0
-# What one point may cost, in runs of the kernel on its coarsest quadrature, or in so many nodes of adaptive ones.
-MAX_EFFORT, NODES_A_RUN = 2e5, 1e4
+LONGEST_STEP, MAX_SLACK = 3.0, 1e-2
+# What one point may cost, in runs of the kernel on its coarsest quadrature. So many counted nodes are one run more.
+MAX_EFFORT, NODES_PER_RUN = 2e5, 1e4
+# What `newton` looks for: a solution that attracts the plain iteration of the equations, any solution, or one that
+# is only a few steps away, as the next on a path should be.
+ATTRACTING_ROOT, ANY_ROOT, NEARBY_ROOT = range(3)
 
 
-@lean
-def evaluate(s: State, rescale: bool) -> float:
-    """Run the kernel at the row X and set up Newton's equations. Returns the residual's norm, or inf."""
+@inner
+def evaluate(s: State) -> float:
+    """Run the kernel at ITERATE and set up Newton's equations there. Returns the residual's norm, or inf."""
+    return _linearise_anew(s) if _run_kernel(s) else math.inf
+
+
+@inner
+def evaluate_nearby(s: State) -> float:
+    """`evaluate`, with the equations scaled as they last were, so that the two residuals can be compared."""
+    return _linearise(s) if _run_kernel(s) else math.inf
+
+
+@inner
+def _run_kernel(s: State) -> bool:
+    """False if the point has used up its effort. Two levels of a fixed rule double its nodes."""
     s.scratch[EFFORT, 0] += 1.0 if s.is_adaptive else math.exp(total_level(s) * math.log(2.0) / 2.0)
     if s.scratch[EFFORT, 0] > MAX_EFFORT:
-        return math.inf
+        return False
     for i in range(s.m):
-        s.work[i] = s.scratch[X, i]
-    s.work[SPENT] = 0.0
+        s.work[i] = s.scratch[ITERATE, i]
+    s.work[SPENT] = s.work[SLACK_USED] = 0.0
     call(s.address, s.settings, s.work, EVALUATE)
-    s.scratch[EFFORT, 0] += s.work[SPENT] / NODES_A_RUN
-    return _assemble(s, rescale)
+    s.scratch[EFFORT, 0] += s.work[SPENT] / NODES_PER_RUN
+    return True
 
 
-@lean
-def _assemble(s: State, rescale: bool) -> float:
+@inner
+def _linearise_anew(s: State) -> float:
+    """`_linearise` at a point that is accepted, from which the scales and the next run's slack are taken."""
+    for i in range(s.m):
+        s.scratch[EQUATION_SCALE, i] = 0.0
+    norm = _linearise(s)
+    # The next residual is about the square of this one, so an error of its cube does not slow the convergence.
+    s.work[SLACK] = min(norm * norm * norm, MAX_SLACK) if norm < math.inf else 0.0
+    return norm
+
+
+@inner
+def _linearise(s: State) -> float:
+    """Fill `chain`, `matrix` and RESIDUAL from the kernel's last run, and any EQUATION_SCALE that is 0."""
     n, m = s.n, s.m
     for i in range(n):
         if i < m:
@@ -59,12 +87,12 @@ def _assemble(s: State, rescale: bool) -> float:
     norm = 0.0
     for i in range(m):
         _total_derivative(s, i, n, n)
-        x, side, domain = s.scratch[X, i], s.work[n + i], s.domains[i]
-        own, factor = 1.0, 0.0
+        x, side, domain = s.scratch[ITERATE, i], s.work[n + i], s.domains[i]
+        own, factor = 1.0, 0.0  # minus the residual's derivative in its own unknown, and that in the side
         if not s.explicit[i]:
-            if rescale:
-                s.scratch[SCALE, i] = _row_scale(s, i)
-            own, factor = 0.0, -1.0 / s.scratch[SCALE, i]
+            if s.scratch[EQUATION_SCALE, i] == 0.0:
+                s.scratch[EQUATION_SCALE, i] = _row_scale(s, i)
+            own, factor = 0.0, -1.0 / s.scratch[EQUATION_SCALE, i]
             residual = side * factor
         elif domain != POSITIVE:
             factor = 1.0 / unit(s, i)
@@ -74,20 +102,21 @@ def _assemble(s: State, rescale: bool) -> float:
         elif side / x > 0.0:
             residual, factor = math.log(side / x), 1.0 / side
         else:
-            residual = -100.0 if side / x <= 0.0 else math.nan
+            residual = -100.0 if side / x <= 0.0 else math.nan  # a side of the wrong sign shrinks the unknown
         # Complementarity: where the equation would take it below zero, the unknown is zero.
         if domain == NONNEGATIVE and residual < -x / unit(s, i):
             residual, own, factor = -x / unit(s, i), 1.0, 0.0
         for j in range(m):
             s.matrix[i, j] = (own if i == j else 0.0) - (factor * s.chain[n, j] if factor != 0.0 else 0.0)
-            norm += 0.0 * s.matrix[i, j]
-        s.scratch[RESIDUAL, i], s.scratch[FACTOR, i] = residual, factor
+            norm += 0.0 * s.matrix[i, j]  # NaN unless the entry is finite
+        s.scratch[RESIDUAL, i], s.scratch[RESIDUAL_FACTOR, i] = residual, factor
         norm += residual * residual
     return math.sqrt(norm) if norm < math.inf else math.inf
 
 
-@lean
+@inner
 def _total_derivative(s: State, equation: int, sources: int, row: int) -> None:
+    """Put in a row of `chain` how an equation's side moves through the first `sources` unknowns."""
     for j in range(s.m):
         total = 0.0
         for k in range(sources):
@@ -98,7 +127,7 @@ def _total_derivative(s: State, equation: int, sources: int, row: int) -> None:
         s.chain[row, j] = total
 
 
-@lean
+@inner
 def _row_scale(s: State, i: int) -> float:
     """What turns an implicit equation's value into a distance, signed so that it rises with its own unknown."""
     largest = max(UNDERFLOW, 1e-3 * abs(s.work[s.n + i]))  # an equation may be flat
@@ -107,7 +136,7 @@ def _row_scale(s: State, i: int) -> float:
     return -largest if s.chain[s.n, i] < 0.0 else largest
 
 
-@lean
+@inner
 def solve_step(s: State, damping: float) -> bool:
     """STEP = (matrix + damping)^-1 RESIDUAL. The matrix becomes its LU factors. True unless its determinant is < 0."""
     m, a, is_positive = s.m, s.matrix, True
@@ -133,7 +162,7 @@ def solve_step(s: State, damping: float) -> bool:
     return is_positive
 
 
-@lean
+@inner
 def substitute(s: State, row: int) -> None:
     """Multiply a row of scratch by the inverse of the factorised matrix. 0/0 is 0, as at an exact multiple root."""
     a = s.matrix
@@ -149,60 +178,63 @@ def substitute(s: State, row: int) -> None:
                 s.scratch[row, i] -= a[i, k] * s.scratch[row, k]
 
 
-@lean
-def newton(s: State, tolerance: float, must_attract: bool) -> bool:
-    """Converge from X, with a line search. On success the kernel's last run, results included, was at X.
+@inner
+def newton(s: State, tolerance: float, sought: int) -> bool:
+    """Converge from ITERATE, with a line search. On success the kernel's last run, results included, was there.
 
     The test is the full Newton step, since a residual also shrinks as an unknown runs away.
-    With `must_attract`, it gives up where iterating the equations would move away from the solution.
     """
-    norm, previous = evaluate(s, True), math.inf
+    norm, previous = evaluate(s), math.inf
+    runs_left = 12 if sought == NEARBY_ROOT else 300
     for _ in range(40):
         if norm == math.inf:
             return False
         attracts = solve_step(s, 0.0)
         size = largest(s, STEP)
-        if size == math.inf or (must_attract and not attracts):
+        if size == math.inf or (sought == ATTRACTING_ROOT and not attracts):
             return False
-        if size <= tolerance or previous / 2.0 < size < 1e-9:
+        if size <= tolerance or previous / 2.0 < size < 1e-9:  # or else rounding has ended the progress
             return True
-        copy(s, X, ORIGIN)
+        copy(s, ITERATE, STEP_ORIGIN)
         length, previous, tries = min(1.0, LONGEST_STEP / size), size, 0
-        move(s, ORIGIN, length)
-        while not evaluate(s, False) < (norm if size > 1e-7 else math.inf):
+        to_beat = norm + s.work[SLACK_USED] if size > 1e-7 else math.inf
+        move(s, STEP_ORIGIN, length)
+        while not evaluate_nearby(s) < to_beat:
             length, tries = length / 3.0, tries + 1
-            if tries > 6:
+            if tries > 6 or tries >= runs_left:
                 return False
-            move(s, ORIGIN, length)
-        norm = _assemble(s, True)
+            move(s, STEP_ORIGIN, length)
+        norm, runs_left = _linearise_anew(s), runs_left - 1 - tries
+        if runs_left < 0:
+            return False
     return False
 
 
-@lean
-def relax(s: State, steps: int) -> bool:
-    """Follow the flow of the equations from X in implicit steps, which lengthen as it settles. True once it has.
+@inner
+def follow_flow(s: State, steps: int) -> None:
+    """Follow d(unknowns)/dt = residual from ITERATE by implicit Euler steps: pseudo-transient continuation.
 
-    Steps may also lengthen while they keep their direction, to cross the plateaus that underflow makes.
+    The time step is 1/damping, which grows as the flow settles. The longest step allowed grows while the steps keep
+    their direction, to cross the plateaus that underflow makes.
     """
-    norm, damping, reach = evaluate(s, True), 2.0, 1.0
-    copy(s, RESIDUAL, HEADING)
+    norm, damping, longest = evaluate(s), 2.0, 1.0
+    copy(s, RESIDUAL, PREVIOUS_STEP)
     for _ in range(steps):
         if norm < 1e-7 or norm == math.inf or damping > 1e4:
             break
-        copy(s, X, ORIGIN)
+        copy(s, ITERATE, STEP_ORIGIN)
         attracts = solve_step(s, damping)
         size, alignment = largest(s, STEP), 0.0
         for i in range(s.m):
-            alignment += s.scratch[STEP, i] * s.scratch[HEADING, i]
-        reach = min(1.3 * reach, 20.0) if alignment > 0.0 else reach / 2.0
-        copy(s, STEP, HEADING)
-        move(s, ORIGIN, min(1.0, reach / size))
-        reached = evaluate(s, True) if attracts and size < math.inf else math.inf
-        if reached < 2.0 * norm + 0.1:
-            damping *= 0.6 if reached < norm else 1.0 if size > reach else 1.2
-            norm = reached
+            alignment += s.scratch[STEP, i] * s.scratch[PREVIOUS_STEP, i]
+        longest = min(1.3 * longest, 20.0) if alignment > 0.0 else longest / 2.0
+        copy(s, STEP, PREVIOUS_STEP)
+        move(s, STEP_ORIGIN, min(1.0, longest / size))
+        new_norm = evaluate(s) if attracts and size < math.inf else math.inf
+        if new_norm < 2.0 * norm + 0.1:
+            damping *= 0.6 if new_norm < norm else 1.0 if size > longest else 1.2
+            norm = new_norm
         else:
-            damping, reach = 4.0 * damping + 0.01, reach / 2.0
-            copy(s, ORIGIN, X)
-            evaluate(s, True)
-    return norm < 1e-7
+            damping, longest = 4.0 * damping + 0.01, longest / 2.0
+            copy(s, STEP_ORIGIN, ITERATE)
+            evaluate(s)

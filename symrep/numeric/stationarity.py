@@ -6,32 +6,32 @@ that of atan(1/(z - m)), or of a linear function's minimiser.
 
 import math
 
-from symrep.native.jit import lean
+from symrep.native.linking import inner
 from symrep.numeric.layout import REAL
-from symrep.numeric.newton import evaluate
-from symrep.numeric.state import CENTRE, STEP, State, move, reported, rounding_of
+from symrep.numeric.newton import evaluate_nearby
+from symrep.numeric.state import SOLUTION, STEP, State, move, reported, rounding_of
 
 
-@lean
+@inner
 def is_stationary(s: State) -> bool:
-    """False if the free energy has the same slope through CENTRE over three lengths, and that is beyond rounding."""
+    """False if the free energy has the same slope through SOLUTION over three lengths, and that is beyond rounding."""
     for i in range(s.m):
         # Unequal, so that no symmetry makes the slopes cancel. An unknown at 0 may be at the end of its domain.
         s.scratch[STEP, i] = (
-            0.0 if s.scratch[CENTRE, i] == 0.0 and s.domains[i] != REAL else math.cos(2.0 * i)
+            0.0 if s.scratch[SOLUTION, i] == 0.0 and s.domains[i] != REAL else math.cos(2.0 * i)
         )
     length, slope = 1e-4, 0.0
     for attempt in range(3):
         rise = _energy(s, length) - _energy(s, -length)
-        noise = 1e4 * rounding_of(s, s.n + s.results - 1) + 1e-10 * abs(reported(s, s.n + s.results - 1))
-        if not abs(rise) > noise or (attempt > 0 and abs(rise / length - slope) > 0.1 * abs(slope)):
+        rounding = 1e4 * rounding_of(s, s.n + s.results - 1) + 1e-10 * abs(reported(s, s.n + s.results - 1))
+        if not abs(rise) > rounding or (attempt > 0 and abs(rise / length - slope) > 0.1 * abs(slope)):
             return True
         length, slope = length / 5.0, rise / length
     return False
 
 
-@lean
+@inner
 def _energy(s: State, length: float) -> float:
-    move(s, CENTRE, length)
-    evaluate(s, False)
+    move(s, SOLUTION, length)
+    evaluate_nearby(s)
     return reported(s, s.n + s.results - 1)

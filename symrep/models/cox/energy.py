@@ -1,7 +1,7 @@
-"""The free energy of the penalised Cox model, for the whole fitted hazard and for the variational one.
+"""The law of a row's outcome, and the free energy of the penalised Cox fit to such rows.
 
-Time enters as x = log Lambda0(t), so that the true baseline drops out. The fitted cumulative hazard is
-exp(L(x)). A row's true predictor is S~ y0, and its fitted one with that row left out is w y0 + v z.
+Time enters as x = shape log t. A row's true predictor is S~ y0, and its fitted one with that row left out is
+w y0 + v z. The fitted cumulative baseline hazard is exp(L(x)).
 """
 
 import functools
@@ -10,44 +10,109 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symrep.compiler.formula import Formula
+from symrep.errors import InputError
 from symrep.models.regression.coefficients import CoefficientSide
-from symrep.symbolic.laws import Density, Finite
-from symrep.symbolic.nodes import Average, Minimum
+from symrep.symbolic import printing
+from symrep.symbolic.derived_laws import Transformed, Uniform
+from symrep.symbolic.functions import Where
+from symrep.symbolic.laws import Density, Finite, Law
+from symrep.symbolic.nodes import Average, Binder, Minimum
 from symrep.symbolic.system import System
 
-zeta, S_tilde, w, v, u2, g, m, rho, s = sp.symbols("zeta S_tilde w v u2 g m rho s", positive=True)
+zeta, S_tilde, w, v, u2, g, m, rho = sp.symbols("zeta S_tilde w v u2 g m rho", positive=True)
+s, t, shape, t_max, t_end = sp.symbols("s t shape t_max t_end", positive=True)
 f = sp.Symbol("f", negative=True)
-log_k, x, y0, z, xi, Delta = sp.symbols("log_k x y0 z xi Delta", real=True)
+log_k, x, y0, z, xi, Delta, predictor = sp.symbols("log_k x y0 z xi Delta predictor", real=True)
 L = sp.Function("L", real=True)(x)
 SLOPE = L.diff(x)
 G = sp.Function("G", positive=True)(x)  # the chance of not being censored by x
 
+UNIT_EXPONENTIAL = Density(sp.exp(-s), s, 0, sp.oo)
+# Proportional hazards: a row fails when its cumulative hazard, exp(x + predictor), reaches a unit exponential.
+FAILURE = Transformed(sp.log(s) - predictor, s, UNIT_EXPONENTIAL)
+# A row is censored at a uniform time, or else when the study ends. A limit that is left out is infinite.
+CENSORING = Transformed(shape * sp.log(sp.Min(t, t_end)), t, Uniform(0, t_max))
 
-def log_density(log_hazard: sp.Expr, slope: sp.Expr, event: sp.Expr = Delta) -> sp.Expr:
-    """Of a row's x and Delta, given the log of its own cumulative hazard and that log's slope in x."""
-    return event * (log_hazard + sp.log(slope)) - sp.exp(log_hazard)
+
+@dataclass(frozen=True)
+class Outcome:
+    """The law of the x at which a row fails, given its true `predictor`, and that of the x at which it is censored.
+
+    The derivation, the solver and the simulation all take the data's law from here.
+    """
+
+    failure: Law = FAILURE
+    censoring: Law = CENSORING
+
+    def __post_init__(self) -> None:
+        if self.failure.sf(x).has(Binder, Where) or predictor not in self.failure.free_symbols:
+            raise InputError(
+                "the failure law needs a smooth survival function in closed form, that holds `predictor`"
+            )
+        if self.censoring.sf(x).has(Binder, predictor):
+            raise InputError(
+                "the censoring law needs a survival function in closed form, that is free of `predictor`"
+            )
+
+    def __repr__(self) -> str:
+        return (
+            f"Outcome({sp.srepr(self.failure)}, {sp.srepr(self.censoring)})"  # which is in its kernels' keys
+        )
+
+    @property
+    def parameters(self) -> list[sp.Symbol]:
+        return sorted((self.failure.free_symbols | self.censoring.free_symbols) - {predictor}, key=str)
+
+    def log_likelihood(self, true_predictor: sp.Expr, event: sp.Expr = Delta) -> sp.Expr:
+        """Of failing at x if `event` is 1, and of outliving x if it is 0."""
+        cumulative_hazard = -sp.expand_log(sp.log(self.failure.sf(x)), force=True)
+        log_hazard = sp.expand_log(sp.log(cumulative_hazard.diff(x)), force=True)
+        return (event * log_hazard - cumulative_hazard).xreplace({predictor: true_predictor})
+
+    def _survival_and_hazard(self, signal: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+        outlives, fails = (self.log_likelihood(signal * y0, event) for event in (0, 1))
+        return sp.exp(outlives), sp.exp(fails - outlives)
+
+    def exit_density(self, signal: sp.Expr) -> sp.Expr:
+        """Of the x at which a row leaves the study, given y0."""
+        survival, hazard = self._survival_and_hazard(signal)
+        return (G * hazard - G.diff(x)) * survival
+
+    def event_law(self, signal: sp.Expr) -> Finite:
+        """Whether a row that leaves at x is an event."""
+        _, hazard = self._survival_and_hazard(signal)
+        return Finite([1, 0], [G * hazard, -G.diff(x)])
+
+    def mean(self, body: sp.Expr, signal: sp.Expr) -> sp.Expr:
+        """Over a row's true predictor and its outcome."""
+        at_exit = Average(body, Delta, self.event_law(signal))
+        return Average(Average(at_exit, x, Density(self.exit_density(signal), x)), y0)
+
+
+def failure_law(outcome: Outcome | None) -> Law:
+    """Callers that must not import SymPy pass None for the usual outcome, here and elsewhere."""
+    return (outcome or Outcome()).failure
+
+
+def censoring_law(outcome: Outcome | None) -> Law:
+    return (outcome or Outcome()).censoring
+
+
+def fitted_log_likelihood(log_hazard: sp.Expr, event: sp.Expr = Delta) -> sp.Expr:
+    """What Cox's model makes of a row with this log cumulative hazard, but for the term in the slope of L."""
+    return event * log_hazard - sp.exp(log_hazard)
 
 
 def row_energy(field: sp.Expr, slope: sp.Expr, event: sp.Expr = Delta) -> sp.Expr:
     """A row's cost to the fit, if its log cumulative hazard would be `field` without it."""
-    return Minimum((xi - field) ** 2 / (2 * u2) - log_density(xi, 1, event), xi) - event * sp.log(slope)
+    return Minimum((xi - field) ** 2 / (2 * u2) - fitted_log_likelihood(xi, event), xi) - event * sp.log(
+        slope
+    )
 
 
-def time_density(signal: sp.Expr) -> sp.Expr:
-    """Of the x at which a row leaves the study, given y0."""
-    hazard = sp.exp(x + signal * y0)
-    return (G * hazard - G.diff(x)) * sp.exp(-hazard)
-
-
-def outcome_law(signal: sp.Expr) -> Finite:
-    """Whether a row that leaves at x is an event."""
-    return Finite([1, 0], [G * sp.exp(x + signal * y0), -G.diff(x)])
-
-
-def over_data(body: sp.Expr, signal: sp.Expr) -> sp.Expr:
-    """The mean over a row's true predictor and its outcome."""
-    outcome = Average(body, Delta, outcome_law(signal))
-    return Average(Average(outcome, x, Density(time_density(signal), x)), y0)
+def fitted_energy(value: sp.Expr = L, slope: sp.Expr = SLOPE) -> sp.Expr:
+    """That of a row with a given true predictor and outcome, where L has this value and slope."""
+    return Average(row_energy(w * y0 + v * z + value, slope), z)
 
 
 def coefficient_side(penalty: Formula, correlated: bool) -> CoefficientSide:
@@ -63,24 +128,26 @@ def coefficient_energy(side: CoefficientSide) -> sp.Expr:
     return zeta * (coupling(side.signal) + side.free_energy - side.true_penalty)
 
 
-def lagrangian(signal: sp.Expr, value: sp.Expr = L, slope: sp.Expr = SLOPE) -> sp.Expr:
-    """The energy of a row with a given outcome, above that of the truth."""
-    return Average(row_energy(w * y0 + v * z + value, slope), z) + log_density(x + signal * y0, 1)
-
-
 def observables(side: CoefficientSide) -> dict[str, sp.Expr]:
     shown = side.observables | (side.selection if side.penalty.is_kinked else {})
     names = [name for name in ("slope", "scatter", "mse", "tpr", "fpr") if name in shown]
     return {"S_tilde": side.signal, "kappa": w / side.signal} | {name: shown[name] for name in names}
 
 
-def variational(side: CoefficientSide) -> System:
-    """L = log k + rho x, without censoring. Then s = exp(x + S~ y0) is a unit exponential, whatever y0."""
-    field = log_k + rho * sp.log(s) + sp.sqrt((w - rho * side.signal) ** 2 + v**2) * z
-    row = Average(row_energy(field, rho, 1), z) + log_density(sp.log(s), 1, 1)
+def variational(side: CoefficientSide, outcome: Outcome) -> System:
+    """L = log k + rho x, without censoring. If x = noise - effect S~ y0, then y0 and z merge into one Gaussian."""
+    failure = outcome.failure
+    effect = -failure.value.diff(predictor) if isinstance(failure, Transformed) else predictor
+    if not isinstance(failure, Transformed) or effect.has(predictor, failure.variable):
+        raise InputError("the variational hazard needs a failure time that the predictor only shifts in x")
+    if outcome.censoring.sf(x).subs({t_max: sp.oo, t_end: sp.oo}) != 1:
+        raise InputError("the variational hazard does not cover censoring: use the exact one")
+    noise = failure.value.subs(predictor, 0)
+    field = log_k + rho * noise + sp.sqrt((w - rho * effect * side.signal) ** 2 + v**2) * z
+    row = Average(row_energy(field, rho, 1), z) + outcome.log_likelihood(0, 1).subs(x, noise)
     gain = 1 / (zeta * sp.sqrt(1 + side.signal**2 / 4))
     return System(
-        coefficient_energy(side) + Average(row, s, Density(sp.exp(-s), s, 0, sp.oo)),
+        coefficient_energy(side) + Average(row, failure.variable, failure.law),
         unknowns={m: gain, g: 1 / zeta, f: -1 / zeta, log_k: 0, rho: 0.7, w: None, v: None, u2: None},
         observables=observables(side) | {"k": sp.exp(log_k)},
         easy={"zeta": 0.1, "S": 1.0},
@@ -93,23 +160,29 @@ class HazardSystem(System):
     """A `System` that is stationary in the function L as well."""
 
     signal: sp.Expr = sp.S.One
+    outcome: Outcome | None = None
 
     @property
     def description(self) -> str:
+        uncensored = (
+            censoring_law(self.outcome).sf(x).replace(Where, lambda *parts: Where(*parts).spelled_out())
+        )
         return (
             f"It is stationary in {', '.join(map(str, self.unknowns))} and in the function L(x), whose "
-            "Euler-Lagrange equation comes last and is Breslow's estimator. Time is x = log Lambda0(t), the "
-            "fitted cumulative hazard is exp(L(x)), and G(x) is the chance of not being censored by x."
+            "Euler-Lagrange equation comes last and is Breslow's estimator. Time is x = shape log t, the fitted "
+            f"cumulative hazard is exp(L(x)), and the chance of not being censored by x is G(x) = "
+            f"{printing.text(sp.piecewise_fold(uncensored))}."
         )
 
     @functools.cached_property
     def euler_lagrange(self) -> sp.Equality:
         value, slope = sp.symbols("value slope", cls=sp.Dummy, real=True)
-        row, outcome = lagrangian(self.signal, value, slope), outcome_law(self.signal)
+        outcome = self.outcome or Outcome()
 
         def rate(symbol: sp.Symbol) -> sp.Expr:
-            derivative = row.diff(symbol).xreplace({value: L, slope: SLOPE})
-            return Average(time_density(self.signal) * Average(derivative, Delta, outcome), y0)
+            derivative = fitted_energy(value, slope).diff(symbol).xreplace({value: L, slope: SLOPE})
+            at_exit = Average(derivative, Delta, outcome.event_law(self.signal))
+            return Average(outcome.exit_density(self.signal) * at_exit, y0)
 
         return sp.Eq(sp.Derivative(rate(slope), x), rate(value), evaluate=False)
 
@@ -118,11 +191,19 @@ class HazardSystem(System):
         return [*super().equations, self.euler_lagrange]
 
 
-def exact(side: CoefficientSide) -> HazardSystem:
+def exact(side: CoefficientSide, outcome: Outcome) -> HazardSystem:
+    """A row's energy is counted from that which the true law gives it."""
+    row = fitted_energy() + outcome.log_likelihood(side.signal * y0)
     return HazardSystem(
-        coefficient_energy(side) + over_data(lagrangian(side.signal), side.signal),
+        coefficient_energy(side) + outcome.mean(row, side.signal),
         unknowns={m: 1, g: 1, f: -1, w: 1, v: 1, u2: 1},
-        observables=observables(side) | {"censored": 1 - over_data(Delta, side.signal)},
+        observables=observables(side) | {"censored": 1 - outcome.mean(Delta, side.signal)},
         signal=side.signal,
+        outcome=outcome,
         is_trusted=True,
     )
+
+
+def system(hazard: str, penalty: Formula, correlated: bool, outcome: Outcome | None) -> System:
+    side = coefficient_side(penalty, correlated)
+    return (exact if hazard == "exact" else variational)(side, outcome or Outcome())

@@ -1,66 +1,109 @@
-"""The exact hazard's functional, differentiated into the two kernels that its solver runs.
+"""The hazard's functional, differentiated into the parts that `kernel.py` joins."""
 
-Both return their inputs and outputs, for a `RowKernel`.
-"""
-
-from collections.abc import Sequence
+import dataclasses
+import functools
+from collections.abc import Mapping, Sequence
 
 import sympy as sp
 
+from symrep.compiler.formula import Formula
 from symrep.models.cox import energy
-from symrep.models.cox.energy import Delta, S_tilde, f, g, m, u2, v, w, x, y0, z, zeta
-from symrep.models.regression.coefficients import CoefficientSide
+from symrep.models.cox.energy import Delta, Outcome, S_tilde, f, g, m, predictor, u2, v, w, x, y0, z, zeta
+from symrep.models.cox.quadrature import INPUTS, OUTPUTS
 from symrep.symbolic.functions import rebuilt
 from symrep.symbolic.nodes import Average, Solution, substitute
+from symrep.symbolic.system import Condition, System, prepared
 
-Kernel = tuple[Sequence[sp.Symbol], Sequence[sp.Expr]]
-
-
-def coefficient_kernel(side: CoefficientSide, results: Sequence[str]) -> Kernel:
-    """From (m, g, f): w, v**2 and u2, their derivatives, this side's energy over zeta, and the results."""
-    given = {condition.unknown: condition.value for condition in energy.exact(side).conditions}
-    overlaps = {x: substitute(given[x], {w: given[w]}) for x in (w, v, u2)}
-    values = [overlaps[w], overlaps[v] ** 2, overlaps[u2]]
-    derivatives = [sp.Derivative(value, conjugate) for value in values for conjugate in (m, g, f)]
-    observables = energy.observables(side)
-    others = [energy.coefficient_energy(side) / zeta, *(observables[name] for name in results)]
-    return (m, g, f), values + derivatives + [substitute(other, overlaps) for other in others]
+InputsAndOutputs = tuple[Sequence[sp.Symbol], Mapping[str, sp.Expr]]
+_LOG_LARGEST = 709.78  # of the floats
 
 
-def data_kernel() -> Kernel:
-    """At one node of the quadrature over rows, already weighted:
+@dataclasses.dataclass(frozen=True)
+class _OverlapSystem(System):
+    """v**2 is derived as a mean square less w**2. Its `variance` is the same number, in a form that loses no digits."""
 
-    - the integrands of m, g, -f and dF/dL, each followed by its derivatives in w, v, u2 and L;
-    - the first two derivatives of F in the slope of L;
-    - the energy, and whether the row is censored.
+    variance: sp.Expr = sp.S.Zero
+
+    @functools.cached_property
+    def conditions(self) -> list[Condition]:
+        without_cancellation = Condition(v, prepared(sp.sqrt(self.variance)), is_explicit=True)
+        return [without_cancellation if derived.unknown == v else derived for derived in super().conditions]
+
+
+def coefficient_system(penalty: Formula, correlated: bool) -> System:
+    """The overlaps' equations and the results, as functions of the conjugates.
+
+    None of these involves the rows, so any energy may stand in for theirs. This one gives the conjugates trivial
+    equations, which are not used.
+    """
+    side = energy.coefficient_side(penalty, correlated)
+    own, observables = energy.coefficient_energy(side), energy.observables(side)
+    stand_in = -zeta * energy.coupling(side.signal).subs({m: 1, g: 1, f: -1})
+    variance = side.mean(side.eigenvalue * (side.estimate - observables["kappa"] * side.truth) ** 2)
+    scatter = (
+        sp.sqrt(side.mean((side.estimate - observables["slope"] * side.truth) ** 2)) if correlated else v
+    )
+    return _OverlapSystem(
+        own + stand_in,
+        unknowns={m: 1, g: 1, f: -1, w: None, v: None, u2: None},
+        observables=observables | {"scatter": scatter, "energy of the coefficients": own},
+        variance=variance,
+        is_trusted=True,
+    )
+
+
+def failure_kernel(outcome: Outcome | None) -> InputsAndOutputs:
+    return (x, predictor, Delta), {"log likelihood": (outcome or Outcome()).log_likelihood(predictor)}
+
+
+def censoring_kernel(outcome: Outcome | None) -> InputsAndOutputs:
+    law = energy.censoring_law(outcome)
+    outputs = sp.Tuple(law.sf(x), law.pdf(x))
+    # A time that would overflow must still come before a limit that was left out, and so is infinite.
+    uncensored, density = outputs.replace(sp.exp, lambda power: sp.exp(sp.Min(power, _LOG_LARGEST)))
+    return (x,), {"uncensored": uncensored, "density": density}
+
+
+def row_kernel() -> InputsAndOutputs:
+    """At one node of the quadrature over rows, the terms of these sums:
+
+    - m, g and f, as their equations of state give them, and the force dF/dL, each with its derivatives;
+    - the tension and the stiffness, which are the first two derivatives of F in the slope of L;
+    - the rows' energy, and the share of events.
+
+    The `field` is L plus the fitted predictor. The node's weight enters through three moments of `across`, which are
+    `mass`, `first` and `second`, and through `truth`, the weighted log likelihood of the true model.
     """
     value, slope = sp.symbols("value slope", real=True)
-    # Only its mean matters, and a row's true cumulative hazard has the mean of Delta.
-    row = energy.lagrangian(S_tilde, value, slope).xreplace({sp.exp(x + S_tilde * y0): Delta})
+    row = energy.fitted_energy(value, slope)
     conjugates: dict[sp.Symbol, sp.Expr] = {}
     for overlap, conjugate in ((v, g), (u2, f), (w, m)):
         equation = _integrand((zeta * energy.coupling(S_tilde) + row).diff(overlap))
         conjugates[conjugate] = (-equation.subs(conjugate, 0) / equation.diff(conjugate)).xreplace(conjugates)
 
-    outputs = []
-    for integrand in (conjugates[m], conjugates[g], -conjugates[f], _integrand(row.diff(value))):
-        outputs += [integrand, *(integrand.diff(unknown) for unknown in (w, v, u2, value))]
-    outputs += [_integrand(row.diff(slope, order)) for order in (1, 2, 0)] + [1 - Delta]
-
-    # Turn (y0, z) so that the fitted predictor lies `along` one axis. The other enters through three moments.
-    field, along, across, cosine, sine = sp.symbols("field along across cosine sine", real=True)
-    moments = sp.symbols("moment:3", real=True)
-    at_field = {
-        node: substitute(node, {value: field - w * y0 - v * z}) for node in sp.Tuple(*outputs).atoms(Solution)
+    terms = {str(conjugate): term for conjugate, term in conjugates.items()} | {
+        "force": _integrand(row.diff(value))
     }
-    turned = {y0: cosine * along + sine * across, z: sine * along - cosine * across}
+    variables = {"w": w, "v": v, "u2": u2, "L": value}
+    terms |= {f"{name} by {by}": term.diff(variables[by]) for name, term in terms.items() for by in variables}
+    terms |= {"tension": _integrand(row.diff(slope)), "stiffness": _integrand(row.diff(slope, 2))}
+    terms |= {"energy": _integrand(row), "events": Delta}
 
-    def weighted(output: sp.Expr) -> sp.Expr:
-        quadratic = output.xreplace(at_field).xreplace(turned)
+    field, along, across, cosine, sine, truth = sp.symbols("field along across cosine sine truth", real=True)
+    moments = sp.symbols("mass first second", real=True)
+    nodes = sp.Tuple(*terms.values()).atoms(Solution)
+    at_field = {node: substitute(node, {value: field - w * y0 - v * z}) for node in nodes}
+    rotated = {y0: cosine * along + sine * across, z: sine * along - cosine * across}
+
+    def weighted(term: sp.Expr) -> sp.Expr:
+        quadratic = term.xreplace(at_field).xreplace(rotated)
         series = (quadratic.diff(across, k).xreplace({across: sp.S.Zero}) / sp.factorial(k) for k in range(3))
-        return sp.Add(*(term * moment for term, moment in zip(series, moments, strict=True)))
+        return sp.Add(*(part * moment for part, moment in zip(series, moments, strict=True)))
 
-    return (along, *moments, field, Delta, slope, x, w, u2, cosine, sine), [weighted(out) for out in outputs]
+    outputs = {name: weighted(terms[name]) for name in OUTPUTS}
+    outputs["energy"] += truth
+    symbols = {symbol.name: symbol for symbol in sp.Tuple(*outputs.values()).free_symbols}
+    return [symbols[name] for name in INPUTS], outputs
 
 
 def _integrand(expression: sp.Expr) -> sp.Expr:

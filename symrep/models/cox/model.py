@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+import itertools
+import math
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,22 +13,28 @@ import numpy as np
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.export.screening import Screen
-from symrep.models.cox.penalty import deciding_values, selects, traits
+from symrep.models.cox.functional import ROW_KERNEL, Functional
+from symrep.models.cox.laws import compiled_laws
 from symrep.models.cox.screen import REFUSALS, SINGULAR_COVARIANCE, TOO_FEW_ROWS, screen
-from symrep.models.cox.theories import DATA_KERNEL, Theories
 from symrep.models.regression.family import SPECTRUM, Regression
+from symrep.models.regression.signal import SLAB
 from symrep.parameters import Columns, Parameter, Record, size
 from symrep.study.options import FormulaOption, Option
+from symrep.theory import Theory
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from symrep.models.cox.energy import Outcome
     from symrep.study.derive import Step
     from symrep.study.solve import Settings
     from symrep.symbolic.system import System
 
 RIDGE, LASSO = "eta*b**2", "lam*Abs(b)"
 HAZARDS = ("exact", "variational")
+_FIGURE_DEPTH = math.log(
+    50
+)  # the log odds of failure, either side of the bulk, that the hazard's figure shows
 
 _PARAMETERS = (
     Parameter("zeta", "covariates per row, p/N", above=0, typical=0.3),
@@ -81,16 +89,39 @@ class Cox(Regression):
     )
     given_spectrum = SPECTRUM
 
-    takes = _PARAMETERS
+    outcome: Outcome | None = None  # a subclass may state another law of the data than `energy.Outcome()`
+
     reserved = ("active", "z", "z0", "log_k")
     headline = ("mse", "slope")
 
     @staticmethod
-    def system(hazard: str, penalty: Formula, has_spectrum: bool) -> System:
+    def system(hazard: str, penalty: Formula, has_spectrum: bool, outcome: Outcome | None) -> System:
         from symrep.models.cox import energy
 
-        side = energy.coefficient_side(penalty, has_spectrum)
-        return energy.exact(side) if hazard == "exact" else energy.variational(side)
+        return energy.system(hazard, penalty, has_spectrum, outcome)
+
+    @functools.cached_property
+    def theory(self) -> Theory:
+        return self.functional if self.is_exact else super().theory
+
+    @functools.cached_property
+    def functional(self) -> Functional:
+        """The exact theory, or for the variational hazard that theory with the log hazard confined to a line."""
+        if type(self).system is not Cox.system:
+            raise InputError(
+                "the hazard's functional cannot follow a subclass's own `system`: state its `outcome`"
+            )
+        return Functional(self.penalty, self.has_spectrum, self.outcome, is_straight=not self.is_exact)
+
+    @functools.cached_property
+    def takes(self) -> Sequence[Parameter]:
+        usual = {parameter.name for parameter in _PARAMETERS if not parameter.in_formula}
+        added = [x for x in (self.outcome.parameters if self.outcome else ()) if x.name not in usual]
+        meaning = "a parameter of the outcome's law"
+        return [
+            *_PARAMETERS,
+            *(Parameter(x.name, meaning, above=0 if x.is_positive else -math.inf) for x in added),
+        ]
 
     @functools.cached_property
     def reports(self) -> dict[str, str]:
@@ -102,19 +133,26 @@ class Cox(Regression):
         return self.hazard == "exact"
 
     @functools.cached_property
-    def theories(self) -> Theories:
-        return Theories(self.penalty, self.has_spectrum)
+    def _selects(self) -> bool:
+        """Whether the penalty has a corner at 0, judged at parameters that are unequal and unremarkable."""
+        typical = {name: 0.5 + 0.1 * index**0.5 for index, name in enumerate(self.penalty.parameters)}
+        return self.penalty.traits(typical).selects
 
     def check_points(self, points: Columns) -> None:
         if not self.is_exact and points.keys() & {"t_max", "t_end"}:
             raise InputError("the variational hazard does not cover censoring: use the exact one")
-        is_correlated = np.ptp(self.spectrum) > 0
-        for values in deciding_values(self.penalty, points):
-            found = traits(self.penalty, values)
-            if not found.is_convex:
+        if not self.is_exact and self.outcome:
+            _ = self.theory.parameters  # deriving the ansatz checks that it suits the law
+        penalty, is_correlated = self.penalty, np.ptp(self.spectrum) > 0
+        distinct = [np.unique(points[name]).tolist() for name in penalty.parameters]
+        if penalty.is_linear_in_parameters:
+            distinct = [sorted({values[0], values[-1]}) for values in distinct]
+        for combination in itertools.product(*distinct):
+            values = dict(zip(penalty.parameters, combination, strict=True))
+            if not penalty.traits(values).is_convex:
                 at = "".join(f", {name}={value:g}" for name, value in values.items()).replace(",", " at", 1)
-                raise InputError(f"the penalty {self.penalty.text} is not convex in b{at}")
-            if is_correlated and found.ridge is None:
+                raise InputError(f"the penalty {penalty.text} is not convex in b{at}")
+            if is_correlated and penalty.traits(values).ridge_curvature is None:
                 raise self.needs_ridge()
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
@@ -122,20 +160,21 @@ class Cox(Regression):
         table: dict[str, Any] = dict(zip(names, np.full((len(names), size(points)), np.nan), strict=True))
         status = self._obstacles(points)
 
-        def fill(rows: np.ndarray, solve: Callable[..., dict[str, Any]], **arguments: Any) -> None:
-            if rows.any():
-                solved = solve({name: x[rows] for name, x in points.items()}, self.tables, **arguments)
-                status[rows] = solved["status"]
-                for name in solved.keys() & names:
-                    table[name][rows] = solved[name]
+        def fill(rows: np.ndarray, theory: Theory, start: Mapping[str, float]) -> None:
+            solved = theory.solve({name: x[rows] for name, x in points.items()}, self.tables, start)
+            status[rows] = solved["status"]
+            for name in solved.keys() & names:
+                table[name][rows] = solved[name]
 
         feasible, start = status == "", settings.start
         if not self.is_exact:
-            # Near zeta = 1 a weak penalty leaves the predictor so wide that it takes a graded rule.
-            fill(feasible & (abs(points["zeta"] - 1) > 0.15), self.theory.solve, start=start)
+            # Near zeta = 1 a weak penalty leaves the predictor so wide that it takes the functional's graded rule.
+            # The 0.15 was set by trial, and only saves time: the functional takes whatever is left.
+            if (rows := feasible & (abs(points["zeta"] - 1) > 0.15)).any():
+                fill(rows, self.theory, start)
             start = {name: value for name, value in start.items() if name not in ("log_k", "rho")}
-        remaining = feasible & (status != "ok")
-        fill(remaining, self.theories.solve_functional, start=start, is_variational=not self.is_exact)
+        if (rows := feasible & (status != "ok")).any():
+            fill(rows, self.functional, start)
         self._complete(table, points, status == "ok")
         return table | {"status": status.tolist()}
 
@@ -143,16 +182,17 @@ class Cox(Regression):
         """For each point, why it is known to have no estimate, or no text."""
         causes, is_singular = np.full(size(points), "", dtype=object), not self.spectrum.all()
         for row in np.flatnonzero(is_singular | (points["zeta"] >= 1)):
-            if traits(self.penalty, {name: points[name][row] for name in self.penalty.parameters}).is_linear:
+            if self.penalty.traits({name: points[name][row] for name in self.penalty.parameters}).is_linear:
                 causes[row] = REFUSALS[SINGULAR_COVARIANCE if is_singular else TOO_FEW_ROWS]
         return causes
 
     def _complete(self, table: dict[str, Any], points: Columns, is_solved: np.ndarray) -> None:
-        if selects(self.penalty):
+        """Add the results that follow from those solved for, and drop those that mean nothing here."""
+        if self._selects:
             table["fpr"][points["sparsity"] == 1] = np.nan
         elif self.penalty.is_kinked:
             del table["tpr"], table["fpr"]
-        if not points.keys() & {"t_max", "t_end"}:
+        if not self.is_exact:
             table["censored"][is_solved] = 0
         with np.errstate(over="ignore"):
             table["k"] = np.exp(table["log_k"])
@@ -160,7 +200,7 @@ class Cox(Regression):
                 del table["Lambda0"], table["Lambda"]
                 return
             x = points["shape"] * np.log(points["t"])
-            table["Lambda0"] = points["t"] ** points["shape"]
+            table["Lambda0"] = compiled_laws(self.outcome).baseline_hazard(points, x)
             table["Lambda"] = np.exp(
                 table["log_Lambda"] if self.is_exact else table["log_k"] + table["rho"] * x
             )
@@ -168,7 +208,10 @@ class Cox(Regression):
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.cox.simulation import trial
 
-        return trial(point, self.penalty, self.spectrum, rng)
+        measured = trial(point, self.penalty, self.spectrum, compiled_laws(self.outcome), rng)
+        return {
+            name: value for name, value in measured.items() if self._selects or name not in ("tpr", "fpr")
+        }
 
     def memory(self, point: Record) -> float:
         from symrep.models.cox.simulation import sample_size
@@ -197,17 +240,25 @@ class Cox(Regression):
     def steps(self) -> Sequence[Step]:
         from symrep.models.cox.steps import steps
 
-        return steps(self.theories.side, is_variational=not self.is_exact)
+        return steps(self.hazard, self.penalty, self.has_spectrum, self.outcome)
 
     def portrait(self, point: Record) -> Figure:
         from symrep.models.cox.portrait import portrait
 
-        return portrait(self, point)
+        given = {name: value for name, value in point.items() if name not in ("t", "p")}
+        self.solve(**given)  # for its refusal, if there is one
+        values = {name: column[0] for name, column in self.points(given).items()}
+        _, timeline = self.functional.survey(values, self.tables)
+        bulk = min(timeline.log_odds[-1], 0)
+        first, last = np.interp([bulk - _FIGURE_DEPTH, _FIGURE_DEPTH], timeline.log_odds, timeline.x)
+        times = np.exp(np.linspace(first, last, 120, endpoint=False) / values["shape"])
+        shown = {name: value for name, value in given.items() if value != self.parameters[name].default}
+        return portrait(self.tabulate(**given, t=times), shown)
 
 
 def shipped() -> dict[str, Any]:
     """What `generated/cox/` holds, by name."""
-    items: dict[str, Any] = {"exact_rows": DATA_KERNEL}
+    items: dict[str, Any] = {"exact_rows": ROW_KERNEL, "slab": SLAB, **compiled_laws(None)._asdict()}
     for name, penalty, spectrum in [
         ("ridge", RIDGE, None),
         ("ridge_spectrum", RIDGE, [1, 2]),
@@ -216,6 +267,6 @@ def shipped() -> dict[str, Any]:
     ]:
         model = Cox(penalty, "variational", spectrum)
         items[f"formulas/{name}"] = model.penalty
-        items[f"exact_coefficients_{name}"] = model.theories.coefficient_kernel
+        items[f"exact_coefficients_{name}"] = model.functional.coefficients
         items[f"variational_{name}"] = model.theory
     return items

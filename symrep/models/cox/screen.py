@@ -6,7 +6,7 @@ from symrep.compiler.formula import Formula
 from symrep.compiler.kernels import Tables
 from symrep.export.screening import Screen, shape_arguments
 from symrep.numeric.rows import Rows
-from symrep.numeric.shape import JET_SLOPE, LEAST_CURVATURE, describe, holds_nothing, jet_at
+from symrep.numeric.shape import describe, is_convex, is_linear, is_ridge
 from symrep.numeric.solver import solve_points
 from symrep.numeric.state import State
 from symrep.theory import Theory
@@ -39,11 +39,11 @@ def solve_screened(
 ) -> int:
     zeta, least_eigenvalue, greatest_eigenvalue = setting[0], setting[1], setting[2]
     describe(penalty_jet, penalty_features, setting, 1, penalty)  # a penalty ignores its one response
-    if penalty[LEAST_CURVATURE] < 0.0:
+    if not is_convex(penalty):
         return NOT_CONVEX
-    if least_eigenvalue < greatest_eigenvalue and jet_at(penalty_jet, JET_SLOPE, 0.0, 0.0) != 0.0:
+    if least_eigenvalue < greatest_eigenvalue and not is_ridge(penalty):
         return NOT_RIDGE
-    if holds_nothing(penalty) and (least_eigenvalue == 0.0 or zeta >= 1.0):
+    if is_linear(penalty) and (least_eigenvalue == 0.0 or zeta >= 1.0):
         return SINGULAR_COVARIANCE if least_eigenvalue == 0.0 else TOO_FEW_ROWS
     solve_points(s, points, tolerance, answers)
     return 0

@@ -7,11 +7,11 @@ import numpy as np
 
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError, UnsolvedError
+from symrep.fitting import dense
 from symrep.fitting.cox import fit_ridge
-from symrep.fitting.cox_proximal import fit_penalized
 from symrep.fitting.partial_likelihood import PartialLikelihood
-from symrep.models.cox.penalty import selects, traits
-from symrep.models.cox.timeline import FollowUp
+from symrep.fitting.separable import FormulaSum
+from symrep.models.cox.laws import CompiledLaws
 from symrep.models.regression.signal import sparse_signal
 from symrep.models.regression.spectrum import spread
 from symrep.parameters import Record
@@ -26,29 +26,20 @@ def sample_size(point: Point) -> int:
     return rows
 
 
-def survival_data(
-    predictor: np.ndarray, follow_up: FollowUp, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's x = log Lambda0(t), which orders the rows as t does and cannot overflow, and its event."""
-    rows = len(predictor)
-    failure = np.log(rng.standard_exponential(rows)) - predictor
-    exit_time = np.minimum(follow_up.t_max * (1 - rng.random(rows)), follow_up.t_end)
-    censoring = follow_up.shape * np.log(exit_time)
-    return np.minimum(failure, censoring), failure <= censoring
-
-
-def trial(point: Point, penalty: Formula, spectrum: np.ndarray, rng: np.random.Generator) -> dict[str, float]:
-    p, follow_up = int(point["p"]), FollowUp.at(point)
+def trial(
+    point: Point, penalty: Formula, spectrum: np.ndarray, laws: CompiledLaws, rng: np.random.Generator
+) -> dict[str, float]:
+    p = int(point["p"])
     variances = spread(spectrum, p) / p  # a ridge fit is blind to the eigenvectors
     truth = sparse_signal(p, point["S"], point["sparsity"], rng)
     design = rng.standard_normal((sample_size(point), p))
     design *= np.sqrt(variances)
-    x, event = survival_data(design @ truth, follow_up, rng)
+    x, event = laws.sample(design @ truth, point, rng)
     if not event.any():
         raise UnsolvedError("the data set has no events")
     likelihood = PartialLikelihood(x, event)
-    if (ridge := traits(penalty, point).ridge) is None:
-        b = fit_penalized(design, likelihood, penalty.prox(point))
+    if (ridge := penalty.traits(point).ridge_curvature) is None:
+        b = dense.fit(design, likelihood, FormulaSum(penalty, point)).coefficients
     else:
         b = fit_ridge(design, likelihood, ridge)
 
@@ -63,22 +54,23 @@ def trial(point: Point, penalty: Formula, spectrum: np.ndarray, rng: np.random.G
         "mse": np.mean((b - truth) ** 2),
         "censored": 1 - event.mean(),
     }
-    if selects(penalty):
+    if penalty.is_kinked:
         for name, group in {"tpr": b[truth != 0], "fpr": b[truth == 0]}.items():
             measured[name] = np.mean(group != 0) if len(group) else math.nan
     if "t" in point:
         places, log_hazard = likelihood.log_hazard(design @ b)
-        when = follow_up.shape * math.log(point["t"])
+        when = point["shape"] * math.log(point["t"])
         passed = np.searchsorted(places, when, "right")
         hazard = np.exp(log_hazard[passed - 1]) if passed else 0.0
-        measured["Lambda"] = hazard if when <= x.max() else math.nan
+        measured["Lambda"] = hazard if when <= x.max() + 1e-15 * abs(when) else math.nan
     return measured
 
 
 def allowance(record: Record, spectrum: np.ndarray) -> dict[str, float]:
     """The finite-size bias to expect. It falls with the number of events and of coefficients that take part.
 
-    The constants were set from 1,000 to 3,000 data sets at each of 19 points, with 15 to 400 events.
+    The constants were set from 1,000 to 3,000 data sets at each of 19 points, with 15 to 400 events,
+    under the usual law of the outcome.
     """
     S, p, sparsity, v = record["S"], record["p"], record["sparsity"], record["v"]
     rows = sample_size(record)

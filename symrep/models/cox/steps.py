@@ -5,8 +5,9 @@ Equation numbers are those of Sheikh and Coolen, "Analysis of overfitting in the
 
 import sympy as sp
 
+from symrep.compiler.formula import Formula
 from symrep.models.cox import energy
-from symrep.models.cox.energy import SLOPE, Delta, L, S_tilde, f, g, m, u2, v, w, x, xi, y0, z, zeta
+from symrep.models.cox.energy import SLOPE, Delta, L, Outcome, S_tilde, f, g, m, u2, v, w, x, xi, y0, z, zeta
 from symrep.models.regression import coefficients
 from symrep.models.regression.coefficients import SPECTRUM, CoefficientSide, S, a, b
 from symrep.study.derive import Step
@@ -57,22 +58,22 @@ def penalty_integral(side: CoefficientSide) -> sp.Expr:
     return side.mean(sp.log(replicated)) + n * gamma * side.true_penalty
 
 
-def data_integral() -> sp.Expr:
+def data_integral(outcome: Outcome) -> sp.Expr:
     """logZ_y. The variable xi is a replica's predictor plus L, the log of the fitted cumulative hazard."""
-    fitted = energy.log_density(xi, 1) + Delta * sp.log(SLOPE)
-    log_weight = gamma * (fitted - energy.log_density(x + S_tilde * y0, 1))
+    fitted = energy.fitted_log_likelihood(xi) + Delta * sp.log(SLOPE)
+    log_weight = gamma * (fitted - outcome.log_likelihood(S_tilde * y0))
     replicated = replicated_average(log_weight, xi, OVERLAPS.conditional(), z, mean=c0 * y0 / S_tilde + L)
     normalisation = (n + 1) * _LOG_2PI / 2 + OVERLAPS.log_det() / 2
-    return normalisation + sp.log(energy.over_data(replicated, S_tilde))
+    return normalisation + sp.log(outcome.mean(replicated, S_tilde))
 
 
-def symmetric_action(coefficient_integral: sp.Expr) -> sp.Expr:
+def symmetric_action(coefficient_integral: sp.Expr, outcome: Outcome) -> sp.Expr:
     """Psi_RS, the limit of the action over n."""
     pieces = {
         trace: CONJUGATES.dot(OVERLAPS),
         log_det: OVERLAPS.log_det(),
         log_Zb: coefficient_integral,
-        log_Zy: data_integral(),
+        log_Zy: data_integral(outcome),
     }
     return replica_limit(ACTION.xreplace(pieces), n)
 
@@ -81,13 +82,14 @@ def ground_state(action: sp.Expr) -> sp.Expr:
     return zero_temperature(action, gamma, SCALINGS, eliminate=[c0, c, C, D, d, d0])
 
 
-def free_energy(side: CoefficientSide) -> sp.Expr:
+def free_energy(side: CoefficientSide, outcome: Outcome) -> sp.Expr:
     """The end of the chain."""
-    return substitute(ground_state(symmetric_action(penalty_integral(side))), {S_tilde: side.signal})
+    return substitute(ground_state(symmetric_action(penalty_integral(side), outcome)), {S_tilde: side.signal})
 
 
-def steps(side: CoefficientSide, is_variational: bool) -> list[Step]:
-    inverse, ridge = OVERLAPS.inverse(), symmetric_action(ridge_integral())
+def steps(hazard: str, penalty: Formula, correlated: bool, outcome: Outcome | None) -> list[Step]:
+    side, outcome = energy.coefficient_side(penalty, correlated), outcome or Outcome()
+    inverse, ridge = OVERLAPS.inverse(), symmetric_action(ridge_integral(), outcome)
     chain = [
         Step(
             "The replicated action (given)",
@@ -116,10 +118,10 @@ def steps(side: CoefficientSide, is_variational: bool) -> list[Step]:
         Step(
             "Decoupling the replicas",
             "Given the true predictor S_tilde y0 and a common Gaussian z, the replicas are independent. Time "
-            "is x = log Lambda0(t), the fitted cumulative hazard is exp(L(x)), and xi is a replica's "
+            "is x = shape log t, the fitted cumulative hazard is exp(L(x)), and xi is a replica's "
             "predictor plus L. The paper has Delta = 1. Taken as given: censoring is independent of the "
             "covariates, so it only changes the law of x and Delta.",
-            [sp.Eq(log_Zy, data_integral(), evaluate=False)],
+            [sp.Eq(log_Zy, data_integral(outcome), evaluate=False)],
         ),
         Step(
             "The limit n -> 0",
@@ -137,13 +139,13 @@ def steps(side: CoefficientSide, is_variational: bool) -> list[Step]:
             "For any penalty, a Gaussian field z decouples the replicas in Z_b, and the same two limits give "
             "the free energy. Taken as given: the true coefficients are independent of the covariance's "
             "eigenvectors, and are zero or Gaussian.",
-            [sp.Eq(log_Zb, penalty_integral(side), evaluate=False), _named("F", free_energy(side))],
+            [sp.Eq(log_Zb, penalty_integral(side), evaluate=False), _named("F", free_energy(side, outcome))],
         ),
     ]
-    if is_variational:
+    if hazard == "variational":
         ansatz = Step(
             "The variational hazard (given)",
-            "Without censoring, s = exp(x + S_tilde y0) is a unit exponential and independent of y0. With L "
+            "Without censoring, x is a function of s, which is independent of y0, less a multiple of y0. With L "
             "linear in x, y0 and z enter through one sum, which is a single Gaussian.",
             [sp.Eq(L, energy.log_k + energy.rho * x), sp.Eq(Delta, 1)],
         )

@@ -1,103 +1,158 @@
-"""The law of a row's outcome, and the quadrature over it, in x = log Lambda0(t)."""
+"""The quadrature over a row's outcome: panels in x = shape log t, and the weights of events and censorings on them.
+
+The outcome's laws arrive as two row kernels, derived from `energy.py`. Where the panels lie is a matter of efficiency,
+and the constants that place them were set by trial: the driver raises their order until the results stay put.
+"""
 
 import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from symrep.errors import UnsolvedError
+from symrep.native.jit import FAST
+from symrep.native.linking import inner
+from symrep.numeric.calling import call
+from symrep.numeric.elementary import exp, expm1
 from symrep.numeric.elements import Elements
+from symrep.numeric.layout import ROW
+from symrep.numeric.rows import Rows
 
-MOST_SIGNAL = 50.0
-FEWEST_EVENTS = 1e-12
-# The fitted hazard is reported between the times before and after which this share of the events falls.
-HAZARD_TAIL = 1e-6
-_DEPTH = 30.0  # the grid leaves out exp(-30) of the events at either end
-_SCAN = np.linspace(1, 0, 160) ** 2  # densest at the end of follow-up
+# Where each input and output starts in the `work` of the failure kernel, and in that of the censoring kernel.
+TIME, PREDICTOR, IS_EVENT, LOG_LIKELIHOOD = 0, ROW, 2 * ROW, 3 * ROW
+UNCENSORED, CENSORING_DENSITY = ROW, 2 * ROW
 
-
-class FollowUp(NamedTuple):
-    """The baseline is Lambda0(t) = t**shape, and rows are censored at min(Uniform[0, t_max], t_end)."""
-
-    shape: float = 1.0
-    t_max: float = math.inf
-    t_end: float = math.inf
-
-    @classmethod
-    def at(cls, point: Mapping[str, float]) -> "FollowUp":
-        return cls(**{name: point[name] for name in cls._fields if name in point})
-
-    @property
-    def end(self) -> float:
-        return self.shape * math.log(min(self.t_max, self.t_end))
-
-    def lost(self, x: np.ndarray) -> np.ndarray:
-        """The chance of being censored before x, up to the end."""
-        return np.exp(np.minimum(x / self.shape - math.log(self.t_max), 0))
+SCAN_SIZE = 160
+# The panels leave out about exp(-DEPTH) of the events at either end, which is as little as rounding does.
+DEPTH = 34.0
+_FARTHEST = 1e4  # in x
 
 
-class Outcomes(NamedTuple):
-    """Nodes in (x, Delta). A weight leaves out the factor that depends on the row's own hazard."""
+class Timeline(NamedTuple):
+    """A rough table, from before the first failures to the last ones or to the end of follow-up."""
 
     x: np.ndarray
-    event: np.ndarray
-    weight: np.ndarray
-    place: np.ndarray  # where x stands among the values of a function on the elements
+    log_odds: np.ndarray  # of having failed by x, censoring aside
+    events: np.ndarray  # the share of all rows that are events before x
+    panels: np.ndarray  # a coordinate in which each panel has a length of about 1
 
 
-class Timeline:
-    """Panels in x, short enough that even the tails are integrated to a relative accuracy."""
+@inner(allocates=True)
+def scan(timeline: Timeline, failure: Rows, censoring: Rows, signal: float, depth: float) -> None:
+    """Fill the table, out to log odds of `depth` from the bulk. Its events are NaN if the law does not fall so far."""
+    y0 = np.empty(int(40 + 26 * signal))
+    chances = np.empty(len(y0))
+    for i in range(len(y0)):
+        y0[i] = 13 * (2 * i / (len(y0) - 1) - 1)
+        chances[i] = math.exp(-(y0[i] ** 2) / 2) * 26 / (len(y0) - 1) / math.sqrt(2 * math.pi)
+        failure.work[PREDICTOR + i], failure.work[IS_EVENT + i] = signal * y0[i], 0.0
 
-    def __init__(self, signal: float, follow_up: FollowUp, resolve_hazard: bool) -> None:
-        if signal > MOST_SIGNAL:
-            raise UnsolvedError(f"S_tilde = {signal:.3g} is past the limit of {MOST_SIGNAL:g}")
-        self.signal, self.follow_up, self.resolve_hazard = signal, follow_up, resolve_hazard
-        self._tail = _DEPTH - math.log(HAZARD_TAIL) * resolve_hazard
-        last = min(follow_up.end, 4 + 10 * signal)
-        x = last - (max(last, 0) + self._tail + 10 * signal + 1) * _SCAN
-        y0 = np.linspace(-13, 13, int(40 + 26 * signal))
-        chance = np.exp(-(y0**2) / 2)
-        chance /= chance.sum()
-        hazard = np.exp(np.minimum(x[:, None] + signal * y0, 700))
-        alive = np.exp(-hazard)
-        dead, density = -np.expm1(-hazard) @ chance, (hazard * alive) @ chance
+    last = 4.0
+    while last < _FARTHEST and _log_chances(failure, chances, last)[1] > -depth:
+        last *= 1.3
+    last = _end_of_follow_up(censoring, last)
+    log_failed, log_surviving = _log_chances(failure, chances, last)
+    bulk, width = min(log_failed - log_surviving, 0.0), max(last, 0.0) + depth
+    while width < 3 * _FARTHEST and _log_chances(failure, chances, last - width)[0] > bulk - depth:
+        width *= 1.3
 
-        self.events = float(dead[0] + np.diff(dead) @ (1 - follow_up.lost((x[1:] + x[:-1]) / 2)))  # roughly
-        if not self.events > FEWEST_EVENTS:
-            raise UnsolvedError(f"follow-up is so short that under {FEWEST_EVENTS:g} of the rows are events")
-        rise, fall = np.log(dead + 1e-300), -np.log(alive @ chance + 1e-300)
-        log_odds = rise + fall
-        bulk = min(log_odds[-1], 0)
-        panels = np.arcsinh((log_odds - bulk) / 3) + 0.2 * rise + 0.22 * fall
-        if follow_up.t_max < math.inf:
-            panels += np.arcsinh((x / follow_up.shape - math.log(follow_up.t_max)) / 3) / 2
-        first, last = np.interp([bulk - self._tail, self._tail], log_odds, panels)
-        self.edges = np.interp(np.linspace(first, last, math.ceil(last - first) + 1), panels, x)
-        if resolve_hazard and self.edges[-1] == follow_up.end:
-            # Under a weak penalty the hazard turns up sharply just before the end.
-            graded = follow_up.end - np.diff(self.edges[-2:]) * 0.25 ** np.arange(1, 5)
-            self.edges = np.insert(self.edges, -1, graded)
-        self.centre = float(np.interp(bulk, log_odds, x))
-        self._scan, self._log_odds = x, log_odds
-        self.reported = self.span(HAZARD_TAIL)
-        self._head = float(np.interp(self.edges[0], x, dead / (density + 1e-300)))
+    for i in range(SCAN_SIZE):  # densest at the end
+        timeline.x[i] = censoring.work[TIME + i] = last - width * (1 - i / (SCAN_SIZE - 1)) ** 2
+    call(censoring.address, censoring.settings, censoring.work, SCAN_SIZE)
+    uncensored = censoring.work[UNCENSORED:]
+    failed, events = 0.0, 0.0 if last < _FARTHEST and width < 3 * _FARTHEST else math.nan
+    for i in range(SCAN_SIZE):
+        log_failed, log_surviving = _log_chances(failure, chances, timeline.x[i])
+        events += (math.exp(log_failed) - failed) * (uncensored[i] + uncensored[max(i - 1, 0)]) / 2
+        failed, log_odds = math.exp(log_failed), log_failed - log_surviving
+        timeline.log_odds[i], timeline.events[i] = log_odds, events
+        # Panels are short in the bulk, and in the tails no longer than the chances take to change by exp(5).
+        by_failure = math.asinh((log_odds - bulk) / 3) + 0.2 * log_failed - 0.22 * log_surviving
+        timeline.panels[i] = by_failure + math.asinh(math.log(1 - uncensored[i] + 1e-12) / 3) / 2
 
-    def span(self, share: float) -> np.ndarray:
-        """The x before and after which about this share of the events falls, or else the end."""
-        bulk = min(self._log_odds[-1], 0)
-        return np.interp([bulk + math.log(share), -math.log(share)], self._log_odds, self._scan)
 
-    def radius(self, precision: float) -> float:
-        """How far out a Gaussian must be followed to reach all the rows on the grid."""
-        return math.sqrt(2 * (max(self._tail, precision) - math.log(self.events) + 1))
+@inner(allocates=True, fastmath=FAST)
+def _log_chances(failure: Rows, chances: np.ndarray, x: float) -> tuple[float, float]:
+    """Of failing before x and after it, averaged over the predictors that `scan` has set."""
+    times, log_survival = failure.work[TIME:], failure.work[LOG_LIKELIHOOD:]
+    for i in range(len(chances)):
+        times[i] = x
+    call(failure.address, failure.settings, failure.work, len(chances))
+    failed = surviving = 0.0
+    for i in range(len(chances)):
+        failed -= chances[i] * expm1(log_survival[i])
+        surviving += chances[i] * exp(max(log_survival[i], -600.0))
+    return math.log(failed + 1e-300), math.log(surviving)
 
-    def outcomes(self, elements: Elements) -> Outcomes:
-        """Rows that leave before the first edge are lumped there. At the last, the living are censored."""
-        x, weights = elements.points, elements.weights
-        lost = self.follow_up.lost(x)
-        events = np.concatenate(([self._head], weights, [0])) * (1 - lost)
-        censorings = np.concatenate((lost[:1], weights * lost[1:-1] / self.follow_up.shape, 1 - lost[-1:]))
-        weight = np.array([censorings, events])
-        event, place = np.nonzero(weight > 0)
-        return Outcomes(x[place], event.astype(float), weight[event, place], place.copy())
+
+@inner(allocates=True)
+def _end_of_follow_up(censoring: Rows, latest: float) -> float:
+    """The last x up to `latest` at which a row can be uncensored, by bisection."""
+    before, after, x = -_FARTHEST, latest, latest
+    for _ in range(75):
+        censoring.work[TIME] = x
+        call(censoring.address, censoring.settings, censoring.work, 1)
+        before, after = (x, after) if censoring.work[UNCENSORED] > 1e-16 else (before, x)
+        x = (before + after) / 2
+    return before
+
+
+@inner(allocates=True)
+def look_up(key: float, keys: np.ndarray, values: np.ndarray) -> float:
+    """`numpy.interp` for one key, which would take seconds to compile."""
+    if not keys[0] < key < keys[-1]:
+        return values[0] if key <= keys[0] else values[-1]
+    i = 1
+    while keys[i] < key:
+        i += 1
+    return values[i] + (key - keys[i]) / (keys[i] - keys[i - 1]) * (values[i] - values[i - 1])
+
+
+@inner(allocates=True)
+def time_at(timeline: Timeline, depth: float) -> float:
+    """The x at these log odds from the bulk of the events, which is the median failure or else the end."""
+    return look_up(min(timeline.log_odds[-1], 0.0) + depth, timeline.log_odds, timeline.x)
+
+
+@inner(allocates=True)
+def depth_at(timeline: Timeline, x: float) -> float:
+    """The inverse of `time_at`."""
+    return look_up(x, timeline.x, timeline.log_odds) - min(timeline.log_odds[-1], 0.0)
+
+
+@inner(allocates=True)
+def panel_edges(timeline: Timeline, depth: float, is_graded: bool) -> np.ndarray:
+    """If `is_graded`, they shrink towards the end of follow-up, where a weakly penalised hazard turns up sharply."""
+    end = time_at(timeline, depth)
+    first = look_up(time_at(timeline, -depth), timeline.x, timeline.panels)
+    last = look_up(end, timeline.x, timeline.panels)
+    count = math.ceil(last - first)
+    edges = np.empty(count + 1 + (4 if is_graded and end == timeline.x[-1] else 0))
+    for i in range(len(edges) - 1):
+        if i < count:
+            edges[i] = look_up(first + (last - first) * i / count, timeline.panels, timeline.x)
+        else:
+            edges[i] = end - (end - edges[i - 1]) / 4
+    edges[-1] = end
+    return edges
+
+
+@inner(allocates=True)
+def outcome_weights(timeline: Timeline, censoring: Rows, elements: Elements) -> np.ndarray:
+    """At each point, the weight of a censored row and that of an event, apart from the failure law's likelihood.
+
+    Rows that leave before the first edge are lumped there. At the last edge, the survivors are censored.
+    """
+    size, start = len(elements.points), elements.points[0]
+    for point in range(size):
+        censoring.work[TIME + point] = elements.points[point]
+    call(censoring.address, censoring.settings, censoring.work, size)
+    uncensored, density = censoring.work[UNCENSORED:], censoring.work[CENSORING_DENSITY:]
+    weights = np.zeros((2, size))
+    for point in range(size):
+        if uncensored[point] != 1.0:  # with no censoring at all, the density may be infinity times 0
+            weights[0, point] = elements.weights[point] * density[point]
+        weights[1, point] = elements.weights[point] * uncensored[point]
+    weights[0, 0], weights[0, size - 1] = 1 - uncensored[0], uncensored[size - 1]
+    # So early, the chance of having failed is the density over the slope of the log odds.
+    weights[1, 0] = uncensored[0] * 0.1 / (depth_at(timeline, start + 0.1) - depth_at(timeline, start))
+    return weights

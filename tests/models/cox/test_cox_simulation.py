@@ -8,12 +8,12 @@ from sksurv.util import Surv
 
 from symrep import Cox, InputError
 from symrep.models.cox import simulation
-from symrep.models.cox.timeline import FollowUp
+from symrep.models.cox.laws import compiled_laws
 
 
 def test_times_have_the_stated_hazard_and_censoring():
-    follow_up = FollowUp(shape=2, t_max=3, t_end=1)
-    x, event = simulation.survival_data(np.full(50_000, np.log(0.5)), follow_up, np.random.default_rng(0))
+    point = {"shape": 2, "t_max": 3, "t_end": 1}
+    x, event = compiled_laws(None).sample(np.full(50_000, np.log(0.5)), point, np.random.default_rng(0))
     times = np.exp(x / 2)
     for t in (0.3, 0.6, 0.99):
         assert np.mean(times > t) == pytest.approx(np.exp(-0.5 * t**2) * (1 - t / 3), abs=0.007)
@@ -22,25 +22,33 @@ def test_times_have_the_stated_hazard_and_censoring():
     assert event.mean() == pytest.approx(events, abs=0.007)
 
 
-@pytest.mark.parametrize(
-    ("penalty", "fitter"), [("eta*b**2", "fit_ridge"), ("eta*b**2+lam*Abs(b)", "fit_penalized")]
-)
-def test_the_penalty_converts_to_scikit_survival_as_documented(monkeypatch, penalty, fitter):
+@pytest.mark.parametrize("penalty", ["eta*b**2", "eta*b**2+lam*Abs(b)"])
+def test_the_penalty_converts_to_scikit_survival_as_documented(monkeypatch, penalty):
     p, rows, eta, lam, seen = 20, 80, 0.2, 0.6, []
-    fit = getattr(simulation, fitter)
-    monkeypatch.setattr(
-        simulation, fitter, lambda *given: seen.append((*given[:2], fit(*given))) or seen[0][2]
-    )
-    point = {"zeta": p / rows, "p": p, "S": 1, "sparsity": 0.5, "eta": eta, "lam": lam, "t_max": 3}
+    is_ridge = "lam" not in penalty
+    module, fitter = (simulation, "fit_ridge") if is_ridge else (simulation.dense, "fit")
+    fit = getattr(module, fitter)
+    monkeypatch.setattr(module, fitter, lambda *given: seen.append((*given[:2], fit(*given))) or seen[0][2])
+    point = {
+        "zeta": p / rows,
+        "p": p,
+        "S": 1,
+        "sparsity": 0.5,
+        "eta": eta,
+        "lam": lam,
+        "shape": 1,
+        "t_max": 3,
+    }
     Cox(penalty).measure(point, np.random.default_rng(0))
 
     [(design, likelihood, b)] = seen
     strength = 2 * p * eta / rows + lam * np.sqrt(p) / rows
     ratio = lam * np.sqrt(p) / (rows * strength)
-    other = {
-        "fit_ridge": CoxPHSurvivalAnalysis(alpha=2 * p * eta),
-        "fit_penalized": CoxnetSurvivalAnalysis(alphas=[strength], l1_ratio=ratio, tol=1e-16),
-    }[fitter].fit(design * np.sqrt(p), Surv.from_arrays(likelihood.event, np.exp(likelihood.time)))
+    if is_ridge:
+        other = CoxPHSurvivalAnalysis(alpha=2 * p * eta)
+    else:
+        other, b = CoxnetSurvivalAnalysis(alphas=[strength], l1_ratio=ratio, tol=1e-16), b.coefficients
+    other.fit(design * np.sqrt(p), Surv.from_arrays(likelihood.event, np.exp(likelihood.time)))
     assert other.coef_.ravel() == pytest.approx(b / np.sqrt(p), abs=1e-6)
 
 

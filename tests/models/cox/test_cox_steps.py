@@ -5,7 +5,25 @@ import sympy as sp
 
 from symrep import Average, Cox, Minimum, replica_limit
 from symrep.models.cox import steps
-from symrep.models.cox.energy import SLOPE, Delta, L, S_tilde, f, g, m, u2, v, w, x, xi, y0, z, zeta
+from symrep.models.cox.energy import (
+    SLOPE,
+    Delta,
+    L,
+    Outcome,
+    S_tilde,
+    coefficient_side,
+    f,
+    g,
+    m,
+    u2,
+    v,
+    w,
+    x,
+    xi,
+    y0,
+    z,
+    zeta,
+)
 from symrep.models.cox.steps import C, D, b2, c, c0, d, d0, eta, gamma, n
 from symrep.models.regression.coefficients import SPECTRUM, S, a
 
@@ -52,7 +70,7 @@ def test_the_gaussian_integral_is_3_10_and_3_11():
 
 
 def test_the_limit_is_the_papers_psi_rs():
-    psi = steps.symmetric_action(steps.ridge_integral())
+    psi = steps.symmetric_action(steps.ridge_integral(), Outcome())
     [logarithm] = [node for node in psi.atoms(sp.log) if node.has(sp.Integral)]
     braces = 2 * d0 * c0 + D * C - d * c + sp.log(2 * sp.pi) + 2 * eta * gamma * S**2 + spectral_terms()
     assert same(psi, -zeta * braces / 2 - logarithm)
@@ -75,7 +93,7 @@ def test_the_zero_temperature_limit_of_psi_rs():
     truth = Delta * (x + S_tilde * y0) - sp.exp(x + S_tilde * y0)
     ridge = -Average((m**2 * a**2 * b2 - f * a) / (2 * (2 * eta + g * a)), a, SPECTRUM) - eta * S**2
     expected = zeta * (m * w * S_tilde - g * (v**2 + w**2) / 2 - f * u2 / 2 + ridge) + row + truth
-    assert same(steps.ground_state(steps.symmetric_action(steps.ridge_integral())), expected)
+    assert same(steps.ground_state(steps.symmetric_action(steps.ridge_integral(), Outcome())), expected)
 
 
 def laws(expression):
@@ -94,7 +112,7 @@ def test_the_chain_ends_at_the_free_energy_that_is_solved(options):
 
 
 def test_the_general_penalty_agrees_with_the_papers_ridge():
-    side = Cox(spectrum="0.2,1.8").theories.side
+    side = coefficient_side(Cox().penalty, correlated=True)
     closed = integrand((side.free_energy - side.true_penalty).doit())
     closed = closed.xreplace({symbol: eta for symbol in closed.free_symbols if symbol.name == "eta"})
     assert same(closed, -(m**2 * a**2 * S**2 - f * a) / (2 * (2 * eta + g * a)) - eta * S**2)

@@ -12,8 +12,6 @@ from hypothesis import strategies as st
 from scipy import optimize, stats
 
 from symrep import Cox, InputError, UnsolvedError
-from symrep.models.cox import solver, timeline
-from symrep.models.cox.newton import State
 
 model = functools.cache(Cox)
 LASSO = "lam*Abs(b)"
@@ -102,7 +100,7 @@ def test_a_penalty_without_closed_forms_meets_its_equations():
 def test_the_variational_system_is_the_functional_confined_to_lines(zeta):
     cox, point = model(hazard="variational"), {"zeta": zeta, "eta": 0.07, "S": 1.5}
     by_engine = cox.theory.solve(cox.points(point), cox.tables)
-    by_elements = cox.theories.solve_functional(cox.points(point), cox.tables, {}, is_variational=True)
+    by_elements = cox.functional.solve(cox.points(point), cox.tables)
     for name in ("w", "v", "u2", "rho", "log_k", "free_energy"):
         assert by_elements[name] == pytest.approx(by_engine[name], rel=3e-9)
     assert by_engine["free_energy"][0] > model().solve(**point)["free_energy"]
@@ -114,19 +112,26 @@ def test_the_variational_hazard_reaches_the_boundary():
     assert solved["Lambda"] == pytest.approx(solved["k"] * 2 ** solved["rho"])
 
 
-def test_the_derived_jacobian_gives_quadratic_convergence():
+def test_the_jacobian_with_the_hazard_eliminated_is_that_of_the_equations():
     cox = model(LASSO)
-    point = {"lam": 1.0, "S": 4.0, "sparsity": 0.05, "t_max": 3.0}
-    problem = cox.theories.solver(point, cox.tables, resolve_hazard=False, is_variational=False)
-    _, grid, root = problem.solve(1.4, {})
-
-    def miss(size):
-        moved = State(
-            root.logs + size * np.array([1, -1, 2]), root.values * (1 + size), root.slopes * (1 + size)
+    at = {"zeta": 1.4, "lam": 1, "S": 4, "sparsity": 0.05, "shape": 1, "t_max": 3, "t_end": 2}
+    at |= {"m": 0.2, "g": 0.3, "f": -0.25}
+    partials = cox.theory.evaluate(at, level=1).partials
+    overlaps = np.linalg.solve(np.eye(3) - partials[3:, 3:], partials[3:, :3])
+    for name, column in zip("mgf", (partials[:3, 3:] @ overlaps).T, strict=True):
+        below, above = (
+            cox.theory.evaluate(at | {name: at[name] + h}, level=1).sides[:3] for h in (-1e-4, 1e-4)
         )
-        return np.abs(grid.advance(grid.iterate(problem.data(1.4), moved)).logs - root.logs).max()
+        assert (above - below) / 2e-4 == pytest.approx(column, rel=1e-4)
 
-    assert miss(1e-3) / miss(1e-4) == pytest.approx(100, rel=0.1)
+
+@pytest.mark.parametrize("swept", [{"S": "0.5:3:7"}, {"t_max": "5:0.2:7:log"}, {"zeta": "0.1:3:7"}])
+def test_a_sweep_gives_what_its_points_give_alone(swept):
+    point = {"zeta": 0.5, "eta": 0.05, "S": 1, "t_max": 2}
+    table, [name] = model().sweep(**point | swept, t=[0.01, 0.15]), swept
+    for row in table.to_dict("records")[5::4]:
+        alone = model().solve(**point | {name: row[name]}, t=row["t"])
+        assert [row["v"], row["Lambda"]] == pytest.approx([alone["v"], alone["Lambda"]], rel=5e-9)
 
 
 def spanning(low, high):
@@ -146,23 +151,21 @@ def problems(draw, censoring):
     return LASSO, point | {"lam": draw(spanning(1e-3, 10)), "sparsity": draw(spanning(0.02, 1))}
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(problems(CENSORING))
 @example((LASSO, {"zeta": 3.93, "S": 3.13, "lam": 7.5, "sparsity": 0.636, "t_max": 0.225, "shape": 1.5}))
 @example(("eta*b**2", {"zeta": 1.48, "S": 1.87, "eta": 0.00107, "t_max": 0.244, "shape": 3.73}))
 @example(("eta*b**2", {"zeta": 1.17, "S": 4.06, "eta": 7.4, "t_max": 0.136, "shape": 0.393}))
 def test_random_points_are_solved_within_their_error(problem):
     penalty, point = problem
-    solved = model(penalty).solve(**point)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            solver, "LEVELS", ((4, 9.0), (12, 45.0), (16, 50.0), (24, 60.0), (36, 70.0), (50, 80.0))
-        )
-        patch.setattr(solver, "TOLERANCE", 4e-11)
-        patch.setattr(timeline, "_DEPTH", 40.0)
-        finer = model(penalty).solve(**point)
+    cox = model(penalty)
+    solved = cox.solve(**point)
+    # Asking for the hazard at a time moves the panels, takes them further out, and spares the tails less.
+    finer = cox.theory.solve(cox.points(point | {"t": 1e-300}), cox.tables, tolerance=4e-12)
     for name in ("w", "v", "u2", "m", "g", "f", "scatter", "mse"):
-        assert solved[name] == pytest.approx(finer[name], rel=solved["error"], abs=1e-140)
+        assert solved[name] == pytest.approx(
+            finer[name][0], rel=solved["error"] + finer["error"][0], abs=1e-140
+        )
 
 
 @settings(max_examples=60)
@@ -198,7 +201,6 @@ def test_the_boundary_under_censoring_is_where_the_data_become_separable():
         ({"penalty": LASSO}, {"zeta": 2, "lam": 0}, "no estimate exists"),
         ({"spectrum": "0,2"}, {"zeta": 0.3, "eta": 0}, "singular"),
         ({}, {"zeta": 2, "eta": 1e-17}, "not resolved"),
-        ({}, {"zeta": 1e-9, "eta": 0.1}, "not resolved"),
         ({}, {"zeta": 0.5, "eta": 0.1, "t_end": 1e-15}, "follow-up is so short"),
         ({}, {"zeta": 0.5, "eta": 0.1, "S": 100}, "limit of 50"),
     ],

@@ -1,0 +1,223 @@
+"""The hazard's functional as a system's kernel, which the driver calls as it does any other (`numeric/layout.py`).
+
+Its unknowns are the conjugates (m, g, f), which the driver iterates on, and the overlaps (w, v, u2) that they give.
+It joins four derived kernels, its parts. That of the coefficients is a system's kernel, and supplies the overlaps'
+equations. The other three are row kernels, which supply the conjugates' equations once the log hazard is eliminated.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from symrep.models.cox.hazard import PANELS, Descent, Hazard, guessed, minimise, recalled, remember
+from symrep.models.cox.quadrature import BY_HAZARD, BY_OVERLAP, ENERGY, EVENTS, STRIDE, Grid, integrate
+from symrep.models.cox.timeline import (
+    DEPTH,
+    SCAN_SIZE,
+    Timeline,
+    depth_at,
+    outcome_weights,
+    panel_edges,
+    scan,
+    time_at,
+)
+from symrep.native.linking import inner
+from symrep.numeric.calling import as_array, call
+from symrep.numeric.elements import elements_on, legendre_series, sum_series
+from symrep.numeric.layout import CHECK, EASY_POINT, EVALUATE, ROW, SLACK, SLACK_USED, SPENT, START, TINY
+from symrep.numeric.rows import Rows
+from symrep.numeric.state import LAST_DIGIT
+
+MOST_SIGNAL, FEWEST_EVENTS = 50.0, 1e-12
+# The fitted hazard is reported out to these log odds from the bulk of the events: all but a millionth at either end.
+REPORTED_DEPTH = math.log(1e6)
+_WIDEST = 1e7  # beyond this spread of the predictor, rounding swamps the equations
+_HIGHEST_ORDER = 60
+
+# Rows of `work` after the first: the plan, one row for each part, and the last timeline and hazard.
+PLAN, COEFFICIENTS, ROWS, FAILURE, CENSORING, TIMELINE, HAZARD, OWN_ROWS = range(1, 9)
+# Entries of the plan. Places in `settings`: of zeta, of the two levels, of the user's starts for the overlaps, and of
+# the times. Then the number of times, whether the hazard is a line, the number of results that come from the
+# coefficients, the place of S_tilde among those, and the places of w, v and u2 among the unknowns.
+ZETA, LEVELS, STARTS, TIMES, TIME_COUNT, IS_STRAIGHT, INHERITED, SIGNAL, OVERLAP_PLACES = range(9)
+# Entries of a part's row: its address, where its own settings and work begin, and how many of its settings are copies.
+# The places that they are copied from follow.
+ADDRESS, OWN_SETTINGS, OWN_WORK, COPIES, SOURCES = range(5)
+# The results after those of the coefficients, whose last is the free energy. The log hazard at each time follows.
+RESULTS = ("censored", "zeta solved", "rho", "log_k")
+_CENSORED, _ZETA_SOLVED, _RHO, _LOG_K, _LOG_HAZARDS = range(5)
+# Where the parts of the first row begin, for six unknowns.
+_SIDES, _PARTIALS, _RESULTS = 6, 12, 48
+
+
+def kernel(settings: Any, work: Any, count: int) -> None:
+    if count != CHECK:
+        _run(as_array(settings), as_array(work), count)
+
+
+@inner(allocates=True)
+def _run(settings: np.ndarray, work: np.ndarray, mode: int) -> None:
+    plan, memory = work[PLAN * ROW :], work[HAZARD * ROW :]
+    coefficients, _ = _part(settings, work, COEFFICIENTS)
+    rows, _ = _part(settings, work, ROWS)
+    failure, failure_changed = _part(settings, work, FAILURE)
+    censoring, censoring_changed = _part(settings, work, CENSORING)
+    if mode == START:
+        work[0], work[1], work[2], memory[PANELS] = 1.0, 1.0, -1.0, 0.0
+    overlaps = _run_coefficients(coefficients, work)
+
+    signal, resolved_depth = work[_RESULTS + int(plan[SIGNAL])], REPORTED_DEPTH if plan[TIME_COUNT] else 0.0
+    table, size = work[TIMELINE * ROW : (TIMELINE + 1) * ROW], SCAN_SIZE
+    timeline = Timeline(
+        table[:size], table[size : 2 * size], table[2 * size : 3 * size], table[3 * size : 4 * size]
+    )
+    if failure_changed or censoring_changed or signal != table[-1]:
+        table[-1], timeline.events[-1] = signal, math.nan
+        if signal <= MOST_SIGNAL:
+            scan(timeline, failure, censoring, signal, DEPTH + resolved_depth)
+    events, levels = timeline.events[-1], settings[int(plan[LEVELS]) :]
+    # Each level is enough finer than the last to show that one's error. These rates were set by trial.
+    order, precision = int(7 * 1.33 ** levels[0] + 0.5), 26 * 1.18 ** levels[1]
+    if not (events > FEWEST_EVENTS and order <= _HIGHEST_ORDER):
+        return
+
+    edges = panel_edges(timeline, DEPTH + resolved_depth, resolved_depth > 0.0)
+    elements, depths = elements_on(edges, order), np.empty(len(edges))
+    for i, edge in enumerate(edges):
+        depths[i] = depth_at(timeline, edge)
+    grid = Grid(
+        elements, outcome_weights(timeline, censoring, elements), depths, resolved_depth, events, signal
+    )
+    centre = time_at(timeline, 0.0)
+    if mode == START:
+        _start(settings, work, coefficients, rows, failure, grid, centre)
+    elif overlaps[0] + overlaps[1] < _WIDEST and overlaps[2] < _WIDEST**2:
+        # Far from the solution, the driver's slack buys a rougher quadrature and fewer passes over it.
+        tolerance = max(work[SLACK], 1e-11)
+        precision = min(precision, 2 - 1.7 * math.log(work[SLACK]))
+        work[SLACK_USED] = work[SLACK]
+        for is_fresh in (memory[PANELS] == 0.0, True):
+            hazard = guessed(grid, overlaps, centre) if is_fresh else recalled(memory, elements, overlaps)
+            descent = minimise(
+                hazard, rows, failure, grid, overlaps, precision, tolerance, plan[IS_STRAIGHT] != 0
+            )
+            work[SPENT] += descent.nodes / 3  # so that the driver's limit on effort is some seconds
+            if descent.error < math.inf:
+                remember(memory, hazard, descent, grid, overlaps)
+                _report(settings, work, hazard, descent, grid, timeline)
+            if descent.error < math.inf or is_fresh:
+                return
+
+
+@inner(allocates=True)
+def _part(settings: np.ndarray, work: np.ndarray, row: int) -> tuple[Rows, bool]:
+    """A part with the present parameters and levels, and whether any of those has changed."""
+    part, has_changed = work[row * ROW :], False
+    own = settings[int(part[OWN_SETTINGS]) :]
+    for k in range(int(part[COPIES])):
+        value = settings[int(part[SOURCES + k])]
+        own[k], has_changed = value, has_changed or own[k] != value
+    return Rows(int(part[ADDRESS]), own, work[int(part[OWN_WORK]) :], 0, 0), has_changed
+
+
+@inner(allocates=True)
+def _run_coefficients(coefficients: Rows, work: np.ndarray) -> np.ndarray:
+    """Fill in what the coefficients' side knows, with NaN for the conjugates' equations. Returns w, v and u2."""
+    plan, own = work[PLAN * ROW :], coefficients.work
+    inherited = int(plan[INHERITED])
+    for i in range(3):
+        own[i] = work[i]
+    call(coefficients.address, coefficients.settings, own, EVALUATE)
+    for i in range(_RESULTS + inherited):
+        work[i] = math.nan if _SIDES <= i < _SIDES + 3 else own[i]
+    roundings = _roundings(work)
+    for i in range(6 + inherited):
+        roundings[i] = own[_RESULTS + inherited + 1 + i]  # after its own free energy, which is not ours
+    overlaps = np.empty(3)
+    for k in range(3):  # a penalty that selects nothing makes them 0
+        overlaps[k] = own[int(plan[OVERLAP_PLACES + k])] + TINY
+    return overlaps
+
+
+@inner(allocates=True)
+def _roundings(work: np.ndarray) -> np.ndarray:
+    """The sizes whose last digits are the errors of the sides and of the results."""
+    plan = work[PLAN * ROW :]
+    return work[_RESULTS + int(plan[INHERITED] + plan[TIME_COUNT]) + _LOG_HAZARDS :]
+
+
+@inner(allocates=True)
+def _start(
+    settings: np.ndarray,
+    work: np.ndarray,
+    coefficients: Rows,
+    rows: Rows,
+    failure: Rows,
+    grid: Grid,
+    centre: float,
+) -> None:
+    """Roughly the classical limit of few covariates, or else the conjugates of the overlaps that the user gave."""
+    plan = work[PLAN * ROW :]
+    zeta, given = settings[int(plan[ZETA])], settings[int(plan[STARTS]) :]
+    information = grid.events / zeta
+    work[0], work[1], work[2] = information / math.hypot(1, grid.signal / 2), information, -information
+    work[EASY_POINT - int(plan[ZETA])] = min(zeta, grid.events) / 10
+    overlaps, is_given = _run_coefficients(coefficients, work), False
+    hazard = guessed(grid, overlaps, centre)
+    for k in range(3):
+        if given[k] == given[k]:
+            overlaps[k], is_given = given[k], True
+    if is_given:
+        sums, _ = integrate(rows, failure, grid, hazard.values, hazard.slopes, overlaps, 10.0)
+        for i in range(3):
+            work[i] = math.copysign(sums[STRIDE * i].sum(), work[i])
+
+
+@inner(allocates=True)
+def _report(
+    settings: np.ndarray, work: np.ndarray, hazard: Hazard, descent: Descent, grid: Grid, timeline: Timeline
+) -> None:
+    """Fill in the conjugates' equations, their derivatives with the hazard eliminated, and the rows' results."""
+    plan, sums, elements, roundings = work[PLAN * ROW :], descent.sums, grid.elements, _roundings(work)
+    # The censoring law's mass is 1, unless the panels miss some, as they would an atom before the end.
+    error = descent.error + abs(grid.weights[0].sum() - 1)
+    for i in range(3):
+        for k in range(4):
+            total = size = 0.0
+            for point in range(len(hazard.values)):
+                term = sums[STRIDE * i + BY_OVERLAP + k - 1 if k else STRIDE * i, point]
+                total += term + sums[STRIDE * i + BY_HAZARD, point] * descent.value_steps[k, point]
+                size += abs(term)
+            if k:
+                work[_PARTIALS + 6 * i + int(plan[OVERLAP_PLACES + k - 1])] = total
+            else:
+                work[_SIDES + i], roundings[i] = total, 2 * size + abs(total) * error / LAST_DIGIT
+        for k in range(3):
+            work[_PARTIALS + 6 * i + k] = 0.0
+
+    inherited, is_uncensored = (
+        int(plan[INHERITED]),
+        grid.weights[0, -1] == 1.0 and grid.depths[-1] > DEPTH - 1,
+    )
+    work[_RESULTS + inherited - 1] += sums[ENERGY].sum()
+    roundings[6 + inherited - 1] += grid.events * (1 + error / LAST_DIGIT)
+    results, roundings = work[_RESULTS + inherited :], roundings[6 + inherited :]
+    results[_CENSORED] = 0.0 if is_uncensored else 1 - sums[EVENTS].sum()
+    results[_ZETA_SOLVED] = settings[int(plan[ZETA])]
+    results[_RHO] = hazard.slopes[0] if plan[IS_STRAIGHT] else math.nan
+    results[_LOG_K] = hazard.values[0] - results[_RHO] * elements.points[0]
+    for k in range(_LOG_HAZARDS):
+        roundings[k] = abs(results[k])
+
+    series = legendre_series(elements, hazard.slopes)
+    first, last = time_at(timeline, -REPORTED_DEPTH), time_at(timeline, REPORTED_DEPTH)
+    for k in range(int(plan[TIME_COUNT])):
+        x = settings[int(plan[TIMES]) + k]
+        _, risen, last_term = sum_series(elements.edges, series, x)
+        value = hazard.values[0] + risen if first <= x <= last else math.nan
+        # Two orders can agree at one time by chance, so the last term of the series counts as an error too.
+        results[_LOG_HAZARDS + k] = value
+        roundings[_LOG_HAZARDS + k] = (
+            abs(hazard.values[0]) + (last_term + error * (1 + abs(value))) / LAST_DIGIT
+        )
