@@ -110,9 +110,6 @@ class Formula:
         """`proximal` for compiled code: (centre, step, given) -> the fields of a `Proximal`."""
         return self.row_kernels["prox"].bind(self._own(values))
 
-    def shape(self, values: Mapping[str, float], ys: Iterable[float] = (0.0,)) -> np.ndarray:
-        return self.traits(values, ys).shape
-
     @property
     def shape_kernels(self) -> tuple[RowKernel, RowKernel]:
         """The two from which its shape is found."""

@@ -288,11 +288,3 @@ def is_ridge(shape: np.ndarray) -> bool:
     """Whether a penalty is a constant plus a multiple of b**2."""
     spread = shape[GREATEST_CURVATURE] - shape[LEAST_CURVATURE]
     return shape[SLOPE_RIGHT_OF_ZERO] == 0.0 and spread <= 1e-12 * abs(shape[LEAST_CURVATURE]) < math.inf
-
-
-def holds_nothing(shape: np.ndarray) -> bool:
-    return is_linear(shape)
-
-
-def confines(shape: np.ndarray) -> bool:
-    return is_confining(shape)
