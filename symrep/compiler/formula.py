@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from symrep.compiler.kernels import Kernel, RowKernel
