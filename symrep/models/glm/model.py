@@ -14,7 +14,6 @@ from symrep.export.screening import Screen
 from symrep.models.glm import allowance as bias
 from symrep.models.glm.limits import OVERSHOOT, Limits
 from symrep.models.regression.family import SPECTRUM, Regression
-from symrep.models.regression.signal import SLAB
 from symrep.models.regression.teacher import NOISES, TEACHERS, Teacher
 from symrep.parameters import Columns, Parameter, Record
 from symrep.study import records
@@ -248,4 +247,4 @@ def shipped() -> dict[str, Any]:
         *((kind, "gaussian") for kind in TEACHERS),
     ]:
         items[f"samplers/{noise if teacher == 'linear' else teacher}"] = Teacher(teacher, noise).sampler
-    return items | {"samplers/slab": SLAB}
+    return items
