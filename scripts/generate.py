@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from symrep.compiler.kernels import Kernel
-from symrep.compiler.shipped import FOLDER, INDEX
+from symrep.compiler.shipped import FOLDER, INDEX, PACKAGE, source_digest
 from symrep.models import BUILT_IN
 from symrep.symbolic.printing import latex_equations
 from symrep.theory import Theory
@@ -29,36 +29,38 @@ def listed() -> Iterator[tuple[str, Kernel, Any]]:
                     yield f"{model}/{name}{'_' * bool(part)}{part}.py", kernel, item
 
 
-def expected(folders: tuple[str, ...]) -> dict[str, str]:
-    files, index = {}, {}
+def sources() -> dict[str, str | None]:
+    """The hash of each file in which a model states something in SymPy."""
+    paths = (
+        path
+        for path in PACKAGE.glob("models/**/*.py")
+        if "\nimport sympy" in path.read_text(encoding="utf-8")
+    )
+    names = (path.relative_to(PACKAGE).as_posix() for path in paths)
+    return {name: source_digest(name) for name in names}
+
+
+def expected() -> dict[str, str]:
+    files, kernels = {}, {}
     for path, kernel, item in listed():
-        index[path] = kernel.key
-        if path.startswith(folders):
-            origin = f"Written by scripts/generate.py from {kernel.key}"
-            files[path] = f"# {origin}\n{kernel.write()}"
-            if isinstance(item, Theory):
-                files[path.removesuffix(".py") + ".tex"] = f"% {origin}\n{latex_equations(item.system)}\n"
-    return files | {INDEX: json.dumps(index, indent=0, sort_keys=True) + "\n"}
+        kernels[path], origin = kernel.key, f"Written by scripts/generate.py from {kernel.key}"
+        files[path] = f"# {origin}\n{kernel.write()}"
+        if isinstance(item, Theory):
+            files[path.removesuffix(".py") + ".tex"] = f"% {origin}\n{latex_equations(item.system)}\n"
+    index = {"kernels": kernels, "sources": sources()}
+    return files | {INDEX: json.dumps(index, indent=1, sort_keys=True) + "\n"}
 
 
-def present(folders: tuple[str, ...]) -> dict[str, str]:
-    paths = {
-        path.relative_to(FOLDER).as_posix(): path for path in FOLDER.rglob("*.*") if path.suffix != ".pyc"
-    }
-    return {
-        name: path.read_text()
-        for name, path in paths.items()
-        if name.startswith((*folders, INDEX)) and name != "__init__.py"
-    }
+def present() -> dict[str, str]:
+    paths = (path for path in FOLDER.rglob("*.*") if path.suffix != ".pyc" and path.name != "__init__.py")
+    return {path.relative_to(FOLDER).as_posix(): path.read_text() for path in paths}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true")
-    parser.add_argument("models", nargs="*", help="only these models")
     arguments = parser.parse_args()
-    folders = tuple(f"{model}/" for model in arguments.models) or ("",)
-    wanted, found = expected(folders), present(folders)
+    wanted, found = expected(), present()
     stale = sorted(name for name in wanted.keys() | found.keys() if wanted.get(name) != found.get(name))
     for name in stale:
         if arguments.check:

@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from symrep.models import BUILT_IN
+from symrep.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from symrep.compiler.formula import Formula
@@ -28,8 +29,6 @@ if TYPE_CHECKING:
         zero_temperature,
     )
     from symrep.symbolic.system import System
-
-__version__ = "0.2.0"
 
 __all__ = [
     "GLM",

@@ -22,10 +22,10 @@ from symrep.errors import InputError, UnsolvedError
 from symrep.numeric.rows import apply
 from symrep.numeric.state import SMALL
 from symrep.parameters import Parameter, unknown
-from symrep.study import records
 from symrep.study.campaigns.verdict import missed
 from symrep.study.model import TRIALS, Model
 from symrep.symbolic.exact import to_mpmath
+from symrep.tables import records
 from symrep.theory import Theory
 
 __all__ = [

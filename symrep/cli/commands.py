@@ -13,7 +13,6 @@ import sys
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from symrep import __version__
 from symrep.cli import fit_cox, fit_ising
 from symrep.cli.declaring import Command, Values, assignments
 from symrep.cli.verbs import VERBS
@@ -21,6 +20,7 @@ from symrep.errors import InputError
 from symrep.models import BUILT_IN
 from symrep.parameters import unknown
 from symrep.tables import output
+from symrep.version import __version__
 
 FITS = {"cox": fit_cox.FIT, "ising": fit_ising.FIT}
 

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import inspect
+import pkgutil
 import runpy
 import sys
 import textwrap
@@ -11,7 +12,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import symrep
 from symrep.errors import InputError, SymrepError
 from symrep.models import BUILT_IN
 from symrep.parameters import Parameter
@@ -39,7 +39,7 @@ def names_a_model(word: str) -> bool:
 
 def load(word: str) -> Loaded:
     if word in BUILT_IN:
-        return Loaded(word, getattr(symrep, BUILT_IN[word][0]))
+        return Loaded(word, pkgutil.resolve_name(f"symrep.models.{word}.model:{BUILT_IN[word][0]}"))
     from symrep.study.identity import inputs
 
     with inputs.watching(word) as read:

@@ -12,10 +12,9 @@ import numpy as np
 
 from symrep.errors import InputError
 from symrep.parameters import Record
-from symrep.study import records
 from symrep.study.model import Model
 from symrep.study.solve import Settings, predictions
-from symrep.tables import output
+from symrep.tables import output, records
 
 _MOST_CAUSES = 10
 
@@ -113,12 +112,12 @@ def _cell(row: Record, name: str, suffix: str = "") -> float | str | None:
 
 def _comparisons(model: Model, rows: list[Record], varied: list[str], shown: list[str]) -> Iterator[Record]:
     """A line for each point and result. One that fails or is too coarse appears even if it is not `shown`."""
-    from symrep.study.campaigns.verdict import misses, too_coarse
+    from symrep.study.campaigns.verdict import too_coarse
 
     for row in rows:
         coarse = too_coarse(model, row) if row["advice"] else {}
         for name in [name.removesuffix("_sim") for name in row if name.endswith("_sim")]:
-            if name in shown or name in coarse or misses(row, name) or (not shown and name in row):
+            if name in shown or name in coarse or records.misses(row, name) or (not shown and name in row):
                 tolerance = row.get(name + "_tolerance")
                 passes = "too coarse" if name in coarse else None if tolerance is None else "yes"
                 yield {other: row[other] for other in varied} | {
@@ -126,7 +125,7 @@ def _comparisons(model: Model, rows: list[Record], varied: list[str], shown: lis
                     "theory": _cell(row, name) if row.get(name + "_theory_se") else _rounded(row.get(name)),
                     "simulation": _cell(row, name, "_sim"),
                     "tolerance": tolerance and float(f"{tolerance:.2g}"),
-                    "agrees": "NO" if misses(row, name) else passes,
+                    "agrees": "NO" if records.misses(row, name) else passes,
                 }
 
 

@@ -10,11 +10,10 @@ from symrep.cli import report
 from symrep.cli.declaring import Command, Values, add_outputs, assignments
 from symrep.errors import InputError
 from symrep.parameters import unknown
-from symrep.study import records
 from symrep.study.campaigns.provenance import provenance
 from symrep.study.model import CHECK_TOLERANCE, TRIALS, Model
 from symrep.study.solve import Settings
-from symrep.tables import output
+from symrep.tables import output, records
 
 if TYPE_CHECKING:
     from symrep.study.campaigns.simulate import Plan

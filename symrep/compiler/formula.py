@@ -30,20 +30,24 @@ class Formula:
         loss = Formula("Max(0, 1 - y*u)**power", variable="u", given="y")
         loss(u, y)
         loss.evaluate({"power": 2}, fields, labels).slope
+
+    Equations call it `name`: by default "penalty" if its variable is b, and otherwise "l".
     """
 
-    def __init__(self, formula: str | sp.Expr | float, variable: str, given: str | None = None) -> None:
+    def __init__(
+        self, formula: str | sp.Expr | float, variable: str, given: str | None = None, name: str = ""
+    ) -> None:
         self.text = formula.strip() if isinstance(formula, str) else _as_text(formula)
-        self.variable, self.given = variable, given
+        self.variable, self.given, self.name = variable, given, name
         self.row_kernels = {
-            name: RowKernel.of(f"symrep.symbolic.formulas:{name}", self.text, variable, given)
-            for name in ("jet", "prox", "features")
+            part: RowKernel.of(f"symrep.symbolic.formulas:{part}", self.text, variable, given)
+            for part in ("jet", "prox", "features")
         }
         self._facts = self.row_kernels["jet"].kernel.spec
         self._traits = functools.lru_cache(maxsize=4096)(self._new_traits)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Formula, (self.text, self.variable, self.given)
+        return Formula, (self.text, self.variable, self.given, self.name)
 
     def __repr__(self) -> str:
         return f"Formula({self.text!r}, {self.variable!r}, {self.given!r})"
@@ -78,7 +82,7 @@ class Formula:
     def definition(self) -> Definition:
         from symrep.symbolic.formulas import define
 
-        return define(self.text, self.variable, self.given)
+        return define(self.text, self.variable, self.given, self.name)
 
     @property
     def expression(self) -> sp.Expr:

@@ -11,7 +11,7 @@ from symrep.errors import InputError
 from symrep.tables.cells import label_key
 from symrep.tables.files import check_size
 from symrep.tables.gaps import Words
-from symrep.tables.table import Table, listed, read_table
+from symrep.tables.table import Dataset, listed, read_table
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Encoding:
     def names(self) -> list[str]:
         return [name for column in self.columns for name in self.names_of(column)]
 
-    def matrix(self, table: Table) -> np.ndarray:
+    def matrix(self, table: Dataset) -> np.ndarray:
         """The covariates, from a table of just `columns`. It may be a view of the table."""
         if not self.levels and not table.labels:
             return table.values
@@ -62,7 +62,7 @@ class Encoding:
         table = table.take(table.find_all(names)).complete()
         return self.matrix(table), table.rows
 
-    def _encode(self, table: Table, column: str, source_column: str) -> np.ndarray:
+    def _encode(self, table: Dataset, column: str, source_column: str) -> np.ndarray:
         if column not in self.levels:
             return table.numbers(source_column)
         levels = self.levels[column]
@@ -81,7 +81,7 @@ class Encoding:
 
 
 def encode(
-    table: Table, unnamed_order: tuple[str, ...], missing: Words | None
+    table: Dataset, unnamed_order: tuple[str, ...], missing: Words | None
 ) -> tuple[Encoding, np.ndarray, list[str]]:
     """The covariates of a complete table, and notes on what became of its columns."""
     varies = (table.values != table.values[0]).any(axis=0)

@@ -16,8 +16,8 @@ from matplotlib.lines import Line2D
 from symrep.errors import InputError
 from symrep.parameters import Column, Parameter, Record, unknown
 from symrep.plots import figures
-from symrep.study.campaigns.verdict import misses
 from symrep.tables import output
+from symrep.tables.records import misses
 
 _GREEK = {
     "alpha",

@@ -14,7 +14,6 @@ import sympy as sp
 
 from symrep.errors import InputError, UnsolvedError
 from symrep.parameters import Columns, Parameter, Record, one_number, unknown
-from symrep.study import records
 from symrep.study.declaration import Declaration
 from symrep.study.solve import Settings, predictions
 from symrep.symbolic.derived_laws import Label, Laplace, Normal, Student, Uniform
@@ -23,6 +22,7 @@ from symrep.symbolic.laws import Binomial, Density, Poisson, Table
 from symrep.symbolic.named import Definition
 from symrep.symbolic.nodes import Argmin, Average, Minimum, Root, substitute
 from symrep.symbolic.parse import parse
+from symrep.tables import records
 
 _DIGITS = 40  # printed equations often cancel badly
 _AVERAGED_DIGITS = 15  # mpmath's quadrature is slow

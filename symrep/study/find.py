@@ -10,10 +10,11 @@ import numpy as np
 
 from symrep.errors import InputError, UnsolvedError
 from symrep.parameters import Columns, Parameter, Record, grid, one_number, size, unknown
-from symrep.study import records, search
+from symrep.study import search
 from symrep.study.curve import Curve, Sample, axes
 from symrep.study.progress import progress
 from symrep.study.solve import Settings, Solvable, parameter_columns, predictions
+from symrep.tables import records
 
 
 class Goal(NamedTuple):
@@ -42,7 +43,9 @@ class Goal(NamedTuple):
         return cls(str(name), result, target)
 
 
-def findings(model: Solvable, goal: Goal, values: Mapping[str, Any], settings: Settings) -> records.Table:
+def findings(
+    model: Solvable, goal: Goal, values: Mapping[str, Any], settings: Settings
+) -> records.ResultColumns:
     """A solved point for each combination of the other parameters."""
     name, given = goal.parameter, values.get(goal.parameter)
     hints = [] if given is None else np.ravel(model.parameters[name].read(given)).tolist()

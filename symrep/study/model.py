@@ -13,11 +13,11 @@ import numpy as np
 
 from symrep.errors import InputError, UnsolvedError
 from symrep.parameters import Parameter, Record, one_number
-from symrep.study import records
 from symrep.study.campaigns.simulable import Guarded, Simulator, is_built_in
 from symrep.study.declaration import Declaration
 from symrep.study.find import Goal, findings
 from symrep.study.solve import Settings, predictions
+from symrep.tables import records
 
 if TYPE_CHECKING:
     import sympy as sp
@@ -136,7 +136,7 @@ class Model(Declaration):
         minimize: str | None = None,
         maximize: str | None = None,
         **values: Any,
-    ) -> records.Table:
+    ) -> records.ResultColumns:
         """The theory as a dict of columns, with an entry for each point.
 
         Args:

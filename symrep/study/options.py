@@ -86,7 +86,7 @@ class FormulaOption(Option):
 
     def value(self, given: Any) -> Formula:
         text = self._names.get(_word(given), 0 if given is None else given)
-        formula = Formula(text, self._variable, self._given)
+        formula = Formula(text, self._variable, self._given, name="l" if self.name == "loss" else self.name)
         if formula.parameters == (formula.text,) and self._names:
             variables = " and ".join(filter(None, [self._given, self._variable]))
             cause = unknown(f"{self.name} name", formula.text, self._names)

@@ -9,7 +9,7 @@ import numpy as np
 
 from symrep.errors import InputError
 from symrep.parameters import Columns, Parameter, one_number, whole_number
-from symrep.study.records import Table
+from symrep.tables.records import ResultColumns
 
 # No parameter or result may be named like a keyword of a verb, or like a column that a verb adds.
 RESERVED = frozenset(
@@ -53,7 +53,7 @@ class Solvable(Protocol):
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]: ...
 
 
-def predictions(model: Solvable, points: Columns, settings: Settings) -> Table:
+def predictions(model: Solvable, points: Columns, settings: Settings) -> ResultColumns:
     """The points' parameters, then their results and how well these were solved."""
     predicted = model.predict(points, settings)
     table = parameter_columns(model, points)
@@ -67,8 +67,8 @@ def predictions(model: Solvable, points: Columns, settings: Settings) -> Table:
     return table
 
 
-def parameter_columns(model: Solvable, points: Columns, labelled: bool = True) -> Table:
-    table: Table = dict(points)
+def parameter_columns(model: Solvable, points: Columns, labelled: bool = True) -> ResultColumns:
+    table: ResultColumns = dict(points)
     for name, column in points.items():
         parameter = model.parameters[name]
         if parameter.whole:

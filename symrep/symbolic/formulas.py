@@ -26,11 +26,10 @@ _DISTANCE = sp.Dummy("distance", positive=True)
 
 
 @functools.lru_cache(maxsize=64)
-def define(text: str, variable: str, given: str | None) -> Definition:
-    symbols = {name: sp.Symbol(name, real=True) for name in (variable, given) if name}
-    definition = Definition(
-        "penalty" if variable == "b" else "l", list(symbols.values()), parse(text, symbols)
-    )
+def define(text: str, variable: str, given: str | None, name: str = "") -> Definition:
+    symbols = {letter: sp.Symbol(letter, real=True) for letter in (variable, given) if letter}
+    name = name or ("penalty" if variable == "b" else "l")
+    definition = Definition(name, list(symbols.values()), parse(text, symbols))
     plain, value, x = branched(definition.expression), definition(*definition.variables), symbols[variable]
     _check_size(text, plain)
     if len(definition.expression.atoms(sp.Function, sp.Max, sp.Min)) > MAX_CALLS:

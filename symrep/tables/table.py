@@ -25,7 +25,7 @@ Names = str | int | Iterable[str | int]
 
 
 @dataclass(frozen=True)
-class Table:
+class Dataset:
     """`values` has a column for each name: numbers, or for text its positions in `labels`; NaN where empty.
 
     `rows` are the numbers of the rows in the file, or a DataFrame's index. `faults` says why a column cannot
@@ -104,11 +104,11 @@ class Table:
 
     def select(
         self, columns: Names | None = None, exclude: Names = (), drop_missing: bool = False
-    ) -> "Table":
+    ) -> "Dataset":
         """The columns to fit, with no empty cell."""
         return self.choose(columns, exclude).complete(drop_missing, "--drop-missing")
 
-    def choose(self, columns: Names | None = None, exclude: Names = ()) -> "Table":
+    def choose(self, columns: Names | None = None, exclude: Names = ()) -> "Dataset":
         """`columns`, by default all but identifiers, dates and empty ones, less those to `exclude`."""
         excluded, notes = set(self.find_all(exclude)), list(self.notes)
         unfit = {}
@@ -122,7 +122,7 @@ class Table:
         chosen = self.take([name for name in names if name not in excluded], advice)
         return replace(chosen, notes=tuple(notes), identifiers=tuple(unfit.get(IDENTIFIER, ())))
 
-    def take(self, names: Sequence[str], advice: str = "") -> "Table":
+    def take(self, names: Sequence[str], advice: str = "") -> "Dataset":
         """These columns, by their exact names. A faulty one is refused, with `advice` after its fault."""
         for name in filter(self.faults.__contains__, names):
             raise InputError(self.faults[name] + advice)
@@ -151,7 +151,7 @@ class Table:
         where = f"{spelt[rarest]!r} is in row {self.rows[first[rarest]]}"
         return f"column {name!r} has {len(values)} values ({listed(spelt)}; {where})"
 
-    def complete(self, drop_missing: bool = False, option: str = "") -> "Table":
+    def complete(self, drop_missing: bool = False, option: str = "") -> "Dataset":
         """The table with no empty cell. A refusal names `option`, if the user has one that drops such rows."""
         is_finite = np.isfinite(self.values)
         if is_finite.all():
@@ -178,21 +178,21 @@ class Table:
 
 def read_table(
     source: Any, expected: Sequence[str] = (), sheet: str | None = None, missing: Words | None = None
-) -> Table:
+) -> Dataset:
     """A table from a file's path, a DataFrame or an array. Without a header, columns are x1, x2, ...
 
     `expected` names columns that the header is known to have, which helps to find it in a file.
     `missing` are the words that mark a gap, in place of the usual ones.
     """
     gaps = gaps_for(missing)
-    if isinstance(source, Table):
+    if isinstance(source, Dataset):
         return source
     if isinstance(source, str | os.PathLike):
         return _from_sheet(read_file(Path(source), expected, sheet, gaps), gaps)
     if isinstance(source, np.ndarray) and source.ndim == 2 and source.dtype.kind in "fiub" and source.size:
         check_size(*source.shape)
         names = tuple(f"x{k + 1}" for k in range(source.shape[1]))
-        return Table(names, _floats(source, gaps), np.arange(len(source)), {}, {}, has_header=False)
+        return Dataset(names, _floats(source, gaps), np.arange(len(source)), {}, {}, has_header=False)
     frame = _frame(source)
     is_numbered = isinstance(frame.columns, pd.RangeIndex) and not isinstance(source, pd.DataFrame)
     return _from_sheet(
@@ -201,23 +201,23 @@ def read_table(
     )
 
 
-def read_column(values: Any, name: str, rows: np.ndarray, missing: Words | None = None) -> Table:
+def read_column(values: Any, name: str, rows: np.ndarray, missing: Words | None = None) -> Dataset:
     """A table of one column, from one value for each of the `rows`."""
     if np.ndim(values) == 0 or np.size(values) != len(rows):
         raise InputError(f"{name} must be a column's name or {len(rows)} values, one for each row")
     if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
-        return Table((name,), _floats(values, gaps_for(missing)).reshape(-1, 1), rows, {}, {})
+        return Dataset((name,), _floats(values, gaps_for(missing)).reshape(-1, 1), rows, {}, {})
     sheet = Sheet([name], _frame(values).set_axis(rows), frozenset())
     return _from_sheet(sheet, gaps_for(missing)).take([name])
 
 
-def complete_together(tables: Sequence[Table], drop_missing: bool) -> list[Table]:
+def complete_together(tables: Sequence[Dataset], drop_missing: bool) -> list[Dataset]:
     """Tables of the same rows, less those rows that have an empty cell in any of them."""
     if all(np.isfinite(table.values).all() for table in tables):
         return list(tables)
     names = tuple(name for table in tables for name in table.names)
     labels = {name: table.labels[name] for table in tables for name in table.labels}
-    joined = Table(names, np.hstack([table.values for table in tables]), tables[0].rows, labels, {})
+    joined = Dataset(names, np.hstack([table.values for table in tables]), tables[0].rows, labels, {})
     joined = joined.complete(drop_missing, "--drop-missing")
     parts = np.split(joined.values, np.cumsum([len(table.names) for table in tables[:-1]]), axis=1)
     return [
@@ -226,7 +226,7 @@ def complete_together(tables: Sequence[Table], drop_missing: bool) -> list[Table
     ]
 
 
-def read_matrix(source: Any) -> Table:
+def read_matrix(source: Any) -> Dataset:
     """A full block of numbers, with or without a header; a first column of row names is dropped."""
     table = read_table(source, missing="")  # else a row of NaN would be dropped as an empty one
     first = table.names[0]
@@ -265,7 +265,7 @@ def _frame(source: Any) -> pd.DataFrame:
     return frame
 
 
-def _from_sheet(sheet: Sheet, gaps: Gaps) -> Table:
+def _from_sheet(sheet: Sheet, gaps: Gaps) -> Dataset:
     cells = sheet.cells
     if cells.empty:
         raise InputError("the table has no rows of data")
@@ -298,4 +298,4 @@ def _from_sheet(sheet: Sheet, gaps: Gaps) -> Table:
         raise InputError("the table has no rows of data")
     if len(used) < len(names):
         names, values = [names[k] for k in used], values[:, used]
-    return Table(tuple(names), values, cells.index.to_numpy(), labels, faults, sheet.notes, has_header)
+    return Dataset(tuple(names), values, cells.index.to_numpy(), labels, faults, sheet.notes, has_header)

@@ -1,9 +1,12 @@
 import importlib.util
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
+import symrep
+from symrep.compiler import shipped
 from symrep.compiler.formula import Formula
 
 
@@ -41,3 +44,15 @@ def test_stale_files_fail_the_check_until_they_are_written_again(script, tmp_pat
     assert script("--check") == 1
     assert "stale: run scripts/generate.py" in capsys.readouterr().out
     assert (script(), script("--check")) == (0, 0)
+
+
+def test_shipped_kernels_are_passed_over_once_a_free_energy_is_edited(tmp_path, monkeypatch):
+    key = symrep.GLM("huber").theory.key
+    assert shipped.find(key) == shipped.FOLDER / "glm" / "huber_ridge.py"
+    shutil.copytree(shipped.PACKAGE / "models", tmp_path / "models")
+    monkeypatch.setattr(shipped, "PACKAGE", tmp_path)
+    monkeypatch.setattr(shipped, "_files", shipped._files.__wrapped__)
+    assert shipped.find(key)
+    laws = tmp_path / "models" / "regression" / "responses.py"
+    laws.write_text(laws.read_text().replace("Normal(h, sigma)", "Normal(h, 2 * sigma)"))
+    assert shipped.find(key) is None

@@ -19,7 +19,7 @@ from symrep.inference.cox.sampling import check_entry, check_gaps, check_subject
 from symrep.inference.encoding import Encoding, encode
 from symrep.parameters import Parameter
 from symrep.tables.gaps import Words
-from symrep.tables.table import Names, Table, complete_together, listed, read_table
+from symrep.tables.table import Dataset, Names, complete_together, listed, read_table
 
 _ETA = Parameter("eta", at_least=0, at_most=1e100)
 _ETA_START, _ETA_LOWEST, _ETA_HIGHEST = 0.5, 1e-4, 1e4  # for columns of unit variance
@@ -144,7 +144,7 @@ def fit_cox(
     )
 
 
-def _unpenalised_mask(encoding: Encoding, unpenalized: list[str], table: Table) -> np.ndarray:
+def _unpenalised_mask(encoding: Encoding, unpenalized: list[str], table: Dataset) -> np.ndarray:
     if absent := [name for name in unpenalized if name not in table.names]:
         raise InputError(
             f"{listed(absent)} cannot be unpenalised: it is not among the columns that are fitted"

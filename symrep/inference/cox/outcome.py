@@ -9,7 +9,7 @@ import pandas as pd
 from symrep.errors import InputError
 from symrep.tables.cells import NEGATIVE, label_key, readings, tidy
 from symrep.tables.gaps import Words
-from symrep.tables.table import Table, listed, read_column
+from symrep.tables.table import Dataset, listed, read_column
 
 ROUNDING = 1e-8  # times that differ by a smaller share of themselves are one time
 _SINGLE_ROUNDING = 1e-5  # the error of a difference of two ages in single precision, over the last time
@@ -27,8 +27,8 @@ _NAMES_OF_NO_EVENT = re.compile(r"(is[\W_]?)?(censor(ed|ing)?|cnsr|alive|survive
 
 
 def split_outcome(
-    table: Table, time: Any, event: Any, missing: Words | None
-) -> tuple[list[Table], list[str]]:
+    table: Dataset, time: Any, event: Any, missing: Words | None
+) -> tuple[list[Dataset], list[str]]:
     """The time and the event, given by name or as values, and the table's columns that hold them."""
     outcome, outcome_names = [], []
     for role, given in (("time", time), ("event", event)):
@@ -58,7 +58,7 @@ def _is_shuffled(index: pd.Index, other: pd.Index) -> bool:
     return not np.array_equal(index, other) and set(index) == set(other)
 
 
-def read_times(table: Table) -> tuple[np.ndarray, list[str]]:
+def read_times(table: Dataset) -> tuple[np.ndarray, list[str]]:
     """The times, with those that differ only by rounding made equal, and a note if any were."""
     (name,) = table.names
     times = table.numbers(name)
@@ -88,7 +88,7 @@ def _is_rounding(distinct: np.ndarray) -> np.ndarray:
     return steps < ROUNDING * distinct[1:]
 
 
-def read_events(table: Table, event_value: Any) -> tuple[np.ndarray, str]:
+def read_events(table: Dataset, event_value: Any) -> tuple[np.ndarray, str]:
     """Which rows are events, and the coding in words."""
     (name,) = table.names
     values, codes, counts = np.unique(table.column(name), return_inverse=True, return_counts=True)

@@ -11,7 +11,7 @@ from scipy import special
 
 from symrep.errors import InputError
 from symrep.inference.cox.outcome import CENSORED_WORDS
-from symrep.tables.table import Table
+from symrep.tables.table import Dataset
 
 # These match a name as `_words` spells it.
 _SUBJECT = (
@@ -42,7 +42,7 @@ _ROWS_OF_A_SUBJECT = 10  # on average; larger groups under an unknown name are t
 
 
 def check_subjects(
-    whole: Table, kept: np.ndarray, covariates: Table, named: set[str], unchecked: set[str], source: Any
+    whole: Dataset, kept: np.ndarray, covariates: Dataset, named: set[str], unchecked: set[str], source: Any
 ) -> list[str]:
     """Refuses repeated subjects among the rows that are `kept`. Returns notes on other groups of rows.
 
@@ -78,7 +78,7 @@ def check_subjects(
     return notes
 
 
-def _identifiers(whole: Table, covariates: Table, source: Any) -> Iterator[tuple[str, np.ndarray, bool]]:
+def _identifiers(whole: Dataset, covariates: Dataset, source: Any) -> Iterator[tuple[str, np.ndarray, bool]]:
     """The name and values of each column or index level that may number subjects, and whether it is an index."""
     for k in np.flatnonzero(~(whole.values[0] > np.floor(whole.values[0]))) if whole.has_header else ():
         name, values = whole.names[k], whole.values[:, k]
@@ -91,7 +91,7 @@ def _identifiers(whole: Table, covariates: Table, source: Any) -> Iterator[tuple
                 yield label, source.index.get_level_values(level).to_numpy(), True
 
 
-def _shared_column(table: Table, first: np.ndarray, second: np.ndarray, identifier: str) -> str | None:
+def _shared_column(table: Dataset, first: np.ndarray, second: np.ndarray, identifier: str) -> str | None:
     """A column on which these pairs of rows all agree, where pairs of different subjects would not."""
     for k in np.flatnonzero((table.values[first] == table.values[second]).all(axis=0)):
         _, codes, counts = np.unique(table.values[:, k], return_inverse=True, return_counts=True)
@@ -102,7 +102,7 @@ def _shared_column(table: Table, first: np.ndarray, second: np.ndarray, identifi
 
 
 def check_entry(
-    whole: Table, kept: np.ndarray, time: Table, covariates: Table, named: set[str], unchecked: set[str]
+    whole: Dataset, kept: np.ndarray, time: Dataset, covariates: Dataset, named: set[str], unchecked: set[str]
 ) -> None:
     """Refuses a column of entry times. Such a column stays below each row's time, although it reaches
     well into the range of the times."""
@@ -147,7 +147,7 @@ def _columns_below(values: np.ndarray, rows: np.ndarray, times: np.ndarray) -> n
 
 
 def check_gaps(
-    time: Table, event: Table, covariates: Table, event_value: Any
+    time: Dataset, event: Dataset, covariates: Dataset, event_value: Any
 ) -> tuple[np.ndarray, list[str]]:
     """Refuses gaps that follow the outcome, as those of a cause of death do: to leave their rows out would
     select on it. Returns which rows have no gap, and notes on a milder imbalance."""

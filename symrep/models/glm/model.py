@@ -16,9 +16,9 @@ from symrep.models.glm.limits import OVERSHOOT, Limits
 from symrep.models.regression.family import SPECTRUM, Regression
 from symrep.models.regression.teacher import NOISES, TEACHERS, Teacher
 from symrep.parameters import Columns, Parameter, Record
-from symrep.study import records
 from symrep.study.options import FormulaOption, Option
 from symrep.study.solve import Settings
+from symrep.tables import records
 from symrep.theory import Theory
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from symrep import __version__
 from symrep.parameters import Record
+from symrep.version import __version__
 
 if TYPE_CHECKING:
     from symrep.study.campaigns.simulable import Simulable

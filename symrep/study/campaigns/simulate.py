@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from symrep.parameters import Columns, Record, size, whole_number
-from symrep.study import records
 from symrep.study.campaigns.campaign import Campaign
 from symrep.study.campaigns.journal import Journal
 from symrep.study.campaigns.provenance import provenance
@@ -21,6 +20,7 @@ from symrep.study.campaigns.workers import Outcome
 from symrep.study.identity import inputs
 from symrep.study.identity.fingerprint import fingerprint
 from symrep.study.solve import Settings, parameter_columns, predictions
+from symrep.tables import records
 
 
 class Plan(NamedTuple):

@@ -8,6 +8,7 @@ from symrep.parameters import Record
 from symrep.study.campaigns.advice import advice
 from symrep.study.campaigns.comparison import Comparison
 from symrep.study.campaigns.simulable import Simulable
+from symrep.tables.records import misses
 
 # Both are conventions, not fitted to any simulation.
 FALSE_ALARM = 0.01  # the chance that sampling error alone fails a right theory, anywhere in one campaign
@@ -38,11 +39,6 @@ def judge(model: Simulable, theory: Record, measured: Record, trials: int, point
     else:
         remedy = None
     return record | {"judged": not remedy, "agrees": not (remedy or missed(record)), "advice": remedy}
-
-
-def misses(record: Record, name: str) -> bool:
-    tolerance = record.get(name + "_tolerance")
-    return tolerance is not None and abs(record[name] - record[name + "_sim"]) > tolerance
 
 
 def missed(record: Record) -> list[str]:

@@ -22,7 +22,6 @@ import numpy as np
 import scipy.linalg  # noqa: F401  (its BLAS must be loaded before threads are limited)
 from threadpoolctl import threadpool_limits
 
-import symrep
 from symrep.errors import InputError, UnsolvedError
 from symrep.native import cache
 from symrep.parameters import Record
@@ -30,6 +29,7 @@ from symrep.study.campaigns import memory
 from symrep.study.campaigns.simulable import Simulator
 from symrep.study.identity import inputs, sources
 from symrep.study.identity.fingerprint import Fingerprint
+from symrep.version import __version__
 
 Outcome = dict[str, float] | str  # what one data set measured, or why it has no estimate
 
@@ -73,7 +73,7 @@ def task(simulator: Simulator, identity: Fingerprint | None) -> Callable[..., Ba
     Every batch is checked, since workers join a cluster at any time.
     """
     try:
-        pickled, version = cloudpickle.dumps((simulator, identity)), symrep.__version__
+        pickled, version = cloudpickle.dumps((simulator, identity)), __version__
     except Exception as error:  # pickling runs the user's code, which may raise anything
         raise InputError(f"the simulator cannot be sent to workers ({error}); use one job") from error
     modules = tuple(identity.modules.items()) if identity else ()

@@ -15,10 +15,11 @@ from symrep.parameters import Record
 if TYPE_CHECKING:
     from pandas import DataFrame, Index
 
-Table = dict[str, Any]  # name -> an array of numbers, or a list of texts, with an entry for each point
+# name -> an array of numbers, or a list of texts, with an entry for each point
+ResultColumns = dict[str, Any]
 
 
-def rows(table: Table) -> list[Record]:
+def rows(table: ResultColumns) -> list[Record]:
     """Plain Python values, with None for what is unsolved, undefined or infinite."""
     columns = [column.tolist() if isinstance(column, np.ndarray) else column for column in table.values()]
     return [
@@ -30,9 +31,9 @@ def rows(table: Table) -> list[Record]:
     ]
 
 
-def table(records: Sequence[Record]) -> Table:
+def table(records: Sequence[Record]) -> ResultColumns:
     """The inverse of `rows`."""
-    columns: Table = {}
+    columns: ResultColumns = {}
     for name in max(records, key=len):
         values = [record.get(name) for record in records]
         kinds = set(map(type, values))
@@ -42,7 +43,7 @@ def table(records: Sequence[Record]) -> Table:
     return columns
 
 
-def frame(table: Table) -> DataFrame:
+def frame(table: ResultColumns) -> DataFrame:
     import pandas as pd
 
     # One block of floats, with the few other columns swapped in, is three times as fast as DataFrame(table).
@@ -66,3 +67,9 @@ def described(records: Sequence[Record], origin: Record) -> DataFrame:
     result = frame(table(records))
     result.attrs = origin
     return result
+
+
+def misses(record: Record, name: str) -> bool:
+    """Whether a result's theory and simulation differ by more than the tolerance, in a record of `validate`."""
+    tolerance = record.get(name + "_tolerance")
+    return tolerance is not None and abs(record[name] - record[name + "_sim"]) > tolerance
