@@ -12,6 +12,7 @@ from pathlib import Path
 
 from benchmarks.harness import Case
 
+FAMILIES = Path(__file__).parents[2] / "docs" / "families.md"  # whose first example is timed
 ISING = "N=200 M=400 d=3 K0=0.4 lam=0.1"
 COX = "zeta=0.5 S=1 eta=0.1"
 GLM = "alpha=2 S=1 sigma=0.5 lam=0.3"
@@ -23,6 +24,7 @@ KNOWN = {
     "solve cox": f"solve cox {COX}",
     "solve glm": f"solve glm {GLM}",
     "solve glm, cached formula": f"solve glm --loss 'log(cosh(y - u))' {GLM}",
+    "solve a family of one's own": "solve robust.py --loss 'sqrt(1 + r**2)' alpha=2 sigma=0.5 lam=0.3",
 }
 # Each may take ten times the baseline. {} is a number that no run has used before.
 NEW = {
@@ -51,6 +53,7 @@ OTHERS = {
 def cases() -> Iterator[Case]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "ridge.txt").write_text("1/V = lam + alpha/(1 + V)\n")
+        Path(folder, "robust.py").write_text(FAMILIES.read_text().split("```python\n")[1].split("```")[0])
 
         def python(words: str) -> None:
             line = [sys.executable, *shlex.split(words.format(f"{random.uniform(0.9, 1.1):.7f}"))]
