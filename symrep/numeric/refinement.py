@@ -21,6 +21,7 @@ from symrep.numeric.state import (
     SOLVED,
     SUFFICIENT_LEVEL,
     UNRESOLVED,
+    WAY_LEFT,
     State,
     copy,
     has_failed,
@@ -44,7 +45,9 @@ def settle(s: State, tolerance: float, sought: int, answer: np.ndarray) -> int:
     for i in range(s.n + s.results):
         s.scratch[IS_GIVEN_UP, i] = 1.0 if sought == NEARBY_ROOT and i >= s.n else 0.0
     for _ in range(40):
-        has_converged = newton(s, newton_tolerance, sought)
+        # A finer quadrature may move a solution on a path by more than a few steps.
+        is_refined = sought == NEARBY_ROOT and status != NOT_FOUND
+        has_converged = newton(s, newton_tolerance, ANY_ROOT if is_refined else sought)
         s.work[SLACK] = 0.0
         if not has_converged:
             break
@@ -54,6 +57,10 @@ def settle(s: State, tolerance: float, sought: int, answer: np.ndarray) -> int:
         for i in range(s.n):
             error = max(error, s.scratch[ERROR_BOUND, i])
         copy(s, SOLUTION, ITERATE)
+        # On a path it is enough to solve nearly the right equations, however much a pole ahead magnifies the error.
+        if sought == NEARBY_ROOT and residual < tolerance * s.scratch[WAY_LEFT, 0]:
+            _record(s, math.inf, residual, status, answer)
+            return SOLVED
         if error <= tolerance:
             unsettled = _record(s, tolerance, residual, status, answer)
             status = SOLVED
@@ -73,7 +80,6 @@ def settle(s: State, tolerance: float, sought: int, answer: np.ndarray) -> int:
         if not refine(s, 1e-5 * tolerance, most_levels) and newton_tolerance < tolerance / 20.0:
             break
         newton_tolerance = tolerance * 1e-7
-        sought = ANY_ROOT if sought == NEARBY_ROOT else sought
     return status
 
 

@@ -31,6 +31,7 @@ from symrep.numeric.state import (
     TARGET,
     UNDEFINED,
     UNRESOLVED,
+    WAY_LEFT,
     State,
     copy,
     largest,
@@ -151,10 +152,12 @@ def _continue_from_easy(s: State, answer: np.ndarray) -> int:
             s.scratch[STEP, i] = separation(s, i, REACHED, REACHED_BEFORE)
         # A target near the edge of existence is approached in ever shorter strides.
         if stride < 1e-4 * (1.0 - done) + 1e-9:
-            runaway = _fastest_growing(s, answer)
+            # The secant of 1/x over the last stride tells how far ahead a pole of x would be.
+            runaway, to_pole = _fastest_growing(s, answer), last_stride / (math.exp(largest(s, STEP)) - 1.0)
             answer[s.n + s.results] = runaway
-            return PAST_A_POLE if runaway >= 0 and largest(s, STEP) > 1e4 * last_stride else NOT_FOUND
+            return PAST_A_POLE if runaway >= 0 and to_pole < 1e-4 else NOT_FOUND
         share = min(done + stride, 1.0)
+        s.scratch[WAY_LEFT, 0] = 1.0 - share
         _set_between(s, share)
         move(s, REACHED, (done - share) / last_stride)
         if settle(s, ROUGH, NEARBY_ROOT, answer) != SOLVED:

@@ -39,28 +39,28 @@ OUTCOME_COLUMNS = 3
 ITERATE, RESIDUAL, STEP, STEP_ORIGIN, PREVIOUS_STEP = range(5)
 # For each equation: the residual's derivative in its side, what an implicit one is divided by, and its pivot row.
 RESIDUAL_FACTOR, EQUATION_SCALE, PIVOT = range(5, 8)
-# Its first entry is the work spent on the present point.
-EFFORT = 8
+# Rows of one entry: the work spent on the present point, and the share of a path that lies beyond it.
+EFFORT, WAY_LEFT = range(8, 10)
 # The iterated unknowns at which Newton's method converged, and the values there on that quadrature and the next.
-SOLUTION, COARSE_VALUE, FINE_VALUE = range(9, 12)
+SOLUTION, COARSE_VALUE, FINE_VALUE = range(10, 13)
 # For each value: a bound on its relative error, and the part of that bound which is due to rounding.
-ERROR_BOUND, ROUNDING_ERROR = range(12, 14)
+ERROR_BOUND, ROUNDING_ERROR = range(13, 15)
 # How far the rounding of one equation may move the solution.
-ROUNDING_SHIFT = 14
+ROUNDING_SHIFT = 15
 # For each value: the size below which its error is absolute, or 0 for the default; and 1 if it need not settle.
-LEAST_SIZE, IS_GIVEN_UP = range(15, 17)
+LEAST_SIZE, IS_GIVEN_UP = range(16, 18)
 # The residual before any axis is refined.
-COARSE_RESIDUAL = 17
+COARSE_RESIDUAL = 18
 # For each axis: how much its next level changes the values, and the level that was enough for the unknowns.
-AXIS_ERROR, SUFFICIENT_LEVEL = range(18, 20)
+AXIS_ERROR, SUFFICIENT_LEVEL = range(19, 21)
 # The user's starting values or NaN, the starting values in use, and the values that a flow or a path set out from.
-GIVEN, STARTED_AT, FIRST_VALUE = range(20, 23)
+GIVEN, STARTED_AT, FIRST_VALUE = range(21, 24)
 # The parameters at the two ends of a continuation. EASY is NaN for one that stays at its target.
-EASY, TARGET = range(23, 25)
+EASY, TARGET = range(24, 26)
 # Where a flow or a path has got to, and the path's solution before that.
-REACHED, REACHED_BEFORE = range(25, 27)
+REACHED, REACHED_BEFORE = range(26, 28)
 # Along a sweep: how far back each of the last HISTORY points lies, and a ring of their solutions.
-PAST_OFFSET, PAST = range(27, 29)
+PAST_OFFSET, PAST = range(28, 30)
 HISTORY = 6
 SCRATCH_ROWS = PAST + HISTORY
 

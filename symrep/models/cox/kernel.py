@@ -82,7 +82,7 @@ def _run(settings: np.ndarray, work: np.ndarray, mode: int) -> None:
     if not (events > FEWEST_EVENTS and order <= _HIGHEST_ORDER):
         return
 
-    edges = panel_edges(timeline, DEPTH + resolved_depth, resolved_depth > 0.0)
+    edges = panel_edges(timeline, DEPTH + resolved_depth, resolved_depth > 0.0 or levels[0] >= 2)
     elements, depths = elements_on(edges, order), np.empty(len(edges))
     for i, edge in enumerate(edges):
         depths[i] = depth_at(timeline, edge)
@@ -94,7 +94,8 @@ def _run(settings: np.ndarray, work: np.ndarray, mode: int) -> None:
         _start(settings, work, coefficients, rows, failure, grid, centre)
     elif overlaps[0] + overlaps[1] < _WIDEST and overlaps[2] < _WIDEST**2:
         # Far from the solution, the driver's slack buys a rougher quadrature and fewer passes over it.
-        tolerance = max(work[SLACK], 1e-11)
+        # Near it, the error that the minimisation leaves is reported, and must fall as the levels rise.
+        tolerance = max(work[SLACK], 1e-11 if max(levels[0], levels[1]) < 2 else 1e-16)
         precision = min(precision, 2 - 1.7 * math.log(work[SLACK]))
         work[SLACK_USED] = work[SLACK]
         for is_fresh in (memory[PANELS] == 0.0, True):
