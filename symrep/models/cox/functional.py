@@ -44,13 +44,18 @@ class Functional(Theory):
         self._penalty, self._is_straight = penalty, is_straight
         self._arguments = (penalty, correlated, outcome, is_straight, times)
         self._with_times = functools.lru_cache(4)(functools.partial(Functional, *self._arguments[:-1]))
-        self.coefficients = Theory.of("symrep.models.cox.integrands:coefficient_system", penalty, correlated)
+        self._coefficients = Theory.of("symrep.models.cox.integrands:coefficient_system", penalty, correlated)
         laws = compiled_laws(outcome)
-        parts = [part.kernel for part in (self.coefficients, ROW_KERNEL, laws.failure, laws.censoring)]
+        parts = [part.kernel for part in (self._coefficients, ROW_KERNEL, laws.failure, laws.censoring)]
         self.kernel = _JoinedKernel(parts, is_straight, times)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Functional, self._arguments
+
+    @property
+    def kernels(self) -> dict[str, Kernel]:
+        """The one part that depends on the penalty."""
+        return {"coefficients": self._coefficients.kernel}
 
     def solve(
         self,
@@ -59,7 +64,22 @@ class Functional(Theory):
         start: Mapping[str, float] | None = None,
         tolerance: float = TOLERANCE,
     ) -> dict[str, Any]:
-        """With a column `t`, the exact hazard adds `log_Lambda`. Points that differ only in t are solved as one."""
+        """With a column `t`, the exact hazard adds `log_Lambda`. Points that differ only in t are solved as one.
+
+        There is only one solution, so a start that does not lead to it is dropped.
+        """
+        solved = self._solve(points, tables, start, tolerance)
+        return (
+            self._solve(points, tables, {}, tolerance) if start and {*solved["status"]} - {"ok"} else solved
+        )
+
+    def _solve(
+        self,
+        points: Mapping[str, Any],
+        tables: Tables | None,
+        start: Mapping[str, float] | None,
+        tolerance: float,
+    ) -> dict[str, Any]:
         points = {**NO_CENSORING, **points}
         if "t" not in points or self._is_straight:
             return super().solve(points, tables, start, tolerance)
@@ -80,7 +100,7 @@ class Functional(Theory):
             rows = (first <= time_of) & (time_of < first + len(own)) & (status == "ok")
             wanted, place = np.unique(point_of[rows], return_inverse=True)
             others = dict(zip(self.parameters, distinct[wanted].T, strict=True))
-            solved = self._with_times(len(own)).solve(
+            solved = self._with_times(len(own))._solve(
                 others, {**(tables or {}), "times": own}, start, tolerance
             )
             for name in self.columns:
@@ -181,7 +201,7 @@ class _JoinedKernel(Kernel):
     @functools.cached_property
     def spec(self) -> dict[str, Any]:
         coefficients, hazards = self._parts[0].spec, _hazard_names(self._times)
-        *observables, _, _ = coefficients["results"]  # its own energy becomes part of the free energy
+        *observables, _ = coefficients["results"]
         added = ["censored", *["rho", "log_k"] * self._is_straight, *hazards]
         return coefficients | {
             "parameters": {name: x for part in self._parts for name, x in part.spec["parameters"].items()},
@@ -213,7 +233,7 @@ class _JoinedKernel(Kernel):
         plan[kernel.ZETA], plan[kernel.LEVELS] = parameters.index("zeta"), starts - 2
         plan[kernel.STARTS], plan[kernel.TIMES] = starts, starts + len(OVERLAPS)
         plan[kernel.TIME_COUNT], plan[kernel.IS_STRAIGHT] = self._times, self._is_straight
-        plan[kernel.INHERITED] = len(coefficients["results"]) - 1
+        plan[kernel.INHERITED] = len(coefficients["results"])
         plan[kernel.SIGNAL] = coefficients["results"].index("S_tilde")
         plan[kernel.OVERLAP_PLACES :][:3] = [unknowns.index(name) for name in OVERLAPS]
         own_settings, own_work = starts + len(OVERLAPS) + self._times, kernel.OWN_ROWS * ROW

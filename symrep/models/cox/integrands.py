@@ -19,37 +19,37 @@ _LOG_LARGEST = 709.78  # of the floats
 
 
 @dataclasses.dataclass(frozen=True)
-class _OverlapSystem(System):
-    """v**2 is derived as a mean square less w**2. Its `variance` is the same number, in a form that loses no digits."""
+class _PartialSystem(System):
+    """Part of a free energy, with those conditions of the whole that it decides."""
 
-    variance: sp.Expr = sp.S.Zero
+    decided: Sequence[Condition] = ()
 
     @functools.cached_property
     def conditions(self) -> list[Condition]:
-        without_cancellation = Condition(v, prepared(sp.sqrt(self.variance)), is_explicit=True)
-        return [without_cancellation if derived.unknown == v else derived for derived in super().conditions]
+        return list(self.decided)
 
 
 def coefficient_system(penalty: Formula, correlated: bool) -> System:
-    """The overlaps' equations and the results, as functions of the conjugates.
-
-    None of these involves the rows, so any energy may stand in for theirs. This one gives the conjugates trivial
-    equations, which are not used.
-    """
-    side = energy.coefficient_side(penalty, correlated)
+    """The overlaps' equations and the results, as functions of the conjugates, whose own equations are left at 0."""
+    side, unknowns = (
+        energy.coefficient_side(penalty, correlated),
+        {m: 1, g: 1, f: -1, w: None, v: None, u2: None},
+    )
     own, observables = energy.coefficient_energy(side), energy.observables(side)
+    # The rows' energy is free of the conjugates, so in deriving these equations any other may stand in for it.
     stand_in = -zeta * energy.coupling(side.signal).subs({m: 1, g: 1, f: -1})
-    variance = side.mean(side.eigenvalue * (side.estimate - observables["kappa"] * side.truth) ** 2)
-    scatter = (
-        sp.sqrt(side.mean((side.estimate - observables["slope"] * side.truth) ** 2)) if correlated else v
-    )
-    return _OverlapSystem(
-        own + stand_in,
-        unknowns={m: 1, g: 1, f: -1, w: None, v: None, u2: None},
-        observables=observables | {"scatter": scatter, "energy of the coefficients": own},
-        variance=variance,
-        is_trusted=True,
-    )
+    sides = {derived.unknown: derived.value for derived in System(own + stand_in, unknowns).conditions}
+
+    def scatter(slope: sp.Expr, weight: sp.Expr) -> sp.Expr:
+        return sp.sqrt(side.mean(weight * (side.estimate - slope * side.truth) ** 2))
+
+    # v**2 is derived as a mean square less w**2. As a mean square about the fitted line it loses no digits.
+    sides |= dict.fromkeys((m, g, f), sp.S.Zero) | {
+        v: prepared(scatter(observables["kappa"], side.eigenvalue))
+    }
+    observables["scatter"] = scatter(observables["slope"], sp.S.One) if correlated else v
+    decided = [Condition(unknown, value, is_explicit=True) for unknown, value in sides.items()]
+    return _PartialSystem(own, unknowns, observables, decided=decided, is_trusted=True)
 
 
 def failure_kernel(outcome: Outcome | None) -> InputsAndOutputs:

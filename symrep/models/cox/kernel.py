@@ -134,7 +134,7 @@ def _run_coefficients(coefficients: Rows, work: np.ndarray) -> np.ndarray:
         work[i] = math.nan if _SIDES <= i < _SIDES + 3 else own[i]
     roundings = _roundings(work)
     for i in range(6 + inherited):
-        roundings[i] = own[_RESULTS + inherited + 1 + i]  # after its own free energy, which is not ours
+        roundings[i] = own[_RESULTS + inherited + i]
     overlaps = np.empty(3)
     for k in range(3):  # a penalty that selects nothing makes them 0
         overlaps[k] = own[int(plan[OVERLAP_PLACES + k])] + TINY
@@ -172,7 +172,7 @@ def _start(
     if is_given:
         sums, _ = integrate(rows, failure, grid, hazard.values, hazard.slopes, overlaps, 10.0)
         for i in range(3):
-            work[i] = math.copysign(sums[STRIDE * i].sum(), work[i])
+            work[i] = math.copysign(_total(sums[STRIDE * i]), work[i])
 
 
 @inner(allocates=True)
@@ -182,7 +182,7 @@ def _report(
     """Fill in the conjugates' equations, their derivatives with the hazard eliminated, and the rows' results."""
     plan, sums, elements, roundings = work[PLAN * ROW :], descent.sums, grid.elements, _roundings(work)
     # The censoring law's mass is 1, unless the panels miss some, as they would an atom before the end.
-    error = descent.error + abs(grid.weights[0].sum() - 1)
+    error = descent.error + abs(_total(grid.weights[0]) - 1)
     for i in range(3):
         for k in range(4):
             total = size = 0.0
@@ -201,10 +201,10 @@ def _report(
         int(plan[INHERITED]),
         grid.weights[0, -1] == 1.0 and grid.depths[-1] > DEPTH - 1,
     )
-    work[_RESULTS + inherited - 1] += sums[ENERGY].sum()
+    work[_RESULTS + inherited - 1] += _total(sums[ENERGY])
     roundings[6 + inherited - 1] += grid.events * (1 + error / LAST_DIGIT)
     results, roundings = work[_RESULTS + inherited :], roundings[6 + inherited :]
-    results[_CENSORED] = 0.0 if is_uncensored else 1 - sums[EVENTS].sum()
+    results[_CENSORED] = 0.0 if is_uncensored else 1 - _total(sums[EVENTS])
     results[_ZETA_SOLVED] = settings[int(plan[ZETA])]
     results[_RHO] = hazard.slopes[0] if plan[IS_STRAIGHT] else math.nan
     results[_LOG_K] = hazard.values[0] - results[_RHO] * elements.points[0]
@@ -222,3 +222,12 @@ def _report(
         roundings[_LOG_HAZARDS + k] = (
             abs(hazard.values[0]) + (last_term + error * (1 + abs(value))) / LAST_DIGIT
         )
+
+
+@inner
+def _total(terms: np.ndarray) -> float:
+    """`terms.sum()`, for which numba would import SciPy at every start."""
+    total = 0.0
+    for term in terms:
+        total += term
+    return total

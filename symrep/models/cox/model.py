@@ -144,7 +144,7 @@ class Cox(Regression):
         if not self.is_exact and self.outcome:
             _ = self.theory.parameters  # deriving the ansatz checks that it suits the law
         penalty, is_correlated = self.penalty, np.ptp(self.spectrum) > 0
-        distinct = [np.unique(points[name]).tolist() for name in penalty.parameters]
+        distinct = [sorted(set(points[name].tolist())) for name in penalty.parameters]
         if penalty.is_linear_in_parameters:
             distinct = [sorted({values[0], values[-1]}) for values in distinct]
         for combination in itertools.product(*distinct):
@@ -267,6 +267,6 @@ def shipped() -> dict[str, Any]:
     ]:
         model = Cox(penalty, "variational", spectrum)
         items[f"formulas/{name}"] = model.penalty
-        items[f"exact_coefficients_{name}"] = model.functional.coefficients
+        items[f"exact_{name}"] = model.functional
         items[f"variational_{name}"] = model.theory
     return items

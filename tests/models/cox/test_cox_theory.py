@@ -230,7 +230,7 @@ def test_what_the_theory_does_not_cover_is_refused(options, point, cause):
         Cox(**options).solve(zeta=0.5, S=1, **point)
 
 
-@pytest.mark.parametrize("start", [{"w": 5, "v": 0.01}, {"f": -100, "m": 1e-3}])
+@pytest.mark.parametrize("start", [{"w": 5, "v": 0.01}, {"f": -100, "m": 1e-3}, {"m": 1e300}])
 def test_the_solution_does_not_depend_on_the_start(start):
     assert model().solve(zeta=0.5, eta=0.05, S=1, start=start)["w"] == pytest.approx(1.22485049945, rel=1e-9)
 

@@ -15,10 +15,9 @@ SPEC = {'parameters': {'S': 'positive', 'eta': 'real', 'zeta': 'positive'},
               'u2': 'positive',
               'v': 'positive'},
  'explicit': [True, True, True],
- 'results': ['S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'energy of the coefficients',
-             'free_energy'],
+ 'results': ['S_tilde', 'kappa', 'slope', 'scatter', 'mse', 'free_energy'],
  'order': ['m', 'g', 'f', 'w', 'v', 'u2', 'S_tilde', 'kappa', 'slope', 'scatter', 'mse',
-           'energy of the coefficients', 'free_energy'],
+           'free_energy'],
  'is_trusted': True,
  'easy': {}}
 
@@ -106,64 +105,49 @@ def kernel(settings, work, count):
         s43 += t44 * (t63 * t63)
     t64 = sqrt(s39)
     work[5] = t64
-    t65 = 1.0 / S_1
-    t66 = (t38 * t65) * t36
-    t67 = ((g_22 * t38) * t65) * t36
-    work[6] = (1.0 - t66) + t67
-    work[7] = 1.0
-    work[8] = -1.0
     work[9] = t38
     work[10] = s7
     work[11] = t64
-    work[13] = t66
-    work[15] = -((t65 * t36) - ((g_22 * t65) * t36))
     work[30] = (S_1 * t36) * s6
     work[31] = -(t37 * s8)
     work[37] = -s9
-    t68 = 0.5 * (1.0 / (t64 + 1e-160))
-    work[42] = -(t68 * s40)
-    work[43] = t68 * s41
-    work[44] = -(t68 * s10)
-    work[45] = t68 * s42
-    t69 = S_1 * t35
-    work[48] = t69
-    work[49] = t66
-    t70 = t65 * s11
-    work[50] = t70
-    t71 = f_32 * s12
-    t72 = sqrt(s43 - t71)
-    work[51] = t72
-    work[52] = s13 - t71
-    zeta_73 = settings[2]
-    t74 = (S_1 * S_1) * eta_20
-    t75 = 0.5 * g_22
-    t76 = t64 * t64
-    t77 = t38 * t38
-    t78 = t75 * (t76 + t77)
-    t79 = 0.5 * s7
-    t80 = t79 * f_32
-    t81 = s14 * eta_20
-    t82 = t75 * s15
-    t83 = (t3 * t38) * t35
-    t84 = zeta_73 * ((((((t74 + t78) + t80) - t81) - t82) - t83) + s16)
-    work[53] = -t84
-    t85 = 0.5 * t76
-    t86 = 0.5 * t77
-    t87 = (S_1 * t38) * t35
-    work[54] = -((zeta_73 * (((t79 - t85) - t86) + t87)) + t84)
-    work[55] = (1.0 + t66) + t67
-    work[56] = 1.0
-    work[57] = 1.0
-    work[58] = abs(t38)
-    work[59] = abs(s7)
-    work[60] = t64
-    work[61] = t69
-    work[62] = t66
-    work[63] = abs(t70)
-    t88 = abs(t71)
-    work[64] = (0.5 * (1.0 / (t72 + 1e-160))) * (abs(s43) + t88)
-    work[65] = abs(s13) + t88
-    t89 = ((((abs(t74) + t78) + abs(t80)) + abs(t81)) + abs(t82)) + t83
-    t90 = (t89 + abs(s16)) * zeta_73
-    work[66] = t90
-    work[67] = ((((t79 + t85) + t86) + t87) * zeta_73) + t90
+    t65 = 0.5 * (1.0 / (t64 + 1e-160))
+    work[42] = -(t65 * s40)
+    work[43] = t65 * s41
+    work[44] = -(t65 * s10)
+    work[45] = t65 * s42
+    t66 = S_1 * t35
+    work[48] = t66
+    t67 = 1.0 / S_1
+    t68 = (t38 * t67) * t36
+    work[49] = t68
+    t69 = t67 * s11
+    work[50] = t69
+    t70 = f_32 * s12
+    t71 = sqrt(s43 - t70)
+    work[51] = t71
+    work[52] = s13 - t70
+    zeta_72 = settings[2]
+    t73 = (S_1 * S_1) * eta_20
+    t74 = 0.5 * g_22
+    t75 = t74 * ((t64 * t64) + (t38 * t38))
+    t76 = (0.5 * s7) * f_32
+    t77 = s14 * eta_20
+    t78 = t74 * s15
+    t79 = (t3 * t38) * t35
+    t80 = zeta_72 * ((((((t73 + t75) + t76) - t77) - t78) - t79) + s16)
+    work[53] = -t80
+    work[54] = 0.0
+    work[55] = 0.0
+    work[56] = 0.0
+    work[57] = abs(t38)
+    work[58] = abs(s7)
+    work[59] = t64
+    work[60] = t66
+    work[61] = t68
+    work[62] = abs(t69)
+    t81 = abs(t70)
+    work[63] = (0.5 * (1.0 / (t71 + 1e-160))) * (abs(s43) + t81)
+    work[64] = abs(s13) + t81
+    t82 = ((((abs(t73) + t75) + abs(t76)) + abs(t77)) + abs(t78)) + t79
+    work[65] = (t82 + abs(s16)) * zeta_72
