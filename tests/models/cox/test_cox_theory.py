@@ -213,7 +213,7 @@ def test_points_without_an_answer_name_the_cause(options, point, cause):
 @pytest.mark.parametrize(
     ("options", "point", "cause"),
     [
-        ({"hazard": "linear"}, {}, "unknown hazard"),
+        ({"hazard": "linear"}, {}, "must be one of exact, variational"),
         ({"hazard": "variational"}, {"eta": 0.1, "t_max": 2}, "does not cover censoring"),
         ({"penalty": LASSO, "spectrum": "0.2,1.8"}, {"lam": 1}, "only for a ridge"),
         ({"penalty": "c*b**2 + b", "spectrum": "0.2,1.8"}, {"c": 1}, "only for a ridge"),
