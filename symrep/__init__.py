@@ -98,7 +98,7 @@ _HOMES = {
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return [*(name for names in _HOMES.values() for name in names), "__version__"]
 
 
 if not TYPE_CHECKING:

@@ -177,10 +177,13 @@ def one_number(parameter: Parameter, value: Any) -> float:
 
 def unknown(kind: str, name: str, known: Collection[str]) -> str:
     """The message for a name that is not among the `known` ones."""
+    return f"unknown {kind} {name}{did_you_mean(name, known)}; the {kind}s here are: {', '.join(known) or 'none'}"
+
+
+def did_you_mean(name: str, known: Collection[str]) -> str:
     same_letters = [other for other in known if other.lower() == name.lower()]
     close = same_letters or difflib.get_close_matches(name, known, n=1)
-    hint = f" (did you mean {close[0]}?)" if close else ""
-    return f"unknown {kind} {name}{hint}; the {kind}s here are: {', '.join(known) or 'none'}"
+    return f" (did you mean {close[0]}?)" if close else ""
 
 
 def refuse_collisions(names: Iterable[str], taken: Collection[str], owner: str) -> None:

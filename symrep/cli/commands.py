@@ -156,13 +156,15 @@ def _run_verb(verb: Command, parser: _Parser, words: list[str], *, wants_help: b
         parser.error(f"{name} was taken for the value of the option before it, which needs one")
     others.remove(name)
     if wants_help:
-        about = models.describe(models.build(family, arguments))
+        with models.blaming(name):
+            about = models.describe(models.build(family, arguments))
         return _help(
             parser, [about, _VALUES], [line for line in examples if name in line.split()] or examples
         )
     values = _values(verb, parser, arguments, others)
     _check_files(arguments, family.files)
-    return verb.run(models.build(family, arguments), arguments, values)
+    with models.blaming(name):
+        return verb.run(models.build(family, arguments), arguments, values)
 
 
 def _run_fit(fit: Command, parser: _Parser, words: list[str], *, wants_help: bool) -> int:

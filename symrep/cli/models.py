@@ -8,7 +8,7 @@ import runpy
 import sys
 import textwrap
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,10 +50,12 @@ def load(word: str) -> Loaded:
 def add_options(parser: argparse.ArgumentParser, loaded: Loaded) -> None:
     group = parser.add_argument_group(f"options of {loaded.word}")
     for name, option in loaded.options.items():
-        kind: dict[str, Any] = {"choices": option.choices} if option.choices else {"metavar": name.upper()}
+        kind: dict[str, Any] = (
+            {"choices": list(map(str, option.choices))} if option.choices else {"metavar": name.upper()}
+        )
         if option.is_switch:
             kind = {"action": "store_true"}
-        flag, help = "--" + name.replace("_", "-"), option.help.replace("%", "%%")
+        flag, help = "--" + name.replace("_", "-"), _help(option).replace("%", "%%")
         try:
             group.add_argument(flag, dest=_PREFIX + name, default=None, help=help, **kind)
         except argparse.ArgumentError:
@@ -62,10 +64,20 @@ def add_options(parser: argparse.ArgumentParser, loaded: Loaded) -> None:
             ) from None
 
 
+def _help(option: Option) -> str:
+    """With the named formulas and the default, unless its own words give them."""
+    notes = [f"{', '.join(names)}, or a formula"] if (names := getattr(option, "names", ())) else []
+    notes += [f"default: {option.default}"] * (option.default is not None and not option.is_switch)
+    return option.help if "default" in option.help or not notes else f"{option.help} ({'; '.join(notes)})"
+
+
 def build(loaded: Loaded, arguments: argparse.Namespace) -> Model:
     given = {name: x for name in loaded.options if (x := getattr(arguments, _PREFIX + name)) is not None}
     if isinstance(loaded.model, type):
-        return loaded.model(**given)
+        model = loaded.model(**given)
+        if not hasattr(model, "parameters"):
+            raise InputError(f"{loaded.model.__name__}.__init__ must call super().__init__()")
+        return model
     return loaded.model.with_options(**given) if given and isinstance(loaded.model, Family) else loaded.model
 
 
@@ -89,23 +101,40 @@ def _explained(parameter: Parameter) -> str:
     return f"{parameter.meaning} ({'; '.join(notes)})".strip()
 
 
+@contextlib.contextmanager
+def blaming(word: str) -> Iterator[None]:
+    """An error that comes from the code in a user's file is reported as bad input, with its line."""
+    try:
+        yield
+    except (SymrepError, MemoryError, BrokenPipeError):
+        raise
+    except Exception as error:
+        if not _lines_in(Path(word), error):
+            raise
+        raise _fault(Path(word), error) from None
+
+
 def _from_file(path: Path) -> type[Family] | Model:
     if not path.is_file():
         raise InputError(f"there is no file {path}")
-    whole = path.resolve()
-    sys.path.insert(0, str(whole.parent))  # as `python FILE` would, for its own imports
+    sys.path.insert(0, str(path.resolve().parent))  # as `python FILE` would, for its own imports
     try:
         # Standard output is for results alone.
         with contextlib.redirect_stdout(sys.stderr):
-            model = runpy.run_path(str(whole)).get("model")
+            model = runpy.run_path(str(path.resolve())).get("model")
     except Exception as error:
-        lines = [
-            frame.lineno
-            for frame in traceback.extract_tb(error.__traceback__)
-            if frame.filename == str(whole)
-        ]
-        cause = error if isinstance(error, SymrepError) else f"{type(error).__name__}: {error}"
-        raise InputError(f"{path}{f', line {lines[-1]}' if lines else ''}: {cause}") from None
+        raise _fault(path, error) from None
     if not (isinstance(model, Model) or (isinstance(model, type) and issubclass(model, Family))):
         raise InputError(f"{path} must define `model`, a symrep.Model or a subclass of symrep.Family")
     return model
+
+
+def _fault(path: Path, error: Exception) -> InputError:
+    lines = _lines_in(path, error)
+    cause = error if isinstance(error, SymrepError) else f"{type(error).__name__}: {error}"
+    return InputError(f"{path}{f', line {lines[-1]}' if lines else ''}: {cause}")
+
+
+def _lines_in(path: Path, error: Exception) -> list[int | None]:
+    frames = traceback.extract_tb(error.__traceback__)
+    return [frame.lineno for frame in frames if frame.filename == str(path.resolve())]

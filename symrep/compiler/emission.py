@@ -45,7 +45,7 @@ class Emitter:
         self._uses = collections.Counter(
             [*outputs, *(operand for node in nodes for operand in node.operands)]
         )
-        self._uses.update(node.args[0] for node in nodes if node.op == "held")
+        self._uses.update(node.args[0] for node in nodes if node.op == "stated")
         rules = [node.detail for node in nodes if node.op == "rule"]
         self.axes = sorted({name for kind, _, name, _ in rules if kind in _REFINABLE_RULES})
         self.is_adaptive = any(kind in ADAPTIVE_RULES for kind, *_ in rules)
@@ -84,7 +84,7 @@ class Emitter:
         """An expression for `node`, once any statements that it needs are written where they belong."""
         if node.op == "constant":
             return self._literal(node.detail)
-        if node.op == "held":
+        if node.op == "stated":
             return self._text(node.args[0])
         if node.op == "entry":
             depth = self._depth({node.args[0]})

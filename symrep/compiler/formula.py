@@ -89,7 +89,7 @@ class Formula:
         return self.definition.expression
 
     def __call__(self, *arguments: Any) -> sp.Expr:
-        return self.definition(*arguments)
+        return self.definition(*self._columns(*arguments[:1], given=arguments[1:]))
 
     def evaluate(self, values: Mapping[str, float], x: ArrayLike, *given: ArrayLike) -> Jet:
         """The `value`, `slope` and `curvature` at each x, for these `values` of the parameters."""

@@ -25,7 +25,7 @@ class Node:
     | sum | the total of a term over a rule's nodes, or with the `detail` "largest" its greatest value |
     | integral, exponent | the mantissa of a sum or an adaptive integral that is carried in logarithms; its exponent |
     | trial, newton | the variable of an iteration; the root that it converges to |
-    | held | a value with a stated derivative: by the `equation` it solves, or by its other arguments |
+    | stated | a value with a stated derivative: by the `equation` it solves, or by its other arguments |
     """
 
     __slots__ = ("__weakref__", "args", "detail", "equation", "loops", "op", "serial")
@@ -39,7 +39,7 @@ class Node:
     @property
     def operands(self) -> tuple["Node", ...]:
         """What its value needs. The other arguments of `with_derivative` serve only its derivative."""
-        return self.args[:1] if self.op == "held" else self.args
+        return self.args[:1] if self.op == "stated" else self.args
 
     @property
     def rule_kind(self) -> str:
@@ -181,7 +181,7 @@ def integral(rule: Node, term: Node, scale: Node, monitor: Monitor) -> tuple[Nod
 
 def with_derivative(value: Node, *slopes: tuple[Node, Node]) -> Node:
     """`value`, with the derivative sum(slope * d source) over the given (source, slope)."""
-    return node("held", value, *itertools.chain(*slopes))
+    return node("stated", value, *itertools.chain(*slopes))
 
 
 def walk(roots: Iterable[Node]) -> Iterator[Node]:

@@ -240,7 +240,7 @@ class Scope:
                 upper,
                 detail=isinstance(problem, Argmin),
             )
-        solution = node("held", value, detail="solution")
+        solution = node("stated", value, detail="solution")
         solution.equation = self.binding(variable, solution).value(condition)
         if isinstance(problem, Root) or not breakpoints(problem):
             return solution

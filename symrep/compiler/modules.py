@@ -19,7 +19,7 @@ from symrep.compiler.lowering import Scope
 from symrep.compiler.rounding import Rounding
 from symrep.compiler.tangents import Tangents
 from symrep.errors import InputError
-from symrep.numeric.layout import CHECK, INVALID_LAWS, RIVALS, START
+from symrep.numeric.layout import CHECK, INVALID_LAWS, NOT_UNIQUE, START
 from symrep.symbolic.reduction import reduced
 from symrep.symbolic.system import System, prepared
 
@@ -42,7 +42,7 @@ def system_source(system: System, is_adaptive: bool) -> str:
         starts[x], values[x] = _lowered(start, Scope(dict(starts))), _load(f"work[{index}]", x)
     scope = (AdaptiveScope if is_adaptive else Scope)(values).value
     for condition in conditions[len(iterated) :]:
-        values[condition.unknown] = node("held", scope(reduced(condition.value)), detail=condition.unknown)
+        values[condition.unknown] = node("stated", scope(reduced(condition.value)), detail=condition.unknown)
 
     unknowns = [values[condition.unknown] for condition in conditions]
     sides = [scope(reduced(condition.value)) for condition in conditions]
@@ -52,7 +52,10 @@ def system_source(system: System, is_adaptive: bool) -> str:
     results = [scope(reduced(prepared(expression))) for expression in outcomes.values()]
     rounding = Rounding([value for symbol, value in values.items() if symbol.is_nonnegative])
     results += [*map(rounding, sides), *map(rounding.of_result, results)]
-    checks = {RIVALS: scope(reduced(system.rivals)), INVALID_LAWS: scope(reduced(system.invalid_laws))}
+    checks = {
+        NOT_UNIQUE: scope(reduced(system.other_solutions)),
+        INVALID_LAWS: scope(reduced(system.invalid_laws)),
+    }
 
     emitter = Emitter(
         [*(starts[x] for x in iterated), *checks.values(), *table, *results], len(system.parameters), rows=1

@@ -62,7 +62,7 @@ class Rounding:
             case "call" if args and (value.detail not in _WELL_CONDITIONED_CALLS or self._loss(args[0])):
                 errors = (self._size(slope_of_call(value, i)) * self(x) for i, x in enumerate(args))
                 return sum(errors, ZERO if value.detail in _WELL_CONDITIONED_CALLS else self._size(value))
-            case "held" if value.equation is not None:
+            case "stated" if value.equation is not None:
                 self._sizes[value] = None  # within its own equation, the solution counts as exact
                 slope = Tangents(value, frozenset())(value.equation)
                 # So that where the equation is flat, the bound is vast but not undefined.
@@ -73,7 +73,7 @@ class Rounding:
                 return graph.where(graph.node("==", value, ZERO), ZERO, ONE)
             case "exponent":  # it is exact, since the mantissa is relative to it
                 return ZERO
-            case "neg" | "held":
+            case "neg" | "stated":
                 return self._loss(args[0])
         return None
 

@@ -56,11 +56,11 @@ class Tangents:
             case "call":
                 moving = [(index, self(x)) for index, x in enumerate(args) if self(x) is not ZERO]
                 return sum((slope_of_call(value, index) * tangent for index, tangent in moving), ZERO)
-            case "held" if value.equation is not None:  # the implicit function theorem
+            case "stated" if value.equation is not None:  # the implicit function theorem
                 fixed = self.fixed | {value}
                 forcing = Tangents(self.source, fixed)(value.equation)
                 return ZERO if forcing is ZERO else -forcing / Tangents(value, fixed)(value.equation)
-            case "held":
+            case "stated":
                 return sum(
                     (slope * self(source) for source, slope in zip(args[1::2], args[2::2], strict=True)), ZERO
                 )

@@ -6,6 +6,7 @@
     `get_call_template` of one                numba would compile a callee again for each constant passed to it
     `CFunc`                                   `numba.cfunc` compiles before it can be given another cache
     a pipeline's `flags` and contexts         to compile a long kernel sooner: see `_KernelCompiler`
+    a pipeline's `library`                    to link a callee without compiling it: see `inner`
     the option `_nrt`                         no reference counting where nothing is allocated
 
 Each is set on an object that is made here. No class, registry or context of numba's own is changed, so other
@@ -26,7 +27,7 @@ from typing import Any, TypeVar, cast
 import llvmlite
 import numba
 import numba.extending
-from numba.core import caching, ccallback, compiler, serialize
+from numba.core import caching, ccallback, codegen, compiler, serialize
 from numba.core.runtime import rtsys
 
 from symrep.native import cache
@@ -68,6 +69,23 @@ def lean(function: Function | None = None, **options: Any) -> Any:
 def intrinsic(in_python: Callable[..., Any]) -> Callable[[Callable[..., Any]], Any]:
     """`numba.extending.intrinsic`, with the function that does the same when nothing is compiled."""
     return (lambda definition: in_python) if numba.config.DISABLE_JIT else numba.extending.intrinsic
+
+
+def inner(function: Any = None, allocates: bool = False, **options: Any) -> Any:
+    """`jit` for a function that only compiled code calls. Unless it `allocates`, it can make and return no array.
+
+    numba turns a function and all that it calls into machine code, and does so again for each caller above it. So a
+    deep tree of calls, like the driver's, is compiled many times over. An `inner` function is only translated to LLVM's
+    language and linked, and the `jit` function at the top compiles it once.
+    """
+    if function is None:
+        return functools.partial(inner, allocates=allocates, **options)
+    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    compiled = jit(function, _nrt=allocates, pipeline_class=_Translator, **wrappers, **options)
+    if not numba.config.DISABLE_JIT:
+        # There is no machine code to keep, nor any for a call from Python to find.
+        compiled._cache, compiled._insert = caching.NullCache(), lambda *arguments: None
+    return compiled
 
 
 def callback(function: Callable[..., None], signature: Any) -> Any:
@@ -128,14 +146,37 @@ def _memoised(shared: Any) -> Any:
     return own
 
 
+class _Translator(compiler.Compiler):
+    def compile_extra(self, function: Any) -> Any:
+        state = self.state
+        state.flags.no_compile = True
+        state.library = _LinkedLibrary(state.targetctx.codegen(), function.__qualname__)
+        result = super().compile_extra(function)
+
+        def entry_point(*arguments: Any) -> None:
+            raise TypeError(f"{function.__qualname__} can be called only from compiled code")
+
+        # Callers find a function's code by its entry point.
+        result.target_context.insert_user_function(entry_point, result.fndesc, [result.library])
+        return result._replace(entry_point=entry_point)
+
+
+class _LinkedLibrary(codegen.JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
 class _Cache(caching.NullCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
 
-    def _entry(self, signature: Any, codegen: Any) -> str:
+    def _entry(self, signature: Any, generator: Any) -> str:
         name = self._function.__qualname__
         versions = (numba.__version__, llvmlite.__version__, sys.version)
-        machine = (*versions, codegen.magic_tuple(), numba.config.OPT, numba.config.BOUNDSCHECK)
+        machine = (*versions, generator.magic_tuple(), numba.config.OPT, numba.config.BOUNDSCHECK)
         sources = (_sources_digest(self._function.__module__), _sources_digest(__name__))
         return f"{self._function.__name__}-{cache.digest(name, str(signature), machine, sources)}.numba"
 

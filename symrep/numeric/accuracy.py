@@ -2,7 +2,7 @@
 
 import math
 
-from symrep.native.linking import inner
+from symrep.native.jit import inner
 from symrep.numeric.layout import POSITIVE
 from symrep.numeric.newton import evaluate_nearby, solve_step, substitute
 from symrep.numeric.state import (

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symrep.native.jit import FAST
-from symrep.native.linking import inner
+from symrep.native.jit import FAST, inner
 
 
 class Elements(NamedTuple):

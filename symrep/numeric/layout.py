@@ -35,7 +35,6 @@ TINY = 1e-150
 START, EVALUATE, CHECK = range(3)
 # The chance, under the averages, that a `Minimum` or `Root` has a second solution, and that a law is invalid.
 NOT_UNIQUE, INVALID_LAWS = ROW - 1, ROW - 2
-RIVALS = NOT_UNIQUE
 # The entry in which a run counts the nodes of its adaptive averages, and how many those may be.
 SPENT, MAX_NODES = ROW - 3, 1e9
 # The relative error that the driver can accept in the sides, which is 0 near a solution, and the part of it that the

@@ -7,7 +7,7 @@ chain rule. The limits on steps and the rates at which they change were set by t
 
 import math
 
-from symrep.native.linking import inner
+from symrep.native.jit import inner
 from symrep.numeric.calling import call
 from symrep.numeric.layout import EVALUATE, NONNEGATIVE, POSITIVE, SLACK, SLACK_USED, SPENT
 from symrep.numeric.state import (

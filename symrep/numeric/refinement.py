@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from symrep.native.linking import inner
+from symrep.native.jit import inner
 from symrep.numeric.accuracy import bound_errors, change
 from symrep.numeric.layout import SLACK
 from symrep.numeric.newton import ANY_ROOT, NEARBY_ROOT, evaluate, evaluate_nearby, newton

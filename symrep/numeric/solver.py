@@ -12,8 +12,7 @@ import math
 
 import numpy as np
 
-from symrep.native.jit import lean
-from symrep.native.linking import inner
+from symrep.native.jit import inner, lean
 from symrep.numeric.calling import call
 from symrep.numeric.layout import CHECK, INVALID_LAWS, NOT_UNIQUE
 from symrep.numeric.newton import ATTRACTING_ROOT, MAX_EFFORT

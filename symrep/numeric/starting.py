@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from symrep.native.linking import inner
+from symrep.native.jit import inner
 from symrep.numeric.calling import call
 from symrep.numeric.layout import EASY_POINT, POSITIVE, SLACK, START
 from symrep.numeric.newton import ANY_ROOT, ATTRACTING_ROOT, MAX_SLACK, NEARBY_ROOT, evaluate, follow_flow

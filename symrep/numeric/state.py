@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symrep.native.linking import inner
+from symrep.native.jit import inner
 from symrep.numeric.layout import NONNEGATIVE, POSITIVE
 
 # Errors are relative, except in a value that is not known to be positive and is smaller than this.

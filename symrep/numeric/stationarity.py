@@ -6,7 +6,7 @@ that of atan(1/(z - m)), or of a linear function's minimiser.
 
 import math
 
-from symrep.native.linking import inner
+from symrep.native.jit import inner
 from symrep.numeric.layout import REAL
 from symrep.numeric.newton import evaluate_nearby
 from symrep.numeric.state import SOLUTION, STEP, State, move, reported, rounding_of

@@ -143,6 +143,8 @@ class Declaration:
     def _gather_names(self, outline: Outline | None) -> None:
         """Set `results` and `parameters`. Without an outline of the system, what is stated is all there is."""
         self.results = dict(self.reports or dict.fromkeys(outline.results if outline else (), ""))
+        if not all(isinstance(parameter, Parameter) for parameter in self.takes):
+            raise InputError("each stated parameter must be a symrep.Parameter")
         own = {parameter.name: parameter for parameter in self.takes if not parameter.in_formula}
         described = {parameter.name: parameter for parameter in self.takes if parameter.in_formula}
         taken = {*RESERVED, *(name + suffix for name in self.results for suffix in SUFFIXES)}
@@ -166,6 +168,7 @@ class Declaration:
                 for name in outline.bounds
             } | {name: given for name, given in self.parameters.items() if name not in outline.bounds}
         refuse_collisions([*self.parameters, *self.results], taken, "the model")
+        refuse_collisions(self.options, {*self.parameters, *taken}, "an option")
         if isinstance(self.headline, str):
             self.headline = [self.headline]
         self.result_names(self.headline)

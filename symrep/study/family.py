@@ -6,7 +6,7 @@ import copy
 import functools
 import inspect
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from symrep.compiler.formula import Formula
@@ -19,10 +19,16 @@ from symrep.study.options import Option
 from symrep.theory import Theory
 
 if TYPE_CHECKING:
-    from symrep.study.outline import Outline
+    from symrep.study.outline import RememberedSystem
     from symrep.symbolic.system import System
 
 _INSTEAD = {"parameters": "takes", "results": "reports", "simulator": "measure", "free_energy": "system"}
+
+_KINDS: dict[str, tuple[Any, str]] = {
+    "takes": (Sequence, "a list of symrep.Parameter"),
+    "reports": (Mapping, "a dict from each result to its meaning"),
+    "tables": (Mapping, "a dict from each table's name to its points"),
+}
 
 
 class Family(Model):
@@ -39,6 +45,11 @@ class Family(Model):
     def __init_subclass__(cls) -> None:
         own = {name: value for name, value in vars(cls).items() if isinstance(value, Option)}
         _check_attributes(cls, own)
+        for option in cls.declared_options.values():
+            if option.attribute in vars(cls).keys() - own.keys():  # a subclass's own default
+                own[option.attribute] = changed = copy.copy(option)
+                changed.default = vars(cls)[option.attribute]
+                setattr(cls, option.attribute, changed)
         cls.declared_options = cls.declared_options | {option.name: option for option in own.values()}
         if "name" not in vars(cls):
             cls.name = cls.__name__.lower()
@@ -67,7 +78,7 @@ class Family(Model):
         function, arguments = self._recipe
         if is_built_in(function):
             return Theory.of(function, *arguments)
-        return Theory(self._outline.key, self._built_system)
+        return Theory(self._remembered.outline.key, self._remembered.system)
 
     @property
     def origin(self) -> dict[str, Any]:
@@ -85,13 +96,13 @@ class Family(Model):
         for name, choice in given.items():
             if (option := self.declared_options.get(name)) is None:
                 raise InputError(unknown("option", name, self.declared_options))
-            setattr(self, option.attribute, value := option.value(choice))
+            vars(self)[option.attribute] = value = option.value(choice)
             self.options[name] = option.recorded(choice, value)
         values = {name: getattr(self, option.attribute) for name, option in self.declared_options.items()}
         self.formulas = {name: value for name, value in values.items() if isinstance(value, Formula)}
         self.check_options()
         states_all = type(self).predict is not Declaration.predict and self.reports
-        self._gather_names(None if states_all else self._outline)
+        self._gather_names(None if states_all else self._remembered.outline)
 
     @property
     def _recipe(self) -> tuple[Callable[..., System], list[Any]]:
@@ -107,10 +118,10 @@ class Family(Model):
         return function, [self if name == "self" else getattr(self, name) for name in names]
 
     @functools.cached_property
-    def _outline(self) -> Outline:
-        from symrep.study.outline import remembered_outline
+    def _remembered(self) -> RememberedSystem:
+        from symrep.study.outline import RememberedSystem
 
-        return remembered_outline(self._recipe, self._built_system)
+        return RememberedSystem(self._recipe, self._built_system)
 
     def _built_system(self) -> System:
         from symrep.symbolic.system import System
@@ -142,6 +153,8 @@ def _check_attributes(family: type[Family], options: dict[str, Option]) -> None:
             )
         if name == "system" and is_built_in(family.predict) and not is_built_in(family):
             raise InputError("a built-in model solves more than its `system`, so that cannot be replaced")
+        if name in _KINDS and not isinstance(value, (_KINDS[name][0], property, functools.cached_property)):
+            raise InputError(f"`{name}` must be {_KINDS[name][1]}, or a cached_property that gives one")
         if name in _INSTEAD:
             raise InputError(f"a Family states `{_INSTEAD[name]}`, not `{name}`")
         if inspect.isfunction(vars(Declaration).get(name)) and not callable(getattr(family, name)):

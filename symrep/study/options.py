@@ -7,7 +7,24 @@ import numpy as np
 
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
-from symrep.parameters import unknown
+from symrep.parameters import did_you_mean, unknown
+
+
+def _truth(given: Any) -> bool:
+    if not isinstance(given, str):
+        return bool(given)
+    if given.lower() not in ("true", "yes", "false", "no"):
+        raise ValueError("give true or false")
+    return given.lower() in ("true", "yes")
+
+
+def _whole(given: Any) -> int:
+    if not float(given).is_integer():
+        raise ValueError("it must be a whole number")
+    return int(float(given))
+
+
+_READERS: dict[type, Callable[[Any], Any]] = {bool: _truth, int: _whole, float: float}
 
 
 class Option:
@@ -26,26 +43,36 @@ class Option:
         help: str,
         default: Any = None,
         *,
-        choices: Sequence[str] = (),
+        choices: Sequence[Any] = (),
         read: Callable[[Any], Any] | None = None,
         name: str = "",
     ) -> None:
         self.help, self.default, self.choices, self.name = help, default, tuple(choices), name
-        self._read = read or (type(default) if isinstance(default, int | float) else None)
+        if not isinstance(help, str):
+            raise InputError(f"an option's first argument is its help, not {help!r}")
+        self._read = read or _READERS.get(type(default))
 
     def __set_name__(self, family: type, attribute: str) -> None:
         self.attribute, self.name = attribute, self.name or attribute
 
     def __get__(self, model: object, family: type | None = None) -> Any:
-        return self  # only on the class, since a model's own attribute comes first
+        return self if model is None else vars(model)[self.attribute]
+
+    def __set__(self, model: object, value: Any) -> None:
+        raise InputError(
+            f"a model's {self.name} is fixed: `with_options({self.name}=...)` gives another model"
+        )
 
     @property
     def is_switch(self) -> bool:
         return self.default is False
 
     def value(self, given: Any) -> Any:
+        given = next((choice for choice in self.choices if str(choice) == str(given)), given)
         if self.choices and given not in self.choices:
-            raise InputError(f"{self.name} must be one of {', '.join(self.choices)}, not {given!r}")
+            words = list(map(str, self.choices))
+            hint = did_you_mean(str(given), words)
+            raise InputError(f"{self.name} must be one of {', '.join(words)}, not {given!r}{hint}")
         if self._read is None or given is self.default is None:
             return given
         try:
@@ -82,24 +109,25 @@ class FormulaOption(Option):
         name: str = "",
     ) -> None:
         super().__init__(help, default, name=name)
-        self._variable, self._given, self._names = variable, given, dict(names or {})
+        self._variable, self._given = variable, given
+        self.names = {_word(word): text for word, text in (names or {}).items()}
 
     def value(self, given: Any) -> Formula:
-        text = self._names.get(_word(given), 0 if given is None else given)
+        text = self.names.get(_word(given), 0 if given is None else given)
         formula = Formula(text, self._variable, self._given, name="l" if self.name == "loss" else self.name)
-        if formula.parameters == (formula.text,) and self._names:
+        if formula.parameters == (formula.text,) and self.names:
             variables = " and ".join(filter(None, [self._given, self._variable]))
-            cause = unknown(f"{self.name} name", formula.text, self._names)
+            cause = unknown(f"{self.name} name", formula.text, self.names)
             raise InputError(f"{cause}; or give a formula in {variables}")
         if formula.parameters and not formula.depends_on(self._variable):
             raise InputError(
                 f"the {self.name} {formula.text} does not depend on {self._variable}: "
-                f"write it like {self._names.get(self.default, self.default)}"
+                f"write it like {self.names.get(_word(self.default), self.default)}"
             )
         return formula
 
     def recorded(self, given: Any, value: Any) -> str:
-        return _word(given) if _word(given) in self._names else value.text
+        return _word(given) if _word(given) in self.names else value.text
 
 
 def _word(given: Any) -> str:

@@ -13,13 +13,13 @@ from symrep.errors import InputError
 from symrep.native import cache
 from symrep.parameters import Parameter
 from symrep.study.identity import inputs
-from symrep.study.identity.fingerprint import fingerprint
+from symrep.study.identity.fingerprint import fingerprint, pure_digest
+from symrep.study.identity.purity import MATHEMATICS
 
 if TYPE_CHECKING:
     from symrep.symbolic.system import System
 
-# Another version of these derives the same equations, and hashing them would take longer than solving.
-_MATHEMATICS = ("mpmath", "numpy", "scipy", "sympy")
+_NEVER = b"never"  # in place of the outline of a function that has been seen to change its answer
 
 
 class Outline(NamedTuple):
@@ -50,8 +50,9 @@ def outline_of(system: System) -> Outline:
 
     parts = [getattr(system, field.name) for field in dataclasses.fields(system)]
     binders = sp.Tuple(system.free_energy, *system.observables.values()).atoms(Binder)
+    # Another version of SymPy derives the same equations, and hashing it would take longer than solving them.
     return Outline(
-        key=f"system {fingerprint([type(system), *parts], ignoring=_MATHEMATICS).digest}",
+        key=f"system {fingerprint([type(system), *parts], ignoring=MATHEMATICS).digest}",
         bounds={
             symbol.name: {
                 "at_least": 0 if symbol.is_nonnegative else -math.inf,
@@ -65,19 +66,35 @@ def outline_of(system: System) -> Outline:
     )
 
 
-def remembered_outline(ingredients: Any, build: Callable[[], System]) -> Outline:
-    """That of the system which `build` makes from `ingredients`: a function and its arguments.
+class RememberedSystem:
+    """The system that `build` makes from `ingredients`, a function and its arguments. Its `outline` is known at once.
 
-    It is built again only if the function's code, a value that it refers to or a file that it read has changed.
+    If the function only does mathematics, the outline comes from the cache, and it runs only when SymPy is needed.
     """
-    identity = fingerprint(ingredients, ignoring=_MATHEMATICS).digest
-    entry = entry_name("outline", identity)
-    if stored := cache.read(entry):
-        files, fields = json.loads(stored)
-        if inputs.are_unchanged(files):
-            return Outline(*fields)
-    with inputs.watching(identity) as read:
-        system = build()
-    outline = outline_of(system)
-    cache.write(entry, json.dumps([inputs.as_text(read), outline]).encode())
-    return outline
+
+    def __init__(self, ingredients: Any, build: Callable[[], System]) -> None:
+        self._build = build
+        self._system: System | None = None
+        digest = pure_digest(ingredients)
+        self._entry = digest and entry_name("outline", digest)
+        stored = cache.read(self._entry) if self._entry else None
+        if stored and stored != _NEVER:
+            self.outline = Outline(*json.loads(stored))
+            return
+        with inputs.watching(digest) as read:
+            self._system = build()
+        self.outline = outline_of(self._system)
+        if self._entry and not stored and all(path.endswith(".py") for path in read):
+            cache.write(self._entry, json.dumps(self.outline).encode())
+
+    def system(self) -> System:
+        if self._system is None:
+            system = self._build()
+            if outline_of(system).key != self.outline.key:
+                cache.write(str(self._entry), _NEVER)
+                raise InputError(
+                    "`system` now gives another free energy than this model was made with, as when a value that it "
+                    "uses has changed: make the model again"
+                )
+            self._system = system
+        return self._system

@@ -47,7 +47,15 @@ def _gaussian(body: sp.Expr, z: sp.Symbol) -> sp.Expr | None:
         total += polynomial_mean(piece, z, lower, upper)
     tails = total.atoms(UpperTail)
     total = total.xreplace({tail: Abbreviation.doit(tail) for tail in tails})
-    return sp.collect(sp.expand_mul(total), total.atoms(sp.erfc, sp.exp), sp.factor) if tails else total
+    return _collected(sp.expand_mul(total)) if tails else total
+
+
+def _collected(total: sp.Expr) -> sp.Expr:
+    """One term for each exp and erfc. They are hidden meanwhile, since `collect` garbles numbers like exp(-1/2)."""
+    functions = sorted(total.atoms(sp.erfc, sp.exp), key=sp.default_sort_key)
+    hidden = {function: sp.Dummy(positive=True) for function in functions}
+    terms = sp.collect(total.xreplace(hidden), list(hidden.values()), sp.factor)
+    return terms.xreplace({symbol: function for function, symbol in hidden.items()})
 
 
 def _point_between(lower: sp.Expr, upper: sp.Expr) -> sp.Expr:

@@ -52,6 +52,8 @@ class Transformed(Binding):
                 return self._tail_of(varying[0], sp.exp(x), side)
             case sp.exp() if x.is_positive:
                 return self._tail_of(varying[0], sp.log(x), side)
+            case sp.exp():
+                return Where(x, self._tail_of(varying[0], sp.log(x), side), int(side != BELOW))
             case sp.Min():
                 return Where(sp.Min(*constant) - x, self._tail_of(varying[0], x, side), int(side == BELOW))
         return Law.tail(Transformed(value, self.variable, self.law), x, side)
@@ -157,11 +159,11 @@ class Student(LocationScale):
 
     @property
     def mean(self) -> sp.Expr:
-        return sp.nan if (self.nu - 1).is_nonpositive else self.centre
+        return Where(self.nu - 1, self.centre, sp.nan)
 
     @property
     def variance(self) -> sp.Expr:
-        return sp.oo if (self.nu - 2).is_nonpositive else self.scale**2 * self.nu / (self.nu - 2)
+        return Where(self.nu - 2, self.scale**2 * self.nu / (self.nu - 2), sp.oo)
 
     def standard_pdf(self, x: sp.Expr) -> sp.Expr:
         nu = self.nu

@@ -98,7 +98,7 @@ class System:
         return sorted(everything.free_symbols - set(self.unknowns), key=str)
 
     @property
-    def rivals(self) -> sp.Expr:
+    def other_solutions(self) -> sp.Expr:
         """Not zero where a minimum or a root is seen not to be the only one."""
         return other_solutions(self._unchecked)
 

@@ -1,3 +1,4 @@
+import functools
 import pickle
 import subprocess
 import sys
@@ -35,6 +36,8 @@ class Shrunk(symrep.Family):
 model = Shrunk
 """
 
+PURE = FILE.replace(' * int(open("weight.txt").read()) * int(os.environ.get("WEIGHT", 1))', "")
+
 
 @pytest.fixture
 def lab(tmp_path, monkeypatch):
@@ -65,6 +68,7 @@ def test_a_file_takes_formulas_and_options(lab, command):
     ("words", "message"),
     [
         (["--copies", "two"], "copies cannot be 'two'"),
+        (["--copies", "2.5"], "whole number"),
         (["--loss", "sqare"], "did you mean square"),
         (["--loss", "c*x**2"], "does not depend on r"),
         (["--loss", "m*r**2"], "the name m has two meanings"),
@@ -89,10 +93,28 @@ def test_the_cache_follows_all_that_the_system_depends_on(lab, command, monkeypa
     assert weight() == pytest.approx(8)
     monkeypatch.setenv("WEIGHT", "2")
     assert weight() == pytest.approx(16)
+    (lab / "shrunk.py").write_text(PURE)
+    assert weight() == pytest.approx(2)
+    for helper in "WEIGHT = 3", "import os; WEIGHT = 1 + int(os.environ['WEIGHT'])":
+        (lab / "weights.py").write_text(helper)
+        assert weight() == pytest.approx(3)
+    monkeypatch.setenv("WEIGHT", "3")
+    assert weight() == pytest.approx(4)
+
+
+def test_a_model_keeps_the_values_that_it_was_made_with(tmp_path, monkeypatch):
+    monkeypatch.setenv("SYMREP_CACHE", str(tmp_path))
+    notebook = {"__name__": "__main__", "sp": sp, "System": System, "centre": 3}
+    exec("def system(): return System((sp.Symbol('m') - centre) ** 2, {sp.Symbol('m'): 0})", notebook)
+    family = type("Centred", (Family,), {"system": notebook["system"]})
+    built, remembered, notebook["centre"] = family(), family(), 5
+    assert built.free_energy.subs(*built.free_energy.free_symbols, 3) == 0
+    with pytest.raises(InputError, match="make the model again"):
+        remembered.derive()
 
 
 def test_a_second_run_needs_no_sympy(lab):
-    (lab / "shrunk.py").write_text(FILE.replace(' * int(os.environ.get("WEIGHT", 1))', ""))
+    (lab / "shrunk.py").write_text(PURE)
     script = "import sys, symrep.cli; symrep.cli.main(['solve', 'shrunk.py', 'mu=2']); print('sympy' in sys.modules)"
     for _ in range(2):
         printed = subprocess.run(
@@ -159,6 +181,10 @@ def test_an_average_cannot_capture_a_formulas_parameter():
         ({"parameters": []}, "states `takes`"),
         ({"allowance": {"m": 1}}, "must be a method"),
         ({"reports": {"mm": ""}}, "unknown result mm"),
+        ({"status": Option("a column of every record")}, "an option uses the name status"),
+        ({"takes": ["mu"]}, "must be a symrep.Parameter"),
+        ({"reports": ["m"]}, "must be a dict"),
+        ({"system": lambda loss: loss(1, 2)}, "a function of r alone"),
         ({"headline": "q"}, "unknown result q"),
     ],
 )
@@ -170,3 +196,33 @@ def test_faulty_declarations(members, message):
 def test_a_built_in_models_system_is_not_silently_half_replaced():
     with pytest.raises(InputError, match="cannot be replaced"):
         type("Other", (symrep.GLM,), {"system": Noisy.system})
+
+
+def test_an_options_value_is_never_silently_another():
+    class Kinds(Noisy):
+        spread = 3.0
+        centred = Option("a switch that is on", True)
+        order = Option("a number among choices", 1, choices=[1, 2])
+
+    model = Kinds(centred="no", order="2")
+    assert model.options == {"loss": "r**2/2", "spread": 3, "centred": False, "order": 2}
+    with pytest.raises(InputError, match="with_options"):
+        model.order = 1
+
+
+def test_a_class_with_a_cached_property_reaches_the_workers():
+    class Doubled(Noisy):
+        @functools.cached_property
+        def factor(self):
+            return 2
+
+        def measure(self, point, rng):
+            return {"m": self.factor * point["mu"]}
+
+    assert Doubled().simulate(mu=3, trials=2, jobs=2)["m"][0] == 6
+
+
+def test_an_error_in_a_files_method_is_reported_with_its_line(lab, command):
+    (lab / "shrunk.py").write_text(FILE + "Shrunk.check_points = lambda self, points: points['nu']")
+    outcome = command("solve", "shrunk.py", "mu=2")
+    assert outcome.status == 2 and f"line {FILE.count(chr(10)) + 1}: KeyError" in outcome.err

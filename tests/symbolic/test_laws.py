@@ -191,3 +191,17 @@ def test_an_unpickled_node_has_its_calculus():
     script = "import pickle, sys; n, a = pickle.load(sys.stdin.buffer); print(n.diff(a).doit(), float(n.subs(a, 2)))"
     pickled = pickle.dumps((Average(x**2, x, Normal(0, a)), a))
     assert subprocess.check_output([sys.executable, "-c", script], input=pickled).split() == [b"2*a", b"4.0"]
+
+
+@pytest.mark.parametrize("kink", [1, 3, sp.Rational(-1, 2)])
+def test_a_closed_form_holds_with_a_kink_at_a_number(kink):
+    z, at = sp.Symbol("z", real=True), float(kink)
+    excess = stats.norm.pdf(at) - at * stats.norm.sf(at)
+    assert float(Transformed(sp.Max(z - kink, 0), z).mean) == pytest.approx(excess, rel=1e-12)
+
+
+def test_a_law_has_no_density_outside_its_range_and_no_moments_beyond_its_tails():
+    z, nu = sp.Symbol("z", real=True), sp.Symbol("nu", positive=True)
+    density = [float(Transformed(sp.exp(z), z).pdf(at)) for at in (-1, 0, 2)]
+    assert density == pytest.approx(stats.lognorm(1).pdf([-1, 0, 2]))
+    assert [Student(nu).variance.subs(nu, value) for value in (1, 3)] == [sp.oo, 3]

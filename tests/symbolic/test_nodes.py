@@ -234,4 +234,6 @@ def test_the_evaluator_refuses_them_too():
 
 def test_a_convex_body_needs_no_scan():
     smooth = Minimum((u - h - z) ** 2 / (2 * V) + sp.log(sp.cosh(u)) + sp.log(1 + sp.exp(u)), u)
-    assert Model(x**2 + Average(smooth, z) + SOFT + SHOWN[5] + OMEGA, {x: 0}).theory.system.rivals == 0
+    assert (
+        Model(x**2 + Average(smooth, z) + SOFT + SHOWN[5] + OMEGA, {x: 0}).theory.system.other_solutions == 0
+    )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symrep.models.cox.quadrature import CURVATURE, FORCE, STIFFNESS, TENSION, Grid, integrate
-from symrep.native.linking import inner
+from symrep.native.jit import inner
 from symrep.numeric.elements import Elements, legendre_series, newton_steps, straight_steps, sum_series
 from symrep.numeric.rows import Rows
 

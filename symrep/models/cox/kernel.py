@@ -22,7 +22,7 @@ from symrep.models.cox.timeline import (
     scan,
     time_at,
 )
-from symrep.native.linking import inner
+from symrep.native.jit import inner
 from symrep.numeric.calling import as_array, call
 from symrep.numeric.elements import elements_on, legendre_series, sum_series
 from symrep.numeric.layout import CHECK, EASY_POINT, EVALUATE, ROW, SLACK, SLACK_USED, SPENT, START, TINY

@@ -13,8 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symrep.models.cox.timeline import IS_EVENT, LOG_LIKELIHOOD, PREDICTOR, TIME
-from symrep.native.jit import FAST
-from symrep.native.linking import inner
+from symrep.native.jit import FAST, inner
 from symrep.numeric.calling import call
 from symrep.numeric.elementary import exp, log, where
 from symrep.numeric.elements import Elements

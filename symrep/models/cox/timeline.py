@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symrep.native.jit import FAST
-from symrep.native.linking import inner
+from symrep.native.jit import FAST, inner
 from symrep.numeric.calling import call
 from symrep.numeric.elementary import exp, expm1
 from symrep.numeric.elements import Elements

@@ -50,7 +50,7 @@ class RowSide:
             body = quantity(self._centre, self._field + e)
         else:
             if self._loss.is_quadratic:  # which sees only two moments
-                noise = Normal(noise.mean, sp.sqrt(noise.variance))
+                noise = Normal(_where_finite(noise.mean), sp.sqrt(_where_finite(noise.variance)))
             residual = (self._m / self._width - self._width) * xi + self._spread - self._offset - e
             body = quantity(residual, sp.S.Zero)
         return Average(Average(Average(body, z), xi), e, noise)
@@ -66,6 +66,13 @@ class RowSide:
         chance = plus.subs(h, label * self._field) if is_odd else Where(y, plus, minus).subs(h, self._field)
         given_label = Average(chance * Average(quantity(self._centre, label), z), xi)
         return 2 * Average(given_label, y, Finite([1, -1]))
+
+
+def _where_finite(moment: sp.Expr) -> sp.Expr:
+    """A moment's formula where it exists. The model refuses the other points before it solves."""
+    return moment.replace(
+        Where, lambda gap, usual, other: usual if other in (sp.oo, sp.nan) else Where(gap, usual, other)
+    )
 
 
 def _without_field_noise(law: Law) -> tuple[Law, sp.Expr]:

@@ -1,5 +1,6 @@
 """What a campaign needs of a model. `study.declaration` says what each member means."""
 
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -51,4 +52,7 @@ class Guarded:
         except (SymrepError, MemoryError):
             raise
         except Exception as error:
-            raise InputError(f"the simulator failed: {type(error).__name__}: {error}") from error
+            line = traceback.extract_tb(error.__traceback__)[:2][-1].lineno
+            raise InputError(
+                f"the simulator failed: {type(error).__name__}: {error} (line {line})"
+            ) from error

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 
+from symrep.errors import InputError
 from symrep.parameters import Record
 from symrep.study.campaigns.advice import advice
 from symrep.study.campaigns.comparison import Comparison
@@ -69,6 +71,8 @@ def _comparisons(
 ) -> dict[str, Comparison]:
     """Bonferroni's rule shares the chance of a false alarm among all results at all `points`."""
     allowed = model.allowance(theory)
+    if not isinstance(allowed, Mapping):
+        raise InputError("`allowance` must return a bias for each result, as in {'mse': 0.1}")
     names = [name for name in measured if None not in (theory.get(name), measured.get(name + "_se"))]
     tests = points * max(1, sum(allowed.get(name, 0) < math.inf for name in names))
     return {

@@ -5,6 +5,7 @@ from __future__ import annotations  # or the types of a task would be sent with 
 import contextlib
 import functools
 import importlib
+import io
 import logging
 import os
 import pickle
@@ -73,7 +74,7 @@ def task(simulator: Simulator, identity: Fingerprint | None) -> Callable[..., Ba
     Every batch is checked, since workers join a cluster at any time.
     """
     try:
-        pickled, version = cloudpickle.dumps((simulator, identity)), __version__
+        pickled, version = _pickled((simulator, identity)), __version__
     except Exception as error:  # pickling runs the user's code, which may raise anything
         raise InputError(f"the simulator cannot be sent to workers ({error}); use one job") from error
     modules = tuple(identity.modules.items()) if identity else ()
@@ -91,6 +92,19 @@ def task(simulator: Simulator, identity: Fingerprint | None) -> Callable[..., Ba
         return importlib.import_module(__name__).run_pickled(pickled, modules, point, seed, trials)
 
     return checked
+
+
+class _Pickler(cloudpickle.Pickler):
+    def reducer_override(self, thing: Any) -> Any:
+        """A user's class is sent with its members, and in Python 3.11 a cached property holds a lock."""
+        if type(thing) is functools.cached_property:
+            return functools.cached_property, (thing.func,), {"attrname": thing.attrname}
+        return super().reducer_override(thing)
+
+
+def _pickled(thing: Any) -> bytes:
+    _Pickler(buffer := io.BytesIO()).dump(thing)
+    return buffer.getvalue()
 
 
 def run_pickled(

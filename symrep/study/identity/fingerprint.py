@@ -7,7 +7,6 @@ into its code and the values that it refers to, a class into its members, and ot
 
 import hashlib
 import io
-import os
 import sys
 import threading
 import uuid
@@ -19,11 +18,13 @@ import cloudpickle
 import numpy as np
 
 from symrep.native import cache
-from symrep.study.identity import sources
+from symrep.study.identity import purity, sources
+from symrep.study.identity.purity import MATHEMATICS
 
 _PLAIN = (type(None), bool, int, float, complex, str)
 # These hold nothing that a result could depend on.
 _CHANNELS = (io.TextIOWrapper, io.BufferedWriter, type(threading.Lock()), type(threading.RLock()))
+_TAKES_AN_ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")
 _BOOKKEEPING = {
     "__dict__",
     "__doc__",
@@ -42,21 +43,34 @@ class Fingerprint(NamedTuple):
 
 def fingerprint(thing: Any, ignoring: Collection[str] = ()) -> Fingerprint:
     """`ignoring` names installed packages whose version does not matter."""
-    hasher = _Hasher()
-    try:
-        digest = hasher.digest(thing)
-    except Exception:  # this runs the user's code; what cannot be identified is never taken for the same
-        digest = uuid.uuid4().hex
-    own, installed = sources.dependencies(hasher.modules, ignoring)
-    in_memory = [sources.loaded_digest(name) for name in own]
-    return Fingerprint(cache.digest(digest, own, in_memory, installed)[:16], own)
+    return _Hasher().fingerprint(thing, ignoring)
+
+
+def pure_digest(thing: Any) -> str | None:
+    """A digest of code that only does mathematics, so that it fixes what the code returns. For other code, None."""
+    hasher = _Hasher(follows_imports=True)
+    digest, own = hasher.fingerprint(thing, ignoring=MATHEMATICS)
+    return digest if purity.is_pure(hasher.modules, hasher.names, own) else None
 
 
 class _Hasher:
-    def __init__(self) -> None:
+    """With `follows_imports`, a loaded module that a function imports counts by its present values too."""
+
+    def __init__(self, follows_imports: bool = False) -> None:
+        self._follows_imports = follows_imports
         self.modules: set[str] = set()
+        self.names: set[str] = set()  # of the globals and attributes that the user's functions use
         self._dummies: dict[Any, int] = {}
         self._known: dict[int, tuple[Any, str]] = {}  # each object is kept, lest its id be given to another
+
+    def fingerprint(self, thing: Any, ignoring: Collection[str]) -> Fingerprint:
+        try:
+            digest = self.digest(thing)
+        except Exception:  # this runs the user's code; what cannot be identified is never taken for the same
+            digest = uuid.uuid4().hex
+        own, installed = sources.dependencies(self.modules, ignoring)
+        in_memory = [sources.loaded_digest(name) for name in own]
+        return Fingerprint(cache.digest(digest, own, in_memory, installed)[:16], own)
 
     def digest(self, thing: Any) -> str:
         if type(thing) in _PLAIN:
@@ -111,18 +125,21 @@ class _Hasher:
         enclosed = list(_enclosed(function))
         if sources.is_library(code.co_filename):
             return [function.__module__, code.co_qualname, enclosed]
-        self.modules.update(sources.imports(code, scope.get("__package__")))
+        self.modules.update(imported := list(sources.imports(code, scope.get("__package__"))))
         steps = list(sources.instructions(code))
         names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
         used = [*enclosed, *(scope[name] for name in sorted(names & scope.keys()))]
-        attributes = sorted({step.argval for step in steps if step.opname in ("LOAD_ATTR", "LOAD_METHOD")})
+        attributes = sorted({step.argval for step in steps if step.opname in _TAKES_AN_ATTRIBUTE})
+        self.names.update(names, attributes)
+        if self._follows_imports:
+            used += [
+                sys.modules[name] for name in imported if not _is_library_module(sys.modules.get(name, sys))
+            ]
         # A module in memory may differ from its file, so `helper.name` counts by its present value too.
         for value in used:
             if isinstance(value, ModuleType) and not _is_library_module(value):
                 members = [vars(value)[name] for name in attributes if name in vars(value)]
                 used += [member for member in members if not any(member is other for other in used)]
-        if {"environ", "getenv"} & {*names, *attributes}:
-            used.append(sorted(os.environ.items()))
         return [code, function.__defaults__, function.__kwdefaults__, vars(function), used]
 
     def _class(self, kind: type) -> list[Any]:

@@ -66,7 +66,8 @@ def dependencies(
         waiting |= {parent} - seen - {""}
         if (spec := _spec(name)) and spec.origin:
             own[name] = file_digest(spec.origin)
-            waiting |= set(_imported_by(spec.origin, spec.parent)) - seen
+            if code := compiled(name):
+                waiting |= set(imports(code, spec.parent)) - seen
     return dict(sorted(own.items())), dict(sorted(installed.items()))
 
 
@@ -88,11 +89,13 @@ def imports(code: CodeType, package: str | None) -> Iterator[str]:
             yield from (name, *(f"{name}.{member}" for member in members.argval or ()))
 
 
-def _imported_by(filename: str, package: str | None) -> Iterator[str]:
+def compiled(name: str) -> CodeType | None:
+    """A module's code. None for a compiled extension, or for a file that no import could load."""
+    spec = _spec(name)
     try:
-        return imports(compile(Path(filename).read_bytes(), filename, "exec"), package)
-    except (OSError, SyntaxError, ValueError):  # a compiled extension, or a file that no import could load
-        return iter(())
+        return compile(Path(spec.origin).read_bytes(), name, "exec") if spec and spec.origin else None
+    except (OSError, SyntaxError, ValueError):
+        return None
 
 
 def _spec(name: str) -> ModuleSpec | None:
