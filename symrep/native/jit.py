@@ -3,6 +3,7 @@
     internal                                  why
     `_cache` of a compiled function,          numba's own cache misses edits to a callee in another file, and
       `CompileResult._reduce`, `rtsys`          fails on a damaged or unwritable folder
+    a loaded library's bitcode                to read it only when it is needed
     `get_call_template` of one                numba would compile a callee again for each constant passed to it
     `CFunc`                                   `numba.cfunc` compiles before it can be given another cache
     a pipeline's `flags` and contexts         to compile a long kernel sooner: see `_KernelCompiler`
@@ -24,7 +25,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
-import llvmlite
+import llvmlite.binding
 import numba
 import numba.extending
 from numba.core import caching, ccallback, codegen, compiler, serialize
@@ -184,11 +185,27 @@ class _Cache(caching.NullCache):
         # Machine code needs only the runtime. Loading the compiler's registries too would cost 0.1 s.
         rtsys.initialize(context)
         stored = cache.read(self._entry(signature, context.codegen()))
-        return stored and compiler.CompileResult._rebuild(context, *pickle.loads(stored))
+        if not stored:
+            return None
+        # The bitcode is needed only to link a new caller, and takes longer to read than the machine code.
+        # Until then numba needs only the names that it defines.
+        names, ((library, kind, (machine_code, bitcode)), *rest) = pickle.loads(stored)
+        stubs = llvmlite.binding.parse_assembly("\n".join(f'@"{name}" = global i8 0' for name in names))
+        without_bitcode = (library, kind, (machine_code, stubs.as_bitcode()))
+        result = compiler.CompileResult._rebuild(context, without_bitcode, *rest)
+        result.library._get_module_for_linking = functools.cache(
+            lambda: llvmlite.binding.parse_bitcode(bitcode)
+        )
+        return result
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if not result.library.has_dynamic_globals:
-            cache.write(self._entry(signature, result.codegen), serialize.dumps(result._reduce()))
+            module = result.library._get_module_for_linking()
+            names = [x.name for x in (*module.functions, *module.global_variables) if not x.is_declaration]
+            names = [
+                name for name in names if not name.startswith((".", "llvm."))
+            ]  # those are the module's own
+            cache.write(self._entry(signature, result.codegen), serialize.dumps((names, result._reduce())))
 
 
 @functools.cache
