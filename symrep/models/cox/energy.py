@@ -12,6 +12,7 @@ import sympy as sp
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.models.regression.coefficients import CoefficientSide
+from symrep.parameters import refuse_collisions
 from symrep.symbolic import printing
 from symrep.symbolic.derived_laws import Transformed, Uniform
 from symrep.symbolic.functions import Where
@@ -27,11 +28,31 @@ L = sp.Function("L", real=True)(x)
 SLOPE = L.diff(x)
 G = sp.Function("G", positive=True)(x)  # the chance of not being censored by x
 
+# Names that the theory integrates over or has its own use for, and that a law's parameter therefore cannot have.
+_RESERVED = {"s", "t", "p", "x", "y0", "z", "xi", "Delta", "predictor", "log_k"}
+_HOW_TO_WRITE = (
+    "Write the law as Transformed(value, s, UNIT_EXPONENTIAL), where value is the x at which the cumulative hazard "
+    "reaches s. It must hold s once, inside only log, exp, sums and positive factors: Gumbel's law is "
+    "log(s) - predictor, and the logistic law is log(exp(s) - 1) - predictor"
+)
+
 UNIT_EXPONENTIAL = Density(sp.exp(-s), s, 0, sp.oo)
 # Proportional hazards: a row fails when its cumulative hazard, exp(x + predictor), reaches a unit exponential.
 FAILURE = Transformed(sp.log(s) - predictor, s, UNIT_EXPONENTIAL)
 # A row is censored at a uniform time, or else when the study ends. A limit that is left out is infinite.
 CENSORING = Transformed(shape * sp.log(sp.Min(t, t_end)), t, Uniform(0, t_max))
+
+
+def _log(product: sp.Expr) -> sp.Expr:
+    """The log of a positive product, as a sum over the factors that are known to be positive, and the rest."""
+    total, rest = sp.S.Zero, sp.S.One
+    for factor in sp.Mul.make_args(product):
+        base, power = factor.as_base_exp()
+        if base.is_positive:
+            total += power * sp.log(base)
+        else:
+            rest *= factor
+    return total + sp.log(rest)
 
 
 @dataclass(frozen=True)
@@ -45,13 +66,22 @@ class Outcome:
     censoring: Law = CENSORING
 
     def __post_init__(self) -> None:
-        if self.failure.sf(x).has(Binder, Where) or predictor not in self.failure.free_symbols:
+        for role, law in {"failure": self.failure, "censoring": self.censoring}.items():
+            if not isinstance(law, Law):
+                raise InputError(f"the {role} law must be a law, not {law}. {_HOW_TO_WRITE}")
+            refuse_collisions(sorted(map(str, law.free_symbols - {predictor})), _RESERVED, f"the {role} law")
+            if law.sf(x).has(Binder):
+                raise InputError(
+                    f"no closed form was found for the {role} law's survival function. {_HOW_TO_WRITE}"
+                )
+        if predictor not in self.failure.free_symbols:
+            raise InputError("the failure law must hold `predictor`")
+        if predictor in self.censoring.free_symbols:
+            raise InputError("the censoring law must be free of `predictor`")
+        if self.survival.has(Where):
             raise InputError(
-                "the failure law needs a smooth survival function in closed form, that holds `predictor`"
-            )
-        if self.censoring.sf(x).has(Binder, predictor):
-            raise InputError(
-                "the censoring law needs a survival function in closed form, that is free of `predictor`"
+                "the failure law needs a smooth survival function, and this one is piecewise: "
+                f"{printing.text(self.survival)}. If that is only for the sign of a parameter, declare it positive"
             )
 
     def __repr__(self) -> str:
@@ -60,14 +90,21 @@ class Outcome:
         )
 
     @property
-    def parameters(self) -> list[sp.Symbol]:
-        return sorted((self.failure.free_symbols | self.censoring.free_symbols) - {predictor}, key=str)
+    def survival(self) -> sp.Expr:
+        """The chance of not having failed by x, without the branches that no x can reach."""
+
+        def reachable(gap: sp.Expr, above: sp.Expr, below: sp.Expr) -> sp.Expr:
+            # SymPy does not know that exp(y) > 1 for y > 0, on which Gompertz's law turns.
+            excess = {e: 1 + sp.Dummy(positive=True) for e in gap.atoms(sp.exp) if e.exp.is_positive}
+            return above if gap.xreplace(excess).is_positive else Where(gap, above, below)
+
+        return self.failure.sf(x).replace(Where, reachable)
 
     def log_likelihood(self, true_predictor: sp.Expr, event: sp.Expr = Delta) -> sp.Expr:
         """Of failing at x if `event` is 1, and of outliving x if it is 0."""
-        cumulative_hazard = -sp.expand_log(sp.log(self.failure.sf(x)), force=True)
-        log_hazard = sp.expand_log(sp.log(cumulative_hazard.diff(x)), force=True)
-        return (event * log_hazard - cumulative_hazard).xreplace({predictor: true_predictor})
+        survival = self.survival
+        log_hazard = _log(-survival.diff(x)) - _log(survival)
+        return (event * log_hazard + _log(survival)).xreplace({predictor: true_predictor})
 
     def _survival_and_hazard(self, signal: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
         outlives, fails = (self.log_likelihood(signal * y0, event) for event in (0, 1))

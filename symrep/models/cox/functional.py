@@ -26,6 +26,10 @@ ROW_KERNEL = RowKernel.of("symrep.models.cox.integrands:row_kernel")
 _UNDERFLOW = 1e-140  # a value whose square underflows has no relative accuracy
 _BOUNDARY_WIDTH = 1e-3  # relative to the zeta at which the estimate ceases to exist
 _MOST_TIMES = 1024  # in one run of the driver
+_NEEDS_OF_LAWS = (
+    ". The solver needs laws with no kink, atom or very steep fall before the end of follow-up, a predictor that "
+    "raises the hazard, and an end of follow-up if some rows never fail"
+)
 
 
 class Functional(Theory):
@@ -42,6 +46,7 @@ class Functional(Theory):
     ) -> None:
         super().__init__(*recipe("symrep.models.cox.energy:system", "exact", penalty, correlated, outcome))
         self._penalty, self._is_straight = penalty, is_straight
+        self._advice = "" if outcome is None else _NEEDS_OF_LAWS
         self._arguments = (penalty, correlated, outcome, is_straight, times)
         self._with_times = functools.lru_cache(4)(functools.partial(Functional, *self._arguments[:-1]))
         self._coefficients = Theory.of("symrep.models.cox.integrands:coefficient_system", penalty, correlated)
@@ -179,8 +184,8 @@ class Functional(Theory):
         if timeline.events[-1] <= kernel.FEWEST_EVENTS:
             return f"follow-up is so short that under {kernel.FEWEST_EVENTS:g} of the rows are events"
         if self._must_exist(row):
-            return f"not resolved: an estimate exists, but its equations {unsolved}"
-        return f"no solution found: the equations {unsolved}"
+            return f"not resolved: an estimate exists, but its equations {unsolved}{self._advice}"
+        return f"no solution found: the equations {unsolved}{self._advice}"
 
 
 def _hazard_names(times: int) -> list[str]:

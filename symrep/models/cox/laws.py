@@ -2,6 +2,7 @@
 
 import functools
 import math
+import sys
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -19,6 +20,11 @@ class CompiledLaws(NamedTuple):
     failure_sampler: Sampler
     censoring_sampler: Sampler
 
+    @property
+    def parameters(self) -> dict[str, str]:
+        """Those of both laws, each with what its symbol assumes of its sign."""
+        return {**self.failure.kernel.spec["parameters"], **self.censoring.kernel.spec["parameters"]}
+
     def sample(
         self, predictor: np.ndarray, point: Mapping[str, float], rng: np.random.Generator
     ) -> tuple[np.ndarray, np.ndarray]:
@@ -26,6 +32,8 @@ class CompiledLaws(NamedTuple):
         values = {**NO_CENSORING, **point, "predictor": predictor}
         failure = self.failure_sampler.sample(rng, len(predictor), **values)
         censoring = self.censoring_sampler.sample(rng, len(predictor), **values)
+        # A row that never fails, as under a law with a cured share, is at risk to the end and is not an event.
+        censoring = np.minimum(censoring, sys.float_info.max)
         return np.minimum(failure, censoring), failure <= censoring
 
     def baseline_hazard(self, points: Mapping[str, np.ndarray], x: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import itertools
 import math
@@ -14,7 +15,7 @@ from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.cox.functional import ROW_KERNEL, Functional
-from symrep.models.cox.laws import compiled_laws
+from symrep.models.cox.laws import NO_CENSORING, compiled_laws
 from symrep.models.cox.screen import REFUSALS, SINGULAR_COVARIANCE, TOO_FEW_ROWS, screen
 from symrep.models.regression.family import SPECTRUM, Regression
 from symrep.models.regression.signal import SLAB
@@ -42,12 +43,17 @@ _PARAMETERS = (
     Parameter("eta", "the ridge strength", at_least=0, in_formula=True, typical=0.2),
     Parameter("lam", "the lasso strength", at_least=0, in_formula=True, typical=0.5),
     Parameter("sparsity", "the share of true coefficients that are not 0", above=0, at_most=1, default=1.0),
-    Parameter("shape", "the true cumulative hazard is t**shape", above=0, default=1.0),
+    Parameter("shape", "time enters as t**shape, the usual law's cumulative hazard", above=0, default=1.0),
     Parameter("t_max", "rows are censored at a time uniform on [0, t_max]", above=0, optional=True),
     Parameter("t_end", "the study ends at this time", above=0, optional=True),
     Parameter("t", "a time at which to report the cumulative hazards", above=0, optional=True),
     Parameter("p", "the number of covariates", at_least=2, whole=True, simulation=True),
 )
+_SIGN_BOUNDS: dict[str, dict[str, Any]] = {
+    "positive": {"above": 0},
+    "nonnegative": {"at_least": 0},
+    "negative": {"below": 0},
+}
 _RESULTS = {
     "w": "the fitted predictor's part along the true one",
     "v": "the fitted predictor's noise",
@@ -61,8 +67,8 @@ _RESULTS = {
     "scatter": "the length of the coefficients' departure from that line",
     "mse": "the squared error of the coefficient vector",
     "censored": "the share of rows that are censored",
-    "k": "the factor in the fitted hazard k Lambda0**rho",
-    "rho": "the power in the fitted hazard k Lambda0**rho",
+    "k": "the factor in the fitted hazard k (t**shape)**rho",
+    "rho": "the power in the fitted hazard k (t**shape)**rho",
     "tpr": "the share of true coefficients that are selected",
     "fpr": "the share of null coefficients that are selected",
     "Lambda0": "the true cumulative baseline hazard at t",
@@ -77,15 +83,15 @@ class Cox(Regression):
 
     Args:
         penalty: a convex formula in `b`.
-        hazard: "exact" solves for the whole fitted hazard. "variational" takes it to be k Lambda0**rho, which
-            is several per cent off and allows no censoring.
+        hazard: "exact" solves for the whole fitted hazard. "variational" takes it to be k (t**shape)**rho,
+            which is several per cent off and allows no censoring.
         spectrum: the eigenvalues of the rows' covariance, or the matrix, or a file of either. Unequal ones
             need a ridge penalty.
     """
 
     penalty = FormulaOption(f"a convex formula in b (default: {RIDGE})", RIDGE, variable="b")
     hazard = Option(
-        "the whole fitted hazard, or the ansatz k Lambda0**rho (default: exact)", "exact", choices=HAZARDS
+        "the whole fitted hazard, or the ansatz k (t**shape)**rho (default: exact)", "exact", choices=HAZARDS
     )
     given_spectrum = SPECTRUM
 
@@ -115,12 +121,13 @@ class Cox(Regression):
 
     @functools.cached_property
     def takes(self) -> Sequence[Parameter]:
-        usual = {parameter.name for parameter in _PARAMETERS if not parameter.in_formula}
-        added = [x for x in (self.outcome.parameters if self.outcome else ()) if x.name not in usual]
-        meaning = "a parameter of the outcome's law"
-        return [
-            *_PARAMETERS,
-            *(Parameter(x.name, meaning, above=0 if x.is_positive else -math.inf) for x in added),
+        of_laws = compiled_laws(self.outcome).parameters
+        usual = [x for x in _PARAMETERS if x.name in of_laws or x.name not in NO_CENSORING]
+        described = {parameter.name for parameter in usual if not parameter.in_formula}
+        return usual + [
+            Parameter(name, "a parameter of the outcome's law", **_SIGN_BOUNDS.get(sign, {}))
+            for name, sign in of_laws.items()
+            if name not in described
         ]
 
     @functools.cached_property
@@ -141,7 +148,7 @@ class Cox(Regression):
     def check_points(self, points: Columns) -> None:
         if not self.is_exact and points.keys() & {"t_max", "t_end"}:
             raise InputError("the variational hazard does not cover censoring: use the exact one")
-        if not self.is_exact and self.outcome:
+        if not self.is_exact:
             _ = self.theory.parameters  # deriving the ansatz checks that it suits the law
         penalty, is_correlated = self.penalty, np.ptp(self.spectrum) > 0
         distinct = [sorted(set(points[name].tolist())) for name in penalty.parameters]
@@ -268,5 +275,7 @@ def shipped() -> dict[str, Any]:
         model = Cox(penalty, "variational", spectrum)
         items[f"formulas/{name}"] = model.penalty
         items[f"exact_{name}"] = model.functional
-        items[f"variational_{name}"] = model.theory
+        with contextlib.suppress(InputError):  # the laws in energy.py may not suit the ansatz
+            _ = model.theory.system
+            items[f"variational_{name}"] = model.theory
     return items

@@ -6,12 +6,12 @@ import sympy as sp
 from numpy.polynomial import Chebyshev, hermite_e
 from scipy import special, stats
 
-from symrep import Average, Cox, InputError
+from symrep import Average, Cox, InputError, UnsolvedError
 from symrep.models.cox import energy
 from symrep.models.cox.energy import UNIT_EXPONENTIAL, Delta, G, L, Outcome, predictor, s, shape, x, y0, z
 from symrep.symbolic import printing
-from symrep.symbolic.derived_laws import Normal, Transformed
-from symrep.symbolic.laws import Finite
+from symrep.symbolic.derived_laws import Mixture, Normal, Transformed
+from symrep.symbolic.laws import Density, Finite
 
 theta, rate = sp.symbols("theta rate", positive=True)
 POINT = {"zeta": 0.5, "eta": 0.1, "S": 1.2}
@@ -33,15 +33,15 @@ class Doubled(Cox):
     outcome = Outcome(failure=Transformed(sp.log(s) - 2 * predictor, s, UNIT_EXPONENTIAL))
 
 
-def imbalance(model, point, uncensored, distort=lambda log_hazard: log_hazard):
-    """The largest gap between the printed Euler-Lagrange equation's sides, over the largest side.
+def imbalances(model, point, uncensored, distortions):
+    """For each distortion of L, the largest gap between the printed Euler-Lagrange equation's sides, relative to them.
 
     L is a Chebyshev series through the solved hazard, and the averages are Gauss-Hermite sums.
     """
     shown, window = printing.readable(model.theory.system), (-3, 0.3)
     nodes = Chebyshev.basis(24, window).roots()
     solved = model.tabulate(**point, t=np.exp(nodes))
-    log_hazard = distort(Chebyshev.fit(nodes, np.log(solved["Lambda"]), 23, window))
+    solved_hazard = Chebyshev.fit(nodes, np.log(solved["Lambda"]), 23, window)
 
     [minimiser] = [definition for definition in shown.definitions if str(definition.lhs) == "xihat"]
     field, fitted = energy.w * y0 + energy.v * z + L, sp.Function("fitted")(Delta)
@@ -50,10 +50,6 @@ def imbalance(model, point, uncensored, distort=lambda log_hazard: log_hazard):
     grid, weights = hermite_e.hermegauss(100)
     values = {name: solved[name][0] for name in (*point, "w", "v", "u2")}
     values |= {"x": nodes[:, None, None], "y0": grid[:, None], "z": grid}
-    values |= {"value": log_hazard(values["x"]), "slope": log_hazard.deriv()(values["x"])}
-    for event in (0, 1):
-        centre = values["w"] * values["y0"] + values["v"] * grid + values["value"] + values["u2"] * event
-        values[f"fitted{event}"] = centre - special.wrightomega(centre + np.log(values["u2"]))
 
     def written_out(average):
         if not isinstance(average.law, Finite):
@@ -61,23 +57,32 @@ def imbalance(model, point, uncensored, distort=lambda log_hazard: log_hazard):
         pairs = zip(average.law.points, average.law.probabilities, strict=True)
         return sum(chance * average.body.subs(Delta, event) for event, chance in pairs)
 
-    def evaluated(side):
+    def averaged(side):
         side = side.replace(printing.Hatted, lambda name, *variables: fitted).replace(
             lambda node: isinstance(node, Average), written_out
         )
         side = side.subs(L.diff(x), sp.Symbol("slope")).subs(L, sp.Symbol("value")).subs(G, uncensored).doit()
         side = side.subs({fitted.func(event): sp.Symbol(f"fitted{event}") for event in (0, 1)})
         symbols = list(side.free_symbols)
-        terms = sp.lambdify(symbols, side)(*(values[symbol.name] for symbol in symbols))
-        return np.broadcast_to(terms, (24, 100, 100)) @ weights @ weights / (2 * np.pi)
+        function = sp.lambdify(symbols, side, cse=True)
+
+        def mean():
+            terms = function(*(values[symbol.name] for symbol in symbols))
+            return np.broadcast_to(terms, (24, 100, 100)) @ weights @ weights / (2 * np.pi)
+
+        return mean
 
     equation = shown.equations[-1]
     assert equation.lhs.variables == (x,)
-    left, right = (
-        Chebyshev.fit(nodes, evaluated(equation.lhs.expr), 23, window).deriv()(nodes),
-        evaluated(equation.rhs),
-    )
-    return np.abs(left - right).max() / np.abs(right).max()
+    differentiated, right_side = averaged(equation.lhs.expr), averaged(equation.rhs)
+    for distort in distortions:
+        log_hazard = distort(solved_hazard)
+        values |= {"value": log_hazard(values["x"]), "slope": log_hazard.deriv()(values["x"])}
+        for event in (0, 1):
+            centre = values["w"] * values["y0"] + values["v"] * grid + values["value"] + values["u2"] * event
+            values[f"fitted{event}"] = centre - special.wrightomega(centre + np.log(values["u2"]))
+        left, right = Chebyshev.fit(nodes, differentiated(), 23, window).deriv()(nodes), right_side()
+        yield np.abs(left - right).max() / np.abs(right).max()
 
 
 @pytest.mark.parametrize(
@@ -90,9 +95,10 @@ def imbalance(model, point, uncensored, distort=lambda log_hazard: log_hazard):
     ids=["uncensored", "censored", "frail"],
 )
 def test_the_solved_hazard_meets_the_printed_euler_lagrange_equation(model, extra, uncensored):
-    assert imbalance(model, POINT | extra, uncensored) < 1e-5
-    assert imbalance(model, POINT | extra, uncensored, lambda right: right + 0.01) > 1e-3
-    assert imbalance(model, POINT | extra, uncensored, lambda right: right * 1.01) > 1e-3
+    distortions = [lambda right: right, lambda right: right + 0.01, lambda right: right * 1.01]
+    solved, shifted, stretched = imbalances(model, POINT | extra, uncensored, distortions)
+    assert solved < 1e-5
+    assert min(shifted, stretched) > 1e-3
 
 
 def test_another_law_changes_the_derivation_the_solution_and_the_simulation_alike():
@@ -123,3 +129,42 @@ def test_laws_that_are_not_covered_are_refused():
         Outcome(failure=Transformed(sp.Min(sp.log(s) - predictor, 0), s, UNIT_EXPONENTIAL))
     with pytest.raises(InputError, match="free of `predictor`"):
         Outcome(censoring=energy.FAILURE)
+    with pytest.raises(InputError, match=r"no closed form .* Transformed\(value, s, UNIT_EXPONENTIAL\)"):
+        Outcome(failure=Density(sp.exp(x + predictor - sp.exp(x + predictor)), x))
+    with pytest.raises(InputError, match="must hold `predictor`"):
+        Outcome(failure=Normal())
+    with pytest.raises(InputError, match="uses the name t,"):
+        Outcome(failure=Normal(-predictor, energy.t))
+
+
+def test_a_model_takes_the_parameters_of_its_laws_and_no_others():
+    with pytest.raises(InputError, match=r"unknown parameter.*t_max"):
+        Frail().solve(**POINT, theta=1, rate=0.2, t_max=1)
+    with pytest.raises(InputError, match=r"theta must be .* > 0"):
+        Frail().solve(**POINT, theta=0, rate=0.2)
+
+
+def test_the_likelihoods_of_a_mixture_and_of_gompertzs_law_are_scipys():
+    mixture = Mixture([Normal(-predictor, 1), Normal(2 - predictor, 1)], [1, 1])
+    gompertz = Transformed(sp.log(sp.log(1 + s * sp.exp(-predictor))), s, UNIT_EXPONENTIAL)
+    time, in_time, parts = np.exp(0.3), stats.gompertz(np.exp(0.5)), stats.norm([-0.5, 1.5])
+    for law, chances in [
+        (mixture, [parts.sf(0.3).mean(), parts.pdf(0.3).mean()]),
+        (gompertz, [in_time.sf(time), time * in_time.pdf(time)]),
+    ]:
+        derived = Outcome(failure=law).log_likelihood(sp.Float(0.5))
+        assert not derived.has(sp.I)
+        values = [float(derived.subs({x: 0.3, Delta: event})) for event in (0, 1)]
+        assert values == pytest.approx(np.log(chances), rel=1e-12)
+
+
+def test_rows_that_never_fail_are_not_events():
+    class Cured(Cox):
+        outcome = Outcome(failure=Mixture([energy.FAILURE, sp.oo], [7, 3]))
+
+    point = POINT | {"p": 100, "sparsity": 1, "shape": 1}
+    endless, long = (Cured().measure(point | end, np.random.default_rng(0)) for end in ({}, {"t_end": 1e9}))
+    assert endless == pytest.approx(long)
+    assert endless["censored"] == pytest.approx(0.3, abs=0.1)
+    with pytest.raises(UnsolvedError, match="an end of follow-up if some rows never fail"):
+        Cured().solve(**POINT)

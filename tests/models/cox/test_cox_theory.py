@@ -193,6 +193,13 @@ def test_the_boundary_under_censoring_is_where_the_data_become_separable():
         assert status.startswith(f"no estimate exists: past zeta = {boundary:.3g} ")
 
 
+def test_the_boundary_is_named_from_far_beyond_it():
+    point = {"eta": 0, "S": 0.346, "t_max": 0.514}
+    assert model().solve(zeta=0.434, **point)["v"] > 100
+    with pytest.raises(UnsolvedError, match=r"past zeta = 0\.435 "):
+        model().solve(zeta=0.78, **point)
+
+
 @pytest.mark.parametrize(
     ("options", "point", "cause"),
     [
