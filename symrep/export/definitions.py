@@ -10,7 +10,7 @@ from typing import Any
 
 
 @dataclass(frozen=True, eq=False)
-class Definition:
+class TopLevel:
     """A function, a class or an assignment of constants. `text` has its comments but no decorators."""
 
     node: ast.stmt
@@ -53,7 +53,7 @@ class Source:
 
     def __init__(self, text: str, module: str | None = None) -> None:
         self.text = text
-        self.definitions: dict[str, Definition] = {}
+        self.definitions: dict[str, TopLevel] = {}
         self._imports: dict[str, str] = {}
         lines = text.splitlines()
         for node in ast.parse(text).body:
@@ -63,18 +63,18 @@ class Source:
                 if isinstance(node, ast.FunctionDef):
                     node.decorator_list = []
                 own = [*comment_above(lines, node), *lines[node.lineno - 1 : node.end_lineno]]
-                definition = Definition(node, "\n".join(own), lines, module)
+                definition = TopLevel(node, "\n".join(own), lines, module)
                 self.definitions |= dict.fromkeys(definition.names, definition)
 
-    def find(self, name: str) -> Definition | None:
+    def find(self, name: str) -> TopLevel | None:
         """None for a name from outside symrep."""
         if name in self._imports:
             return library(self._imports[name]).find(name)
         return self.definitions.get(name)
 
-    def reached(self, name: str, provided: Collection[str]) -> list[Definition]:
+    def reached(self, name: str, provided: Collection[str]) -> list[TopLevel]:
         """What `name` needs, each before its users, and then itself. The `provided` names are left out."""
-        found: dict[Definition, None] = {}
+        found: dict[TopLevel, None] = {}
 
         def visit(source: Source, name: str) -> None:
             definition = None if name in provided else source.find(name)
@@ -92,7 +92,7 @@ def library(module: str) -> Source:
     return Source(inspect.getsource(importlib.import_module(module)), module)
 
 
-def flattened(definitions: Collection[Definition]) -> Iterator[Definition]:
+def flattened(definitions: Collection[TopLevel]) -> Iterator[TopLevel]:
     """Each definition once. They will share one namespace, so no two may have the same name."""
     taken: set[str] = set()
     for definition in dict.fromkeys(definitions):

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from symrep.export.definitions import Definition
+from symrep.export.definitions import TopLevel
 
 BOOL, INT, REAL = _SCALARS = "bool", "long", "double"
 VECTOR, INTEGERS, MATRIX, STATE = "double *", "const long *", "Matrix", "const State *"
@@ -49,7 +49,7 @@ class Code(NamedTuple):
 class Globals(Protocol):
     """What an expression can refer to beyond its own function's variables."""
 
-    definitions: dict[str, Definition]
+    definitions: dict[str, TopLevel]
     fields: Mapping[str, str]  # the C type of each field of the solver's state
 
     def constant(self, name: str) -> Code: ...

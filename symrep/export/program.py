@@ -20,7 +20,7 @@ import numpy as np
 
 from symrep.compiler.kernels import Tables
 from symrep.errors import InputError
-from symrep.export.definitions import Definition, Source, flattened, library, names_in
+from symrep.export.definitions import Source, TopLevel, flattened, library, names_in
 from symrep.export.screen_code import Argument, ScreenCode
 from symrep.export.screening import Screen
 from symrep.numeric import state as solver_state
@@ -80,7 +80,7 @@ class Program:
     def answer_columns(self) -> int:
         return self.state.n + self.state.results + solver_state.OUTCOME_COLUMNS
 
-    def definitions(self, provided: Collection[str]) -> list[Definition]:
+    def definitions(self, provided: Collection[str]) -> list[TopLevel]:
         """The code that a target lacks, each definition before its users."""
         reached = self.kernel.reached("kernel", provided)
         reached += self.screen_code.kernels(provided) if self.screen_code else []

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from symrep.export.definitions import Definition, Source, names_in
+from symrep.export.definitions import Source, TopLevel, names_in
 from symrep.export.program import Program, filled, listed
 from symrep.native import cache
 
@@ -115,12 +115,12 @@ def _defined_in(prelude: str) -> set[str]:
     return {*Source(prelude).definitions, *(alias.name for node in imports for alias in node.names)}
 
 
-def _split(definitions: list[Definition]) -> tuple[list[Definition], list[Definition]]:
+def _split(definitions: list[TopLevel]) -> tuple[list[TopLevel], list[TopLevel]]:
     constants = [definition for definition in definitions if isinstance(definition.node, ast.Assign)]
     return constants, [definition for definition in definitions if definition not in constants]
 
 
-def _precise(definition: Definition) -> str:
+def _precise(definition: TopLevel) -> str:
     """A definition's text for mpmath: real literals are read at the working precision, and functions are mpmath's."""
     lines = [line.encode() for line in definition.text.split("\n")]
     literals = _reals(ast.parse(definition.text))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symrep.compiler.kernels import Tables
-from symrep.export.definitions import Definition, Source
+from symrep.export.definitions import Source, TopLevel
 from symrep.export.screening import Probe, Screen, Vector
 from symrep.numeric.rows import Rows
 
@@ -64,7 +64,7 @@ class ScreenCode:
         for step, names in self._steps.items():
             yield f"code = {step.__name__}({', '.join(names)})"
 
-    def kernels(self, provided: Collection[str]) -> list[Definition]:
+    def kernels(self, provided: Collection[str]) -> list[TopLevel]:
         """The probes' kernels, and a `run_rows` that picks one by its number, since a file has no addresses."""
         found, lines = (
             [],

@@ -7,7 +7,7 @@ import ast
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from symrep.export.definitions import Definition, comment_above, names_in
+from symrep.export.definitions import TopLevel, comment_above, names_in
 from symrep.export.expressions import (
     ANNOTATED,
     ARITHMETIC,
@@ -25,7 +25,7 @@ from symrep.export.expressions import (
 class Translator:
     """Translates each function when it is first called, so `functions` lists every one before its users."""
 
-    def __init__(self, definitions: Iterable[Definition], fields: Mapping[str, str]) -> None:
+    def __init__(self, definitions: Iterable[TopLevel], fields: Mapping[str, str]) -> None:
         self.definitions = {name: definition for definition in definitions for name in definition.names}
         self.fields = fields
         self.constants: dict[str, str] = {}
@@ -60,7 +60,7 @@ class Translator:
 
 
 class _Body(Expressions):
-    def __init__(self, translator: Translator, definition: Definition, arguments: Mapping[str, str]) -> None:
+    def __init__(self, translator: Translator, definition: TopLevel, arguments: Mapping[str, str]) -> None:
         super().__init__(translator, definition.names[0], dict(arguments))
         self.definition, self.arguments = definition, arguments
         self.read = set(names_in(definition.node, ast.Load))

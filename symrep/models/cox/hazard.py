@@ -28,7 +28,7 @@ class Hazard(NamedTuple):
     slopes: np.ndarray
 
 
-class Descent(NamedTuple):
+class LastPass(NamedTuple):
     """The last pass of a minimisation. Row 0 of the steps is Newton's, and the others are responses to w, v and u2."""
 
     sums: np.ndarray
@@ -48,7 +48,7 @@ def minimise(
     precision: float,
     tolerance: float,
     is_straight: bool,
-) -> Descent:
+) -> LastPass:
     """Move the hazard to the minimum. With `is_straight` it stays a line, which is the variational ansatz."""
     values, slopes, elements = hazard.values, hazard.slopes, grid.elements
     steps, spent = 0, 0.0
@@ -75,7 +75,7 @@ def minimise(
         error = (abs(by_values) + by_slopes) / events + 10 * largest
         steps, spent = steps + 1, spent + nodes
         if not error < math.inf or steps == _MOST_STEPS:
-            return Descent(sums, value_steps, slope_steps, math.inf, spent)
+            return LastPass(sums, value_steps, slope_steps, math.inf, spent)
 
         # The slopes move in their logs. Each is limited on its own, so that light tails hold nothing back.
         length = 1 / math.sqrt(max(1.0, by_slopes / events, largest))
@@ -88,7 +88,7 @@ def minimise(
         for point in range(len(values)):
             values[point] = risen[point] + shift / total
         if error < tolerance:
-            return Descent(sums, value_steps, slope_steps, error, spent)
+            return LastPass(sums, value_steps, slope_steps, error, spent)
 
 
 @inner(allocates=True)
@@ -113,11 +113,13 @@ def guessed(grid: Grid, overlaps: np.ndarray, centre: float) -> Hazard:
 
 
 @inner(allocates=True)
-def remember(memory: np.ndarray, hazard: Hazard, descent: Descent, grid: Grid, overlaps: np.ndarray) -> None:
+def remember(
+    memory: np.ndarray, hazard: Hazard, last_pass: LastPass, grid: Grid, overlaps: np.ndarray
+) -> None:
     """Store a minimum and its linear response in a form that does not depend on the grid."""
     elements, anchor = grid.elements, 0
     for point in range(len(hazard.values)):
-        if descent.sums[CURVATURE, point] > descent.sums[CURVATURE, anchor]:
+        if last_pass.sums[CURVATURE, point] > last_pass.sums[CURVATURE, anchor]:
             anchor = point
     memory[PANELS], memory[_ORDER] = len(elements.edges) - 1, elements.order
     memory[_ANCHOR], at = elements.points[anchor], _EDGES
@@ -127,9 +129,9 @@ def remember(memory: np.ndarray, hazard: Hazard, descent: Descent, grid: Grid, o
         memory[at], at = edge, at + 1
     log_slopes = np.empty(len(hazard.slopes))
     for k in range(4):
-        memory[_LEVELS + k] = descent.value_steps[k, anchor] if k else hazard.values[anchor]
+        memory[_LEVELS + k] = last_pass.value_steps[k, anchor] if k else hazard.values[anchor]
         for point, slope in enumerate(hazard.slopes):
-            log_slopes[point] = descent.slope_steps[k, point] / slope if k else math.log(slope)
+            log_slopes[point] = last_pass.slope_steps[k, point] / slope if k else math.log(slope)
         series = legendre_series(elements, log_slopes)
         for panel in range(len(series)):
             for j in range(elements.order):

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from symrep.models.cox.hazard import PANELS, Descent, Hazard, guessed, minimise, recalled, remember
+from symrep.models.cox.hazard import PANELS, Hazard, LastPass, guessed, minimise, recalled, remember
 from symrep.models.cox.quadrature import BY_HAZARD, BY_OVERLAP, ENERGY, EVENTS, STRIDE, Grid, integrate
 from symrep.models.cox.timeline import (
     DEPTH,
@@ -100,14 +100,14 @@ def _run(settings: np.ndarray, work: np.ndarray, mode: int) -> None:
         work[SLACK_USED] = work[SLACK]
         for is_fresh in (memory[PANELS] == 0.0, True):
             hazard = guessed(grid, overlaps, centre) if is_fresh else recalled(memory, elements, overlaps)
-            descent = minimise(
+            last_pass = minimise(
                 hazard, rows, failure, grid, overlaps, precision, tolerance, plan[IS_STRAIGHT] != 0
             )
-            work[SPENT] += descent.nodes / 3  # so that the driver's limit on effort is some seconds
-            if descent.error < math.inf:
-                remember(memory, hazard, descent, grid, overlaps)
-                _report(settings, work, hazard, descent, grid, timeline)
-            if descent.error < math.inf or is_fresh:
+            work[SPENT] += last_pass.nodes / 3  # so that the driver's limit on effort is some seconds
+            if last_pass.error < math.inf:
+                remember(memory, hazard, last_pass, grid, overlaps)
+                _report(settings, work, hazard, last_pass, grid, timeline)
+            if last_pass.error < math.inf or is_fresh:
                 return
 
 
@@ -177,18 +177,23 @@ def _start(
 
 @inner(allocates=True)
 def _report(
-    settings: np.ndarray, work: np.ndarray, hazard: Hazard, descent: Descent, grid: Grid, timeline: Timeline
+    settings: np.ndarray,
+    work: np.ndarray,
+    hazard: Hazard,
+    last_pass: LastPass,
+    grid: Grid,
+    timeline: Timeline,
 ) -> None:
     """Fill in the conjugates' equations, their derivatives with the hazard eliminated, and the rows' results."""
-    plan, sums, elements, roundings = work[PLAN * ROW :], descent.sums, grid.elements, _roundings(work)
+    plan, sums, elements, roundings = work[PLAN * ROW :], last_pass.sums, grid.elements, _roundings(work)
     # The censoring law's mass is 1, unless the panels miss some, as they would an atom before the end.
-    error = descent.error + abs(_total(grid.weights[0]) - 1)
+    error = last_pass.error + abs(_total(grid.weights[0]) - 1)
     for i in range(3):
         for k in range(4):
             total = size = 0.0
             for point in range(len(hazard.values)):
                 term = sums[STRIDE * i + BY_OVERLAP + k - 1 if k else STRIDE * i, point]
-                total += term + sums[STRIDE * i + BY_HAZARD, point] * descent.value_steps[k, point]
+                total += term + sums[STRIDE * i + BY_HAZARD, point] * last_pass.value_steps[k, point]
                 size += abs(term)
             if k:
                 work[_PARTIALS + 6 * i + int(plan[OVERLAP_PLACES + k - 1])] = total

@@ -21,7 +21,7 @@ _SLOPES = np.sinh(np.linspace(-6, 6, 61)) / 4
 _MOST_STARTS = 3
 
 
-class Problem(Protocol):
+class Simulated(Protocol):
     """What a simulation needs of the model."""
 
     loss: Formula
@@ -42,7 +42,7 @@ def sample_size(point: Point) -> int:
     return n
 
 
-def trial(model: Problem, point: Point, rng: np.random.Generator) -> dict[str, float]:
+def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str, float]:
     n, p, h0 = sample_size(point), int(point["p"]), model.teacher.own(point).get("h0", 0.0)
     variances = spread(model.spectrum, p) / p  # a ridge fit is blind to the eigenvectors
     truth = sparse_signal(p, point["S"], point["sparsity"], rng)
@@ -78,7 +78,7 @@ def trial(model: Problem, point: Point, rng: np.random.Generator) -> dict[str, f
 
 
 def _starts(
-    model: Problem, point: Point, h: np.ndarray, y: np.ndarray, truth: np.ndarray
+    model: Simulated, point: Point, h: np.ndarray, y: np.ndarray, truth: np.ndarray
 ) -> list[tuple[float, float]]:
     """(slope, intercept) of the truth, and of those multiples of it that are the best local minima of the objective."""
     intercepts, lows = model.limits.trial_intercepts(point), []

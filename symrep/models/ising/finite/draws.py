@@ -37,7 +37,7 @@ class Problem(NamedTuple):
         return self.M * self.lam / abs(envelope(self.prox, np.zeros(1), np.zeros(1)).slope.item())
 
 
-class Cavity(NamedTuple):
+class CavityField(NamedTuple):
     """The order parameters that the draws are fitted under, with an entry for each group."""
 
     chi: np.ndarray  # the margin's susceptibility to its own sample
@@ -85,7 +85,7 @@ class Draws(abc.ABC):
         """Draw the neighbours' data."""
 
     @abc.abstractmethod
-    def fit(self, cavity: Cavity) -> Fits: ...
+    def fit(self, cavity: CavityField) -> Fits: ...
 
     def mean(self, column: np.ndarray) -> np.ndarray:
         """Over each group's draws."""
@@ -102,7 +102,7 @@ class Draws(abc.ABC):
         return normals
 
     def _select(
-        self, about: np.ndarray, loss: Expansion, which_hessian: np.ndarray, cavity: Cavity
+        self, about: np.ndarray, loss: Expansion, which_hessian: np.ndarray, cavity: CavityField
     ) -> Selection:
         """Minimise each draw's `loss`, expanded `about` these effective couplings. Overwrites the expansion.
 
@@ -110,7 +110,7 @@ class Draws(abc.ABC):
         fitted. The bulk adds -(susceptibility * gradient + noise), its linear response to the neighbour's gradient.
         """
         lam, spread = self.problem.lam, np.sqrt(loss.Delta / self.problem.M)  # of a gradient's sampling noise
-        own = Cavity(*(column[self.group] for column in cavity))
+        own = CavityField(*(column[self.group] for column in cavity))
         curvature = own.curvature * self.relative(loss.curvature)
         bulk = correction("bulk_response", own.fpr, self._inflation, own.mean_square, curvature, spread**2)
         susceptibility = self._loading * bulk["susceptibility"][:, None]
@@ -142,7 +142,7 @@ class CountedDraws(Draws):
         self._J = J[self.node]
         self._largest_margin = 1.5 * np.abs(J).sum(axis=1).max() + 2.0 + 4 * self.nodes.degree / np.sqrt(M)
 
-    def fit(self, cavity: Cavity) -> Fits:
+    def fit(self, cavity: CavityField) -> Fits:
         # A neighbour exactly at lam stays out of an empty fit, unless a false positive comes to add noise.
         is_noisy = self._first_positive < self.bulk_size * cavity.fpr[self.group[self._tied]]
         self._counts.noise_mean[self._tied] = self._tied_noise * is_noisy[:, None]
@@ -186,7 +186,7 @@ class GaussianDraws(Draws):
         self._effective, self._recall = J, (J > 0).mean(axis=1)  # each node's means over its draws
         self._gradient_normals = self._normals(self.nodes.degree)
 
-    def fit(self, cavity: Cavity) -> Fits:
+    def fit(self, cavity: CavityField) -> Fits:
         nodes, node, group = self.nodes, self.node, self.node_group
         M, prox = self.problem.M, self.problem.prox
         expected = expected_loss(nodes, prox, self._effective, cavity.chi[group], cavity.Q[group])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symrep.errors import UnsolvedError
-from symrep.models.ising.finite.draws import Cavity, Draws, Fits
+from symrep.models.ising.finite.draws import CavityField, Draws, Fits
 from symrep.models.ising.finite.kernels import EquationsOfState
 from symrep.parameters import Columns
 
@@ -57,7 +57,7 @@ def fixed_point(draws: Draws, equations: EquationsOfState, guess: BroydenGuess) 
         order["R"] = bulk_share * order["R"]
         order["chi"] = bulk_share * order["chi"] + added_chi / curvature
         order["Q"] = bulk_share * order["Q"] + added_Q * Delta / curvature**2
-        fits = draws.fit(Cavity(order["chi"], order["Q"], curvature, order["fpr"], mean_square))
+        fits = draws.fit(CavityField(order["chi"], order["Q"], curvature, order["fpr"], mean_square))
         measured = [
             np.log(np.maximum(draws.mean(fits.Delta), Delta / 100)),
             np.log(np.maximum(draws.mean(fits.curvature), curvature / 100)),
