@@ -211,7 +211,12 @@ def test_an_options_value_is_never_silently_another():
 
 
 def test_a_class_with_a_cached_property_reaches_the_workers():
-    class Doubled(Noisy):
+    class Doubled(Family):
+        @staticmethod
+        def system():
+            m, mu = sp.symbols("m mu")
+            return System((m - 2 * mu) ** 2, {m: 0})
+
         @functools.cached_property
         def factor(self):
             return 2
