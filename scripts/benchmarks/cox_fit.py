@@ -117,13 +117,13 @@ def cases() -> Iterator[Case]:
     size = (800, 200)
     alone, whole = functools.partial(fit_alone, *size), functools.partial(whole_fit, *size)
     assert is_accurate(alone(), *size) and is_accurate(whole(), *size)
-    rivals = {
+    peers = {
         "skglm": skglm,
         "scikit-survival's Coxnet": coxnet,
         "scikit-survival": scikit_survival,
         "lifelines": lifelines,
     }
-    for name, fitter in rivals.items():
+    for name, fitter in peers.items():
         baseline = loosest(fitter, *size)
         yield Case("Cox fit, 800 x 200", alone, baseline, name, speedup=2)
         if fitter in (skglm, coxnet):

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from symrep.study.outline import RememberedSystem
     from symrep.symbolic.system import System
 
+# For a declaration's mistakes: the names to use instead of Model's own, and what each attribute must be.
 _INSTEAD = {"parameters": "takes", "results": "reports", "simulator": "measure", "free_energy": "system"}
-
 _KINDS: dict[str, tuple[Any, str]] = {
     "takes": (Sequence, "a list of symrep.Parameter"),
     "reports": (Mapping, "a dict from each result to its meaning"),
@@ -35,7 +35,7 @@ class Family(Model):
     """Models that differ in their options. A subclass states each `Option` as an attribute, and `system`.
 
     `system` is a static method that returns a `System`. Its arguments name the options, or other attributes, that the
-    free energy depends on. It runs only when these or its code are new, so let it import SymPy itself.
+    free energy depends on. It need not run once its result is cached, so let it import SymPy itself.
     All else that a family may state is listed in `Declaration`.
     """
 
