@@ -122,7 +122,9 @@ def _boundary_terms(body: sp.Expr, variable: sp.Symbol, law: Law, symbol: sp.Sym
                 rise = _density_at(law, position) * jump(body, variable, position)
             else:
                 rise = law.normalised(jump(integrand, variable, position), position)
-            total -= rise / copies * position.diff(symbol)
+            term = rise / copies * position.diff(symbol)
+            # A tanh or cosh may never reach the jump. Its position is then not real, which a Where takes as false.
+            total -= Where(absolute(position) + 1, term, 0) if position.has(sp.atanh, sp.acosh) else term
     return total
 
 

@@ -132,6 +132,7 @@ ONCE_WRONG = {
     "cases within a condition": Average(step(Average(z * step(z - x), z) - z), z),
     "a jump in an inner density": Average(Average(w, w, Density(1 + step(x * z - u), u, -1, 1)) ** 2, z),
     "a kink that is not real": Average(sp.Abs(z) * sp.Max(sp.tanh(z / x), 2), z, Density(1 + z**2, z, -1, 2)),
+    "a jump that is never reached": Average(sp.log(2 + step(sp.tanh(x * z) - 9 * x)), z),
     "one kink in two forms": Average(
         sp.log(
             Average(
