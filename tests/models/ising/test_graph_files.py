@@ -128,7 +128,7 @@ def test_graphmls_default_weight(tmp_path, scope, name):
         ("g.graphml", b"<graphml><graph/><graph/></graphml>", "several graphs"),
         ("g.adjlist", b"0 1 2\n1 3\n", "reads no .adjlist"),
         ("g.gml", b"graph [ node [", "cannot read"),
-        ("g.csv.gz", gzip.compress(b"x,y\n")[:-4], "cannot read"),
+        ("g.csv.gz", gzip.compress(b"x,y\n", mtime=0)[:-4], "cannot read"),
         ("g.csv", b"caf\xe9,y\n", "not UTF-8"),
     ],
 )
