@@ -16,6 +16,7 @@ from symrep.errors import InputError
 from symrep.native import cache
 from symrep.numeric.layout import ROW
 from symrep.numeric.rows import Rows, apply
+from symrep.numeric.sampling import weighted_points
 
 Tables = Mapping[str, Any]
 
@@ -59,14 +60,9 @@ class Kernel:
         for name in self.spec["tables"]:
             if name not in tables:
                 raise InputError(f"the table {name} is missing")
-            table = tables[name]
-            points, weights = table if isinstance(table, tuple) else (table, np.ones(len(table)))
-            if isinstance(table, tuple) and (len(weights) != len(points) or not np.min(weights) >= 0):
-                raise InputError(
-                    f"the table {name} needs one weight for each point, and none can be negative"
-                )
+            points, weights = weighted_points(name, tables[name])
             head += [offset, len(points)]
-            data += [points, np.divide(weights, np.sum(weights))]
+            data += [points, weights]
             offset += 2 * len(points)
         return np.concatenate([head, *data], dtype=float)
 
