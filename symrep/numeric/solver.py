@@ -52,15 +52,19 @@ NEGLIGIBLE_CHANCE = 1e-18
 
 @lean
 def solve_points(s: State, points: np.ndarray, tolerance: float, answers: np.ndarray) -> None:
-    """Fill a row of `answers` for each row of parameters. The rows GIVEN and EASY are NaN where nothing is given."""
-    solved_in_a_row, accurate_in_a_row, needed_to_coarsen = 0, 0, 3
-    for index in range(len(points)):
-        answer = answers[index]
+    """Fill a row of `answers` for each row of parameters. The rows GIVEN and EASY are NaN where nothing is given.
+
+    If there are more points than answers, the first ones are those that earlier calls have just solved in a row.
+    """
+    first = len(points) - len(answers)
+    solved_in_a_row, accurate_in_a_row, needed_to_coarsen = first, 0, 3
+    for index in range(first, len(points)):
+        answer = answers[index - first]
         for k in range(s.parameters):
             s.settings[k] = s.scratch[TARGET, k] = points[index, k]
         status, levels = NOT_FOUND, total_level(s)
         s.scratch[EFFORT, 0] = 0.0
-        if solved_in_a_row:
+        if solved_in_a_row and _can_follow(s, PAST + (index - 1) % HISTORY):
             _extrapolate(s, points, index, min(solved_in_a_row, HISTORY))
             status = settle(s, tolerance, ATTRACTING_ROOT, answer)
         if status != SOLVED:
@@ -78,11 +82,6 @@ def solve_points(s: State, points: np.ndarray, tolerance: float, answers: np.nda
         solved_in_a_row = solved_in_a_row + 1 if status == SOLVED else 0
         if status == SOLVED:
             copy(s, SOLUTION, PAST + index % HISTORY)
-            for i in range(s.m):
-                # An unknown at 0 still solves its equation after that solution has become unstable, and Newton's
-                # method cannot tell. So the next point starts afresh.
-                if s.explicit[i] and s.scratch[SOLUTION, i] == 0.0:
-                    solved_in_a_row = 0
         # A quadrature that was refined for earlier points may be finer than the next ones need. After a run of points
         # that were far more accurate than was asked, try a coarser one, and wait longer before each further try.
         is_accurate = total_level(s) <= levels and answer[s.n + s.results + 1] < 1e-3 * tolerance
@@ -90,6 +89,15 @@ def solve_points(s: State, points: np.ndarray, tolerance: float, answers: np.nda
         if accurate_in_a_row >= needed_to_coarsen and levels > 0.0:
             accurate_in_a_row, needed_to_coarsen = 0, needed_to_coarsen + 2
             raise_levels(s, -1.0)
+
+
+@inner
+def _can_follow(s: State, solution: int) -> bool:
+    """An unknown at 0 still solves its equation after that solution has become unstable, and Newton cannot tell."""
+    is_clear = True
+    for i in range(s.m):
+        is_clear = is_clear and (s.explicit[i] == 0 or s.scratch[solution, i] != 0.0)
+    return is_clear
 
 
 @inner
