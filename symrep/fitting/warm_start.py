@@ -10,6 +10,7 @@ import numpy as np
 
 from symrep.fitting.likelihood import Likelihood
 from symrep.fitting.multipliers import Envelope
+from symrep.native.jit import FAST, jit
 
 # Set by timing fits. Newton's method takes over once a round of steps fails to cut the error by the factor.
 _ROUND, _LEAST_PROGRESS = 30, 3.0
@@ -49,15 +50,35 @@ def warm_start(
             length /= 4
             continue
         objectives.append(terms.value + cost)
-        step, last_gradient = new - x, gradient
-        x, gradient, subgradient = new, terms.residual @ X, slope
-        change = gradient - last_gradient
-        imbalance = change - step / lengths  # the gradient plus the subgradient
-        error = np.abs(imbalance / rms).max() / math.sqrt(terms.residual @ terms.residual)
-        least_error = min(least_error, error)
-        if not (curvature := step @ change) > 0:
+        new_gradient = terms.residual @ X
+        imbalance, curvature, squared_step = _secant(new, x, new_gradient, gradient, mean_squares, length)
+        x, gradient, subgradient = new, new_gradient, slope
+        least_error = min(least_error, imbalance / np.sqrt(terms.residual.dot(terms.residual)))
+        if not curvature > 0:
             break
-        length = step**2 @ mean_squares / curvature  # Barzilai and Borwein's
+        length = squared_step / curvature  # Barzilai and Borwein's
     # It is now roughly known which coefficients rest on corners, so the corners can be sharp from the start.
     penalty.restart(subgradient, 3 * first_length / mean_squares[:p].mean())
     return x
+
+
+@jit(fastmath=FAST)
+def _secant(
+    x: np.ndarray,
+    last_x: np.ndarray,
+    gradient: np.ndarray,
+    last_gradient: np.ndarray,
+    mean_squares: np.ndarray,
+    length: float,
+) -> tuple[float, float, float]:
+    """The largest entry of the gradient plus the subgradient, the curvature along the step, and its squared length.
+
+    Compiled, because on a small problem so many calls of NumPy would cost more than the step itself.
+    """
+    imbalance = curvature = squared_step = 0.0
+    for j in range(len(x)):
+        step, change = x[j] - last_x[j], gradient[j] - last_gradient[j]
+        imbalance = max(imbalance, (change - step * mean_squares[j] / length) ** 2 / mean_squares[j])
+        curvature += step * change
+        squared_step += step * step * mean_squares[j]
+    return math.sqrt(imbalance), curvature, squared_step
