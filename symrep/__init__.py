@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from symrep.models.glm.model import GLM
     from symrep.models.ising.model import Ising
     from symrep.parameters import Parameter
+    from symrep.study.campaigns.controls import Control
     from symrep.study.family import Family
     from symrep.study.model import Model
     from symrep.study.options import FormulaOption, Option
@@ -36,6 +37,7 @@ __all__ = [
     "Average",
     "Binomial",
     "BorderedMatrix",
+    "Control",
     "Cox",
     "Density",
     "Family",
@@ -80,6 +82,7 @@ _HOMES = {
     "inference.ising.fit": ("fit_ising",),
     **{f"models.{word}.model": (name,) for word, (name, _) in BUILT_IN.items()},
     "compiler.formula": ("Formula",),
+    "study.campaigns.controls": ("Control",),
     "study.family": ("Family",),
     "study.options": ("FormulaOption", "Option"),
     "symbolic.system": ("System",),

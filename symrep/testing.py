@@ -23,7 +23,7 @@ from symrep.numeric.rows import apply
 from symrep.numeric.state import SMALL
 from symrep.parameters import Parameter, unknown
 from symrep.study.campaigns.verdict import missed
-from symrep.study.model import TRIALS, Model
+from symrep.study.model import Model
 from symrep.symbolic.exact import to_mpmath
 from symrep.tables import records
 from symrep.theory import Theory
@@ -180,9 +180,18 @@ def assert_error_is_honest(model: Model, point: Point, results: Collection[str] 
         _assert_close(f"{name}, with error {values['error']:.1e},", values[name], value, limit, values)
 
 
-def assert_agrees_with_simulation(model: Model, point: Point, trials: int = TRIALS, seed: int = 0) -> None:
-    """`validate` passes. The point includes the simulation's own parameters, such as its size."""
-    table = model.validate(trials=trials, seed=seed, jobs=1, **point)
+def assert_agrees_with_simulation(
+    model: Model,
+    point: Point,
+    trials: int | None = None,
+    seed: int = 0,
+    *,
+    resolution: float | None = None,
+    budget: float | None = None,
+    jobs: int | None = 1,
+) -> None:
+    """`validate` passes, with these arguments. The point includes the simulation's own parameters, such as its size."""
+    table = model.validate(trials=trials, seed=seed, resolution=resolution, budget=budget, jobs=jobs, **point)
     for record in records.rows({name: column.to_numpy() for name, column in table.items()}):
         if not record["agrees"]:
             causes = [

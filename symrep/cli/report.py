@@ -44,10 +44,11 @@ def results(
         print(output.as_json([row | origin for row in rows]), end="")
     else:
         fixed = [f"{name}={output.shown(rows[0][name])}" for name in parameters if name not in varied]
-        heading = [f"{name}={origin[name]}" for name in ("trials", "seed") if name in origin]
+        heading = [f"{name}={origin[name]}" for name in ("trials", "resolution", "seed") if name in origin]
         print(" ".join(fixed + heading), end="\n\n" if fixed + heading else "")
         if settings:
-            print(output.as_table(list(_comparisons(model, rows, varied, shown))), _verdict(rows), sep="\n\n")
+            tables = [lines(model, rows, varied, shown) for lines in (_comparisons, _by_size)]
+            print(*filter(None, (output.as_table([*lines]) for lines in tables)), _verdict(rows), sep="\n\n")
         elif text := _listing(model, rows, varied, shown):
             print(text)
     _print_causes(rows, varied)
@@ -127,6 +128,25 @@ def _comparisons(model: Model, rows: list[Record], varied: list[str], shown: lis
                     "tolerance": tolerance and float(f"{tolerance:.2g}"),
                     "agrees": "NO" if records.misses(row, name) else passes,
                 }
+
+
+def _by_size(model: Model, rows: list[Record], varied: list[str], shown: list[str]) -> Iterator[Record]:
+    """With a resolution, a line for each size: its trials, and each result's mean and its bias against the limit."""
+    from symrep.study.campaigns.resolution.ladder import label
+    from symrep.study.campaigns.resolution.rung import from_fields, result_names
+    from symrep.study.campaigns.store import cells
+
+    for row in [row for row in rows if row.get("trials_by_size")]:
+        rungs = from_fields(cells(row))
+        for rung in rungs:
+            line = {name: row[name] for name in varied} | {"size": label(rung.sizes) or "as given"}
+            line["trials"] = rung.trials
+            for name in shown or model.headline or result_names(rungs):
+                if (mean := rung.mean(name)).trials > 1:
+                    line[name] = _cell({name: mean.value, name + "_se": mean.error}, name)
+                if row.get(name + "_size_bias") is not None:
+                    line[f"{name} bias"] = f"{mean.value - row[name + '_sim']:+.2g}"
+            yield line
 
 
 def _rounded(value: float | None) -> str | None:

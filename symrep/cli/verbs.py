@@ -4,19 +4,17 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from symrep.cli import report
 from symrep.cli.declaring import Command, Values, add_outputs, assignments
 from symrep.errors import InputError
 from symrep.parameters import unknown
+from symrep.study.campaigns.plan import BUDGET, TRIALS, Plan
 from symrep.study.campaigns.provenance import provenance
-from symrep.study.model import CHECK_TOLERANCE, TRIALS, Model
+from symrep.study.model import CHECK_TOLERANCE, Model
 from symrep.study.solve import Settings
 from symrep.tables import output, records
-
-if TYPE_CHECKING:
-    from symrep.study.campaigns.simulate import Plan
 
 
 def _add_theory(parser: ArgumentParser) -> None:
@@ -47,7 +45,7 @@ def _add_solve(parser: ArgumentParser) -> None:
 
 
 def _add_campaign(parser: ArgumentParser) -> None:
-    parser.add_argument("--trials", metavar="T", default=TRIALS, help=f"data sets a point (default {TRIALS})")
+    parser.add_argument("--trials", metavar="T", help=f"data sets a point (default {TRIALS})")
     parser.add_argument("--jobs", metavar="J", help="processes (default: every core, if the job is long)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
     _add_results(parser, "add each finished point to this .csv or .json; a rerun resumes")
@@ -59,6 +57,12 @@ def _add_simulate(parser: ArgumentParser) -> None:
 
 
 def _add_validate(parser: ArgumentParser) -> None:
+    resolution = (
+        "raise the trials and the size until each headline result is judged to this share, such as 0.02"
+    )
+    parser.add_argument("--resolution", metavar="R", help=resolution)
+    budget = f"of one core, that a resolution may take at each point (default {BUDGET:g})"
+    parser.add_argument("--budget", metavar="SECONDS", help=budget)
     _add_theory(parser)
     _add_campaign(parser)
 
@@ -99,7 +103,15 @@ def _parameters(model: Model, values: Values) -> Values:
     """`values`, once each name is known to be a parameter. Else `seed=1` would pass for a keyword argument."""
     for name in values:
         if name not in model.parameters:
-            is_option = name in {"trials", "seed", "draws", "jobs", *(model.options or ())}
+            is_option = name in {
+                "trials",
+                "seed",
+                "draws",
+                "jobs",
+                "resolution",
+                "budget",
+                *(model.options or ()),
+            }
             raise InputError(
                 f"{name} is an option: write --{name} {values[name]}"
                 if is_option
@@ -132,23 +144,21 @@ def _simulate(model: Model, arguments: Namespace, values: Values) -> int:
     from symrep.study.campaigns.simulate import simulations
 
     shown = report.chosen(model, arguments.show)
-    points = model.points(_parameters(model, values), simulating=True)
-    return report.results(model, *simulations(model, points, _plan(arguments)), arguments, shown)
+    plan = Plan.checked(*_campaign(arguments))
+    return report.results(model, *simulations(model, _parameters(model, values), plan), arguments, shown)
 
 
 def _validate(model: Model, arguments: Namespace, values: Values) -> int:
     from symrep.study.campaigns.simulate import validations
 
     shown, settings = report.chosen(model, arguments.show), _settings(arguments)
-    points = model.points(_parameters(model, values), simulating=True)
-    rows, origin = validations(model, points, _plan(arguments), settings)
+    plan = Plan.checked(*_campaign(arguments), arguments.resolution, arguments.budget)
+    rows, origin = validations(model, _parameters(model, values), plan, settings)
     return report.results(model, rows, origin, arguments, shown, settings)
 
 
-def _plan(arguments: Namespace) -> "Plan":
-    from symrep.study.campaigns.simulate import Plan
-
-    return Plan(arguments.trials, arguments.seed, arguments.jobs, arguments.scheduler, arguments.output)
+def _campaign(arguments: Namespace) -> tuple[Any, Any, Any, Any, Any]:
+    return arguments.trials, arguments.seed, arguments.jobs, arguments.scheduler, arguments.output
 
 
 def _check(model: Model, arguments: Namespace, values: Values) -> int:
@@ -229,7 +239,7 @@ VERBS = {
         _validate,
         (
             'ising --loss "log(cosh(y - 1))" N=200 M=80:1000:6:log d=3 K0=0.4 lam=0.15 --plot figure.png',
-            "cox zeta=0.3 S=0.5 eta=0.1 p=150",
+            "cox zeta=0.3 S=0.5 eta=0.1 p=100 --resolution 0.1",
             "glm --loss huber alpha=1:8:4:log S=1 sigma=0.5 delta=1 lam=0.1 p=200 --plot huber.png",
         ),
     ),

@@ -69,11 +69,11 @@ class Declaration:
 
     # The results that `validate` must resolve before it passes the theory. By default, all that it compares.
     headline: Sequence[str] = ()
-    # What `validate` may advise raising to lower the allowance. By default, the simulator's own whole numbers.
+    # What `validate` raises, or advises raising, to lower the bias. By default, the simulator's own whole numbers.
     sizes: Sequence[str] = ()
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
-        """The results on one data set drawn from `rng` alone, NaN where undefined.
+        """The results on one data set drawn from `rng` alone, NaN where undefined, and any `Control`.
 
         Raises UnsolvedError if this data set has no estimate, and InputError if the point is at fault.
         """
@@ -84,6 +84,10 @@ class Declaration:
     def memory(self, point: Record) -> float:
         """About how many bytes `measure` needs. Asked before any trial runs; may raise InputError."""
         return 0.0
+
+    def counts(self, point: Record) -> Sequence[float]:
+        """What `measure` rounds to whole numbers, such as alpha p rows. `validate` prefers sizes where it is whole."""
+        return ()
 
     def allowance(self, record: Record) -> Mapping[str, float]:
         """The finite-size bias to tolerate in each result, given a point and its solved theory.
@@ -172,6 +176,11 @@ class Declaration:
         if isinstance(self.headline, str):
             self.headline = [self.headline]
         self.result_names(self.headline)
+        if isinstance(self.sizes, str):
+            self.sizes = [self.sizes]
+        whole = [name for name, parameter in self.parameters.items() if parameter.whole]
+        for name in {*self.sizes} - {*whole}:
+            raise InputError(unknown("whole-number parameter", name, whole))
 
     def __getstate__(self) -> dict[str, Any]:
         """Cached properties hold compiled code, and are made again where they are needed."""

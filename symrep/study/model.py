@@ -13,6 +13,7 @@ import numpy as np
 
 from symrep.errors import InputError, UnsolvedError
 from symrep.parameters import Parameter, Record, one_number
+from symrep.study.campaigns.plan import TRIALS, Plan
 from symrep.study.campaigns.simulable import Guarded, Simulator, is_built_in
 from symrep.study.declaration import Declaration
 from symrep.study.find import Goal, findings
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
-TRIALS = 100
 CHECK_TOLERANCE = 1e-6
 
 
@@ -41,6 +41,7 @@ class Model(Declaration):
         headline: the results that `validate` must resolve to 20% of their scale before it can pass the theory.
             By default, all that the simulator measures and the theory predicts.
         scales: result -> the least scale of a result that can vanish. Any other's scale is its size.
+        sizes: the parameters that `validate` raises for a resolution. By default, the simulator's own whole numbers.
         tables: name -> the points of each `Table` law.
         easy: parameter values at which the solution is easy to find, to continue from.
     """
@@ -60,6 +61,7 @@ class Model(Declaration):
         allowance: Mapping[str, float] | None = None,
         headline: Sequence[str] = (),
         scales: Mapping[str, float] | None = None,
+        sizes: Sequence[str] = (),
         tables: Mapping[str, Any] | None = None,
         easy: Mapping[str, float] | None = None,
     ) -> None:
@@ -76,6 +78,7 @@ class Model(Declaration):
             dict(tables or {}),
             headline or self.headline,
         )
+        self.sizes = sizes or self.sizes
         self._gather_names(outline)
         self._allowance, self._scales = (
             self._by_result("allowance", allowance),
@@ -169,16 +172,18 @@ class Model(Declaration):
             scheduler: a Dask client or a scheduler's address, to run there instead.
             output: a CSV or JSON file that keeps each finished point, and from which a rerun resumes.
         """
-        from symrep.study.campaigns.simulate import Plan, simulations
+        from symrep.study.campaigns.simulate import simulations
 
-        plan = Plan(trials, seed, jobs, scheduler, output)
-        return records.described(*simulations(self, self.points(values, simulating=True), plan))
+        plan = Plan.checked(trials, seed, jobs, scheduler, output)
+        return records.described(*simulations(self, values, plan))
 
     def validate(
         self,
         /,
         *,
-        trials: int = TRIALS,
+        trials: int | None = None,
+        resolution: float | None = None,
+        budget: float | None = None,
         seed: int = 0,
         jobs: int | None = None,
         scheduler: Any = None,
@@ -190,11 +195,17 @@ class Model(Declaration):
         """As `simulate`, with the theory beside the simulation and a verdict in `agrees`.
 
         Where the comparison was too coarse to tell, `judged` is false too, and `advice` says what would settle it.
-        """
-        from symrep.study.campaigns.simulate import Plan, validations
 
-        plan, settings = Plan(trials, seed, jobs, scheduler, output), Settings.checked(start, draws, seed)
-        return records.described(*validations(self, self.points(values, simulating=True), plan, settings))
+        Args:
+            trials: 100 by default. With a resolution, the least at each size.
+            resolution: raise the trials and the size, and extrapolate in 1/size, until each headline result's
+                tolerance is within this share of its scale.
+            budget: the seconds of one core that this may take at each point; 300 by default.
+        """
+        from symrep.study.campaigns.simulate import validations
+
+        plan = Plan.checked(trials, seed, jobs, scheduler, output, resolution, budget)
+        return records.described(*validations(self, values, plan, Settings.checked(start, draws, seed)))
 
     def derive(self, format: str = "text", steps: bool = False) -> str:
         """The free energy and its equations of state, as "text" or a "latex" document.
@@ -260,6 +271,7 @@ class Model(Declaration):
 
     def ingredients(self) -> list[Any]:
         """All that a trial can depend on, for a hash that tells whether saved results still hold."""
-        of_the_verdict = {"theory", "takes", "parameters", "results", "headline", "_allowance", "_scales"}
+        of_the_verdict = {"theory", "takes", "parameters", "results"}
+        of_the_verdict |= {"headline", "sizes", "_allowance", "_scales"}
         state = {name: value for name, value in self.__getstate__().items() if name not in of_the_verdict}
         return [type(self), str(self.free_energy), state]

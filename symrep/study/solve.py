@@ -13,12 +13,14 @@ from symrep.tables.records import ResultColumns
 
 # No parameter or result may be named like a keyword of a verb, or like a column that a verb adds.
 RESERVED = frozenset(
-    {"start", "draws", "seed", "trials", "jobs", "scheduler", "output"}
+    {"start", "draws", "seed", "trials", "jobs", "scheduler", "output", "resolution", "budget"}
     | {"find", "where", "minimize", "maximize"}
     | {"free_energy", "status", "residual", "error", "judged", "agrees", "advice"}
     | {"model", "simulator", "simulator_files", "version"}
+    | {"sizes", "trials_by_size", "least_trials", "theory_draws"}
 )
-SUFFIXES = ("_se", "_sim", "_theory_se", "_tolerance", "_trials")  # of the columns that go with a result
+# Of the columns that go with a result.
+SUFFIXES = ("_se", "_sim", "_theory_se", "_tolerance", "_trials", "_size_bias", "_by_size")
 
 
 class Settings(NamedTuple):

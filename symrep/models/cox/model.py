@@ -220,6 +220,9 @@ class Cox(Regression):
             name: value for name, value in measured.items() if self._selects or name not in ("tpr", "fpr")
         }
 
+    def counts(self, point: Record) -> list[float]:
+        return [point["p"] / point["zeta"]]
+
     def memory(self, point: Record) -> float:
         from symrep.models.cox.simulation import sample_size
 

@@ -12,11 +12,14 @@ from symrep.fitting.cox import fit_ridge
 from symrep.fitting.partial_likelihood import PartialLikelihood
 from symrep.fitting.separable import FormulaSum
 from symrep.models.cox.laws import CompiledLaws
+from symrep.models.regression import controls
 from symrep.models.regression.signal import sparse_signal
 from symrep.models.regression.spectrum import spread
 from symrep.parameters import Record
 
 Point = Mapping[str, float]
+
+_LARGEST_LOG_HAZARD = 3.0
 
 
 def sample_size(point: Point) -> int:
@@ -34,7 +37,8 @@ def trial(
     truth = sparse_signal(p, point["S"], point["sparsity"], rng)
     design = rng.standard_normal((sample_size(point), p))
     design *= np.sqrt(variances)
-    x, event = laws.sample(design @ truth, point, rng)
+    fields = design @ truth
+    x, event = laws.sample(fields, point, rng)
     if not event.any():
         raise UnsolvedError("the data set has no events")
     likelihood = PartialLikelihood(x, event)
@@ -63,7 +67,17 @@ def trial(
         passed = np.searchsorted(places, when, "right")
         hazard = np.exp(log_hazard[passed - 1]) if passed else 0.0
         measured["Lambda"] = hazard if when <= x.max() + 1e-15 * abs(when) else math.nan
-    return measured
+
+    n, fresh_fields = len(x), signal * rng.standard_normal(controls.REFERENCE_ROWS * len(x))
+    fresh_scores = _scores(fresh_fields, *laws.sample(fresh_fields, point, rng))
+    fields, scores = np.append(fields, fresh_fields), np.append(_scores(fields, x, event), fresh_scores)
+    measured |= controls.of_rows(fields, scores, n) | controls.of_design(design, variances, truth, scores[:n])
+    return measured | controls.of_signal(truth, variances, point["S"], point["sparsity"], rng)
+
+
+def _scores(fields: np.ndarray, x: np.ndarray, event: np.ndarray) -> np.ndarray:
+    """Expected less observed events, under the usual law. Under another they still serve the controls, if less well."""
+    return np.exp(np.minimum(x + fields, _LARGEST_LOG_HAZARD)) - event
 
 
 def allowance(record: Record, spectrum: np.ndarray) -> dict[str, float]:

@@ -194,7 +194,12 @@ class GLM(Regression):
         from symrep.models.glm.simulation import trial
 
         measured = trial(self, point, rng)
-        return {name: measured[name] for name in self.results if name in measured}
+        return {
+            name: value for name, value in measured.items() if name in self.results or name not in _RESULTS
+        }
+
+    def counts(self, point: Record) -> list[float]:
+        return [point["alpha"] * point["p"]]
 
     def memory(self, point: Record) -> float:
         from symrep.models.glm.simulation import sample_size

@@ -11,6 +11,7 @@ from symrep.errors import InputError, UnsolvedError
 from symrep.fitting import dense
 from symrep.fitting.separable import FormulaSum
 from symrep.models.glm.limits import Limits
+from symrep.models.regression import controls
 from symrep.models.regression.signal import sparse_signal
 from symrep.models.regression.spectrum import spread
 from symrep.models.regression.teacher import Point, Teacher
@@ -48,14 +49,15 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
     truth = sparse_signal(p, point["S"], point["sparsity"], rng)
     design = rng.standard_normal((n, p))
     design *= np.sqrt(variances)
-    y = model.teacher.draw(design @ truth + h0, point, rng)
+    fields = design @ truth
+    y = model.teacher.draw(fields + h0, point, rng)
 
     loss, penalty = FormulaSum(model.loss, point, y), FormulaSum(model.penalty, point)
     fit = functools.partial(dense.fit, design, loss, penalty, intercept=model.teacher.has_intercept)
     best = fit()
     if not model.limits.is_convex(point):
         # The theory is of the global minimum, which a descent from zero may miss.
-        for slope, intercept in _starts(model, point, design @ truth, y, truth):
+        for slope, intercept in _starts(model, point, fields, y, truth):
             with contextlib.suppress(UnsolvedError):
                 best = min(best, fit(slope * truth, intercept), key=lambda estimate: estimate.objective)
     b = best.coefficients
@@ -63,7 +65,7 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
     h, u = _new_fields(truth, b, variances, rng)
     new_y, new_u = model.teacher.draw(h + h0, point, rng), u + best.intercept
     slope = b @ truth / (truth @ truth)
-    return {
+    measured = {
         "m": b @ truth / p,
         "q": b @ b / p,
         "slope": slope,
@@ -75,6 +77,14 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
         "nonzero": float(np.mean(b != 0)),
         "intercept": best.intercept,
     }
+    fresh = slice(controls.REFERENCE_ROWS * n)
+    fields, y = np.append(fields, h[fresh]), np.append(y, new_y[fresh])
+    with np.errstate(all="ignore"):
+        scores = FormulaSum(model.loss, point, y).at(fields + h0).residual
+        measured |= controls.of_rows(fields, scores, n) | controls.of_design(
+            design, variances, truth, scores[:n]
+        )
+    return measured | controls.of_signal(truth, variances, point["S"], point["sparsity"], rng)
 
 
 def _starts(

@@ -23,6 +23,7 @@ _MOST_ALLOWANCE = 0.7  # as a share of the needed tolerance, to leave enough roo
 _MARGIN = 0.9  # aim this far within that room, since the next run measures the scatter anew
 _UNDERESTIMATE = 0.1  # the chance that the scatter between data sets is larger than is planned for
 _MOST_TRIALS = 10**7
+NO_SCALE = "if a result can vanish, give the model a scale for it"
 
 
 def advice(
@@ -38,9 +39,8 @@ def advice(
             side = "theory" if theory.get(name) is None else "simulation"
             return f"{name} cannot be compared: the {side} gives it no finite value with a standard error"
     subject = f"too coarse to judge {', '.join(needed)}"
-    no_scale = "if a result can vanish, give the model a scale for it"
     if not all(needed.values()):
-        return f"{subject}: {no_scale}"
+        return f"{subject}: {NO_SCALE}"
 
     size, growth, allowed = _size(model, theory, comparisons, needed)
     rooms = {name: _MARGIN * (needed[name] - allowed.get(name, 0)) for name in needed}
@@ -63,7 +63,7 @@ def advice(
             enough, _rounded_up(count * trials / comparison.trials) if count > comparison.trials else 0
         )
     if enough > _MOST_TRIALS:
-        return f"{subject}: it would take over {_MOST_TRIALS:,} trials; {no_scale}"
+        return f"{subject}: it would take over {_MOST_TRIALS:,} trials; {NO_SCALE}"
     changes = [f"{size}={theory[size] * growth}"] if size else []
     changes += [f"{enough} trials", *[f"{draws} times the draws"] * (draws > 1)]
     return f"{subject}: {' and '.join(changes)} should settle it"

@@ -3,9 +3,10 @@
 import contextlib
 import math
 import multiprocessing
+import statistics
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import Any
+from typing import Any, NamedTuple
 
 import loky
 from threadpoolctl import threadpool_limits
@@ -24,27 +25,40 @@ _START_UP_SECONDS = 2.0  # what worker processes take to import and to load thei
 _COMPILE_SECONDS = 10.0  # what the very first trial may spend on compiling
 _BYTES_PER_OUTCOME = 1000
 
-# A point's index, its outcomes in the order of the trials, and the files that the simulator has read.
-Finished = tuple[int, list[Outcome], Inputs]
 Batch = tuple[int, range]
 
 
+class TooLargeError(InputError):
+    """A simulation would not fit in memory."""
+
+
+class Finished(NamedTuple):
+    place: int  # of the point, in the campaign's list
+    outcomes: list[Outcome]  # in the order of the trials
+    read: Inputs  # the files that the simulator has read
+    seconds: float  # of one trial
+
+
 class Campaign:
+    """The same `trials` at each point. In batches of at least 2, no trial is timed while it compiles."""
+
     def __init__(
         self,
         simulator: Simulator,
         identity: Fingerprint | None,
         points: Sequence[Record],
-        trials: int,
+        trials: range,
         seed: int,
+        least_batch: int = 1,
     ) -> None:
         self._simulator, self._points, self._trials, self._seed = simulator, points, trials, seed
-        self._identity = identity
+        self._identity, self._least_batch = identity, least_batch
         self._read: Inputs = {}
         self._assigned = 0  # how many trials have been put in a batch, counting through all the points
-        self._total = len(points) * trials
+        self._total = len(points) * len(trials)
         self._outcomes: dict[int, dict[int, Outcome]] = {}
-        self._seconds: dict[int, float] = {}  # of one trial at each point
+        self._seconds: dict[int, float] = {}  # of one trial in each point's last batch
+        self._timings: dict[int, list[float]] = {}  # and in all its batches
 
     def run(self, jobs: int | None, scheduler: Any, needed: float) -> Generator[Finished, None, None]:
         """Yields each point as it finishes. A trial takes `needed` bytes."""
@@ -53,7 +67,8 @@ class Campaign:
         with contextlib.ExitStack() as stack:
             # BLAS rounds differently with each number of threads.
             stack.enter_context(threadpool_limits(1))
-            _require(self._trials * _BYTES_PER_OUTCOME, memory.for_one_process(), f"{self._trials:,} trials")
+            count = len(self._trials)
+            _require(count * _BYTES_PER_OUTCOME, memory.for_one_process(), f"{count:,} trials")
             if scheduler is None:
                 _require(needed, memory.for_one_process(), "one simulated data set")
                 batches = self._on_this_machine(jobs, max(1, int(memory.shared() // max(needed, 1))), stack)
@@ -65,11 +80,13 @@ class Campaign:
             for (index, trials), (outcomes, seconds, read) in batches:
                 self._read |= read
                 self._seconds[index] = seconds
+                self._timings.setdefault(index, []).append(seconds)
                 gathered = self._outcomes.setdefault(index, {})
                 gathered.update(zip(trials, outcomes, strict=True))
                 advance(len(trials))
-                if len(gathered) == self._trials:
-                    yield index, [gathered[trial] for trial in range(self._trials)], self._read
+                if len(gathered) == count:
+                    in_order = [gathered[trial] for trial in self._trials]
+                    yield Finished(index, in_order, self._read, statistics.median(self._timings.pop(index)))
                     del self._outcomes[index]
 
     def _on_this_machine(self, jobs: int | None, most: int, stack: contextlib.ExitStack) -> Iterator[Any]:
@@ -116,13 +133,11 @@ class Campaign:
                 yield running.pop(future), results
 
     def _next_batch(self, worker_count: int) -> Batch:
-        index, first = divmod(self._assigned, self._trials)
+        index, first = divmod(self._assigned, len(self._trials))
         # A point's first trial goes alone, to time it; the very first may have been compiling.
         seconds = self._seconds.get(index, math.inf) if self._assigned > 1 else math.inf
-        count = max(
-            1, min(int(_BATCH_SECONDS / max(seconds, 1e-6)), (self._total - self._assigned) // worker_count)
-        )
-        trials = range(first, min(first + count, self._trials))
+        count = min(int(_BATCH_SECONDS / max(seconds, 1e-6)), (self._total - self._assigned) // worker_count)
+        trials = self._trials[first : first + max(count, self._least_batch)]
         self._assigned += len(trials)
         return index, trials
 
@@ -133,7 +148,7 @@ def _has_failed(future: Future[Any]) -> bool:
 
 def _require(needed: float, available: float, what: str) -> None:
     if needed > available:
-        raise InputError(
+        raise TooLargeError(
             f"{what} would need about {needed / 1e9:.3g} GB of memory, "
             f"and {available / 1e9:.3g} GB is available"
         )

@@ -1,11 +1,11 @@
 """A campaign's finished points, saved as they come so that a rerun can complete it."""
 
 import contextlib
-import math
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from symrep.errors import InputError
 from symrep.parameters import Record
@@ -19,6 +19,9 @@ _OF_THE_THEORY = ("start", "draws")  # settings that change no simulated number
 _FREE_SECONDS, _SAVING_SHARE = 1.0, 0.05
 
 
+Measurements = TypeVar("Measurements")
+
+
 class Journal:
     """Finished records by the index of their point. With no path, they are kept in memory only."""
 
@@ -29,14 +32,18 @@ class Journal:
         self._files: dict[int, Record] = {}
         self._path = None if path is None else output.destination(path, output.TABLE_EXTENSIONS, adding=True)
         self._origin = origin
-        self._names = [name for name in (*parameters, *origin) if name not in _OF_THE_THEORY]
+        # With "resolution", a record that has one is never taken for a plain one with as many trials.
+        names = dict.fromkeys([*parameters, *origin, "resolution"])
+        self._names = [name for name in names if name not in _OF_THE_THEORY]
         self._saved = 0
         self._started, self._seconds_saving = time.monotonic(), 0.0
         self._lock = threading.RLock()
         self._timer: threading.Timer | None = None
 
-    def recall(self, points: Sequence[Record]) -> dict[int, tuple[Record, str]]:
-        """What `simulate` or `validate` has measured at these points already, and from which files."""
+    def recall(
+        self, points: Sequence[Record], parse: Callable[[store.Cells], Measurements]
+    ) -> dict[int, tuple[Measurements, str]]:
+        """What has been measured at these points already, and from which files. `parse` may raise ValueError."""
         if self._path is None:
             return {}
         saved = store.read(self._path)
@@ -52,7 +59,7 @@ class Journal:
         for cells in ours:
             if cells.get("status") == "ok" and cells.get(FILES, "") in fresh:
                 with contextlib.suppress(ValueError):  # a damaged record is computed again
-                    found[key(cells)] = _summary(cells, self._names), cells.get(FILES, "")
+                    found[key(cells)] = parse(cells), cells.get(FILES, "")
         return {index: found[point] for index, point in enumerate(wanted) if point in found}
 
     def add(self, index: int, record: Record, files: str) -> None:
@@ -99,24 +106,3 @@ class Journal:
                 store.add(self._path, records, [*self._names, *_OF_THE_THEORY, FILES])
                 self._saved = len(records)
                 self._seconds_saving += time.monotonic() - started
-
-
-def _summary(cells: store.Cells, settings: Sequence[str]) -> Record:
-    """The measurements that a saved record was made from. Raises ValueError if they cannot be such."""
-    suffix, trials = "_sim" if store.is_validation(cells) else "", float(cells["trials"])
-    summary: Record = {}
-    for name in [column.removesuffix("_se") for column in cells if column.endswith("_se")]:
-        mean, error, count = (cells.get(name + ending, "") for ending in (suffix, "_se", "_trials"))
-        # In CSV a record has the columns of all the others too.
-        if name.endswith("_theory") or name in settings or not (mean or error or count):
-            continue
-        defined = float(count or trials)
-        is_complete = (bool(mean), bool(error)) == (defined > 0, defined > 1) and 0 <= defined <= trials
-        if not (is_complete and math.isfinite(float(mean or 0)) and 0 <= float(error or 0) < math.inf):
-            raise ValueError(name)
-        summary |= {name: float(mean) if mean else None, name + "_se": float(error) if error else None}
-        if count:
-            summary[name + "_trials"] = int(defined)
-    if not summary:
-        raise ValueError("no results")
-    return summary | {"status": "ok"}

@@ -9,6 +9,7 @@ import numpy as np
 
 from symrep.errors import InputError, SymrepError
 from symrep.parameters import Columns, Record, refuse_collisions
+from symrep.study.campaigns.controls import as_numbers
 from symrep.study.solve import RESERVED, Solvable
 
 Simulator = Callable[[Record, np.random.Generator], Mapping[str, float]]
@@ -26,6 +27,7 @@ class Simulable(Solvable, Protocol):
 
     def points(self, values: Mapping[str, Any], simulating: bool) -> Columns: ...
     def memory(self, point: Record) -> float: ...
+    def counts(self, point: Record) -> Sequence[float]: ...
     def allowance(self, record: Record) -> Mapping[str, float]: ...
     def scales(self, record: Record) -> Mapping[str, float]: ...
     def may_be_binary(self, result: str) -> bool: ...
@@ -48,7 +50,7 @@ class Guarded:
             if not isinstance(measured, Mapping):
                 raise InputError("the simulator must return a mapping from each result's name to its value")
             refuse_collisions(measured, {*point, *RESERVED} - {"free_energy"}, "the simulator")
-            return {name: float(value) for name, value in measured.items()}
+            return as_numbers(measured)
         except (SymrepError, MemoryError):
             raise
         except Exception as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from symrep.errors import InputError
 from symrep.parameters import Record
@@ -14,33 +15,53 @@ from symrep.tables.records import misses
 
 # Both are conventions, not fitted to any simulation.
 FALSE_ALARM = 0.01  # the chance that sampling error alone fails a right theory, anywhere in one campaign
-RESOLUTION = 0.2  # the widest tolerance that can pass a headline result, as a share of its scale
+RESOLUTION = 0.2  # the widest tolerance that can pass a headline result, as a share of its scale, by default
+
+
+class Fault(NamedTuple):
+    """Why no tolerance, however narrow, would give a verdict."""
+
+    status: str
+    remedy: str | None = None
 
 
 def judge(model: Simulable, theory: Record, measured: Record, trials: int, points: int) -> Record:
     """The theory's record, with the measurements, the tolerance of each comparison, and the verdict."""
-    names = [name for name in measured if name + "_se" in measured]
-    comparisons = _comparisons(model, theory, measured, trials, points) if theory["status"] == "ok" else {}
+    compared = comparisons(model, theory, measured, trials, points) if theory["status"] == "ok" else {}
+    record = side_by_side(theory, measured, compared)
+    if theory["status"] == "ok":
+        record["status"] = measured["status"]
+    if found := fault(model, record, compared):
+        return concluded(record | {"status": found.status}, found.remedy)
+    coarse = too_coarse(model, record)
+    return concluded(record, advice(model, theory, compared, coarse, trials) if coarse else None)
+
+
+def side_by_side(theory: Record, measured: Record, compared: Mapping[str, Comparison]) -> Record:
     record = dict(theory)
-    for name in names:
+    for name in [name for name in measured if name + "_se" in measured]:
         record |= {name + "_sim": measured[name], name + "_se": measured[name + "_se"]}
         if name + "_trials" in measured:
             record[name + "_trials"] = measured[name + "_trials"]
-        tolerance = comparisons[name].tolerance if name in comparisons else math.inf
+        tolerance = compared[name].tolerance if name in compared else math.inf
         record[name + "_tolerance"] = tolerance if tolerance < math.inf else None
-    if theory["status"] == "ok":
-        record["status"] = measured["status"]
-    if record["status"] == "ok" and not comparisons:
-        record["status"] = "the theory and the simulation have no result in common"
+    return record
+
+
+def fault(model: Simulable, record: Record, compared: Mapping[str, Comparison]) -> Fault | None:
     if record["status"] != "ok":
-        return record | {"judged": False, "agrees": False, "advice": None}
+        return Fault(record["status"])
+    if not compared:
+        return Fault("the theory and the simulation have no result in common")
     if not _headline(model, record):
-        remedy = f"no headline result ({', '.join(model.headline)}) has a value here"
-    elif coarse := too_coarse(model, record):
-        remedy = advice(model, theory, comparisons, coarse, trials)
-    else:
-        remedy = None
-    return record | {"judged": not remedy, "agrees": not (remedy or missed(record)), "advice": remedy}
+        return Fault("ok", f"no headline result ({', '.join(model.headline)}) has a value here")
+    return None
+
+
+def concluded(record: Record, remedy: str | None) -> Record:
+    """`remedy` is what would settle a comparison that is too coarse."""
+    is_judged = record["status"] == "ok" and not remedy
+    return record | {"judged": is_judged, "agrees": is_judged and not missed(record), "advice": remedy}
 
 
 def missed(record: Record) -> list[str]:
@@ -54,7 +75,7 @@ def too_coarse(model: Simulable, record: Record) -> dict[str, float]:
     for name in _headline(model, record):
         # Once the theory has missed, the simulation may be the one that shows the result's size.
         sizes = [record.get(name) or 0, record[name + "_sim"] if misses(record, name) else 0]
-        needed = RESOLUTION * max(least_scales.get(name, 0), *map(abs, sizes))
+        needed = (record.get("resolution") or RESOLUTION) * max(least_scales.get(name, 0), *map(abs, sizes))
         if record.get(name + "_tolerance") is None or record[name + "_tolerance"] > needed:
             coarse[name] = needed
     return coarse
@@ -66,7 +87,7 @@ def _headline(model: Simulable, record: Record) -> list[str]:
     return [name for name in names if (record.get(name), record.get(name + "_sim")) != (None, None)]
 
 
-def _comparisons(
+def comparisons(
     model: Simulable, theory: Record, measured: Record, trials: int, points: int
 ) -> dict[str, Comparison]:
     """Bonferroni's rule shares the chance of a false alarm among all results at all `points`."""

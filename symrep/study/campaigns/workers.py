@@ -27,6 +27,7 @@ from symrep.errors import InputError, UnsolvedError
 from symrep.native import cache
 from symrep.parameters import Record
 from symrep.study.campaigns import memory
+from symrep.study.campaigns.controls import as_numbers
 from symrep.study.campaigns.simulable import Simulator
 from symrep.study.identity import inputs, sources
 from symrep.study.identity.fingerprint import Fingerprint
@@ -46,7 +47,7 @@ class Pool(NamedTuple):
 
 class BatchResults(NamedTuple):
     outcomes: list[Outcome]
-    seconds: float  # that the last trial took
+    seconds: float  # that a trial took. The first, which may have been compiling, counts only if it is alone
     read: inputs.Inputs
 
 
@@ -58,13 +59,14 @@ def run(
     outcomes: list[Outcome] = []
     with inputs.watching(identity.digest if identity else None) as read:
         for trial in trials:
-            started = time.perf_counter()
+            if trial in trials[:2]:
+                started = time.perf_counter()
             rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(place, trial)))
             try:
-                outcomes.append({name: float(value) for name, value in simulator(dict(point), rng).items()})
+                outcomes.append(as_numbers(simulator(dict(point), rng)))
             except UnsolvedError as cause:
                 outcomes.append(str(cause))
-        seconds = time.perf_counter() - started
+        seconds = (time.perf_counter() - started) / max(1, len(trials) - 1)
     return BatchResults(outcomes, seconds, read)
 
 
@@ -158,22 +160,31 @@ def _ignoring_ctrl_c() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def cluster(scheduler: Any) -> Iterator[Pool]:
-    """`scheduler` is an address, a Dask cluster or a Dask client. Dask reruns the trials of a lost worker."""
+def connection(scheduler: Any) -> Iterator[Any]:
+    """A Dask client, for an address, a Dask cluster or a Dask client."""
     try:
         import distributed
     except ImportError:
         raise InputError('a scheduler needs Dask: pip install "dask[distributed]"') from None
-    with contextlib.ExitStack() as stack:
-        client = scheduler
-        if not isinstance(scheduler, distributed.Client):
-            # Dask logs the tracebacks of a lost connection, which is reported below.
-            stack.enter_context(distributed.utils.silence_logging_cmgr(logging.CRITICAL))
-            try:
-                client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-            except (OSError, ValueError, TypeError) as error:
-                raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from None
-            stack.enter_context(client)
+    if isinstance(scheduler, distributed.Client):
+        yield scheduler
+        return
+    # Dask logs the tracebacks of a lost connection, which `cluster` reports.
+    with distributed.utils.silence_logging_cmgr(logging.CRITICAL):
+        try:
+            client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from None
+        with client:
+            yield client
+
+
+@contextlib.contextmanager
+def cluster(scheduler: Any) -> Iterator[Pool]:
+    """Dask reruns the trials of a lost worker."""
+    with connection(scheduler) as client, contextlib.ExitStack() as stack:
+        import distributed
+
         executor = client.get_executor(pure=False)
         stack.callback(executor.shutdown, wait=False)
         limits = [worker["memory_limit"] or np.inf for worker in client.scheduler_info()["workers"].values()]

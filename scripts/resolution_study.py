@@ -1,0 +1,102 @@
+"""How often `validate --resolution 0.02` passes a right theory and fails one that is 5% off, and what controls gain.
+
+python scripts/resolution_study.py [CASE ...] [--seeds 100]
+
+Each seed runs `validate` three times: on the theory, and with its `mse` times 0.95 and 1.05. A trial's numbers depend
+only on the seed, the point and the trial's number, so one that has run is remembered for the other two. Each of the
+three still chooses its own sizes and trials.
+"""
+
+import argparse
+import collections
+import time
+
+import numpy as np
+import sympy as sp
+
+from symrep import GLM, Control, Cox, Model, Parameter
+from symrep.study.campaigns import controls
+
+RESOLUTION, FACTORS = 0.02, (1, 0.95, 1.05)
+
+
+def least_squares(point, rng):
+    p, n = point["p"], round(point["alpha"] * point["p"])
+    X, noise = rng.standard_normal((n, p)) / np.sqrt(p), point["sigma"] * rng.standard_normal(n)
+    return {"mse": np.mean(np.linalg.solve(X.T @ X, X.T @ noise) ** 2)}
+
+
+def users_model():
+    """Least squares, with no controls. Its mean error is sigma**2 p/(n - p - 1), and `alpha p` is not whole."""
+    mse, alpha, sigma = sp.symbols("mse alpha sigma", positive=True)
+    size = Parameter("p", at_least=2, whole=True, simulation=True)
+    energy = (mse - sigma**2 / (alpha - 1)) ** 2
+    return Model(energy, {mse: 1}, simulator=least_squares, parameters=[size])
+
+
+def lasso():
+    return GLM(penalty="lam*Abs(b)")
+
+
+CASES = {
+    "lasso": (lasso, {"alpha": 2, "S": 1, "sigma": 0.5, "lam": 0.3, "sparsity": 0.2, "p": 64}),
+    "wide-lasso": (lasso, {"alpha": 0.5, "S": 1, "sigma": 0.5, "lam": 0.3, "sparsity": 0.1, "p": 100}),
+    "cox": (Cox, {"zeta": 0.5, "S": 1, "eta": 0.3, "p": 100}),
+    "own": (users_model, {"alpha": 1.73, "sigma": 0.5, "p": 10}),
+}
+
+
+def study(name, seeds):
+    make, point = CASES[name]
+    model, trials = make(), {}
+    measure, predict = model.simulator, model.predict
+
+    def remembered(point, rng):
+        key = point["p"], rng.bit_generator.seed_seq.spawn_key[-1]
+        if key not in trials:
+            trials[key] = measure(point, rng)
+        return trials[key]
+
+    def spoiled(points, settings):
+        table = predict(points, settings)
+        return table | {"mse": factor * table["mse"]}
+
+    model.measure = model._simulator = remembered
+    model.ingredients = list  # or the remembered trials would be hashed as part of the simulator
+    model.predict = spoiled
+    verdicts, errors, seconds, gains = collections.Counter(), [], [], []
+    for seed in range(seeds):
+        trials.clear()
+        for factor in FACTORS:
+            started = time.process_time()
+            [row] = model.validate(**point, resolution=RESOLUTION, seed=seed, jobs=1).itertuples()
+            verdict = "passes" if row.agrees else "fails" if row.judged else "is not judged"
+            verdicts[f"{factor} x theory {verdict}"] += 1
+            if factor == 1:
+                seconds.append(time.process_time() - started)
+                errors.append((row.mse_sim - row.mse) / row.mse_se)
+                gains.append(gain(trials))
+        print(
+            f"{name}, {seed + 1} seeds: {dict(sorted(verdicts.items()))}; error in standard errors "
+            f"{np.mean(errors):+.2f} +- {np.std(errors):.2f}; median {np.median(seconds):.1f} s; "
+            f"controls divide the variance by {np.mean(gains):.2f}",
+            flush=True,
+        )
+
+
+def gain(trials):
+    """At the largest size."""
+    top, _ = max(trials)
+    largest = [outcome for (size, _), outcome in trials.items() if size == top]
+    columns = {name: np.array([outcome[name] for outcome in largest]) for name in largest[0]}
+    luck = controls.usable({name: x for name, x in columns.items() if isinstance(largest[0][name], Control)})
+    return columns["mse"].var() / controls.adjusted(columns["mse"], luck).var()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
+    parser.add_argument("--seeds", type=int, default=100)
+    arguments = parser.parse_args()
+    for case in arguments.cases or CASES:
+        study(case, arguments.seeds)
