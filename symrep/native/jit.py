@@ -7,7 +7,7 @@
     `get_call_template` of one                numba would compile a callee again for each constant passed to it
     `CFunc`                                   `numba.cfunc` compiles before it can be given another cache
     a pipeline's `flags` and contexts         to compile a long kernel sooner: see `_KernelCompiler`
-    a pipeline's `library`                    to link a callee without compiling it: see `inner`
+    a pipeline's `library`                    to compile a callee only once: see `inner` and `_Routine`
     the option `_nrt`                         no reference counting where nothing is allocated
 
 Each is set on an object that is made here. No class, registry or context of numba's own is changed, so other
@@ -20,10 +20,11 @@ import functools
 import inspect
 import linecache
 import pickle
+import pkgutil
 import sys
 from collections.abc import Callable
 from types import ModuleType
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import llvmlite.binding
 import numba
@@ -103,7 +104,7 @@ def callback(function: Callable[..., None], signature: Any) -> Any:
 
 
 class _KernelCompiler(compiler.Compiler):
-    """numba's pipeline, with two savings that suit a generated kernel. Its callees go through the usual one."""
+    """numba's pipeline, with three savings that suit a generated kernel. Its callees go through the usual one."""
 
     def define_pipelines(self) -> Any:
         state = self.state
@@ -111,7 +112,56 @@ class _KernelCompiler(compiler.Compiler):
         state.flags.enable_ssa = False
         # `targetctx` is already this compilation's own copy of the shared one.
         state.typingctx = state.targetctx.typing_context = _memoised(state.typingctx)
+        state.library = _KernelLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
         return super().define_pipelines()
+
+
+class _Routine(NamedTuple):
+    """A compiled function that loops over a kernel's memory, such as a rule of quadrature.
+
+    Inlining it gains nothing, and a copy of it would take longer to compile than most kernels do. So they all call
+    the one machine code, by its `symbol`.
+    """
+
+    name: str
+    argument_types: tuple[Any, ...]
+    symbol: str
+
+    def load(self) -> None:
+        """Define `symbol`. numba numbers its symbols, so the routine may have had another where it was compiled."""
+        function = pkgutil.resolve_name(self.name)
+        function.compile(self.argument_types)
+        result = function.overloads[self.argument_types]
+        address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+        llvmlite.binding.add_symbol(self.symbol, address)
+
+
+_routines: dict[Any, _Routine] = {}  # by the library that holds each
+
+
+def _note_if_routine(function: Callable[..., Any], result: Any) -> None:
+    arguments = result.signature.args
+    if not result.fndesc.inline and any(isinstance(kind, numba.types.CPointer) for kind in arguments):
+        name = f"{function.__module__}:{function.__qualname__}"
+        _routines[result.library] = _Routine(name, arguments, result.fndesc.llvm_func_name)
+
+
+class _KernelLibrary(codegen.JITCodeLibrary):
+    """It holds a copy of all that the kernel calls, but for its `routines`."""
+
+    def __init__(self, generator: Any, name: str) -> None:
+        super().__init__(generator, name)
+        self.routines: set[_Routine] = set()
+
+    def add_linking_library(self, library: Any) -> None:
+        if library in _routines:
+            self.routines.add(_routines[library])
+        else:
+            super().add_linking_library(library)
+
+    def _verify_declare_only_symbols(self) -> None:
+        pass
 
 
 def _memoised(shared: Any) -> Any:
@@ -189,23 +239,29 @@ class _Cache(caching.NullCache):
             return None
         # The bitcode is needed only to link a new caller, and takes longer to read than the machine code.
         # Until then numba needs only the names that it defines.
-        names, ((library, kind, (machine_code, bitcode)), *rest) = pickle.loads(stored)
+        names, routines, ((library, kind, (machine_code, bitcode)), *rest) = pickle.loads(stored)
+        for routine in routines:
+            routine.load()
         stubs = llvmlite.binding.parse_assembly("\n".join(f'@"{name}" = global i8 0' for name in names))
         without_bitcode = (library, kind, (machine_code, stubs.as_bitcode()))
         result = compiler.CompileResult._rebuild(context, without_bitcode, *rest)
         result.library._get_module_for_linking = functools.cache(
             lambda: llvmlite.binding.parse_bitcode(bitcode)
         )
+        _note_if_routine(self._function, result)
         return result
 
     def save_overload(self, signature: Any, result: Any) -> None:
+        _note_if_routine(self._function, result)
         if not result.library.has_dynamic_globals:
             module = result.library._get_module_for_linking()
             names = [x.name for x in (*module.functions, *module.global_variables) if not x.is_declaration]
             names = [
                 name for name in names if not name.startswith((".", "llvm."))
             ]  # those are the module's own
-            cache.write(self._entry(signature, result.codegen), serialize.dumps((names, result._reduce())))
+            routines = result.library.routines if isinstance(result.library, _KernelLibrary) else ()
+            stored = serialize.dumps((names, routines, result._reduce()))
+            cache.write(self._entry(signature, result.codegen), stored)
 
 
 @functools.cache

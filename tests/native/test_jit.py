@@ -16,6 +16,26 @@ import symrep.native
 from symrep.native.jit import callback
 from symrep.numeric.calling import SIGNATURE
 
+FILLING = """
+import ctypes, numba
+from symrep.native.jit import callback, lean
+from symrep.numeric.calling import SIGNATURE
+
+@lean
+def fill(work, count, step):
+    for i in range(count):
+        work[i] = i * step
+
+def kernel(settings, work, count):
+    fill(work, count, settings[0])
+
+def report():
+    compiled, work = callback(kernel, SIGNATURE), (ctypes.c_double * 3)()
+    compiled.ctypes((ctypes.c_double * 1)(2.0), work, 3)
+    [routine] = fill.overloads.values()
+    print(",".join(map(str, work)), compiled.cache_hits, routine.fndesc.llvm_func_name)
+"""
+
 
 def numbas_own():
     """Every attribute of every class of numba's, and the methods that are set on its shared objects."""
@@ -106,3 +126,20 @@ def test_an_edit_of_the_shim_or_of_a_tuples_fields_compiles_afresh(tmp_path):
     with (package / "native" / "jit.py").open("a") as shim:
         shim.write("# edited\n")
     assert run("b a") == (1, 3)
+
+
+def test_a_cached_kernel_finds_a_routine_whatever_its_symbol(tmp_path):
+    """The second run compiles the routine again after other functions, and so numba names it otherwise."""
+    (tmp_path / "filling.py").write_text(FILLING)
+    environment = os.environ | {"SYMREP_CACHE": str(tmp_path / "cache")}
+
+    def run(first):
+        script = f"from filling import *; {first}; report()"
+        return subprocess.check_output([sys.executable, "-c", script], env=environment, cwd=tmp_path).split()
+
+    values, hits, symbol = run("pass")
+    assert (values, hits) == (b"0.0,2.0,4.0", b"0")
+    [routine] = (tmp_path / "cache").glob("fill-*")
+    routine.unlink()
+    values, hits, renamed = run("numba.njit(lambda: 0)(); numba.njit(lambda: 1)()")
+    assert (values, hits) == (b"0.0,2.0,4.0", b"1") and renamed != symbol
