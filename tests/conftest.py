@@ -1,4 +1,5 @@
 import functools
+import gc
 import json
 import os
 import subprocess
@@ -14,6 +15,9 @@ from symrep.cli import main
 # Each test process has a core to itself. This must precede the first import of NumPy.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# SymPy and numba keep millions of objects alive. By default, a twelfth of the time goes on searching them for garbage.
+gc.set_threshold(100_000)
 
 # No deadlines, since an example may have to compile a kernel.
 settings.register_profile(
