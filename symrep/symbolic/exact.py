@@ -5,6 +5,7 @@ the compiled path's rules. It is slow, and serves to check that path and equatio
 """
 
 import functools
+import operator
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -117,16 +118,15 @@ def _real(function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def _remembered(node: sp.Expr, evaluate: Evaluator) -> Evaluator:
-    """A node appears many times in a derivative, and is costly: keep its last value."""
+    """A node appears many times in a derivative, and is costly: keep its last value at each precision."""
     needs = [*node.free_symbols, *(table.name for table in node.atoms(Table))]
-    last: dict[str, Any] = {"key": None}
+    last: dict[int, tuple[list[Any], Any]] = {}
 
     def remembered(values: Values) -> Any:
-        arguments = [values[name] for name in needs]
-        if last["key"] != (key := (mp.mp.prec, [*map(id, arguments)])):
-            # The arguments are kept alive, so that no other values can take their ids.
-            last.update(value=evaluate(values), key=key, arguments=arguments)
-        return last["value"]
+        arguments, precision = [values[name] for name in needs], mp.mp.prec
+        if precision not in last or not all(map(operator.is_, arguments, last[precision][0])):
+            last[precision] = (arguments, evaluate(values))
+        return last[precision][1]
 
     return remembered
 
