@@ -19,6 +19,9 @@ from hypothesis import strategies as st
 
 from symrep.compiler.kernels import RowKernel
 from symrep.errors import InputError, UnsolvedError
+from symrep.models.cox import reference as cox_reference
+from symrep.models.cox.laws import NO_CENSORING, compiled_laws
+from symrep.models.cox.model import Cox
 from symrep.numeric.rows import apply
 from symrep.numeric.state import SMALL
 from symrep.parameters import Parameter, unknown
@@ -91,7 +94,7 @@ def assert_stationary(model: Model, point: Point, rtol: float = 1e-6) -> None:
     An unknown that rests at 0, the end of its domain, is exempt.
     """
     values = _solved(model, point)
-    energy = _energy(model, values, _level(model, values))
+    energy = _Reference(model, values).energy(_level(model, values))
     units = _units(model.theory, values)
     slopes = {name: _numerical_slope(energy, values, name, unit)[0] for name, unit in units.items()}
     # A slope is small compared with what it would be a small step away.
@@ -114,10 +117,11 @@ def assert_derivatives(
     values |= evaluation.unknowns
     units, names = _units(theory, values), list(evaluation.unknowns)
 
-    energy = _energy(model, values, level)
+    reference = _Reference(model, values)
+    energy = reference.energy(level)
     free_energy, *gradient = energy(values)
     for name, unit in units.items():
-        derived = gradient[names.index(name)] * unit
+        derived = gradient[list(reference.conditions).index(name)] * unit
         numerical = _numerical_slope(energy, values, name, unit)[0]
         limit = rtol * (abs(free_energy) + abs(numerical))
         _assert_close(f"the free energy's slope in {name}", derived, numerical, limit, values)
@@ -151,8 +155,9 @@ def assert_kernels(
     evaluation = model.theory.evaluate(values, model.tables, _level(model, values))
     values |= evaluation.unknowns
     compiled = dict(zip(evaluation.unknowns, evaluation.sides, strict=True)) | evaluation.results
-    for name in compiled if only is None else only:
-        exact = _exactly(model, name, values)
+    reference = _Reference(model, values)
+    for name in reference.among(compiled) if only is None else only:
+        exact = reference.exactly(name, values)
         _assert_close(f"the kernel of {name}", compiled[name], exact, rtol * (abs(exact) + SMALL), values)
 
 
@@ -160,20 +165,20 @@ def assert_error_is_honest(model: Model, point: Point, results: Collection[str] 
     """The unknowns, and all or the given results, are within the reported `error` of mpmath's."""
     theory, values = model.theory, _solved(model, point)
     evaluation = theory.evaluate(values, model.tables, _level(model, values))
-    conditions = {condition.unknown.name: condition for condition in theory.system.conditions}
-    free = _units(theory, values)
-    rows = [list(conditions).index(name) for name in free]
+    reference = _Reference(model, values)
+    conditions, free = reference.conditions, _units(theory, values)
+    rows = [list(evaluation.unknowns).index(name) for name in free]
     is_explicit = np.array([conditions[name].is_explicit for name in free])
 
     # One Newton step on mpmath's equations squares the error, so it lands on their solution.
-    gaps = [_exactly(model, x, values) - values[x] * conditions[x].is_explicit for x in free]
+    gaps = [reference.exactly(x, values) - values[x] * conditions[x].is_explicit for x in free]
     units = np.array(list(free.values()))
     jacobian = (evaluation.partials[np.ix_(rows, rows)] - np.diag(is_explicit)) * units
     sizes = np.abs(jacobian).max(axis=1)
     steps = units * np.linalg.solve(jacobian / sizes[:, None], gaps / sizes)
     exact = {name: values[name] - step for name, step in zip(free, steps, strict=True)}
-    for name in evaluation.results if results is None else results:
-        exact[name] = _exactly(model, name, values | exact)
+    for name in reference.among(evaluation.results) if results is None else results:
+        exact[name] = reference.exactly(name, values | exact)
     for name, value in exact.items():
         is_relative = name in conditions and conditions[name].unknown.is_nonzero
         limit = (values["error"] + 1e-13) * (abs(value) + (0 if is_relative else SMALL))
@@ -210,7 +215,8 @@ def _solved(model: Model, point: Point) -> dict[str, float]:
     [status] = solution.pop("status")
     if status != "ok":
         raise UnsolvedError(f"at {dict(point)}: {status}")
-    return {name: float(column[0]) for name, column in (columns | solution).items()}
+    values = {name: float(column[0]) for name, column in (columns | solution).items()}
+    return NO_CENSORING | values if isinstance(model, Cox) else values
 
 
 def _level(model: Model, values: Point) -> int:
@@ -222,7 +228,7 @@ def _level(model: Model, values: Point) -> int:
 
 
 def _iterated(theory: Theory) -> list[str]:
-    return [symbol.name for symbol, start in theory.system.unknowns.items() if start is not None]
+    return theory.values[: len(theory.kernel.spec["explicit"])]
 
 
 def _units(theory: Theory, values: Point) -> dict[str, float]:
@@ -237,19 +243,55 @@ def _units(theory: Theory, values: Point) -> dict[str, float]:
     return units
 
 
-def _energy(model: Model, values: Point, level: int) -> Callable[[Point], np.ndarray]:
-    """The free energy, then its gradient, as a function of all the unknowns."""
-    rows = _energy_kernel(model.theory).bind(values, model.tables, level)
-    names = [condition.unknown.name for condition in model.theory.system.conditions]
-    return lambda at: apply(rows, *(at[name] for name in names))
+class _Reference:
+    """What the solver is held against near some `values`: the model's system, evaluated by other means.
+
+    Cox's exact hazard is a function. It is solved for afresh, and what it leaves is a system like any other.
+    """
+
+    def __init__(self, model: Model, values: Point) -> None:
+        self._tables = model.tables
+        self._added: Callable[[Point], Point] = lambda at: {}
+        if isinstance(model, Cox) and model.is_exact:
+            self._system, self._is_adaptive = (
+                cox_reference.tangent_system(model.penalty, model.has_spectrum),
+                False,
+            )
+            self._added = cox_reference.settled_hazard(compiled_laws(model.outcome), values).tangent
+        else:
+            self._system, self._is_adaptive = model.theory.system, model.theory.kernel.spec["is_adaptive"]
+        self.conditions = {condition.unknown.name: condition for condition in self._system.conditions}
+        self._expressions = self._system.results | {name: x.value for name, x in self.conditions.items()}
+
+    def among(self, names: Collection[str]) -> list[str]:
+        """Those that the system states. A kernel may have outputs of its own."""
+        return [name for name in names if name in self._expressions]
+
+    def exactly(self, name: str, values: Point) -> float:
+        """An unknown's equation of state, or a result."""
+        if name not in self._expressions:
+            raise InputError(unknown("result", name, self._expressions))
+        symbols, values = list(self._expressions[name].free_symbols), {**values, **self._added(values)}
+        with mpmath.workdps(_DIGITS):
+            function = to_mpmath(self._expressions[name], symbols, self._tables, reduce=True)
+            return float(function(*(values[symbol.name] for symbol in symbols)))
+
+    def energy(self, level: int) -> Callable[[Point], np.ndarray]:
+        """The free energy, then its gradient, as a function of all the unknowns."""
+        unknowns = tuple(condition.unknown for condition in self.conditions.values())
+        outputs = (self._system.free_energy, *(self._system.gradient[x] for x in unknowns))
+        kernel = _row_kernel(unknowns, outputs, self._is_adaptive)
+
+        def evaluate(at: Point) -> np.ndarray:
+            rows = kernel.bind({**at, **self._added(at)}, self._tables, level)
+            return apply(rows, *(at[name] for name in self.conditions))
+
+        return evaluate
 
 
 @functools.lru_cache(maxsize=32)
-def _energy_kernel(theory: Theory) -> RowKernel:
-    system = theory.system
-    unknowns = [condition.unknown for condition in system.conditions]
-    outputs = [system.free_energy, *map(system.gradient.get, unknowns)]
-    return RowKernel(None, lambda: (unknowns, outputs), theory.kernel.spec["is_adaptive"])
+def _row_kernel(inputs: tuple[sp.Symbol, ...], outputs: tuple[sp.Expr, ...], is_adaptive: bool) -> RowKernel:
+    return RowKernel(None, lambda: (list(inputs), list(outputs)), is_adaptive)
 
 
 def _numerical_slope(
@@ -259,17 +301,6 @@ def _numerical_slope(
     weights = {-2: 1, -1: -8, 1: 8, 2: -1}
     terms = [weight * function({**at, name: at[name] + k * _STEP * unit}) for k, weight in weights.items()]
     return np.sum(terms, axis=0) / (12 * _STEP)
-
-
-def _exactly(model: Model, name: str, values: Point) -> float:
-    """An unknown's equation of state, or a result."""
-    system = model.theory.system
-    expressions: dict[str, sp.Expr] = {"free_energy": system.free_energy, **system.observables}
-    expressions |= {condition.unknown.name: condition.value for condition in system.conditions}
-    symbols = list(expressions[name].free_symbols)
-    with mpmath.workdps(_DIGITS):
-        function = to_mpmath(expressions[name], symbols, model.tables, reduce=True)
-        return float(function(*(values[symbol.name] for symbol in symbols)))
 
 
 def _assert_close(subject: str, found: float, expected: float, limit: float, values: Point) -> None:

@@ -127,6 +127,60 @@ def test_a_wrong_kernel_is_caught(monkeypatch):
         testing.assert_kernels(model, {"h": 0.5})
 
 
+CENSORED = {"zeta": 0.3, "S": 1, "eta": 0.1, "t_max": 3, "t_end": 2}
+SOLVER_CHECKS = [
+    testing.assert_stationary,
+    testing.assert_derivatives,
+    testing.assert_kernels,
+    testing.assert_error_is_honest,
+]
+
+
+def test_the_exact_cox_theory_passes():
+    for check in SOLVER_CHECKS:
+        check(Cox(), CENSORED)
+    testing.assert_derivatives(Cox(), {"zeta": 0.5, "S": 0.5, "eta": 0.2}, {"m": 0.05, "f": -0.05})
+
+
+@pytest.mark.parametrize("check", [check for check in SOLVER_CHECKS if check != testing.assert_derivatives])
+def test_the_exact_cox_theory_of_other_data_is_caught(monkeypatch, check):
+    """The solver is consistent with itself here, so only a second solution for the hazard can tell."""
+    model = Cox()
+    for method in ("solve", "evaluate"):
+        original = getattr(model.theory, method)
+        monkeypatch.setattr(
+            model.theory,
+            method,
+            lambda at, *rest, run=original, **named: run(at | {"t_end": 2.002}, *rest, **named),
+        )
+    with pytest.raises(AssertionError, match="but should be"):
+        check(model, CENSORED)
+
+
+def test_a_wrong_jacobian_of_the_exact_cox_theory_is_caught(monkeypatch):
+    model = Cox()
+    evaluate = model.theory.evaluate
+
+    def wrong(*arguments):
+        found = evaluate(*arguments)
+        found.partials[:3] *= 1.001  # the conjugates' rows, from which the hazard is eliminated
+        return found
+
+    monkeypatch.setattr(model.theory, "evaluate", wrong)
+    with pytest.raises(AssertionError, match="the slope of m's equation"):
+        testing.assert_derivatives(model, CENSORED)
+
+
+def test_a_resolution_catches_what_a_plain_validation_lets_pass():
+    m = spin().solve(h=0.5)["m"]
+    near = spin(simulator=lambda point, rng: {"m": m * rng.normal(1.03, 0.3)})
+    testing.assert_agrees_with_simulation(near, {"h": 0.5})
+    with pytest.raises(AssertionError, match="in theory and"):
+        testing.assert_agrees_with_simulation(near, {"h": 0.5}, resolution=0.01)
+    with pytest.raises(AssertionError, match="would take"):
+        testing.assert_agrees_with_simulation(near, {"h": 0.5}, resolution=1e-5, budget=10)
+
+
 def test_a_disagreeing_simulation_is_caught():
     model = spin(simulator=lambda point, rng: {"m": rng.normal(0.9, 0.01)})
     with pytest.raises(AssertionError, match=r"m is 0\.\d+ in theory and 0\.[89]\d+ in simulation"):
