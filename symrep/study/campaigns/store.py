@@ -30,7 +30,7 @@ class Key:
 
 
 def cells(record: Mapping[str, Any]) -> Cells:
-    return {name: output.csv_cell(value) for name, value in record.items()}
+    return {name: output.Cell(output.csv_cell(value)) for name, value in record.items()}
 
 
 def read(path: Path) -> list[Record]:
