@@ -83,14 +83,17 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_numbers(sample_mean, tmp_p
 
     model, typed = sample_mean(simulator=simulator), symrep.GLM(loss="(y - u)**2/2", penalty="lam*b**2/2")
     point = {"alpha": 2, "S": 1, "sigma": 0.5, "lam": 0.1, "p": 40, "trials": 4}
+    fine = {"mu": 20, "n": 50, "resolution": 0.1}
     expected = typed.simulate(**point, jobs=1)
     with distributed.LocalCluster(n_workers=2, **LOOPBACK, local_directory=str(tmp_path)) as cluster:
         found = model.simulate(**POINTS, scheduler=cluster.scheduler_address)
+        resolved = model.validate(**fine, scheduler=cluster.scheduler_address)
         with distributed.Client(cluster) as client:
             pd.testing.assert_frame_equal(
                 typed.simulate(**point, scheduler=client), expected, check_exact=True
             )
     assert not fuse.exists()
+    pd.testing.assert_frame_equal(resolved, model.validate(**fine, jobs=1), check_exact=True)
     pd.testing.assert_frame_equal(found, model.simulate(**POINTS, jobs=1), check_exact=True)
 
 

@@ -9,7 +9,6 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, NamedTuple
 
 import loky
-from threadpoolctl import threadpool_limits
 
 from symrep.errors import InputError
 from symrep.parameters import Record
@@ -65,8 +64,6 @@ class Campaign:
         if not self._points:
             return
         with contextlib.ExitStack() as stack:
-            # BLAS rounds differently with each number of threads.
-            stack.enter_context(threadpool_limits(1))
             count = len(self._trials)
             _require(count * _BYTES_PER_OUTCOME, memory.for_one_process(), f"{count:,} trials")
             if scheduler is None:

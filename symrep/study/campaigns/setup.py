@@ -1,6 +1,10 @@
 """What every campaign sets up: its points, how its records are marked, and the file that keeps them."""
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
+
+from threadpoolctl import threadpool_limits
 
 from symrep.parameters import Columns
 from symrep.study.campaigns.journal import Journal
@@ -21,3 +25,9 @@ class Setup:
         self.identity = None if is_built_in(type(model)) else fingerprint(model)
         self.origin = provenance(model, self.identity, seed=plan.seed, **settings)
         self.journal = Journal(plan.output, list(model.parameters), self.origin)
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator[None]:
+        """Finished points are saved however this ends. BLAS rounds differently with each number of threads."""
+        with self.journal, threadpool_limits(1):
+            yield

@@ -56,7 +56,7 @@ def _run(
     campaign = Campaign(
         model.simulator, setup.identity, list(waiting.values()), range(plan.trials), plan.seed
     )
-    with journal, contextlib.closing(campaign.run(plan.jobs, plan.scheduler, memory)) as finished:
+    with setup.running(), contextlib.closing(campaign.run(plan.jobs, plan.scheduler, memory)) as finished:
         for place, outcomes, read, _ in finished:
             record = report(indices[place], summary.of_outcomes(outcomes))
             journal.add(indices[place], record, inputs.as_text(read) if read else "")

@@ -33,7 +33,10 @@ def demand(evidence: Evidence, name: str, tolerance: float) -> Demand:
     if needs_larger_size:
         room, scatters = tolerance, scatters[-1] * np.sqrt(sizes[-1] / sizes)
     elif evidence.is_extrapolated:
-        room = tolerance - min(limit.truncation(certainty=1), tolerance / 2)
+        truncation = limit.truncation(
+            certainty=1
+        )  # which, if this wide, is still only the noise of few trials
+        room = tolerance - truncation if truncation < tolerance / 2 else tolerance
     else:
         room = tolerance - comparison.allowance
     of_theory = comparison.theory_half_width / room  # which may take up half of the room

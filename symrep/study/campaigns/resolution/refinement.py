@@ -79,12 +79,14 @@ class Refinement:
 
     @property
     def seconds_left(self) -> float:
-        """A size that has not been timed is taken to cost as the next smaller one does, times their ratio."""
-        total = seconds = 0.0
-        for step, trials in sorted(self._stage.trials.items()):
+        """At a size that has not been timed, a trial's cost is taken to keep growing as it has."""
+        total, seconds, growth = 0.0, 0.0, 1.0
+        for step in sorted({*self._samples, *self._stage.trials}):
             sample = self._sample(step)
-            seconds = sample.seconds if sample.trials else RATIO * seconds
-            total += seconds * max(0, trials - sample.trials)
+            if sample.trials and seconds:
+                growth = min(max(sample.seconds / seconds, 1.0), RATIO**3)
+            seconds = sample.seconds if sample.trials else growth * seconds
+            total += seconds * max(0, self._stage.trials.get(step, 0) - sample.trials)
         return total
 
     def _sample(self, step: int) -> Sample:

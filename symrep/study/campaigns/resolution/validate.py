@@ -65,7 +65,10 @@ def resolved_validations(
     waiting = [index for index in range(len(theories)) if index not in journal.finished]
     refinements: dict[int, Refinement] = {}
     is_remote = waiting and plan.scheduler is not None
-    with journal, workers.connection(plan.scheduler) if is_remote else contextlib.nullcontext() as client:
+    with (
+        setup.running(),
+        workers.connection(plan.scheduler) if is_remote else contextlib.nullcontext() as client,
+    ):
         for index in waiting:
             point, runner = setup.labelled[index], functools.partial(run, index)
             refinements[index] = Refinement(
