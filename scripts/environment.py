@@ -48,11 +48,19 @@ def prepare(develop):
         print(f"symrep: setting up {VENV}; this happens once, and takes a minute or two", file=sys.stderr)
         if not (PYTHON.exists() and (VENV / "bin" / "pip").exists()):
             _quietly(_interpreter(), "-m", "venv", "--clear", VENV)
-        _quietly(PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[dev]" if develop else ".")
-        # pip leaves an editable package uncompiled, and Python may be told not to write bytecode itself.
-        _quietly(PYTHON, "-m", "compileall", "-q", "symrep")
+        project = ".[dev]" if develop else "."
+        _quietly(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "--editable", project)
+        _write_bytecode()
         for done in {stamp, VENV / "installed"}:
             done.write_text(wanted)
+
+
+def _write_bytecode():
+    """Python may be told not to. pip would use one core, include the libraries' tests and leave out symrep."""
+    folders = ["symrep", (VENV / "lib").relative_to(ROOT)]
+    # As with pip, a library's file that does not compile is no fault.
+    with contextlib.suppress(subprocess.CalledProcessError):
+        _quietly(PYTHON, "-m", "compileall", "-q", "-j0", "-x", "/tests/", *folders)
 
 
 def _quietly(*words):
