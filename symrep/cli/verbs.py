@@ -88,6 +88,11 @@ def _add_generate(parser: ArgumentParser) -> None:
         "--target", choices=("numba", "mpmath", "c"), help="default: c for a .c file, else numba"
     )
     parser.add_argument("--output", metavar="FILE", help="write to this file instead of the terminal")
+    parser.add_argument(
+        "--tests",
+        action="store_true",
+        help="also write test_FILE.py, which holds it against high-precision values; name=value adds points",
+    )
 
 
 def _settings(arguments: Namespace) -> Settings:
@@ -181,7 +186,12 @@ def _derive(model: Model, arguments: Namespace, values: Values) -> int:
 
 def _generate(model: Model, arguments: Namespace, values: Values) -> int:
     target = arguments.target or ("c" if str(arguments.output).endswith(".c") else "numba")
-    return _emit(lambda: model.generate(target), arguments, _parameters(model, values))
+    if not arguments.tests:
+        return _emit(lambda: model.generate(target), arguments, _parameters(model, values))
+    from symrep.study.generate import generate
+
+    generate(model, model.derive, target, arguments.output, _parameters(model, values), tests=True)
+    return 0
 
 
 def _emit(text: Callable[[], str], arguments: Namespace, values: Values) -> int:
@@ -262,8 +272,8 @@ VERBS = {
         _generate,
         (
             "ising --loss logistic --target numba --output solver.py",
-            "cox --hazard variational --target mpmath --output solver.py",
-            "glm --loss huber --target c --output solver.c",
+            "cox --target mpmath --output solver.py",
+            "glm --loss huber --target c --output solver.c --tests",
         ),
     ),
 }

@@ -18,8 +18,10 @@ from symrep.export.expressions import (
 )
 from symrep.export.program import Program, filled, listed
 from symrep.export.translation import Translator
+from symrep.numeric.rows import Rows
+from symrep.parameters import MOST_POINTS
 
-# Python's arithmetic, where C's differs: on NaN and on negative numbers.
+# Python's arithmetic, where C's differs: on NaN and on negative numbers. Then NumPy's views.
 HELPERS = {
     "real_min": "static double real_min(double a, double b) { return b < a ? b : a; }",
     "real_max": "static double real_max(double a, double b) { return b > a ? b : a; }",
@@ -27,21 +29,24 @@ HELPERS = {
     "whole_max": "static long whole_max(long a, long b) { return b > a ? b : a; }",
     "remainder_of": "static long remainder_of(long a, long b) { return (a % b + b) % b; }",
     "quotient_of": "static long quotient_of(long a, long b) { return (a - (a % b + b) % b) / b; }",
+    "slice_of": "static Vector slice_of(Vector v, long from, long to) { return (Vector) {v.data + from, to - from}; }",
+    "row_of": "static Vector row_of(Matrix m, long row) { return (Vector) {&AT(m, row, 0), m.columns}; }",
+    "rows_of": "static Matrix rows_of(Matrix m, long a, long b) { return (Matrix) {&AT(m, a, 0), b - a, m.columns}; }",
 }
 # A longer string need not compile.
 _LONGEST_STRING = 4000
-_ROWS = "const Rows *"
 
 
 def c_file(program: Program) -> str:
     fields = {name: _type(value) for name, value in program.state._asdict().items()}
-    translator = Translator(program.definitions(PROVIDED), fields | {"inputs": INT, "outputs": INT})
-    kinds = [_ROWS if argument.rows else VECTOR for argument in program.arguments]
+    rows = dict(zip(Rows._fields, (INT, VECTOR, VECTOR, INT, INT), strict=True))
+    translator = Translator(program.definitions(PROVIDED, "c"), {"State": fields, "Rows": rows})
+    kinds = ["Rows" if argument.rows else VECTOR for argument in program.arguments]
     translator.function("attempt", [STATE, MATRIX, VECTOR, REAL, MATRIX, VECTOR, BOOL, *kinds])
     code = "\n\n".join(translator.functions.values())
     arrays = [value for name, value in program.state._asdict().items() if fields[name] in (VECTOR, MATRIX)]
     state_size = sum(array.size for array in arrays)
-    defaults = ["NAN" if value is None else repr(float(value)) for value in program.defaults.values()]
+    defaults = ["nan" if value is None else repr(float(value)) for value in program.defaults.values()]
     return filled(
         "c",
         header="\n".join(f" * {_commented(line)}".rstrip() for line in program.header),
@@ -49,21 +54,27 @@ def c_file(program: Program) -> str:
         start_count=len(program.starts),
         result_count=len(program.results),
         parameters=_strings(program.defaults),
-        defaults=listed([*defaults, "NAN"], "{", "}"),
+        defaults=_numbers(defaults),
+        is_whole=listed(
+            [*(str(name in program.whole).lower() for name in program.defaults), "false"], "{", "}"
+        ),
+        most_points=MOST_POINTS,
         starts=_strings(program.starts),
         results=_strings(program.results),
         messages="\n".join(f"    {_quoted(message)}," for message in program.messages),
         first_unsolved=program.first_unsolved,
-        settings=listed([*program.settings, "0.0"], "{", "}"),
+        settings=_numbers(program.settings),
         constants="\n".join(
             f"#define {name} {value}" for name, value in sorted(translator.constants.items())
         ),
-        fields="\n".join(f"    {declared(kind, name)};" for name, kind in fields.items()),
-        helpers="\n".join(text for name, text in HELPERS.items() if name in code),
+        structs="\n\n".join(_struct(name, members) for name, members in translator.structs.items()),
+        helpers="\n".join(
+            [text for name, text in HELPERS.items() if name in code] + [filled("pool")] * ("Pool" in code)
+        ),
         code=code,
         memory=state_size + sum(a.rows.work.size for a in program.arguments if a.rows) + 1,
         declarations="".join(f"\n    {line}" for line in _declarations(program, state_size)),
-        arguments="".join(f", {'&' if a.rows else ''}{a.name}" for a in program.arguments),
+        arguments="".join(f", {a.name}" for a in program.arguments),
         state="\n".join(f"        {line}," for line in _initialisers(program, fields)),
         answer_columns=program.answer_columns,
     )
@@ -75,6 +86,11 @@ def _type(value: int | np.ndarray) -> str:
     return MATRIX if value.ndim == 2 else VECTOR if value.dtype == float else INTEGERS
 
 
+def _struct(name: str, members: dict[str, str]) -> str:
+    lines = (f"    {declared(kind, member)};" for member, kind in members.items())
+    return "\n".join(["typedef struct {", *lines, f"}} {name};"])
+
+
 def _initialisers(program: Program, fields: dict[str, str]) -> Iterator[str]:
     offset = 0
     for name, value in program.state._asdict().items():
@@ -83,21 +99,28 @@ def _initialisers(program: Program, fields: dict[str, str]) -> Iterator[str]:
         elif fields[name] == INTEGERS:
             yield f".{name} = (const long[]) {{{', '.join(map(str, value.tolist() or [0]))}}}"
         else:
-            parts = ", ".join([f"memory + {offset}", *map(str, value.shape)])
-            yield f".{name} = {{{parts}}}" if fields[name] == MATRIX else f".{name} = memory + {offset}"
+            yield f".{name} = {{memory + {offset}, {', '.join(map(str, value.shape))}}}"
             offset += value.size
 
 
 def _declarations(program: Program, offset: int) -> Iterator[str]:
     """C variables for the arguments of the model's checks. Their kernels work in `memory`, from `offset` on."""
-    for name, _, rows, _ in program.arguments:
-        literals = [text.replace("inf", "INFINITY") for text in program.initial[name]]
-        values = listed([*literals, "0.0"], "{", "}").replace("\n", "\n    ")
-        yield f"double {name}{'_settings' if rows else ''}[] = {values};"
+    for name, entries, rows, _ in program.arguments:
+        values = _numbers(program.initial[name]).replace("\n", "\n    ")
+        vector = f"{{(double[]) {values}, {len(entries)}}}"
         if rows:
-            fields = (rows.address, f"{name}_settings", f"memory + {offset}", rows.inputs, rows.outputs)
-            yield f"const Rows {name} = {{{', '.join(map(str, fields))}}};"
+            work = f"{{memory + {offset}, {rows.work.size}}}"
+            yield f"const Rows {name} = {{{rows.address}, {vector}, {work}, {rows.inputs}, {rows.outputs}}};"
             offset += rows.work.size
+        else:
+            yield f"const Vector {name} = {vector};"
+
+
+def _numbers(literals: Iterable[str]) -> str:
+    """An initialiser, with one entry more since C has no empty ones."""
+    return listed(
+        [*(text.replace("inf", "INFINITY").replace("nan", "NAN") for text in literals), "0.0"], "{", "}"
+    )
 
 
 def _commented(line: str) -> str:

@@ -1,30 +1,33 @@
 """The top-level definitions that some source reaches, followed through its imports of symrep."""
 
 import ast
+import dataclasses
 import functools
 import importlib
 import inspect
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Mapping
 from typing import Any
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class TopLevel:
     """A function, a class or an assignment of constants. `text` has its comments but no decorators."""
 
-    node: ast.stmt
     text: str
-    lines: list[str]  # of its module
-    module: str | None  # None for generated source
+    source: "Source"
+    allocates: bool = False  # as its decorator says
+    former_names: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
-    @property
+    @functools.cached_property
+    def node(self) -> ast.stmt:
+        return ast.parse(self.text).body[0]
+
+    @functools.cached_property
     def names(self) -> list[str]:
-        if isinstance(self.node, ast.FunctionDef | ast.ClassDef):
-            return [self.node.name]
-        return names_in(self.node, ast.Store)
+        return _defined_by(self.node)
 
-    @property
+    @functools.cached_property
     def needs(self) -> list[str]:
         own = {
             *names_in(self.node, ast.Store),
@@ -33,7 +36,19 @@ class TopLevel:
         return [name for name in names_in(self.node, ast.Load) if name not in own]
 
     def value(self, name: str) -> Any:
-        return getattr(importlib.import_module(str(self.module)), name)
+        return getattr(importlib.import_module(str(self.source.module)), self.former_names.get(name, name))
+
+    def renamed(self, names: Mapping[str, str]) -> "TopLevel":
+        if not names:
+            return self
+        text = re.sub(r"(?<![\w.])\w+", lambda word: names.get(word[0], word[0]), self.text)
+        return TopLevel(text, self.source, self.allocates, {new: old for old, new in names.items()})
+
+
+def _defined_by(node: ast.stmt) -> list[str]:
+    if isinstance(node, ast.Assign):
+        return [name for target in node.targets for name in names_in(target)]
+    return [node.name] if isinstance(node, ast.FunctionDef | ast.ClassDef) else []
 
 
 def names_in(node: ast.AST, use: type = ast.expr_context) -> list[str]:
@@ -49,22 +64,21 @@ def comment_above(lines: list[str], node: ast.stmt) -> list[str]:
 
 
 class Source:
-    """A module's definitions by name, with those that it imports from symrep."""
+    """A module's definitions by name, with those that it imports from symrep. Generated source has no `module`."""
 
     def __init__(self, text: str, module: str | None = None) -> None:
-        self.text = text
+        self.text, self.module = text, module
         self.definitions: dict[str, TopLevel] = {}
         self._imports: dict[str, str] = {}
         lines = text.splitlines()
         for node in ast.parse(text).body:
             if isinstance(node, ast.ImportFrom) and str(node.module).startswith("symrep."):
                 self._imports |= {alias.name: str(node.module) for alias in node.names}
-            elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Assign):
-                if isinstance(node, ast.FunctionDef):
-                    node.decorator_list = []
+            elif names := _defined_by(node):
                 own = [*comment_above(lines, node), *lines[node.lineno - 1 : node.end_lineno]]
-                definition = TopLevel(node, "\n".join(own), lines, module)
-                self.definitions |= dict.fromkeys(definition.names, definition)
+                decorators = map(ast.unparse, getattr(node, "decorator_list", ()))
+                definition = TopLevel("\n".join(own), self, any("allocates=True" in x for x in decorators))
+                self.definitions |= dict.fromkeys(names, definition)
 
     def find(self, name: str) -> TopLevel | None:
         """None for a name from outside symrep."""
@@ -80,7 +94,7 @@ class Source:
             definition = None if name in provided else source.find(name)
             if definition and definition not in found:
                 for need in definition.needs:
-                    visit(library(definition.module) if definition.module else source, need)
+                    visit(definition.source, need)
                 found[definition] = None
 
         visit(self, name)
@@ -92,11 +106,19 @@ def library(module: str) -> Source:
     return Source(inspect.getsource(importlib.import_module(module)), module)
 
 
-def flattened(definitions: Collection[TopLevel]) -> Iterator[TopLevel]:
-    """Each definition once. They will share one namespace, so no two may have the same name."""
-    taken: set[str] = set()
+def flattened(definitions: Collection[TopLevel], reserved: Collection[str]) -> list[TopLevel]:
+    """Each definition once, in one namespace. A name that is taken or `reserved` gets its module's as a prefix."""
+    taken, new_names = set(reserved), dict[tuple[TopLevel | None, str], str]()
     for definition in dict.fromkeys(definitions):
-        if clashes := taken.intersection(definition.names):
-            raise NotImplementedError(f"the runtime defines {clashes.pop()} in two modules")
-        taken.update(definition.names)
-        yield definition
+        module = str(definition.source.module).rpartition(".")[2]
+        for name in definition.names:
+            new = name
+            while new in taken:
+                new = new_names[definition, name] = f"{module.upper() if name.isupper() else module}_{new}"
+            taken.add(new)
+
+    def changes(user: TopLevel) -> dict[str, str]:
+        meanings = ((user.source.find(name), name) for name in (*user.names, *user.needs))
+        return {meaning[1]: new_names[meaning] for meaning in meanings if meaning in new_names}
+
+    return [definition.renamed(changes(definition)) for definition in dict.fromkeys(definitions)]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ast
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
 
 from symrep.export.definitions import TopLevel
 
 BOOL, INT, REAL = _SCALARS = "bool", "long", "double"
-VECTOR, INTEGERS, MATRIX, STATE = "double *", "const long *", "Matrix", "const State *"
+VECTOR, INTEGERS, MATRIX, STATE = "Vector", "const long *", "Matrix", "const State *"
 ANNOTATED = {"bool": BOOL, "int": INT, "float": REAL, "None": "void"}
 _CONSTANTS = {"inf": "INFINITY", "nan": "NAN", "pi": repr(math.pi), "euler_gamma": "0.5772156649015329"}
 _LIBRARY = "acosh asinh atan atanh cos cosh erf erfc exp expm1 floor lgamma log log1p sin sinh sqrt tan tanh"
@@ -18,8 +18,9 @@ _FUNCTIONS = {name: name for name in _LIBRARY.split()} | {
     "power": "pow",
     "pow": "pow",
     "copysign": "copysign",
+    "hypot": "hypot",
 }
-PROVIDED = {*_CONSTANTS, *_FUNCTIONS, "where", "call"}
+PROVIDED = {*_CONSTANTS, *_FUNCTIONS, "where", "call", "as_array"}
 # Keywords that are plain words in Python, and macros that some math.h define.
 _RESERVED = "auto case char const default do double long short signed static switch union DOMAIN UNDERFLOW"
 
@@ -46,14 +47,19 @@ class Code(NamedTuple):
         return self.text if self.binding >= binding else f"({self.text})"
 
 
+_POOL = Code("pool", "Pool *")
+
+
 class Globals(Protocol):
     """What an expression can refer to beyond its own function's variables."""
 
     definitions: dict[str, TopLevel]
-    fields: Mapping[str, str]  # the C type of each field of the solver's state
+    structs: dict[str, dict[str, str]]  # the C type of each field of each named or plain tuple
+    allocating: set[str]  # the functions that take a pool of memory
 
     def constant(self, name: str) -> Code: ...
     def function(self, name: str, kinds: Sequence[str]) -> str: ...
+    def struct(self, name: str | None, kinds: Sequence[str]) -> str: ...
 
 
 def c_name(name: str) -> str:
@@ -85,19 +91,24 @@ class Expressions:
                 return Code(c_name(name), self.types[name])
             case ast.Name(id=name) | ast.Attribute(value=ast.Name(id="math" | "np"), attr=name):
                 return Code(_CONSTANTS[name], REAL) if name in _CONSTANTS else self.translator.constant(name)
-            case ast.Attribute(value=ast.Name(id=state), attr=field):
-                return Code(f"{state}->{field}", self.translator.fields[field])
+            case ast.Attribute(value=owner, attr=field):
+                whole = self.code(owner)
+                if whole.type == STATE:
+                    return Code(f"{whole.text}->{field}", self.translator.structs["State"][field])
+                return Code(f"{whole.text}.{field}", self.translator.structs[whole.type][field])
             case ast.Subscript(
                 value=ast.Attribute(value=array, attr="shape"), slice=ast.Constant(value=axis)
             ):
                 return Code(f"{self.code(array).text}.{'columns' if axis else 'rows'}", INT)
-            case ast.Subscript(value=array, slice=ast.Tuple(elts=[row, column])):
-                return Code(f"AT({', '.join(self.code(part).text for part in (array, row, column))})", REAL)
-            case ast.Subscript(value=array, slice=index):
-                whole, at = self.code(array), self.code(index).text
-                if whole.type == MATRIX:
-                    return Code(f"&AT({whole.text}, {at}, 0)", VECTOR, _UNARY)
-                return Code(f"{whole.within(_ATOM)}[{at}]", REAL if whole.type == VECTOR else INT)
+            case ast.Subscript(value=array, slice=index) if found := self.entry(self.code(array), index):
+                return found
+            case ast.Tuple(elts=items):
+                return self.packed(None, list(map(self.code, items)))
+            case ast.Call(func=ast.Attribute(attr="empty" | "zeros"), args=[shape], keywords=[]):
+                self.translator.allocating.add(self.name)
+                sizes = list(map(self.code, shape.elts if isinstance(shape, ast.Tuple) else [shape]))
+                kind = VECTOR if len(sizes) == 1 else MATRIX
+                return _applied(f"new_{kind.lower()}", [_POOL, *sizes], kind)
             case ast.UnaryOp(op=ast.USub(), operand=operand):
                 return Code(f"-{(code := self.code(operand)).within(_ATOM)}", code.type, _UNARY)
             case ast.UnaryOp(op=ast.Not(), operand=operand):
@@ -126,17 +137,55 @@ class Expressions:
                     return found
         raise self.refusal(node)
 
+    def entry(self, whole: Code, index: ast.expr) -> Code | None:
+        """Of an array or a tuple. Only a literal index may count from the end."""
+
+        def place(at: ast.expr, size: str) -> str:
+            is_from_end = isinstance(at, ast.UnaryOp) and isinstance(at.operand, ast.Constant)
+            return f"{size} - {ast.unparse(at)[1:]}" if is_from_end else self.code(at).text
+
+        size = _length(whole)
+        match index:
+            case ast.Constant(value=int() as number) if whole.type in self.translator.structs:
+                field, kind = list(self.translator.structs[whole.type].items())[number]
+                return Code(f"{whole.text}.{field}", kind)
+            case ast.Slice(lower=lower, upper=upper, step=None):
+                ends = f"{place(lower, size) if lower else 0}, {place(upper, size) if upper else size}"
+                return Code(
+                    f"{'rows_of' if whole.type == MATRIX else 'slice_of'}({whole.text}, {ends})", whole.type
+                )
+            case ast.Tuple(elts=[row, column]):
+                return Code(
+                    f"AT({whole.text}, {place(row, size)}, {place(column, whole.text + '.columns')})", REAL
+                )
+            case _ if whole.type == MATRIX:
+                return Code(f"row_of({whole.text}, {place(index, size)})", VECTOR)
+            case _ if whole.type == VECTOR:
+                return Code(f"{whole.text}.data[{place(index, size)}]", REAL)
+        return Code(f"{whole.text}[{self.code(index).text}]", INT) if whole.type == INTEGERS else None
+
+    def packed(self, name: str | None, items: Sequence[Code]) -> Code:
+        """A tuple, which is plain if it has no name."""
+        kind = self.translator.struct(name, [item.type for item in items])
+        return Code(f"({kind}) {{{', '.join(item.text for item in items)}}}", kind)
+
     def call(self, name: str, arguments: list[Code]) -> Code | None:
         first, kinds = arguments[0], [argument.type for argument in arguments]
         match name:
             case "call":
                 return self.call("kernel", arguments[1:])
-            case "uint64":
+            case "uint64" | "as_array":
                 return first
+            case "ceil":
+                return Code(f"(long) ceil({first.text})", INT, _UNARY)
+            case "divmod" if kinds == [INT, INT]:
+                return self.packed(
+                    None, [_applied(f, arguments, INT) for f in ("quotient_of", "remainder_of")]
+                )
             case "int" | "float":
                 return Code(f"({ANNOTATED[name]}) {first.within(_ATOM)}", ANNOTATED[name], _UNARY)
-            case "len" if first.type == MATRIX:
-                return Code(f"{first.text}.rows", INT)
+            case "len" if first.type in (VECTOR, MATRIX):
+                return Code(_length(first), INT)
             case "abs":
                 return _applied("fabs" if first.type == REAL else "labs", arguments, first.type)
             case "min" | "max":
@@ -146,7 +195,13 @@ class Expressions:
             case _ if name in _FUNCTIONS:
                 return _applied(_FUNCTIONS[name], arguments, REAL)
             case _ if name in self.translator.definitions:
-                return _applied(c_name(name), arguments, self.translator.function(name, kinds))
+                if isinstance(self.translator.definitions[name].node, ast.ClassDef):
+                    return self.packed(name, arguments)
+                result = self.translator.function(name, kinds)
+                if name not in self.translator.allocating:
+                    return _applied(c_name(name), arguments, result)
+                self.translator.allocating.add(self.name)
+                return _applied(c_name(name), [_POOL, *arguments], result)
         return None
 
     def refusal(self, node: ast.AST) -> NotImplementedError:
@@ -167,6 +222,10 @@ def _binary(left: Code, op: ast.operator, right: Code) -> Code | None:
     if isinstance(op, ast.FloorDiv | ast.Mod) and kind == INT:
         return _applied("remainder_of" if isinstance(op, ast.Mod) else "quotient_of", [left, right], INT)
     return _applied("pow", [left, right], REAL) if isinstance(op, ast.Pow) and kind == REAL else None
+
+
+def _length(array: Code) -> str:
+    return f"{array.text}.{'rows' if array.type == MATRIX else 'size'}"
 
 
 def _applied(name: str, arguments: Sequence[Code], kind: str) -> Code:

@@ -10,7 +10,7 @@ import math
 import re
 import string
 import textwrap
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -18,10 +18,11 @@ from typing import Any
 
 import numpy as np
 
+from symrep.compiler.joined import JoinedKernel
 from symrep.compiler.kernels import Tables
 from symrep.errors import InputError
 from symrep.export.definitions import Source, TopLevel, flattened, library, names_in
-from symrep.export.screen_code import Argument, ScreenCode
+from symrep.export.screen_code import Argument, ScreenCode, called
 from symrep.export.screening import Screen
 from symrep.numeric import state as solver_state
 from symrep.parameters import Parameter
@@ -31,8 +32,13 @@ _SIGNS = {"real": "-inf < {} < inf", "positive": "0.0 < {} < inf", "negative": "
 _SIGNS["nonnegative"] = "0.0 <= {} < inf"
 _ATTEMPT = '''\
 from symrep.numeric.solver import solve_points
-from symrep.numeric.state import EASY, GIVEN, {statuses}, State
+from symrep.numeric.state import EASY, GIVEN, LEAST_SIZE, PAST, {statuses}, State
 {imports}
+
+
+def lay_out(s: State) -> None:
+    """What the driver and the kernel expect to find in their memory."""
+{layout}
 
 
 def attempt(
@@ -44,11 +50,13 @@ def attempt(
     results: np.ndarray,
     is_refining: bool,{arguments}
 ) -> int:
-    """Fill `results` for the one row of `points` and return 0, or return the index of a refusal in MESSAGES.
+    """Fill `results` for the last of `points` and return 0, or return the index of a refusal in MESSAGES.
 
-    With `is_refining`, `start` is a solution that has passed the model's own checks at a lower precision.
+    The other points are those that have just been solved in a row, and their solution is followed.
+    With `is_refining` the point comes twice, and `start` is its solution at a lower precision, which has passed the
+    model's own checks.
     """
-    point, answer = points[0], answers[0]
+    point, answer = points[len(points) - 1], answers[0]
 {body}
     return 0
 '''
@@ -60,6 +68,8 @@ class Program:
 
     header: list[str]
     defaults: dict[str, float | None]
+    whole: list[str]  # the parameters that are whole numbers
+    digits: int
     starts: list[str]
     results: list[str]
     messages: list[str]
@@ -68,38 +78,37 @@ class Program:
     settings: list[str]
     kernel: Source
     attempt: Source
-    screen_code: ScreenCode | None
+    screen_code: ScreenCode
     initial: dict[str, list[str]]  # as literals: each of the screen's vectors, or its kernel's settings
 
     @property
     def arguments(self) -> list[Argument]:
         """The further arguments that `attempt` takes, for the model's own checks."""
-        return self.screen_code.arguments if self.screen_code else []
+        return self.screen_code.arguments
 
     @property
     def answer_columns(self) -> int:
         return self.state.n + self.state.results + solver_state.OUTCOME_COLUMNS
 
-    def definitions(self, provided: Collection[str]) -> list[TopLevel]:
-        """The code that a target lacks, each definition before its users."""
-        reached = self.kernel.reached("kernel", provided)
-        reached += self.screen_code.kernels(provided) if self.screen_code else []
-        return list(flattened(reached + self.attempt.reached("attempt", {*provided, "run_rows"})))
+    def definitions(self, provided: Collection[str], template: str) -> list[TopLevel]:
+        """The code that a target lacks, each definition before its users, and none named like one in its template."""
+        reached = self.screen_code.kernels(provided)
+        provided = {*provided, "run_rows"}
+        reached += self.kernel.reached("kernel", provided) + self.attempt.reached("attempt", provided)
+        return flattened(
+            reached,
+            re.findall(r"(?m)^(?:#define |\w[\w *]*?)?\b(\w+)(?:\(|(?:\[\])? =| \$)", _text(template)),
+        )
 
 
-def program(
-    screen: Screen, description: str, known: Mapping[str, Parameter], tables: Tables, reported: Sequence[str]
-) -> Program:
-    theory, premises = screen.theory, screen.premises
-    screen_code = ScreenCode(screen, tables) if screen.steps else None
+def program(screen: Screen, description: str, known: Mapping[str, Parameter], tables: Tables) -> Program:
+    theory, premises, screen_code = screen.theory, screen.premises, ScreenCode(screen, tables)
     spec = theory.kernel.spec
-    parameters = [known.get(name) or Parameter(name) for name in theory.parameters]
-    # A parameter that does not enter these equations is still accepted, as the library accepts it.
-    parameters += [p for p in known.values() if p.name not in theory.parameters and p.default is not None]
+    parameters = accepted_parameters(screen, known)
     state = theory.state(tables, {})
     starts = list(spec["unknowns"])[: state.m]
     places = {parameter.name: f"point[{index}]" for index, parameter in enumerate(parameters)}
-    answers = {name: f"answer[{theory.columns[name]}]" for name in reported}
+    answers = {name: f"answer[{theory.columns[name]}]" for name in screen.reported if name in theory.columns}
     messages, lines = ["ok"], []
 
     def refuse(condition: str, message: str) -> None:
@@ -107,10 +116,13 @@ def program(
         messages.append(message)
 
     for parameter in parameters:
-        refuse(
-            f"not ({_allows(parameter, places[parameter.name])})",
-            f"{parameter.name} must be {parameter.domain}",
+        place = places[parameter.name]
+        is_given = (
+            f"{place} != {screen.left_out[parameter.name]!r} and "
+            if parameter.name in screen.left_out
+            else ""
         )
+        refuse(f"{is_given}not ({_allows(parameter, place)})", f"{parameter.name} must be {parameter.domain}")
     # A premise about a result can be checked only after solving.
     late = {message: text for message, text in premises.items() if answers.keys() & names_in(ast.parse(text))}
     for message, text in premises.items():
@@ -125,18 +137,19 @@ def program(
     first_own, first_unsolved = len(messages), len(messages) + len(screen.bad_input)
     messages += own.values()
 
-    lines += ["for i in range(s.m):", "    s.scratch[GIVEN, i] = start[i]"]
-    for index, name in enumerate(theory.parameters):
-        lines.append(f"s.scratch[EASY, {index}] = {spec['easy'].get(name, math.nan)!r}")
+    lines += ["lay_out(s)", "for i in range(s.m):", "    s.scratch[GIVEN, i] = start[i]"]
+    lines += ["    if is_refining:", "        s.scratch[PAST, i] = start[i]"]
+    lines += ["for i in range(len(answer)):", "    answer[i] = nan", *screen_code.bindings(places)]
+    lines += [called(screen.prepare)] if screen.prepare else []
     solve = "solve_points(s, points, tolerance, answers)"
-    if screen_code:
-        checks = list(screen_code.lines(places))
+    if screen.steps:
+        checks = [f"code = {called(step)}" for step in screen.steps]
         for index, code in enumerate(own, first_own):
             checks += [f"if code == {code}:", f"    return {index}"]
         lines += ["if is_refining:", f"    {solve}", "else:", *(f"    {line}" for line in checks)]
     else:
         lines.append(solve)
-    lines += [f"status, culprit = int(answer[{len(theory.columns)}]), {answers['residual']}"]
+    lines += [f"status, culprit = int(answer[len(answer) - 1]), {answers['residual']}"]
     statuses = library(solver_state.__name__).definitions["SOLVED"].names[1:]
     for status in statuses:
         causes = dict.fromkeys(
@@ -146,20 +159,26 @@ def program(
             refuse(f"status == {status}" + f" and culprit == {index}.0" * (len(causes) > 1), cause)
     for message, text in late.items():
         refuse(f"not ({_by_position(text, places | answers)})", message)
-    lines += [f"results[{index}] = {answer}" for index, answer in enumerate(answers.values())]
+    lines += [f"results[{screen.reported.index(name)}] = {answer}" for name, answer in answers.items()]
+    lines += [called(screen.complete)] if screen.complete else []
 
-    arguments = screen_code.arguments if screen_code else []
+    arguments = screen_code.arguments
     attempt = _ATTEMPT.format(
         statuses=", ".join(statuses),
-        imports="\n".join(screen_code.imports if screen_code else []),
+        imports="\n".join(screen_code.imports),
+        layout=textwrap.indent(
+            "\n".join(_layout(screen, state, screen_code.part_numbers)) or "return", "    "
+        ),
         arguments="".join(f"\n    {argument.name}," for argument in arguments),
         body=textwrap.indent("\n".join(lines), "    "),
     )
     return Program(
-        header=list(_header(description, parameters, list(answers))),
-        defaults={parameter.name: parameter.default for parameter in parameters},
+        header=list(_header(description, parameters, screen.reported)),
+        defaults={p.name: screen.left_out.get(p.name, p.default) for p in parameters},
+        whole=[p.name for p in parameters if p.whole],
+        digits=screen.digits,
         starts=starts,
-        results=list(answers),
+        results=screen.reported,
         messages=messages,
         first_unsolved=first_unsolved,
         state=state,
@@ -171,8 +190,35 @@ def program(
     )
 
 
+def accepted_parameters(screen: Screen, known: Mapping[str, Parameter]) -> list[Parameter]:
+    """The theory's own, and then those that the library accepts although they do not enter these equations."""
+    own = screen.theory.parameters
+    others = [
+        p
+        for p in known.values()
+        if p.name not in own and (p.default is not None or p.name in screen.left_out)
+    ]
+    return [known.get(name) or Parameter(name) for name in own] + others
+
+
+def _layout(screen: Screen, state: solver_state.State, part_numbers: list[int]) -> Iterator[str]:
+    kernel = screen.theory.kernel
+    for index, name in enumerate(screen.theory.parameters):
+        yield f"s.scratch[EASY, {index}] = {kernel.spec['easy'].get(name, math.nan)!r}"
+    for index, size in enumerate(state.scratch[solver_state.LEAST_SIZE].tolist()):
+        if size:
+            yield f"s.scratch[LEAST_SIZE, {index}] = {size!r}"
+    if isinstance(kernel, JoinedKernel):
+        work = kernel.work_for(part_numbers)
+        yield from (f"s.work[{index}] = {work[index]:.1f}" for index in np.flatnonzero(work))
+
+
 def filled(template: str, **fields: Any) -> str:
-    return string.Template(Path(__file__).with_name(f"{template}.template").read_text()).substitute(fields)
+    return string.Template(_text(template)).substitute(fields)
+
+
+def _text(template: str) -> str:
+    return Path(__file__).with_name(f"{template}.template").read_text()
 
 
 def listed(items: Collection[str], opening: str, closing: str) -> str:
@@ -223,7 +269,7 @@ def _header(description: str, parameters: list[Parameter], results: list[str]) -
     """Lines of printable text, so that none can end a comment that runs to the end of its line."""
     lines = [*description.strip().split("\n"), "", "Parameters", "----------"]
     for p in parameters:
-        default = "" if p.default is None else f", by default {p.default:g}"
+        default = ", and may be left out" * p.optional if p.default is None else f", by default {p.default:g}"
         lines.append(f"{p.name}: {p.meaning}{'; ' * bool(p.meaning)}{p.domain}{default}")
     lines += ["", *textwrap.wrap(f"It reports {', '.join(results)}.", WIDTH - 10)]
     for line in lines:

@@ -30,10 +30,14 @@ class Screen(NamedTuple):
     parameters or results.
 
     Checks that take more than a line are `steps`: functions in the runtime's subset of Python that check and solve
-    one point, in place of `solve_points`. Each returns 0 or a key of `refusals`, and the last one's answer counts.
-    Its arguments go by name: `s`, `points`, `tolerance` and `answers` as for `solve_points`, the `code` of the step
-    before, or one of `arguments`, where a probe arrives as `Rows` bound to the point. `bad_input` lists the
+    the last of `points`, in place of `solve_points`. Each returns 0 or a key of `refusals`, and the last one's answer
+    counts. Its arguments go by name: `s`, `points`, `tolerance` and `answers` as for `solve_points`, the `code` of the
+    step before, or one of `arguments`, where a probe arrives as `Rows` bound to the point. `bad_input` lists the
     refusals that are the user's fault.
+
+    `results` are those to report, if not the theory's own. `complete` fills in any that the theory lacks, in its
+    argument `results`, and `prepare` runs before all else. These two also run where mpmath only refines a solution.
+    `left_out` gives the value that stands for each optional parameter, and `digits` is what mpmath gives by default.
     """
 
     theory: Theory
@@ -42,6 +46,15 @@ class Screen(NamedTuple):
     refusals: Mapping[int, str] = {}
     bad_input: Collection[int] = ()
     premises: Mapping[str, str] = {}
+    results: Sequence[str] = ()
+    prepare: Callable[..., None] | None = None
+    complete: Callable[..., None] | None = None
+    left_out: Mapping[str, float] = {}
+    digits: int = 30
+
+    @property
+    def reported(self) -> list[str]:
+        return [*(self.results or self.theory.results), "residual", "error"]
 
 
 def shape_arguments(role: str, formula: Formula) -> dict[str, Probe | Vector]:

@@ -1,6 +1,6 @@
 """A solver in one file that needs no symrep, assembled from the source of the kernel and of the library's runtime."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from symrep.compiler.kernels import Tables
 from symrep.errors import InputError
@@ -18,9 +18,8 @@ def export(
     description: str,
     parameters: Mapping[str, Parameter],
     tables: Tables,
-    reported: Sequence[str],
 ) -> str:
     """The source of a solver for "numba", "mpmath" or "c". `description` heads the file."""
     if target not in _WRITERS:
         raise InputError(unknown("target", str(target), _WRITERS))
-    return _WRITERS[target](program(screen, description, parameters, tables, reported))
+    return _WRITERS[target](program(screen, description, parameters, tables))

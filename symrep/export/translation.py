@@ -25,31 +25,53 @@ from symrep.export.expressions import (
 class Translator:
     """Translates each function when it is first called, so `functions` lists every one before its users."""
 
-    def __init__(self, definitions: Iterable[TopLevel], fields: Mapping[str, str]) -> None:
+    def __init__(self, definitions: Iterable[TopLevel], structs: Mapping[str, dict[str, str]]) -> None:
         self.definitions = {name: definition for definition in definitions for name in definition.names}
-        self.fields = fields
+        self.structs = dict(structs)
+        self.allocating: set[str] = set()
         self.constants: dict[str, str] = {}
         self.functions: dict[str, str] = {}
+        self._results: dict[str, str] = {}
 
     def function(self, name: str, kinds: Sequence[str]) -> str:
         """Translate a function that is called with arguments of these types. Gives the type that it returns."""
+        if name in self._results:
+            return self._results[name]
         definition = self.definitions[name]
         node = definition.node
         assert isinstance(node, ast.FunctionDef)
-        result = ANNOTATED[ast.unparse(node.returns)] if node.returns else "void"
-        if name not in self.functions:
-            types = {
-                a.arg: ANNOTATED.get(ast.unparse(a.annotation), kind) if a.annotation else kind
-                for a, kind in zip(node.args.args, kinds, strict=True)
-            }
-            signature = f"static {result} {c_name(name)}({', '.join(declared(types[a], a) for a in types)})"
-            unused = [f"(void) {c_name(a)};" for a in types if a not in names_in(node)]
-            body = _Body(self, definition, types).lines()
-            summary = (
-                [f"/* {textwrap.indent(text, '   ').strip()} */"] if (text := ast.get_docstring(node)) else []
-            )
-            self.functions[name] = "\n".join([*summary, signature, "{", *_indented(unused + body), "}"])
+        types = {a.arg: _annotated(a.annotation, kind) for a, kind in zip(node.args.args, kinds, strict=True)}
+        body = _Body(self, definition, types)
+        lines = [f"(void) {c_name(a)};" for a in types if a not in names_in(node)] + body.lines()
+        result = self._results[name] = _annotated(node.returns, body.result)
+        arguments = [declared(kind, a) for a, kind in types.items()]
+        if name in self.allocating and result == "void" and not definition.allocates:
+            # No array can outlive a function that returns nothing, so the outermost one frees them all.
+            self.allocating.remove(name)
+            if any(isinstance(part, ast.Return) for part in ast.walk(node)):
+                raise body.refusal(ast.Return())
+            lines = ["Pool pool[1] = {NULL};", *lines, "release(pool);"]
+        arguments = ["Pool *pool"] * (name in self.allocating) + arguments
+        text = ast.get_docstring(node)
+        summary = [f"/* {textwrap.indent(text, '   ').strip()} */"] if text else []
+        signature = f"static {result} {c_name(name)}({', '.join(arguments)})"
+        self.functions[name] = "\n".join([*summary, signature, "{", *_indented(lines), "}"])
         return result
+
+    def struct(self, name: str | None, kinds: Sequence[str]) -> str:
+        """The type of a tuple whose items have these types. It is plain if it has no name."""
+        if name is None:
+            name = "_".join(["Tuple", *kinds])
+            self.structs[name] = {f"item{index}": kind for index, kind in enumerate(kinds)}
+        elif name not in self.structs:
+            fields = [
+                part for part in ast.walk(self.definitions[name].node) if isinstance(part, ast.AnnAssign)
+            ]
+            self.structs[name] = {
+                ast.unparse(field.target): _annotated(field.annotation, kind)
+                for field, kind in zip(fields, kinds, strict=True)
+            }
+        return name
 
     def constant(self, name: str) -> Code:
         value = self.definitions[name].value(name)
@@ -63,7 +85,8 @@ class _Body(Expressions):
     def __init__(self, translator: Translator, definition: TopLevel, arguments: Mapping[str, str]) -> None:
         super().__init__(translator, definition.names[0], dict(arguments))
         self.definition, self.arguments = definition, arguments
-        self.read = set(names_in(definition.node, ast.Load))
+        self.read, self.result = set(names_in(definition.node, ast.Load)), "void"
+        self.text = definition.text.split("\n")
 
     def lines(self) -> list[str]:
         node = self.definition.node
@@ -75,13 +98,11 @@ class _Body(Expressions):
 
     def block(self, statements: Sequence[ast.stmt], known: set[str]) -> list[str]:
         """Each variable is declared in the innermost block that holds all its uses."""
-        known, lines = set(known), []
+        known, lines = {*known, "_"}, []
         uses = [_variables(statement) for statement in statements]
         last_use = {name: index for index, names in enumerate(uses) for name in names}
         for index, statement in enumerate(statements):
-            lines += [
-                f"/{line.replace('#', '/', 1)}" for line in comment_above(self.definition.lines, statement)
-            ]
+            lines += [f"/{line.replace('#', '/', 1)}" for line in comment_above(self.text, statement)]
             new = [
                 name for name in names_in(statement, ast.Store) if name not in known and name in uses[index]
             ]
@@ -90,7 +111,9 @@ class _Body(Expressions):
             else:
                 new = [name for name in new if last_use[name] > index]
                 inner = list(self.statement(statement, {*known, *new}))
-                lines += [f"{declared(self.types[name], name)} = 0;" for name in new] + inner
+                lines += [
+                    f"{declared(self.types[name], name)} = {_zero(self.types[name])};" for name in new
+                ] + inner
             known.update(new)
         return lines
 
@@ -117,8 +140,11 @@ class _Body(Expressions):
                     name, values, {stored for line in body for stored in names_in(line, ast.Store)}
                 )
                 yield from [*opening, *_indented(self.block(body, {*known, name})), "}"]
-            case ast.Return(value=value):
-                yield f"return {self.code(value).text};" if value else "return;"
+            case ast.Return(value=None):
+                yield "return;"
+            case ast.Return(value=ast.expr() as value):
+                text, self.result, _ = self.code(value)
+                yield f"return {text};"
             case ast.Expr(value=ast.Call() as value):
                 yield f"{self.code(value).text};"
             case ast.Break() | ast.Continue():
@@ -154,12 +180,16 @@ class _Body(Expressions):
         raise self.refusal(values)
 
     def assignment(self, node: ast.Assign, new: list[str]) -> list[str]:
+        lines = []
         match node:
             case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)):
-                pass
+                codes = list(map(self.code, values))
+            case ast.Assign(targets=[ast.Tuple(elts=targets)], value=value):
+                whole, kept, values = self.code(value), f"kept{node.lineno}", []
+                lines = [f"{declared(whole.type, kept)} = {whole.text};"]
+                codes = [Code(f"{kept}.{x}", kind) for x, kind in self.translator.structs[whole.type].items()]
             case ast.Assign(targets=targets, value=value):
-                values = [value] * len(targets)
-        codes, lines = list(map(self.code, values)), []
+                values, codes = [value] * len(targets), [self.code(value)] * len(targets)
         # All the values are found before any is stored.
         if any(_overwrites(target, value) for i, target in enumerate(targets) for value in values[i + 1 :]):
             names = [f"kept{node.lineno}_{i}" for i in range(len(codes))]
@@ -168,8 +198,10 @@ class _Body(Expressions):
             ]
             codes = [Code(name, code.type) for name, code in zip(names, codes, strict=True)]
         for target, code in zip(targets, codes, strict=True):
+            if (name := ast.unparse(target)) == "_":
+                continue
             self.widen(target, code.type)
-            name, place = ast.unparse(target), self.code(target)
+            place = self.code(target)
             lines.append(f"{declared(place.type, name) if name in new else place.text} = {code.text};")
             lines += [f"(void) {place.text};"] * (name in new and name not in self.read)
         return lines
@@ -178,6 +210,14 @@ class _Body(Expressions):
         """A variable takes the widest type of all that is assigned to it."""
         if isinstance(target, ast.Name):
             self.types[target.id] = widest([kind, self.types.get(target.id, kind)])
+
+
+def _annotated(annotation: ast.expr | None, inferred: str) -> str:
+    return ANNOTATED.get(ast.unparse(annotation), inferred) if annotation else inferred
+
+
+def _zero(kind: str) -> str:
+    return "0" if kind in ANNOTATED.values() else "{0}"
 
 
 def _variables(node: ast.AST) -> set[str]:

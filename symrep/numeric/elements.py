@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symrep.native.jit import FAST, inner
+from symrep.numeric.precision import EXTRA_PRECISION
 
 
 class Elements(NamedTuple):
@@ -37,7 +38,8 @@ def elements_on(edges: np.ndarray, order: int) -> Elements:
     shapes, slopes = np.zeros((order, order + 1)), np.zeros((order, order + 1))
     for k in range(order):
         node, derivative = -math.cos(math.pi * (k + 0.75) / (order + 0.5)), 0.0
-        for _ in range(5):  # Newton's method for a zero of P_order, from its asymptotic place
+        # Newton's method for a zero of P_order, from its asymptotic place.
+        for _ in range(5 + int(EXTRA_PRECISION / 20)):
             previous, legendre = 1.0, node
             for j in range(1, order):
                 following = ((2 * j + 1) * node * legendre - j * previous) / (j + 1)
@@ -166,7 +168,7 @@ def straight_steps(
 @inner(allocates=True)
 def _solve_banded(band: np.ndarray, sides: np.ndarray) -> None:
     """Gaussian elimination in place. The matrix is symmetric and positive definite, so it needs no pivots."""
-    size, width = band.shape
+    size, width = len(band), band.shape[1]
     for row in range(size):
         for i in range(1, min(width, size - row)):
             factor = band[row, i] / band[row, 0]

@@ -19,6 +19,7 @@ from symrep.study.options import Option
 from symrep.theory import Theory
 
 if TYPE_CHECKING:
+    from symrep.export.screening import Screen
     from symrep.study.outline import RememberedSystem
     from symrep.symbolic.system import System
 
@@ -87,6 +88,14 @@ class Family(Model):
         origin |= {f"{name}_option" if name in self.results else name: x for name, x in self.options.items()}
         by_name = {role: x.text for role, x in self.formulas.items() if self.options[role] != x.text}
         return origin | {f"{role}_formula": text for role, text in by_name.items()}
+
+    def screen(self) -> Screen:
+        if not hasattr(type(self), "system") and type(self).theory is Family.theory:
+            raise InputError(
+                f"{type(self).__name__} has no `system`, so it has no equations to export: "
+                "a theory that `predict` samples or computes by itself stays in the library"
+            )
+        return super().screen()
 
     def ingredients(self) -> list[Any]:
         return [type(self), self.__getstate__()]

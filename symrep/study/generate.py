@@ -1,21 +1,83 @@
-"""A model's stand-alone solver, headed by what it solves."""
+"""A model's stand-alone solver, headed by what it solves, and the tests that are shipped with it."""
 
 import inspect
+import os
 import reprlib
 import textwrap
+from collections.abc import Callable, Mapping
+from typing import Any
 
+import numpy as np
+
+from symrep.errors import InputError
+from symrep.export.program import accepted_parameters
+from symrep.export.screening import Screen
+from symrep.export.shipped_tests import tests_path, tests_source
 from symrep.export.solvers import export
+from symrep.parameters import Parameter, unknown
 from symrep.study.declaration import Declaration
+from symrep.study.stored_values import StoredValues
+from symrep.tables import output
 
 
-def solver_source(model: Declaration, target: str, derivation: str) -> str:
-    screen, lines = model.screen(), [f"Model: {model.name}"]
+def generate(
+    model: Declaration,
+    derivation: Callable[[], str],
+    target: str,
+    file: str | os.PathLike[str] | None,
+    values: Mapping[str, Any],
+    *,
+    tests: bool,
+) -> str:
+    """The solver's source. Files are checked before the work, and written only once all of it is done."""
+    path = None if file is None else output.destination(file)
+    if tests and (path is None or output.is_stream(path)):
+        raise InputError("tests are written beside the solver, so it needs a file: give --output")
+    if values and not tests:
+        raise InputError(f"a solver holds for any {', '.join(values)}: values are points for its tests")
+    beside = tests_path(path) if path and tests else None
+    screen = model.screen()
+    description = _description(model, screen, derivation())
+    source = export(screen, target, description, model.parameters, model.tables)
+    if path and beside:
+        given = _as_typed(values, accepted_parameters(screen, model.parameters))
+        precise = (
+            source
+            if target == "mpmath"
+            else export(screen, "mpmath", description, model.parameters, model.tables)
+        )
+        stored = StoredValues(model, screen, precise)
+        output.write(
+            beside, tests_source(path, target, *stored.cases_and_refusals(given), stored.least_sizes)
+        )
+    if path:
+        output.write(path, source)
+    return source
+
+
+def _as_typed(values: Mapping[str, Any], parameters: list[Parameter]) -> dict[str, str]:
+    known, words = {parameter.name: parameter for parameter in parameters}, {}
+    for name, given in values.items():
+        if name not in known:
+            raise InputError(unknown("parameter", name, known))
+        if given is not None:
+            numbers = np.ravel(known[name].read(given)).tolist()
+            words[name] = "".join(given.split()) if isinstance(given, str) else ",".join(map(repr, numbers))
+    return words
+
+
+def _description(model: Declaration, screen: Screen, derivation: str) -> str:
+    lines, notes = [f"Model: {model.name}"], []
     if model.options:
         lines += [inspect.cleandoc(type(model).__doc__ or "").partition("\nArgs:")[0].strip(), ""]
     for name, value in model.options.items():
         lines.append(f"{name}: {value if isinstance(value, str) else reprlib.repr(value)}")
-    if absent := [name for name in model.results if name not in model.theory.results]:
-        note = f"This file solves the equations below. It leaves out what symrep adds to them: {', '.join(absent)}."
+    if absent := [name for name in model.results if name not in screen.reported]:
+        notes.append(
+            f"This file solves the equations below. It leaves out what symrep adds to them: {', '.join(absent)}."
+        )
+    if type(model).check_points is not Declaration.check_points and not (screen.steps or screen.premises):
+        notes.append("It checks each parameter's range, but does not carry the model's `check_points`.")
+    for note in notes:
         lines += ["", *textwrap.wrap(note, 100)]
-    description = "\n".join([*lines, "", derivation])
-    return export(screen, target, description, model.parameters, model.tables, list(model.theory.columns))
+    return "\n".join([*lines, "", derivation])

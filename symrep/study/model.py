@@ -233,11 +233,25 @@ class Model(Declaration):
         settings = Settings.checked(start, draws, seed)
         return records.frame(records.table(checks(self, equations, self.points(values), settings, tolerance)))
 
-    def generate(self, target: str) -> str:
-        """The source of a solver that needs no symrep, for "numba", "mpmath" or "c"."""
-        from symrep.study.generate import solver_source
+    def generate(
+        self,
+        /,
+        target: str,
+        *,
+        output: str | os.PathLike[str] | None = None,
+        tests: bool = False,
+        **values: Any,
+    ) -> str:
+        """The source of a solver that needs no symrep, for "numba", "mpmath" or "c".
 
-        return solver_source(self, target, self.derive())
+        Args:
+            output: a file to write it to as well.
+            tests: also write a pytest file beside that, which holds it against stored high-precision values.
+            values: numbers, lists or ranges of parameters at which to store those, beside the ones that are chosen.
+        """
+        from symrep.study.generate import generate
+
+        return generate(self, self.derive, target, output, values, tests=tests)
 
     def plot(self, table: DataFrame, results: Sequence[str] = ()) -> Figure:
         """A figure of what `sweep`, `simulate` or `validate` returned, with a panel for each result."""

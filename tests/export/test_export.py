@@ -1,12 +1,15 @@
 import functools
+import io
 import json
 import os
+import re
 import subprocess
 import sys
 from types import ModuleType
 
 import mpmath as mp
 import numpy as np
+import pandas as pd
 import pytest
 import sympy as sp
 
@@ -70,6 +73,11 @@ def loaded(text):
     return module
 
 
+def uncompiled(text):
+    """Each numba file would compile the same runtime again."""
+    return re.sub(r"(?m)^@(jit|allocating|numba\.njit.*)\n", "", text)
+
+
 @pytest.fixture(scope="session")
 def program(tmp_path_factory):
     """The command that runs a case's solver. Python's runs where symrep cannot be imported."""
@@ -125,8 +133,7 @@ def test_mpmath_agrees_with_the_library(case):
 
 @pytest.mark.parametrize("case", ["smooth", "ising", "kinked with a table"])
 def test_the_numba_source_agrees_with_the_library(case):
-    # Uncompiled, since each would compile the same runtime again.
-    text = source(case, "numba").replace("@jit\n", "").replace("@numba.njit(nogil=True, cache=True)\n", "")
+    text = uncompiled(source(case, "numba"))
     with np.errstate(all="ignore"):
         assert_agrees(case, loaded(text).solve(**CASES[case][1]))
 
@@ -140,7 +147,7 @@ def test_numba_loads_in_every_way_from_one_cache(tmp_path):
     )
     by_runpy = ["-c", f"import runpy; globals().update(runpy.run_path('ridge.py')); {report}"]
     by_import = ["-c", f"from ridge import run, solve; {report}"]
-    environment = os.environ | {"NUMBA_OPT": "1", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    environment = os.environ | {"NUMBA_OPT": "0", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
 
     def python(*words):
         command = [sys.executable, *words]
@@ -236,12 +243,15 @@ def test_c_is_called_from_another_program(tmp_path):
     (tmp_path / "solver.c").write_text(source("smooth", "c"))
     (tmp_path / "user.c").write_text(
         "#include <stdio.h>\nint solve(const double *, const double *, double, double *);\n"
-        "int main(void) { double at[] = {1.5, 0.3}, out[5]; int status = solve(at, NULL, 1e-9, out);\n"
-        'printf("%.17g", out[0]); return status; }\n'
+        "long sweep(long, const double *, const double *, double, double *, int *);\n"
+        "int main(void) { double at[] = {1.5, 0.3, -1, 0.3, 2, 0.3}, out[15]; int statuses[3];\n"
+        'statuses[0] = solve(at, NULL, 1e-9, out); printf("[%.17g, %d, ", out[0], statuses[0]);\n'
+        'printf("%ld, ", sweep(3, at, NULL, 1e-9, out, statuses));\n'
+        'printf("%d, %d, %.17g]", statuses[1] != 0, statuses[2], out[10]); return 0; }\n'
     )
-    subprocess.run([*STRICT_C, "-O2", "-DNO_MAIN", "solver.c", "user.c", "-lm"], cwd=tmp_path, check=True)
+    subprocess.run([*STRICT_C, "-O1", "-DNO_MAIN", "solver.c", "user.c", "-lm"], cwd=tmp_path, check=True)
     assert json.loads(run([tmp_path / "a.out"], {}).stdout) == pytest.approx(
-        glass().solve(beta=1.5)["q"], 2e-9
+        [glass().solve(beta=1.5)["q"], 0, 1, 1, 0, glass().solve(beta=2)["q"]], 2e-9
     )
 
 
@@ -259,7 +269,93 @@ def test_the_header_states_the_model(command, tmp_path):
         assert part in header
 
 
-def test_what_cannot_be_exported_is_refused(command):
-    assert "--hazard variational" in command("generate", "cox").err
+def test_what_cannot_be_exported_is_refused(command, tmp_path):
+    class Sampled(symrep.Family):
+        takes, reports = (Parameter("x"),), {"mean": ""}
+
+        def predict(self, points, settings):
+            raise AssertionError
+
+    with pytest.raises(symrep.InputError, match="samples"):
+        Sampled().generate("c")
+    (tmp_path / "triangle.txt").write_text("a b\nb c\nc a\n")
+    assert "sampled" in command("generate", "ising", "--graph", tmp_path / "triangle.txt").err
     with pytest.raises(symrep.InputError, match="unknown target fortran"):
         glass().generate("fortran")
+
+
+@functools.cache
+def magnet():
+    """Below T = 1 it has two stable branches, and a sweep in h stays on its own. It is undefined at T = 3."""
+    m, h, T = sp.symbols("m h T", real=True)
+    energy = m**2 / 2 - T * sp.log(sp.cosh((m + h) / T)) + m**2 * sp.log(2.5 - T) / 100
+    spins = Parameter("N", whole=True, at_least=1, default=1)
+    return Model(energy, {m: 0.5}, parameters=[Parameter("T", above=0), spins])
+
+
+@pytest.mark.parametrize("target", ["c", "mpmath", "numba"])
+def test_a_range_is_followed_as_the_library_follows_it(target, tmp_path, capsys):
+    if target == "c":
+        (tmp_path / "solver.c").write_text(magnet().generate("c"))
+        subprocess.run([*STRICT_C, "solver.c", "-lm"], cwd=tmp_path, check=True)
+    else:
+        solver = loaded(uncompiled(magnet().generate(target)))
+
+    def answer(values):
+        if target == "c":
+            done = run([tmp_path / "a.out"], values)
+            return done.returncode, done.stdout, done.stderr
+        with np.errstate(all="ignore"):
+            return solver.main([f"{k}={v}" for k, v in values.items()]), *capsys.readouterr()
+
+    for values in (
+        {"T": "0.5,3,2", "h": "-0.9:0.9:13"},
+        {"h": "-2:-0.01:4:log,0.1", "N": "1:3:7", "T": 0.4},
+    ):
+        status, out, _ = answer(values)
+        table, expected = (
+            pd.read_csv(io.StringIO(out), float_precision="round_trip"),
+            magnet().sweep(**values),
+        )
+        assert status == ("3" in str(values["T"]))
+        assert table["status"].tolist() == expected["status"].tolist()
+        assert table[["T", "h", "N"]].to_numpy() == pytest.approx(
+            expected[["T", "h", "N"]].to_numpy(), rel=1e-14
+        )
+        assert table["m"].tolist() == pytest.approx(expected["m"].tolist(), abs=1e-9, nan_ok=True)
+    assert table["m"].iloc[-1] < 0 < magnet().solve(T=0.4, h=0.1)["m"]
+
+    for text, cause in {
+        "1:2": "start:stop:count",
+        "1:2:3:lin": "start:stop:count",
+        "1:2:2.5": "whole number >= 2",
+        "0:2:3:log": "cannot reach or cross 0",
+        "1:2:1e9": "limit",
+        "1,,2": "1,,2",
+        "1:-1:3": "T must be",
+    }.items():
+        status, out, err = answer({"T": text, "h": 0})
+        assert (status, out) == (2, "") and cause in err, text
+
+    if target != "c":
+        with np.errstate(all="ignore"):
+            columns = solver.sweep(T=np.array([2.0, 3.0]), h=[0.1])
+        assert float(columns["m"][0]) == pytest.approx(magnet().solve(T=2, h=0.1)["m"])
+        assert columns["status"][0] == "ok" != columns["status"][1]
+        with pytest.raises(ValueError, match="use sweep"):
+            solver.solve(T=[1, 2], h=0)
+
+
+def test_the_exact_cox_theory_has_more_digits_than_a_float():
+    """A lasso that selects nothing leaves the marginal hazard, and each row's information is its chance of an event."""
+    solver = loaded(symrep.Cox("lam*Abs(b)").generate("mpmath"))
+    point = {"zeta": 4, "lam": 100, "S": 0.5, "sparsity": 0.1, "t_end": 0.01}
+    with mp.workdps(25):
+        events = mp.quad(lambda y: -mp.npdf(y) * mp.expm1(-mp.exp(y / 2) / 100), [-14, -4, 0, 4, 14])
+        # Only the refinement, from a start that is wrong in m and in the last digits of g and f.
+        start = [0.0027, float(events / 4), float(-events / 4)]
+        [row], _ = solver.solve_at_precision(17, solver.points_of(point), start)
+        found = dict(zip([*solver.PARAMETERS, *solver.RESULTS_REPORTED], row, strict=True))
+        assert abs(found["g"] * 4 / events - 1) < 1e-17
+        assert abs(found["f"] * 4 / events + 1) < 1e-17
+        assert abs(found["censored"] + events - 1) < 1e-17

@@ -1,6 +1,7 @@
 """An exported solver and the library, side by side on each side of each limit of the theories."""
 
 import math
+import re
 import subprocess
 
 import pytest
@@ -48,6 +49,20 @@ EDGES = {
         "zeta=0.3 S=1 eta=0.2 mu=0.1",
         {"": 0, "mu=2": 2, "zeta=1 eta=0 mu=0": 1, "zeta=1.5 eta=0 mu=0": 1},
     ),
+    "exact cox": (
+        lambda: Cox("lam*Abs(b)"),
+        "zeta=0.5 S=1 lam=0.3",
+        {
+            "": 0,
+            "zeta=2 sparsity=0.1 t_max=3 t_end=2 shape=2 t=1.5": 0,
+            "t_end=1 t=2": 0,
+            "zeta=1 lam=0": 1,
+            "zeta=0.9 lam=0 t_max=2.43": 1,
+            "S=100": 1,
+            "t_end=1e-15": 1,
+            "t_max=0": 2,
+        },
+    ),
     "grid": (
         lambda: Ising(theory="asymptotic", graph="grid"),
         "N=225 M=400 K0=0.2 lam=0.15",
@@ -78,11 +93,16 @@ def compare(name, model, solve):
         assert (status, outcome) == (expected, expected), (changes, answer, err)
         if status == 0:
             printed = dict(line.split(" = ") for line in out.splitlines())
-            for result in {"mse", "intercept", "J", "test_loss"} & answer.keys():
+            of_exact_cox = {"censored", "fpr", "Lambda0", "Lambda"} if name == "exact cox" else set()
+            for result in {"mse", "intercept", "J", "test_loss", *of_exact_cox} & answer.keys():
                 value = math.nan if answer[result] is None else answer[result]
                 assert float(printed[result]) == pytest.approx(value, rel=1e-8, nan_ok=True), changes
         else:
-            assert out == "" and (status == 2 or answer.startswith(err.strip())), (changes, answer, err)
+            # The library's message has the numbers behind it.
+            cause = re.sub(
+                r"S_tilde = \S+", "S_tilde", re.sub(r"past zeta = \S+", "past some smaller zeta", answer)
+            )
+            assert out == "" and (status == 2 or cause.startswith(err.strip())), (changes, answer, err)
 
 
 @pytest.mark.parametrize("name", EDGES)
@@ -90,6 +110,7 @@ def test_c_refuses_where_the_library_does(name, tmp_path):
     model = EDGES[name][0]()
     (tmp_path / "solver.c").write_text(model.generate("c"), encoding="utf-8")
     flags = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
+    flags += ["-O1"] * (name in ("two wells", "exact cox"))  # the others take longer to optimise than to run
     subprocess.run(["cc", *flags, "solver.c", "-o", "solver", "-lm"], cwd=tmp_path, check=True)
 
     def solve(words):

@@ -4,27 +4,25 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from symrep.compiler.formula import Formula
+from symrep.compiler.joined import JoinedKernel
 from symrep.compiler.kernels import Kernel, RowKernel, Tables, recipe
-from symrep.models.cox import kernel
+from symrep.models.cox import kernel, refusals
 from symrep.models.cox.laws import NO_CENSORING, compiled_laws
 from symrep.models.cox.quadrature import CONJUGATES, OVERLAPS
 from symrep.models.cox.timeline import SCAN_SIZE, Timeline
-from symrep.native.jit import callback
-from symrep.numeric.calling import SIGNATURE
 from symrep.numeric.layout import ROW
 from symrep.numeric.refinement import ROUGH
-from symrep.numeric.state import PAST_A_POLE, UNSETTLED, State
+from symrep.numeric.state import PAST_A_POLE, State
 from symrep.theory import TOLERANCE, Theory
 
 ROW_KERNEL = RowKernel.of("symrep.models.cox.integrands:row_kernel")
 _UNDERFLOW = 1e-140  # a value whose square underflows has no relative accuracy
-_BOUNDARY_WIDTH = 1e-3  # relative to the zeta at which the estimate ceases to exist
 _MOST_TIMES = 1024  # in one run of the driver
 _NEEDS_OF_LAWS = (
     ". The solver needs laws with no kink, atom or very steep fall before the end of follow-up, a predictor that "
@@ -46,13 +44,13 @@ class Functional(Theory):
     ) -> None:
         super().__init__(*recipe("symrep.models.cox.energy:system", "exact", penalty, correlated, outcome))
         self._penalty, self._is_straight = penalty, is_straight
-        self._advice = "" if outcome is None else _NEEDS_OF_LAWS
+        self.advice = "" if outcome is None else _NEEDS_OF_LAWS
         self._arguments = (penalty, correlated, outcome, is_straight, times)
-        self._with_times = functools.lru_cache(4)(functools.partial(Functional, *self._arguments[:-1]))
+        self.with_times = functools.lru_cache(4)(functools.partial(Functional, *self._arguments[:-1]))
         self._coefficients = Theory.of("symrep.models.cox.integrands:coefficient_system", penalty, correlated)
         laws = compiled_laws(outcome)
         parts = [part.kernel for part in (self._coefficients, ROW_KERNEL, laws.failure, laws.censoring)]
-        self.kernel = _JoinedKernel(parts, is_straight, times)
+        self.kernel = _HazardKernel(parts, is_straight, times)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Functional, self._arguments
@@ -92,8 +90,7 @@ class Functional(Theory):
             np.atleast_1d(points["t"]), *(points[name] for name in self.parameters)
         )
         distinct, point_of = np.unique(np.transpose(columns), axis=0, return_inverse=True)
-        # A hair early, so that rounding cannot put the end of follow-up after itself.
-        x = points["shape"] * (np.log(t) - 4e-15 * (1 + abs(np.log(t))))
+        x = reported_time(np.log(t), points["shape"])
         times, time_of = np.unique(x, return_inverse=True)
 
         # The times take a longer and finer grid, so that a point without an estimate is better found without them.
@@ -105,12 +102,12 @@ class Functional(Theory):
             rows = (first <= time_of) & (time_of < first + len(own)) & (status == "ok")
             wanted, place = np.unique(point_of[rows], return_inverse=True)
             others = dict(zip(self.parameters, distinct[wanted].T, strict=True))
-            solved = self._with_times(len(own))._solve(
+            solved = self.with_times(len(own))._solve(
                 others, {**(tables or {}), "times": own}, start, tolerance
             )
             for name in self.columns:
                 table[name][rows] = solved[name][place]
-            hazards = np.array([solved[name] for name in _hazard_names(len(own))])
+            hazards = np.array([solved[name] for name in hazard_names(len(own))])
             table["log_Lambda"][rows] = hazards[time_of[rows] - first, place]
             status[rows] = np.array(solved["status"], dtype=object)[place]
         return table | {"status": status.tolist()}
@@ -148,7 +145,7 @@ class Functional(Theory):
             if len(sweep) > 1 and not self._must_exist(rows[last]):
                 [answer] = super()._drive(state, rows[last : last + 1], tolerance)
                 if answer[-1] == PAST_A_POLE:
-                    boundary = answer[self.values.index("zeta solved")] * (1 + _BOUNDARY_WIDTH)
+                    boundary = answer[self.values.index("zeta solved")] * (1 + refusals.BOUNDARY_WIDTH)
                     beyond |= {index: answer for index in sweep if zetas[index] > boundary}
         if not beyond:
             return super()._drive(state, rows, tolerance)
@@ -163,53 +160,45 @@ class Functional(Theory):
             dict(zip(self.parameters, row, strict=True)),
             dict(zip(self.values, answer, strict=False)),
         )
-        zeta, last_zeta, unsolved = (
-            point["zeta"],
-            reached["zeta solved"],
-            f"could not be solved to {TOLERANCE:g}",
-        )
-        if answer[-1] == PAST_A_POLE and not self._must_exist(row):
-            if zeta < last_zeta * (1 + _BOUNDARY_WIDTH):
-                return f"not resolved: an estimate ceases to exist near zeta = {last_zeta:.3g}"
-            return f"no estimate exists: past zeta = {last_zeta:.3g} it needs a stronger penalty"
-        if answer[-1] == UNSETTLED:
-            return super()._refusal(row, answer, tables)
-        if math.isclose(last_zeta, zeta):
-            return (
-                f"not resolved: with v near {reached['v']:.2g}, no grid gives the solution to {TOLERANCE:g}"
-            )
+        zeta, last_zeta = point["zeta"], reached["zeta solved"]
         signal, timeline = self.survey(point, tables)
-        if signal > kernel.MOST_SIGNAL:
-            return f"S_tilde = {signal:.3g} is past the limit of {kernel.MOST_SIGNAL:g}"
-        if timeline.events[-1] <= kernel.FEWEST_EVENTS:
-            return f"follow-up is so short that under {kernel.FEWEST_EVENTS:g} of the rows are events"
-        if self._must_exist(row):
-            return f"not resolved: an estimate exists, but its equations {unsolved}{self._advice}"
-        return f"no solution found: the equations {unsolved}{self._advice}"
+        cause = refusals.why_unsolved(
+            int(answer[-1]), zeta, last_zeta, signal, timeline.events[-1], must_exist=self._must_exist(row)
+        )
+        if not cause:
+            return super()._refusal(row, answer, tables)
+        return refusals.AFTER_SOLVING[cause].format(
+            boundary=f"zeta = {last_zeta:.3g}",
+            noise=f"with v near {reached['v']:.2g}, ",
+            signal=f" = {signal:.3g}",
+            tolerance=f"{TOLERANCE:g}",
+            advice=self.advice,
+        )
 
 
-def _hazard_names(times: int) -> list[str]:
+def reported_time(log_t: Any, shape: Any) -> Any:
+    """x = shape log t, a hair early so that rounding cannot put the end of follow-up after itself."""
+    return shape * (log_t - 4e-15 * (1 + abs(log_t)))
+
+
+def hazard_names(times: int) -> list[str]:
     return [f"log Lambda at time number {k + 1}" for k in range(times)]
 
 
-@functools.cache
-def _compiled() -> Any:
-    return callback(kernel.kernel, SIGNATURE)
-
-
-class _JoinedKernel(Kernel):
-    """`kernel.kernel`, with the `settings` and `work` that tell it where its parts are. It has no generated source."""
+class _HazardKernel(JoinedKernel):
+    """`kernel.kernel`, with the `settings` and `work` that tell it where its parts are."""
 
     def __init__(self, parts: list[Kernel], is_straight: bool, times: int) -> None:
-        self._parts, self._is_straight, self._times = parts, is_straight, times
+        super().__init__(kernel.kernel, parts)
+        self._is_straight, self._times = is_straight, times
 
     @functools.cached_property
     def spec(self) -> dict[str, Any]:
-        coefficients, hazards = self._parts[0].spec, _hazard_names(self._times)
+        coefficients, hazards = self.parts[0].spec, hazard_names(self._times)
         *observables, _ = coefficients["results"]
         added = ["censored", *["rho", "log_k"] * self._is_straight, *hazards]
         return coefficients | {
-            "parameters": {name: x for part in self._parts for name, x in part.spec["parameters"].items()},
+            "parameters": {name: x for part in self.parts for name, x in part.spec["parameters"].items()},
             "axes": [*coefficients["axes"], "x", "y0 and z"],
             "results": [*observables, "free_energy", *kernel.RESULTS, *hazards],
             "order": [*CONJUGATES, *OVERLAPS, *observables, *added, "free_energy"],
@@ -218,22 +207,18 @@ class _JoinedKernel(Kernel):
             "has_fallback": False,
         }
 
-    @functools.cached_property
-    def address(self) -> int:
-        return int(_compiled().address)
-
     def settings(self, parameters: list[float], tables: Tables, level: int = 0) -> np.ndarray:
         """After the levels come the overlaps' starts, the times, and the parts' own settings with the tables last."""
         head = [*parameters, *[level] * len(self.spec["axes"]), *[math.nan] * len(OVERLAPS)]
         own = [
-            part.settings([math.nan] * len(part.spec["parameters"]), tables) for part in reversed(self._parts)
+            part.settings([math.nan] * len(part.spec["parameters"]), tables) for part in reversed(self.parts)
         ]
-        return np.concatenate([head, tables["times"] if self._times else (), *own], dtype=float)
+        return np.concatenate([head, tables.get("times", [math.nan] * self._times), *own], dtype=float)
 
-    def work(self) -> np.ndarray:
-        spec, coefficients = self.spec, self._parts[0].spec
+    def work_for(self, addresses: Sequence[int]) -> np.ndarray:
+        spec, coefficients = self.spec, self.parts[0].spec
         parameters, unknowns = list(spec["parameters"]), list(spec["unknowns"])
-        work = np.zeros((kernel.OWN_ROWS + sum(part.spec["rows"] for part in self._parts), ROW))
+        work = np.zeros((kernel.OWN_ROWS + sum(part.spec["rows"] for part in self.parts), ROW))
         plan, starts = work[kernel.PLAN], len(parameters) + len(spec["axes"])
         plan[kernel.ZETA], plan[kernel.LEVELS] = parameters.index("zeta"), starts - 2
         plan[kernel.STARTS], plan[kernel.TIMES] = starts, starts + len(OVERLAPS)
@@ -242,11 +227,11 @@ class _JoinedKernel(Kernel):
         plan[kernel.SIGNAL] = coefficients["results"].index("S_tilde")
         plan[kernel.OVERLAP_PLACES :][:3] = [unknowns.index(name) for name in OVERLAPS]
         own_settings, own_work = starts + len(OVERLAPS) + self._times, kernel.OWN_ROWS * ROW
-        for row, part in reversed(list(enumerate(self._parts, kernel.COEFFICIENTS))):
+        for row, part in reversed(list(enumerate(self.parts, kernel.COEFFICIENTS))):
             sources = [parameters.index(name) for name in part.spec["parameters"]]
             sources += [len(parameters) + axis for axis in range(len(part.spec["axes"]))]
             work[row, : kernel.SOURCES + len(sources)] = (
-                part.address,
+                addresses[row - kernel.COEFFICIENTS],
                 own_settings,
                 own_work,
                 len(sources),

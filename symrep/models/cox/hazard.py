@@ -125,12 +125,13 @@ def remember(
     memory[_ANCHOR], at = elements.points[anchor], _EDGES
     for k in range(3):
         memory[_OVERLAPS + k] = overlaps[k]
-    for edge in elements.edges:
-        memory[at], at = edge, at + 1
+    for i in range(len(elements.edges)):
+        memory[at], at = elements.edges[i], at + 1
     log_slopes = np.empty(len(hazard.slopes))
     for k in range(4):
         memory[_LEVELS + k] = last_pass.value_steps[k, anchor] if k else hazard.values[anchor]
-        for point, slope in enumerate(hazard.slopes):
+        for point in range(len(log_slopes)):
+            slope = hazard.slopes[point]
             log_slopes[point] = last_pass.slope_steps[k, point] / slope if k else math.log(slope)
         series = legendre_series(elements, log_slopes)
         for panel in range(len(series)):
@@ -155,8 +156,8 @@ def recalled(memory: np.ndarray, elements: Elements, overlaps: np.ndarray) -> Ha
                 series[panel, j], at = series[panel, j] + share * memory[at], at + 1
 
     slopes = np.empty(len(elements.points))
-    for point, x in enumerate(elements.points):
-        log_slope, _, _ = sum_series(memory[_EDGES:], series, x)
+    for point in range(len(slopes)):
+        log_slope, _, _ = sum_series(memory[_EDGES:], series, elements.points[point])
         slopes[point] = math.exp(log_slope)
     values = _rises(elements, slopes)
     _, risen, _ = sum_series(elements.edges, legendre_series(elements, slopes), memory[_ANCHOR])

@@ -3,6 +3,8 @@
 Its unknowns are the conjugates (m, g, f), which the driver iterates on, and the overlaps (w, v, u2) that they give.
 It joins four derived kernels, its parts. That of the coefficients is a system's kernel, and supplies the overlaps'
 equations. The other three are row kernels, which supply the conjugates' equations once the log hazard is eliminated.
+
+Exported solvers carry this file and those that it calls, so they keep to the subset that `symrep.export` translates.
 """
 
 import math
@@ -13,8 +15,8 @@ import numpy as np
 from symrep.models.cox.hazard import PANELS, Hazard, LastPass, guessed, minimise, recalled, remember
 from symrep.models.cox.quadrature import BY_HAZARD, BY_OVERLAP, ENERGY, EVENTS, STRIDE, Grid, integrate
 from symrep.models.cox.timeline import (
-    DEPTH,
     SCAN_SIZE,
+    TAIL_DEPTH,
     Timeline,
     depth_at,
     outcome_weights,
@@ -23,20 +25,25 @@ from symrep.models.cox.timeline import (
     time_at,
 )
 from symrep.native.jit import inner
-from symrep.numeric.calling import as_array, call
+from symrep.numeric.calling import as_array
 from symrep.numeric.elements import elements_on, legendre_series, sum_series
 from symrep.numeric.layout import CHECK, EASY_POINT, EVALUATE, ROW, SLACK, SLACK_USED, SPENT, START, TINY
+from symrep.numeric.precision import EXTRA_PRECISION
 from symrep.numeric.rows import Rows
+from symrep.numeric.shape import run_rows
 from symrep.numeric.state import LAST_DIGIT
 
 MOST_SIGNAL, FEWEST_EVENTS = 50.0, 1e-12
 # The fitted hazard is reported out to these log odds from the bulk of the events: all but a millionth at either end.
 REPORTED_DEPTH = math.log(1e6)
 _WIDEST = 1e7  # beyond this spread of the predictor, rounding swamps the equations
-_HIGHEST_ORDER = 60
+_HIGHEST_ORDER = 60 + EXTRA_PRECISION
 
 # Rows of `work` after the first: the plan, one row for each part, and the last timeline and hazard.
 PLAN, COEFFICIENTS, ROWS, FAILURE, CENSORING, TIMELINE, HAZARD, OWN_ROWS = range(1, 9)
+# Places in `work`: the last timeline's share of events, and after it the signal and the depth that it was made for.
+SCANNED_EVENTS = TIMELINE * ROW + 3 * SCAN_SIZE - 1
+SCANNED_SIGNAL, _SCANNED_DEPTH = HAZARD * ROW - 1, HAZARD * ROW - 2
 # Entries of the plan. Places in `settings`: of zeta, of the two levels, of the user's starts for the overlaps, and of
 # the times. Then the number of times, whether the hazard is a line, the number of results that come from the
 # coefficients, the place of S_tilde among those, and the places of w, v and u2 among the unknowns.
@@ -44,7 +51,8 @@ ZETA, LEVELS, STARTS, TIMES, TIME_COUNT, IS_STRAIGHT, INHERITED, SIGNAL, OVERLAP
 # Entries of a part's row: its address, where its own settings and work begin, and how many of its settings are copies.
 # The places that they are copied from follow.
 ADDRESS, OWN_SETTINGS, OWN_WORK, COPIES, SOURCES = range(5)
-# The results after those of the coefficients, whose last is the free energy. The log hazard at each time follows.
+# The results after those of the coefficients, whose last is the free energy. The log hazard at each time follows,
+# which is NaN for a time of NaN.
 RESULTS = ("censored", "zeta solved", "rho", "log_k")
 _CENSORED, _ZETA_SOLVED, _RHO, _LOG_K, _LOG_HAZARDS = range(5)
 # Where the parts of the first row begin, for six unknowns.
@@ -67,25 +75,28 @@ def _run(settings: np.ndarray, work: np.ndarray, mode: int) -> None:
         work[0], work[1], work[2], memory[PANELS] = 1.0, 1.0, -1.0, 0.0
     overlaps = _run_coefficients(coefficients, work)
 
-    signal, resolved_depth = work[_RESULTS + int(plan[SIGNAL])], REPORTED_DEPTH if plan[TIME_COUNT] else 0.0
-    table, size = work[TIMELINE * ROW : (TIMELINE + 1) * ROW], SCAN_SIZE
+    signal, first_time = work[_RESULTS + int(plan[SIGNAL])], settings[int(plan[TIMES])]
+    resolved_depth = REPORTED_DEPTH if plan[TIME_COUNT] > 0 and first_time == first_time else 0.0
+    table, size = work[TIMELINE * ROW :], SCAN_SIZE
     timeline = Timeline(
         table[:size], table[size : 2 * size], table[2 * size : 3 * size], table[3 * size : 4 * size]
     )
-    if failure_changed or censoring_changed or signal != table[-1]:
-        table[-1], timeline.events[-1] = signal, math.nan
+    is_stale = signal != work[SCANNED_SIGNAL] or resolved_depth != work[_SCANNED_DEPTH]
+    if failure_changed or censoring_changed or is_stale:
+        work[SCANNED_SIGNAL], work[_SCANNED_DEPTH], work[SCANNED_EVENTS] = signal, resolved_depth, math.nan
         if signal <= MOST_SIGNAL:
-            scan(timeline, failure, censoring, signal, DEPTH + resolved_depth)
+            scan(timeline, failure, censoring, signal, TAIL_DEPTH + resolved_depth)
     events, levels = timeline.events[-1], settings[int(plan[LEVELS]) :]
     # Each level is enough finer than the last to show that one's error. These rates were set by trial.
-    order, precision = int(7 * 1.33 ** levels[0] + 0.5), 26 * 1.18 ** levels[1]
+    order = int(7 * 1.33 ** levels[0] + 0.3 * EXTRA_PRECISION + 0.5)
+    precision = 26 * 1.18 ** levels[1] + EXTRA_PRECISION
     if not (events > FEWEST_EVENTS and order <= _HIGHEST_ORDER):
         return
 
-    edges = panel_edges(timeline, DEPTH + resolved_depth, resolved_depth > 0.0 or levels[0] >= 2)
+    edges = panel_edges(timeline, TAIL_DEPTH + resolved_depth, resolved_depth > 0.0 or levels[0] >= 2)
     elements, depths = elements_on(edges, order), np.empty(len(edges))
-    for i, edge in enumerate(edges):
-        depths[i] = depth_at(timeline, edge)
+    for i in range(len(edges)):
+        depths[i] = depth_at(timeline, edges[i])
     grid = Grid(
         elements, outcome_weights(timeline, censoring, elements), depths, resolved_depth, events, signal
     )
@@ -100,9 +111,11 @@ def _run(settings: np.ndarray, work: np.ndarray, mode: int) -> None:
         work[SLACK_USED] = work[SLACK]
         for is_fresh in (memory[PANELS] == 0.0, True):
             hazard = guessed(grid, overlaps, centre) if is_fresh else recalled(memory, elements, overlaps)
-            last_pass = minimise(
-                hazard, rows, failure, grid, overlaps, precision, tolerance, plan[IS_STRAIGHT] != 0
-            )
+            is_straight, rough = plan[IS_STRAIGHT] != 0, 10.0
+            while is_fresh and rough < 0.7 * precision:  # a guess is first improved on cheaper rules
+                minimise(hazard, rows, failure, grid, overlaps, rough, math.exp(-rough), is_straight)
+                rough *= 2
+            last_pass = minimise(hazard, rows, failure, grid, overlaps, precision, tolerance, is_straight)
             work[SPENT] += last_pass.nodes / 3  # so that the driver's limit on effort is some seconds
             if last_pass.error < math.inf:
                 remember(memory, hazard, last_pass, grid, overlaps)
@@ -129,7 +142,7 @@ def _run_coefficients(coefficients: Rows, work: np.ndarray) -> np.ndarray:
     inherited = int(plan[INHERITED])
     for i in range(3):
         own[i] = work[i]
-    call(coefficients.address, coefficients.settings, own, EVALUATE)
+    run_rows(coefficients, EVALUATE)
     for i in range(_RESULTS + inherited):
         work[i] = math.nan if _SIDES <= i < _SIDES + 3 else own[i]
     roundings = _roundings(work)
@@ -204,7 +217,7 @@ def _report(
 
     inherited, is_uncensored = (
         int(plan[INHERITED]),
-        grid.weights[0, -1] == 1.0 and grid.depths[-1] > DEPTH - 1,
+        grid.weights[0, -1] == 1.0 and grid.depths[-1] > TAIL_DEPTH - 1,
     )
     work[_RESULTS + inherited - 1] += _total(sums[ENERGY])
     roundings[6 + inherited - 1] += grid.events * (1 + error / LAST_DIGIT)
@@ -233,6 +246,6 @@ def _report(
 def _total(terms: np.ndarray) -> float:
     """`terms.sum()`, for which numba would import SciPy at every start."""
     total = 0.0
-    for term in terms:
-        total += term
+    for i in range(len(terms)):
+        total += terms[i]
     return total

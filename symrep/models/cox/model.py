@@ -16,7 +16,8 @@ from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.cox.functional import ROW_KERNEL, Functional
 from symrep.models.cox.laws import NO_CENSORING, compiled_laws
-from symrep.models.cox.screen import REFUSALS, SINGULAR_COVARIANCE, TOO_FEW_ROWS, screen
+from symrep.models.cox.refusals import BEFORE_SOLVING, SINGULAR_COVARIANCE, TOO_FEW_ROWS
+from symrep.models.cox.screen import exact_screen, variational_screen
 from symrep.models.regression.family import SPECTRUM, Regression
 from symrep.models.regression.signal import SLAB
 from symrep.parameters import Columns, Parameter, Record, size
@@ -190,7 +191,7 @@ class Cox(Regression):
         causes, is_singular = np.full(size(points), "", dtype=object), not self.spectrum.all()
         for row in np.flatnonzero(is_singular | (points["zeta"] >= 1)):
             if self.penalty.traits({name: points[name][row] for name in self.penalty.parameters}).is_linear:
-                causes[row] = REFUSALS[SINGULAR_COVARIANCE if is_singular else TOO_FEW_ROWS]
+                causes[row] = BEFORE_SOLVING[SINGULAR_COVARIANCE if is_singular else TOO_FEW_ROWS]
         return causes
 
     def _complete(self, table: dict[str, Any], points: Columns, is_solved: np.ndarray) -> None:
@@ -241,11 +242,13 @@ class Cox(Regression):
         return False
 
     def screen(self) -> Screen:
-        if self.is_exact:
-            raise InputError(
-                "the exact hazard is a whole function, so it has no stand-alone kernel: use --hazard variational"
-            )
-        return screen(self.theory, self.penalty, self.tables)
+        if not self.is_exact:
+            return variational_screen(self.theory, self.penalty, self.spectrum)
+        absent = () if self._selects else ("tpr", "fpr")
+        results = [name for name in self.functional.results if name not in absent]
+        return exact_screen(
+            self.functional, self.penalty, self.spectrum, compiled_laws(self.outcome), results
+        )
 
     def steps(self) -> Sequence[Step]:
         from symrep.models.cox.steps import steps

@@ -1,49 +1,130 @@
-"""The points that the Cox theory refuses without solving, for an exported solver."""
+"""What `model.py` does around the Cox theory, for an exported solver: its refusals, and the hazards at a time t."""
+
+import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from symrep.compiler.formula import Formula
-from symrep.compiler.kernels import Tables
-from symrep.export.screening import Screen, shape_arguments
+from symrep.export.screening import Probe, Screen, Vector, shape_arguments
+from symrep.models.cox.functional import Functional, hazard_names, reported_time
+from symrep.models.cox.kernel import PLAN, SCANNED_EVENTS, SCANNED_SIGNAL, TIMES
+from symrep.models.cox.laws import NO_CENSORING, CompiledLaws
+from symrep.models.cox.refusals import (
+    AFTER_SOLVING,
+    BEFORE_SOLVING,
+    NOT_CONVEX,
+    NOT_RIDGE,
+    SINGULAR_COVARIANCE,
+    TOO_FEW_ROWS,
+    why_unsolved,
+)
+from symrep.models.cox.timeline import IS_EVENT, LOG_LIKELIHOOD, PREDICTOR, TIME
+from symrep.numeric.layout import ROW
 from symrep.numeric.rows import Rows
-from symrep.numeric.shape import describe, is_convex, is_linear, is_ridge
+from symrep.numeric.shape import describe, is_confining, is_convex, is_linear, is_ridge, run_rows
 from symrep.numeric.solver import solve_points
-from symrep.numeric.state import State
+from symrep.numeric.state import GIVEN, OUTCOME_COLUMNS, SOLVED, State
 from symrep.theory import Theory
 
-NOT_CONVEX, NOT_RIDGE, SINGULAR_COVARIANCE, TOO_FEW_ROWS = range(1, 5)
-REFUSALS = {
-    NOT_CONVEX: "the penalty is not convex in b",
-    NOT_RIDGE: "unequal eigenvalues are covered only for a ridge penalty",
-    SINGULAR_COVARIANCE: "no single estimate exists: the covariance is singular and there is no penalty",
-    TOO_FEW_ROWS: "no estimate exists: zeta >= 1 needs a penalty",
-}
+# The entries of `setting`. Only the exact hazard has those after the first three.
+GIVEN_ZETA, LEAST_EIGENVALUE, GREATEST_EIGENVALUE, GIVEN_T, GIVEN_SHAPE, GIVEN_SPARSITY = range(6)
+# Two columns of an answer, and the places among the results of fpr, or -1, and of Lambda0, which Lambda follows.
+ZETA_COLUMN, HAZARD_COLUMN, FPR_PLACE, LAMBDA0_PLACE = range(6, 10)
+# The average over rows is threefold, so its cost grows with about the fourth power of the digits.
+_DIGITS = 15
 
 
-def screen(theory: Theory, penalty: Formula, tables: Tables) -> Screen:
-    spectrum = tables["spectrum"]
-    arguments = shape_arguments("penalty", penalty)
-    arguments["setting"] = ["zeta", float(spectrum.min()), float(spectrum.max())]
-    return Screen(theory, [solve_screened], arguments, REFUSALS, bad_input=(NOT_CONVEX, NOT_RIDGE))
+def variational_screen(theory: Theory, penalty: Formula, spectrum: np.ndarray) -> Screen:
+    arguments = shape_arguments("penalty", penalty) | {"setting": _setting(spectrum)}
+    steps = (refuse_penalty, solve_variational)
+    return Screen(theory, steps, arguments, BEFORE_SOLVING, bad_input=(NOT_CONVEX, NOT_RIDGE))
 
 
-def solve_screened(
+def exact_screen(
+    functional: Functional, penalty: Formula, spectrum: np.ndarray, laws: CompiledLaws, results: Sequence[str]
+) -> Screen:
+    """It reports `results`, and the true and the fitted hazard at t."""
+    theory, [log_hazard] = functional.with_times(1), hazard_names(1)
+    columns = [theory.values.index("zeta solved"), theory.values.index(log_hazard)]
+    places = [results.index("fpr") if "fpr" in results else -1, len(results)]
+    setting: Vector = [*_setting(spectrum), "t", "shape", "sparsity", *map(float, columns + places)]
+    words = {"boundary": "some smaller zeta", "noise": "", "signal": "", "tolerance": "the tolerance"}
+    causes = {code: text.format(**words, advice=theory.advice) for code, text in AFTER_SOLVING.items()}
+    return Screen(
+        theory,
+        [refuse_penalty, solve_exact],
+        shape_arguments("penalty", penalty) | {"setting": setting, "failure": Probe(laws.failure)},
+        BEFORE_SOLVING | causes,
+        bad_input=(NOT_CONVEX, NOT_RIDGE),
+        results=[*results, "Lambda0", "Lambda"],
+        prepare=set_time,
+        complete=add_hazards,
+        left_out=NO_CENSORING | {"t": math.inf},
+        digits=_DIGITS,
+    )
+
+
+def _setting(spectrum: np.ndarray) -> Vector:
+    return ["zeta", float(spectrum.min()), float(spectrum.max())]
+
+
+def refuse_penalty(
+    setting: np.ndarray, penalty: np.ndarray, penalty_jet: Rows, penalty_features: Rows
+) -> int:
+    describe(penalty_jet, penalty_features, setting, 1, penalty)  # a penalty ignores its one response
+    if not is_convex(penalty):
+        return NOT_CONVEX
+    if setting[LEAST_EIGENVALUE] < setting[GREATEST_EIGENVALUE] and not is_ridge(penalty):
+        return NOT_RIDGE
+    if is_linear(penalty) and setting[LEAST_EIGENVALUE] == 0.0:
+        return SINGULAR_COVARIANCE
+    return TOO_FEW_ROWS if is_linear(penalty) and setting[GIVEN_ZETA] >= 1.0 else 0
+
+
+def solve_variational(code: int, s: State, points: np.ndarray, tolerance: float, answers: np.ndarray) -> int:
+    if code == 0:
+        solve_points(s, points, tolerance, answers)
+    return code
+
+
+def solve_exact(
+    code: int,
     s: State,
     points: np.ndarray,
     tolerance: float,
     answers: np.ndarray,
     setting: np.ndarray,
     penalty: np.ndarray,
-    penalty_jet: Rows,
-    penalty_features: Rows,
 ) -> int:
-    zeta, least_eigenvalue, greatest_eigenvalue = setting[0], setting[1], setting[2]
-    describe(penalty_jet, penalty_features, setting, 1, penalty)  # a penalty ignores its one response
-    if not is_convex(penalty):
-        return NOT_CONVEX
-    if least_eigenvalue < greatest_eigenvalue and not is_ridge(penalty):
-        return NOT_RIDGE
-    if is_linear(penalty) and (least_eigenvalue == 0.0 or zeta >= 1.0):
-        return SINGULAR_COVARIANCE if least_eigenvalue == 0.0 else TOO_FEW_ROWS
+    """There is only one solution, so a start that does not lead to it is dropped."""
+    if code != 0:
+        return code
+    answer, status, is_given = answers[0], s.n + s.results + OUTCOME_COLUMNS - 1, False
     solve_points(s, points, tolerance, answers)
-    return 0
+    for i in range(s.m):
+        is_given = is_given or s.scratch[GIVEN, i] == s.scratch[GIVEN, i]
+        s.scratch[GIVEN, i] = math.nan
+    if is_given and answer[status] != SOLVED:
+        solve_points(s, points[len(points) - 1 :], tolerance, answers)
+    if answer[status] == SOLVED:
+        return 0
+    zeta, last_zeta = setting[GIVEN_ZETA], answer[int(setting[ZETA_COLUMN])]
+    signal, events = s.work[SCANNED_SIGNAL], s.work[SCANNED_EVENTS]
+    return why_unsolved(int(answer[status]), zeta, last_zeta, signal, events, is_confining(penalty))
+
+
+def set_time(s: State, setting: np.ndarray) -> None:
+    x = reported_time(math.log(setting[GIVEN_T]), setting[GIVEN_SHAPE])
+    s.settings[int(s.work[PLAN * ROW + TIMES])] = x if setting[GIVEN_T] < math.inf else math.nan
+
+
+def add_hazards(answers: np.ndarray, results: np.ndarray, setting: np.ndarray, failure: Rows) -> None:
+    failure.work[TIME] = setting[GIVEN_SHAPE] * math.log(setting[GIVEN_T])
+    failure.work[PREDICTOR] = failure.work[IS_EVENT] = 0.0
+    run_rows(failure, 1)
+    place = int(setting[LAMBDA0_PLACE])
+    results[place] = -failure.work[LOG_LIKELIHOOD] if setting[GIVEN_T] < math.inf else math.nan
+    results[place + 1] = math.exp(answers[0, int(setting[HAZARD_COLUMN])])
+    if setting[FPR_PLACE] >= 0.0 and setting[GIVEN_SPARSITY] == 1.0:  # no coefficient is null
+        results[int(setting[FPR_PLACE])] = math.nan

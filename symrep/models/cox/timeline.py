@@ -10,19 +10,20 @@ from typing import NamedTuple
 import numpy as np
 
 from symrep.native.jit import FAST, inner
-from symrep.numeric.calling import call
 from symrep.numeric.elementary import exp, expm1
 from symrep.numeric.elements import Elements
 from symrep.numeric.layout import ROW
+from symrep.numeric.precision import EXTRA_PRECISION
 from symrep.numeric.rows import Rows
+from symrep.numeric.shape import run_rows
 
 # Where each input and output starts in the `work` of the failure kernel, and in that of the censoring kernel.
 TIME, PREDICTOR, IS_EVENT, LOG_LIKELIHOOD = 0, ROW, 2 * ROW, 3 * ROW
 UNCENSORED, CENSORING_DENSITY = ROW, 2 * ROW
 
 SCAN_SIZE = 160
-# The panels leave out about exp(-DEPTH) of the events at either end, which is as little as rounding does.
-DEPTH = 34.0
+# The panels leave out about exp(-TAIL_DEPTH) of the events at either end, which is as little as rounding does.
+TAIL_DEPTH = 34.0 + EXTRA_PRECISION
 _FARTHEST = 1e4  # in x
 
 
@@ -38,12 +39,12 @@ class Timeline(NamedTuple):
 @inner(allocates=True)
 def scan(timeline: Timeline, failure: Rows, censoring: Rows, signal: float, depth: float) -> None:
     """Fill the table, out to log odds of `depth` from the bulk. Its events are NaN if the law does not fall so far."""
-    y0 = np.empty(int(40 + 26 * signal))
-    chances = np.empty(len(y0))
-    for i in range(len(y0)):
-        y0[i] = 13 * (2 * i / (len(y0) - 1) - 1)
-        chances[i] = math.exp(-(y0[i] ** 2) / 2) * 26 / (len(y0) - 1) / math.sqrt(2 * math.pi)
-        failure.work[PREDICTOR + i], failure.work[IS_EVENT + i] = signal * y0[i], 0.0
+    reach = math.sqrt(169 + 2 * EXTRA_PRECISION)  # of the true predictor, in deviations
+    chances = np.empty(int(40 + 2 * reach * signal))
+    for i in range(len(chances)):
+        y0 = reach * (2 * i / (len(chances) - 1) - 1)
+        chances[i] = math.exp(-(y0**2) / 2) * 2 * reach / (len(chances) - 1) / math.sqrt(2 * math.pi)
+        failure.work[PREDICTOR + i], failure.work[IS_EVENT + i] = signal * y0, 0.0
 
     last = 4.0
     while last < _FARTHEST and _log_chances(failure, chances, last)[1] > -depth:
@@ -56,7 +57,7 @@ def scan(timeline: Timeline, failure: Rows, censoring: Rows, signal: float, dept
 
     for i in range(SCAN_SIZE):  # densest at the end
         timeline.x[i] = censoring.work[TIME + i] = last - width * (1 - i / (SCAN_SIZE - 1)) ** 2
-    call(censoring.address, censoring.settings, censoring.work, SCAN_SIZE)
+    run_rows(censoring, SCAN_SIZE)
     uncensored = censoring.work[UNCENSORED:]
     failed, events = 0.0, 0.0 if last < _FARTHEST and width < 3 * _FARTHEST else math.nan
     for i in range(SCAN_SIZE):
@@ -75,11 +76,11 @@ def _log_chances(failure: Rows, chances: np.ndarray, x: float) -> tuple[float, f
     times, log_survival = failure.work[TIME:], failure.work[LOG_LIKELIHOOD:]
     for i in range(len(chances)):
         times[i] = x
-    call(failure.address, failure.settings, failure.work, len(chances))
+    run_rows(failure, len(chances))
     failed = surviving = 0.0
     for i in range(len(chances)):
         failed -= chances[i] * expm1(log_survival[i])
-        surviving += chances[i] * exp(max(log_survival[i], -600.0))
+        surviving += chances[i] * exp(max(log_survival[i], -600.0 - EXTRA_PRECISION))
     return math.log(failed + 1e-300), math.log(surviving)
 
 
@@ -87,9 +88,9 @@ def _log_chances(failure: Rows, chances: np.ndarray, x: float) -> tuple[float, f
 def _end_of_follow_up(censoring: Rows, latest: float) -> float:
     """The last x up to `latest` at which a row can be uncensored, by bisection."""
     before, after, x = -_FARTHEST, latest, latest
-    for _ in range(75):
+    for _ in range(75 + int(3 * EXTRA_PRECISION)):
         censoring.work[TIME] = x
-        call(censoring.address, censoring.settings, censoring.work, 1)
+        run_rows(censoring, 1)
         before, after = (x, after) if censoring.work[UNCENSORED] > 1e-16 else (before, x)
         x = (before + after) / 2
     return before
@@ -144,7 +145,7 @@ def outcome_weights(timeline: Timeline, censoring: Rows, elements: Elements) -> 
     size, start = len(elements.points), elements.points[0]
     for point in range(size):
         censoring.work[TIME + point] = elements.points[point]
-    call(censoring.address, censoring.settings, censoring.work, size)
+    run_rows(censoring, size)
     uncensored, density = censoring.work[UNCENSORED:], censoring.work[CENSORING_DENSITY:]
     weights = np.zeros((2, size))
     for point in range(size):

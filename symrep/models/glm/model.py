@@ -188,7 +188,7 @@ class GLM(Regression):
 
     def screen(self) -> Screen:
         is_regular = self._is_named_loss and self.penalty.text in (RIDGE, LASSO, "0")
-        return self.limits.screen(may_be_irregular=not is_regular)
+        return self.limits.screen(may_be_irregular=not is_regular)._replace(results=self.theory.results)
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.glm.simulation import trial

@@ -209,7 +209,7 @@ class Ising(Family):
     def screen(self) -> Screen:
         if self.has_own_graph:
             raise InputError(
-                "a graph of your own has a spectrum for each K0: export the regular graph's solver"
+                "the correlations on a graph of your own are sampled: export the regular graph's solver"
             )
         if not self.loss.parameters:
             check_loss(self.loss, {})

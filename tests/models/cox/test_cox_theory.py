@@ -242,12 +242,6 @@ def test_the_solution_does_not_depend_on_the_start(start):
     assert model().solve(zeta=0.5, eta=0.05, S=1, start=start)["w"] == pytest.approx(1.22485049945, rel=1e-9)
 
 
-def test_only_the_variational_hazard_is_exported(command, tmp_path):
-    refused = command("generate", "cox", "--target", "c", "--output", tmp_path / "cox.c")
-    assert refused.status == 2
-    assert "--hazard variational" in refused.err
-
-
 def test_the_figure_shows_the_hazard_that_is_solved():
     point = {"zeta": 0.5, "eta": 0.05, "S": 1.0, "shape": 2.0, "t_max": 2.0}
     fitted, true = model().portrait(point).axes[0].lines

@@ -172,6 +172,7 @@ def solve_if_convex(
     choose_responses(problem, responses)
     describe(loss_jet, loss_features, responses, int(problem[RESPONSE_COUNT]), loss)
     describe(penalty_jet, penalty_features, responses, 1, penalty)
+    problem[BOUNDARY] = problem[IS_SHARP] = 0.0  # not those of the point before
     if needs_boundary(penalty):
         find_boundary(problem, free_sides(problem, responses, loss), signs, overshoot, distance)
     code = refusal_before_solving(problem, loss, penalty, loss_jet)
@@ -200,8 +201,9 @@ def solve_the_rest(
 ) -> int:
     """Its second step, which is left out of the file if the formulas are never flat or non-convex."""
     if code == NOT_CONVEX:
+        alone = points[len(points) - 1 :]  # the deepest well need not be that of the point before
         code = solve_non_convex(
-            s, points, tolerance, answers, problem, loss, penalty, landscape, fine_landscape, fits, deepest
+            s, alone, tolerance, answers, problem, loss, penalty, landscape, fine_landscape, fits, deepest
         )
     V, energy = answers[0, int(problem[V_COLUMN])], answers[0, int(problem[ENERGY_COLUMN])]
     if needs_projection(code, problem, loss, penalty, V):
