@@ -209,7 +209,8 @@ class Ising(Family):
     def screen(self) -> Screen:
         if self.has_own_graph:
             raise InputError(
-                "the correlations on a graph of your own are sampled: export the regular graph's solver"
+                "a graph of your own has equations for each node, over a spectrum that is sampled unless it is a "
+                "forest: export the regular graph's solver"
             )
         if not self.loss.parameters:
             check_loss(self.loss, {})
