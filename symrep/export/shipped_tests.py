@@ -23,11 +23,11 @@ return [program]'''
 
 
 class Case(NamedTuple):
-    """A command's words, and as text the values that it should print for each point, good to `digits`."""
+    """A command's words, and for each point whether it has an answer, and its values as text, good to `digits`."""
 
     words: list[str]
     digits: int
-    rows: list[dict[str, str]]
+    rows: list[tuple[bool, dict[str, str]]]
 
 
 class Refusal(NamedTuple):

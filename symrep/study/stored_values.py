@@ -63,26 +63,23 @@ class StoredValues:
         if counts[1] > _MOST_POINTS:
             raise InputError(f"tests can store at most {_MOST_POINTS} points, not {counts[1]}")
         with progress(sum(counts), "point") as advance:
-            cases = [self._case(words, advance) for words in (along, other)]
+            cases = [self._case(along, advance, may_skip=True), self._case(other, advance, may_skip=False)]
         return cases, list(self._refusals(first))
 
-    def _case(self, words: Words, advance: Callable[[int], None]) -> Case:
-        table = self._in_library(words)
-        is_solved = [status == "ok" for status in table.pop("status")]
-        points = self._model.points(words)
-        rows: list[dict[str, str]] = [{} for _ in is_solved]
-        digits = max(_DIGITS_BY_EFFORT)
-        for index, row in enumerate(rows):
-            point = {name: repr(float(points[name][index])) for name in words}
-            row |= point if len(rows) > 1 else {}
-            if is_solved[index]:
+    def _case(self, words: Words, advance: Callable[[int], None], *, may_skip: bool) -> Case:
+        """With `may_skip`, a costly model stores only the last point's values, to which the others have led."""
+        table, points = self._in_library(words), self._model.points(words)
+        statuses, digits = table.pop("status"), max(_DIGITS_BY_EFFORT)
+        rows = []
+        for index in reversed(range(len(statuses))):
+            point, values = {name: repr(float(points[name][index])) for name in words}, dict[str, str]()
+            if statuses[index] == "ok" and not (may_skip and digits == _FEWEST_DIGITS):
                 rough = {name: float(column[index]) for name, column in table.items()}
-                reached, values = self._precisely(point, rough, digits)
+                digits, values = self._precisely(point, rough, digits)
                 self._confirm(point, values, rough)
-                digits = min(digits, reached)
-                row |= values
+            rows.append((statuses[index] == "ok", point | values if len(statuses) > 1 else values))
             advance(1)
-        return Case(_command(words), digits, rows)
+        return Case(_command(words), digits, rows[::-1])
 
     def _precisely(self, point: Words, rough: Mapping[str, float], most: int) -> tuple[int, dict[str, str]]:
         """Up to `most` digits of each result, refined from the library's solution, and how many those are."""

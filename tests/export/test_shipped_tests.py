@@ -64,7 +64,7 @@ def test_they_pass_until_the_solver_is_corrupted(generate, tmp_path, name, targe
 
 def test_the_stored_values_have_their_digits(generate, tmp_path):
     assert generate("solver.py", "--tests", POINTS).status == 0
-    (along, _, three), (words, _, [stored, _]) = runpy.run_path(tmp_path / "test_solver.py")["CASES"]
+    (along, _, three), (words, _, [(_, stored), _]) = runpy.run_path(tmp_path / "test_solver.py")["CASES"]
     assert along[0].count(":") == 2 and len(three) == 3 and words == [POINTS]
     with mp.workdps(40):
         sizes = mp.mpf(1) / 2, mp.mpf(3) / 2

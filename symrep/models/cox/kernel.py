@@ -113,7 +113,7 @@ def _run(settings: np.ndarray, work: np.ndarray, mode: int) -> None:
             hazard = guessed(grid, overlaps, centre) if is_fresh else recalled(memory, elements, overlaps)
             is_straight, rough = plan[IS_STRAIGHT] != 0, 10.0
             while is_fresh and rough < 0.7 * precision:  # a guess is first improved on cheaper rules
-                minimise(hazard, rows, failure, grid, overlaps, rough, math.exp(-rough), is_straight)
+                minimise(hazard, rows, failure, grid, overlaps, rough, math.exp(-rough / 2), is_straight)
                 rough *= 2
             last_pass = minimise(hazard, rows, failure, grid, overlaps, precision, tolerance, is_straight)
             work[SPENT] += last_pass.nodes / 3  # so that the driver's limit on effort is some seconds
