@@ -13,7 +13,8 @@ from typing import Any
 from symrep.compiler.kernels import Kernel
 from symrep.compiler.shipped import FOLDER, INDEX, PACKAGE, source_digest
 from symrep.models import BUILT_IN
-from symrep.symbolic.printing import latex_equations
+from symrep.presentation.derivation import Derivation
+from symrep.presentation.writing.latex import fragment
 from symrep.theory import Theory
 
 
@@ -46,7 +47,9 @@ def expected() -> dict[str, str]:
         kernels[path], origin = kernel.key, f"Written by scripts/generate.py from {kernel.key}"
         files[path] = f"# {origin}\n{kernel.write()}"
         if isinstance(item, Theory):
-            files[path.removesuffix(".py") + ".tex"] = f"% {origin}\n{latex_equations(item.system)}\n"
+            derivation = Derivation(item.system, formulas={}, ranges={}, notation={})
+            equations = fragment(derivation.equations(), derivation.notation)
+            files[path.removesuffix(".py") + ".tex"] = f"% {origin}\n{equations}"
     index = {"kernels": kernels, "sources": sources()}
     return files | {INDEX: json.dumps(index, indent=1, sort_keys=True) + "\n"}
 

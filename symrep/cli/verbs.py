@@ -72,6 +72,9 @@ def _add_derive(parser: ArgumentParser) -> None:
         "--format", choices=("text", "latex"), help="default: latex for a .tex file, else text"
     )
     parser.add_argument("--steps", action="store_true", help="show how the free energy is reached too")
+    parser.add_argument(
+        "--fragment", action="store_true", help="LaTeX with no preamble, to paste into a paper"
+    )
     parser.add_argument("--output", metavar="FILE", help="write to this file instead of the terminal")
 
 
@@ -180,8 +183,12 @@ def _check(model: Model, arguments: Namespace, values: Values) -> int:
 
 
 def _derive(model: Model, arguments: Namespace, values: Values) -> int:
-    format = arguments.format or ("latex" if str(arguments.output).endswith(".tex") else "text")
-    return _emit(lambda: model.derive(format, arguments.steps), arguments, _parameters(model, values))
+    format = arguments.format or ("latex" if str(arguments.output).endswith(".tex") else None)
+    return _emit(
+        lambda: model.derive(format, arguments.steps, fragment=arguments.fragment),
+        arguments,
+        _parameters(model, values),
+    )
 
 
 def _generate(model: Model, arguments: Namespace, values: Values) -> int:

@@ -1,9 +1,9 @@
-"""Equations typed from elsewhere, held against the solution."""
+"""Equations typed from elsewhere, or printed by `derive`, held against the solution."""
 
 from __future__ import annotations
 
+import functools
 import os
-import re
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -13,56 +13,67 @@ import mpmath as mp
 import sympy as sp
 
 from symrep.errors import InputError, UnsolvedError
-from symrep.parameters import Columns, Parameter, Record, one_number, unknown
+from symrep.parameters import Columns, Parameter, Record, one_number
+from symrep.presentation.reading import Equation, equations
 from symrep.study.declaration import Declaration
+from symrep.study.outline import outline_of
 from symrep.study.solve import Settings, predictions
-from symrep.symbolic.derived_laws import Label, Laplace, Normal, Student, Uniform
 from symrep.symbolic.exact import to_mpmath
-from symrep.symbolic.laws import Binomial, Density, Poisson, Table
-from symrep.symbolic.named import Definition
-from symrep.symbolic.nodes import Argmin, Average, Minimum, Root, substitute
-from symrep.symbolic.parse import parse
+from symrep.symbolic.laws import Poisson, Table
+from symrep.symbolic.nodes import Average, Solution, substitute
+from symrep.symbolic.system import System
 from symrep.tables import records
+from symrep.theory import Theory
 
 _DIGITS = 40  # printed equations often cancel badly
 _AVERAGED_DIGITS = 15  # mpmath's quadrature is slow
-_MOST_NESTED = 2
-_EQUALS = re.compile(r"(?<![<>=!])=(?!=)")
-_PRIMES = re.compile(r"(?<=\w)('+)(?=\s*\()")
-# What a line may call besides the usual functions, each with its least and greatest number of arguments.
-_NODES: dict[str, tuple[Callable[..., Any], int, int]] = {
-    "Average": (Average, 2, 3),
-    "Minimum": (Minimum, 2, 4),
-    "Argmin": (Argmin, 2, 4),
-    "Root": (Root, 2, 4),
-    "Binomial": (Binomial, 2, 2),
-    "Poisson": (Poisson, 1, 1),
-    "Density": (Density, 2, 4),
-    "Normal": (Normal, 0, 2),
-    "Laplace": (Laplace, 0, 2),
-    "Student": (Student, 1, 3),
-    "Uniform": (Uniform, 0, 2),
-    "Label": (Label, 1, 1),
-}
+_MOST_ADAPTIVE = 2  # nested integrals. More are tried on fixed rules first
+_MOST_NESTED = 4
+_COMPILED_TOLERANCE = 1e-8
+_LEAST_SCALE = 0.01  # to which that tolerance is relative, beside a side that is 0
+_TRIALS = (
+    -31,
+    -7.3,
+    -2.9,
+    -1.1,
+    -0.45,
+    -0.06,
+    0.02,
+    0.3,
+    0.85,
+    1.4,
+    3.7,
+    8.9,
+    27,
+)  # for a function's variable
+
+Side = Callable[[Mapping[str, Any]], Any]
 
 
 class Line(NamedTuple):
     number: int
     text: str
     names: list[str]
-    sides: list[Callable[..., Any]]
+    sides: list[Side]
     digits: int
+    variable: str | None
+    is_compiled: bool
 
     def at(self, values: Mapping[str, Any]) -> list[Any]:
+        """Both sides. For the closed form of a function, where they differ most."""
+        trials = [{**values, self.variable: x} for x in _TRIALS] if self.variable else [values]
         with mp.workdps(self.digits):
-            return [side(*(values[name] for name in self.names)) for side in self.sides]
+            pairs = [[side(trial) for side in self.sides] for trial in trials]
+        return max(
+            pairs, key=lambda pair: abs(pair[0] - pair[1]) if mp.isfinite(pair[0] - pair[1]) else mp.inf
+        )
 
 
 def checks(
-    model: Declaration, equations: str | os.PathLike[str], points: Columns, settings: Settings, tolerance: Any
+    model: Declaration, source: str | os.PathLike[str], points: Columns, settings: Settings, tolerance: Any
 ) -> list[Record]:
     """A record for each point and each line of a text or a file."""
-    text = equations if isinstance(equations, str) else _read(Path(equations))
+    text = source if isinstance(source, str) else _read(Path(source))
     tolerance = one_number(Parameter("tolerance", at_least=0), tolerance)
     lines = _lines(model, text, [*points, *model.results, "free_energy"])
     return [
@@ -84,59 +95,73 @@ def _read(path: Path) -> str:
 def _lines(model: Declaration, text: str, known: list[str]) -> list[Line]:
     symbols: dict[str, Any] = {name: Table(name) for name in model.tables}
     symbols |= {name: sp.Symbol(name, real=True) for name in known}
-    functions = dict(_NODES)
-    for role, formula in model.formulas.items():
-        count = len(formula.definition.variables)
-        for name in (role, formula.definition.name):
-            for order in range(3):
-                derivative = _derivative(formula.definition, order, symbols)
-                functions[name + "_prime" * order] = (derivative, count, count)
-    lines = []
-    for number, whole in enumerate(text.splitlines(), start=1):
-        if line := whole.partition("#")[0].strip():
-            try:
-                lines.append(_line(number, line, symbols, functions, model.tables))
-            except InputError as cause:
-                raise InputError(f"line {number}: {cause}") from None
-    if not lines:
-        raise InputError("there is no equation to check: write one `left = right` a line")
-    return lines
+    formulas = {
+        name: x.definition for role, x in model.formulas.items() for name in (role, x.definition.name)
+    }
+    found = equations(text, symbols, formulas)
+    for equation in found:
+        if _nesting(equation.sides, Average) > _MOST_NESTED:
+            raise InputError(
+                f"line {equation.number}: averages over continuous laws may be nested at most {_MOST_NESTED} deep"
+            )
+    return [_line(equation, model.tables) for equation in found]
 
 
-def _derivative(definition: Definition, order: int, symbols: Mapping[str, Any]) -> Callable[..., sp.Expr]:
-    def applied(*arguments: sp.Expr) -> sp.Expr:
-        value = definition(*definition.variables)
-        for _ in range(order):
-            value = value.diff(definition.variables[0])
-        parameters = {symbol: symbols[symbol.name] for symbol in definition.parameters}
-        return substitute(value, parameters | dict(zip(definition.variables, arguments, strict=True)))
-
-    return applied
-
-
-def _line(number: int, text: str, symbols: dict[str, Any], functions: Any, tables: Mapping[str, Any]) -> Line:
-    parts = _EQUALS.split(_PRIMES.sub(lambda primes: "_prime" * len(primes[0]), text))
-    if len(parts) != 2 or not all(map(str.strip, parts)):
-        raise InputError(f"expected `left = right`, not {text!r}")
-    try:
-        sides = sp.Tuple(*(parse(part.strip(), symbols, functions) for part in parts))
-    except (TypeError, AttributeError):  # SymPy's own complaints about arithmetic with a law
-        sides = None
-    if sides is None or not all(isinstance(side, sp.Expr) for side in sides):
-        raise InputError("a law can only be the third argument of an Average")
-    used = sorted(sides.free_symbols, key=str)
-    for symbol in used:
-        if symbol.name not in symbols:
-            raise InputError(unknown("name", symbol.name, symbols))
-    if (depth := _nesting(sides)) > _MOST_NESTED:
-        raise InputError(f"averages over continuous laws may be nested at most {_MOST_NESTED} deep")
-    evaluators = [to_mpmath(side, used, tables, reduce=depth > 1) for side in sides]
-    return Line(number, text, [x.name for x in used], evaluators, _AVERAGED_DIGITS if depth else _DIGITS)
+def _line(equation: Equation, tables: Mapping[str, Any]) -> Line:
+    number, text, sides, variable = equation
+    return Line(
+        number,
+        text,
+        sorted(x.name for x in sides.free_symbols - {variable}),
+        [(_compiled if _is_deep(side) else _in_mpmath)(side, tables) for side in sides],
+        _AVERAGED_DIGITS if _nesting(sides, Average) else _DIGITS,
+        variable and variable.name,
+        _is_deep(sides),
+    )
 
 
-def _nesting(expression: sp.Basic) -> int:
-    is_integral = isinstance(expression, Average) and expression.law.is_continuous
-    return int(is_integral) + max(map(_nesting, expression.args), default=0)
+def _is_deep(side: sp.Basic) -> bool:
+    """In mpmath, an integral or a solution within another takes from seconds to hours."""
+    return _nesting(side) > 1
+
+
+def _in_mpmath(side: sp.Expr, tables: Mapping[str, Any]) -> Side:
+    symbols = sorted(side.free_symbols, key=str)
+    evaluate = to_mpmath(side, symbols, tables, reduce=_nesting(side, Average) > 1)
+    return lambda values: evaluate(*(values[x.name] for x in symbols))
+
+
+def _compiled(side: sp.Expr, tables: Mapping[str, Any]) -> Side:
+    """The side as the observable of a system with nothing to solve."""
+    idle, symbols = sp.Symbol("idle unknown", real=True), sorted(side.free_symbols, key=str)
+
+    @functools.cache
+    def theory(positive: tuple[sp.Symbol, ...]) -> Theory:
+        """Known signs spare the kernel its branches."""
+        signed = substitute(side, {x: sp.Symbol(x.name, positive=True) for x in positive})
+        is_trusted = _nesting(side, Average) > _MOST_ADAPTIVE
+        system = System(idle**2 - idle, {idle: 0.5}, {"the side": signed}, is_trusted=is_trusted)
+        return Theory(outline_of(system).key, lambda: system)
+
+    def evaluate(values: Mapping[str, Any]) -> Any:
+        point = {x.name: values[x.name] for x in symbols}
+        positive = tuple(x for x in symbols if point[x.name] > 0)
+        columns = theory(positive).solve(point, tables=tables, tolerance=_COMPILED_TOLERANCE)
+        if columns["status"][0] != "ok":
+            raise UnsolvedError(f"a side cannot be evaluated ({columns['status'][0]})")
+        return mp.mpf(float(columns["the side"][0]))
+
+    return evaluate
+
+
+@functools.cache
+def _nesting(expression: sp.Basic, kinds: Any = Average | Solution) -> int:
+    """How many integrals, endless sums or solutions lie within each other."""
+    is_sum = isinstance(expression, Average) and not (
+        expression.law.is_continuous or isinstance(expression.law, Poisson)
+    )
+    inner = max((_nesting(argument, kinds) for argument in expression.args), default=0)
+    return inner + (isinstance(expression, kinds) and not is_sum)
 
 
 def _checked(line: Line, solved: Record, model: Declaration, tolerance: float) -> Record:
@@ -156,6 +181,7 @@ def _checked(line: Line, solved: Record, model: Declaration, tolerance: float) -
     holds = (
         gap <= tolerance * size
         or gap < sys.float_info.min
+        or (line.is_compiled and gap <= _COMPILED_TOLERANCE * (size if left and right else _LEAST_SCALE))
         or gap <= _uncertainty(line, solved, model, left - right)
     )
     return record | {

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from symrep.compiler.formula import Formula
     from symrep.compiler.kernels import Tables
     from symrep.export.screening import Screen
-    from symrep.study.derive import Step
+    from symrep.presentation.derivation import Step
     from symrep.study.outline import Outline
     from symrep.symbolic.system import System
     from symrep.theory import Theory
@@ -109,10 +109,18 @@ class Declaration:
     # The results that a figure shows unless it is told which. By default, the headline.
     plotted: Sequence[str] = ()
 
+    # Name -> the LaTeX that `derive` sets it in, where its spelling does not suggest that.
+    notation: Mapping[Any, str] = MappingProxyType({})
+
     @property
     def printed_system(self) -> System:
         """The system that users read, if the one that is solved holds guards against underflow."""
         return self.theory.system
+
+    @property
+    def stated_system(self) -> System:
+        """The system that `derive` starts from, if the printed one takes shortcuts for the formulas at hand."""
+        return self.printed_system
 
     def steps(self) -> Sequence[Step]:
         """The derivation that leads to the free energy."""

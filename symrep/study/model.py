@@ -44,6 +44,7 @@ class Model(Declaration):
         sizes: the parameters that `validate` raises for a resolution. By default, the simulator's own whole numbers.
         tables: name -> the points of each `Table` law.
         easy: parameter values at which the solution is easy to find, to continue from.
+        notation: name -> the LaTeX that `derive` sets it in, where its spelling does not suggest that.
     """
 
     _simulator: Simulator | None = None
@@ -64,6 +65,7 @@ class Model(Declaration):
         sizes: Sequence[str] = (),
         tables: Mapping[str, Any] | None = None,
         easy: Mapping[str, float] | None = None,
+        notation: Mapping[Any, str] | None = None,
     ) -> None:
         from symrep.study.outline import outline_of
         from symrep.symbolic.system import System
@@ -79,6 +81,7 @@ class Model(Declaration):
             headline or self.headline,
         )
         self.sizes = sizes or self.sizes
+        self.notation = self.notation if notation is None else notation
         self._gather_names(outline)
         self._allowance, self._scales = (
             self._by_result("allowance", allowance),
@@ -104,7 +107,7 @@ class Model(Declaration):
         """The equations of state."""
         from symrep.study.derive import Equations
 
-        return Equations.of(self.printed_system)
+        return Equations.of(self)
 
     def solve(self, /, **arguments: Any) -> Record:
         """The theory at one point. Takes what `tabulate` does. Raises UnsolvedError if it has no answer."""
@@ -207,14 +210,14 @@ class Model(Declaration):
         plan = Plan.checked(trials, seed, jobs, scheduler, output, resolution, budget)
         return records.described(*validations(self, values, plan, Settings.checked(start, draws, seed)))
 
-    def derive(self, format: str = "text", steps: bool = False) -> str:
-        """The free energy and its equations of state, as "text" or a "latex" document.
+    def derive(self, format: str | None = None, steps: bool = False, *, fragment: bool = False) -> str:
+        """The free energy and its equations of state, as "text" (the default) or a "latex" document.
 
-        `steps` puts the calculation that leads to the free energy first.
+        `steps` puts the calculation that leads to the free energy first. `fragment` gives LaTeX with no preamble.
         """
-        from symrep.study.derive import derivation
+        from symrep.study.derive import derived
 
-        return derivation(self.printed_system, self.steps() if steps else (), format)
+        return derived(self, format, steps=steps, fragment=fragment)
 
     def check(
         self,
@@ -286,6 +289,6 @@ class Model(Declaration):
     def ingredients(self) -> list[Any]:
         """All that a trial can depend on, for a hash that tells whether saved results still hold."""
         of_the_verdict = {"theory", "takes", "parameters", "results"}
-        of_the_verdict |= {"headline", "sizes", "_allowance", "_scales"}
+        of_the_verdict |= {"headline", "sizes", "notation", "_allowance", "_scales"}
         state = {name: value for name, value in self.__getstate__().items() if name not in of_the_verdict}
         return [type(self), str(self.free_energy), state]

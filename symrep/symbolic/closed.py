@@ -41,7 +41,7 @@ def _gaussian(body: sp.Expr, z: sp.Symbol) -> sp.Expr | None:
         return None
     total = sp.S.Zero
     for lower, upper in itertools.pairwise([-sp.oo, *positions, sp.oo]):
-        piece = _piece(body, z, _point_between(lower, upper))
+        piece = _piece(body, z, point_between(lower, upper))
         if polynomial_degree(piece, z) > MAX_DEGREE or piece.has(Argmin):
             return None
         total += polynomial_mean(piece, z, lower, upper)
@@ -58,7 +58,7 @@ def _collected(total: sp.Expr) -> sp.Expr:
     return terms.xreplace({symbol: function for function, symbol in hidden.items()})
 
 
-def _point_between(lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
+def point_between(lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
     if lower == -sp.oo:
         return sp.S.Zero if upper == sp.oo else upper - 1
     return lower + 1 if upper == sp.oo else (lower + upper) / 2

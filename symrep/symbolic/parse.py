@@ -57,6 +57,7 @@ FUNCTIONS: dict[str, tuple[Callable[..., sp.Expr], int, int]] = {
     "sigmoid": (lambda x: 1 / (1 + sp.exp(-x)), 1, 1),
     "Rational": (operator.truediv, 2, 2),
 }
+_TAKE_LISTS = ("Finite", "Mixture")
 _ARITHMETIC = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -116,7 +117,7 @@ class _Reader:
     def value(self, node: ast.expr, depth: int) -> sp.Expr:
         if depth > MAX_DEPTH:
             raise InputError(f"it is nested more than {MAX_DEPTH} deep")
-        return _checked(self._value(node, depth + 1))
+        return _checked(self._value(node, depth + 1), allows_infinity="oo" in self.symbols)
 
     def _value(self, node: ast.expr, depth: int) -> sp.Expr:
         match node:
@@ -154,6 +155,14 @@ class _Reader:
     def _call(self, name: str, arguments: list[ast.expr], depth: int) -> sp.Expr:
         if name == "Piecewise":
             return self._piecewise(arguments, depth)
+        if name == "Indicator" and len(arguments) == 1:
+            condition = self._condition(arguments[0], depth)
+            is_decided = condition in (sp.true, sp.false)
+            return (
+                sp.S(int(bool(condition)))
+                if is_decided
+                else sp.Piecewise((1, condition), (0, True), evaluate=False)
+            )
         if name not in self.functions:
             close = difflib.get_close_matches(name, [*self.functions, "Piecewise"], n=1, cutoff=0.7)
             hint = f"did you mean {close[0]}?" if close else f"for a product write {name}*(...)"
@@ -161,8 +170,13 @@ class _Reader:
         function, fewest, most = self.functions[name]
         if not fewest <= len(arguments) <= most:
             raise InputError(f"{name} cannot take {len(arguments)} argument(s)")
-        values = [self.value(argument, depth) for argument in arguments]
-        if any(value.is_number and _magnitude(value) > MAX_ARGUMENT for value in values):
+        values = [
+            sp.Tuple(*(self.value(item, depth) for item in argument.elts))
+            if isinstance(argument, ast.List) and name in _TAKE_LISTS
+            else self.value(argument, depth)
+            for argument in arguments
+        ]
+        if any(value.is_number and value.is_finite and _magnitude(value) > MAX_ARGUMENT for value in values):
             raise InputError(f"the argument of {name} is larger than {MAX_ARGUMENT}")
         if name in ("exp", "expm1", "softplus", "sigmoid", "sinh", "cosh"):
             _check_exponential(values[0])
@@ -255,9 +269,9 @@ def _is_infinite(expression: sp.Basic) -> bool:
     return expression.is_Atom or any(map(_is_infinite, expression.args))
 
 
-def _checked(expression: sp.Expr) -> sp.Expr:
+def _checked(expression: sp.Expr, *, allows_infinity: bool) -> sp.Expr:
     """Applied at every step, so that no step can build on something huge."""
-    if _is_infinite(expression):
+    if _is_infinite(expression) and (not allows_infinity or expression.has(sp.zoo, sp.nan)):
         raise InputError("it divides by zero or is infinite")
     if expression.has(sp.I) or (expression.is_number and expression.is_extended_real is False):
         raise InputError("it is not real")

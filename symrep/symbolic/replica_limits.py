@@ -51,7 +51,7 @@ def replica_limit(expression: sp.Expr, n: sp.Symbol) -> sp.Expr:
 
 def _slope(expression: sp.Expr, n: sp.Symbol) -> sp.Expr:
     """d/dn, straight under the averages: integrating by parts would obscure the result."""
-    outermost = {node: sp.Dummy() for node in _outermost_averages(expression) if n in node.free_symbols}
+    outermost = {node: sp.Dummy() for node in outermost_averages(expression) if n in node.free_symbols}
     if any(n in node.law.free_symbols for node in outermost):
         raise InputError(f"the law of an average depends on {n}")
     plain = expression.xreplace(outermost)
@@ -61,10 +61,10 @@ def _slope(expression: sp.Expr, n: sp.Symbol) -> sp.Expr:
     return slope.xreplace({name: node for node, name in outermost.items()})
 
 
-def _outermost_averages(expression: sp.Basic) -> list[Average]:
+def outermost_averages(expression: sp.Basic) -> list[Average]:
     if isinstance(expression, Average):
         return [expression]
-    return [node for argument in expression.args for node in _outermost_averages(argument)]
+    return [node for argument in expression.args for node in outermost_averages(argument)]
 
 
 def _at_zero(expression: sp.Expr, n: sp.Symbol) -> sp.Expr:

@@ -30,6 +30,7 @@ class Condition:
     unknown: sp.Symbol
     value: sp.Expr
     is_explicit: bool
+    origin: sp.Symbol | None = None  # the unknown in which the free energy was differentiated
 
     @property
     def equation(self) -> sp.Equality:
@@ -83,8 +84,8 @@ class System:
 
     @property
     def description(self) -> str:
-        """What a derivation says of the free energy."""
-        return f"It is stationary in {', '.join(map(str, self.unknowns))}."
+        """What a derivation adds about the free energy, as in a `Step`'s note."""
+        return ""
 
     @property
     def results(self) -> dict[str, sp.Expr]:
@@ -123,14 +124,7 @@ class System:
     @functools.cached_property
     def conditions(self) -> list[Condition]:
         """One for each unknown. Those that are iterated on come first, then the others in order of evaluation."""
-        options = {x: _explicit_forms(slope, x, list(self.unknowns)) for x, slope in self.gradient.items()}
-        source = _match(options)
-        spare = [x for x in self.unknowns if x not in source.values()]
-        found = {x: Condition(x, options[origin][x], True) for x, origin in source.items()}
-        for x in sorted((x for x in self.unknowns if x not in source), key=lambda x: x not in spare):
-            origin = x if x in spare else spare[0]
-            spare.remove(origin)
-            found[x] = Condition(x, self.gradient[origin], False)
+        found = paired(self.gradient)
         iterated = [x for x, start in self.unknowns.items() if start is not None]
         return [
             found[x]
@@ -139,10 +133,33 @@ class System:
 
     @property
     def equations(self) -> list[sp.Equality]:
-        return [condition.equation for condition in self.conditions]
+        return [*(condition.equation for condition in self.conditions), *self.further_equations]
+
+    @property
+    def further_equations(self) -> list[sp.Equality]:
+        """Those of an unknown that is a function."""
+        return []
+
+    @property
+    def definitions(self) -> list[sp.Equality]:
+        """What the undefined functions in the free energy stand for, if they are not unknowns."""
+        return []
 
 
-def _explicit_forms(slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol]) -> dict[sp.Symbol, sp.Expr]:
+def paired(gradient: Mapping[sp.Symbol, sp.Expr]) -> dict[sp.Symbol, Condition]:
+    """Each unknown with the derivative that serves as its equation."""
+    options = {x: explicit_forms(slope, x, list(gradient)) for x, slope in gradient.items()}
+    source = _match(options)
+    spare = [x for x in gradient if x not in source.values()]
+    found = {x: Condition(x, options[origin][x], True, origin) for x, origin in source.items()}
+    for x in sorted((x for x in gradient if x not in source), key=lambda x: x not in spare):
+        origin = x if x in spare else spare[0]
+        spare.remove(origin)
+        found[x] = Condition(x, gradient[origin], False, origin)
+    return found
+
+
+def explicit_forms(slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol]) -> dict[sp.Symbol, sp.Expr]:
     """`slope = 0` solved for each unknown that it holds linearly, or squared, outside the nodes. Best first."""
     hidden: dict[sp.Expr, sp.Dummy] = {}
 

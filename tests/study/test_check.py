@@ -18,6 +18,8 @@ RIDGE = {"alpha": 2, "S": 1, "sigma": 0.5, "lam": 0.3}  # where m = 4/5 and V = 
         "3*m = Average(k, k, Binomial(3, 0.8))",
         "V = Root(lam + alpha/(1 + v) - 1/v, v, 0.01, 9)",
         "m = Piecewise((0.8, alpha == 2), (0, True))",
+        "m = <Indicator(k<1)*z^2>\nz ~ Normal(0, 1)\nk ~ Finite([0, 1], [4, 1])",
+        "m = f'(a)\n    + 0.2\nf(x) := x^2\na := lam",
     ],
 )
 def test_true_equations_hold(line):
@@ -56,7 +58,14 @@ def test_nothing_holds_at_an_unsolved_point():
         ("m = open('touched', 'w')", "line 1: cannot read"),
         ("m = Poisson(1) + 1", "third argument"),
         ("m = Average(m, 2)", "must be a symbol"),
-        ("m = Average(Average(Average(cos(x*y*z), x), y), z)", "at most 2 deep"),
+        ("m = " + "Average(" * 5 + "cos(v*w*x*y*z), v), w), x), y), z)", "at most 4 deep"),
+        ("m = a\na := b\nb := a + 1", "line 3: a is defined in terms of itself"),
+        ("m = a\na := 1\na := 2", "line 3: a is already defined on line 2"),
+        ("m = z\nz ~ Normal(0, 1)", "z is random"),
+        ("m = <z>\nz ~ 3", "line 2: 3 is not a law"),
+        ("m = <z**2>_z", "z has no law"),
+        ("m = 1\n2*a := 1", "line 2: expected a name"),
+        ("m = <z\nz ~ Normal(0, 1)", "check its brackets"),
     ],
 )
 def test_bad_lines(text, message):

@@ -1,3 +1,4 @@
+import re
 import subprocess
 
 import pytest
@@ -10,24 +11,24 @@ q, beta, h = sp.symbols("q beta h", positive=True)
 z = sp.Symbol("z", real=True)
 
 
-def spin_glass(field=h, name="magnetisation"):
+def spin_glass(field=h, name="magnetisation", **others):
     local = beta * (sp.sqrt(q) * z + field)
     energy = -beta * (1 - q) ** 2 / 4 - Average(sp.log(2 * sp.cosh(local)), z) / beta
-    return Model(energy, unknowns={q: 0.5}, observables={name: Average(sp.tanh(local), z)})
+    return Model(energy, unknowns={q: 0.5}, observables={name: Average(sp.tanh(local), z)}, **others)
 
 
 def test_the_text_reads_as_in_a_textbook():
     lines = spin_glass().derive().splitlines()
-    assert "  q = <tanh(beta*(h + sqrt(q)*z))**2>_z" in lines
-    assert "  magnetisation = <tanh(beta*(h + sqrt(q)*z))>_z" in lines
-    assert "  z: standard normal" in lines
+    assert "  q = <tanh(beta*(h + sqrt(q)*z))**2>" in lines
+    assert "  magnetisation = <tanh(beta*(h + sqrt(q)*z))>" in lines
+    assert "  z ~ Normal(0, 1)" in lines
 
 
 def test_equations_are_sympy_objects_that_render():
     equations = spin_glass().equations
     [equation] = equations
     assert equation.lhs == q and equations.subs(h, 1)[0] == equation.subs(h, 1)
-    assert r"q &= \left\langle \tanh^{2}" in equations._repr_latex_()
+    assert r"q &= \Bigl\langle \tanh^{2}" in equations._repr_latex_()
 
 
 def test_steps_come_first_and_only_on_request(command):
@@ -49,7 +50,43 @@ def test_steps_come_first_and_only_on_request(command):
     ids=["ising", "cox", "glm", "odd names"],
 )
 def test_the_latex_compiles_and_fits_the_page(make, tmp_path):
-    (tmp_path / "theory.tex").write_text(make().derive("latex", steps=True))
+    document = make().derive("latex", steps=True)
+    assert "resizebox" not in document
+    assert_compiles(document, tmp_path)
+
+
+def test_a_fragment_fits_an_ordinary_article(command, tmp_path):
+    fragment = command("derive", "glm", "--loss", "huber", "--penalty", "lam*Abs(b)", "--fragment").out
+    assert not {"documentclass", "section", "newcommand"} & set(re.findall(r"\w+", fragment))
+    assert_compiles(
+        rf"\documentclass{{article}}\usepackage{{amsmath}}\begin{{document}}{fragment}\end{{document}}",
+        tmp_path,
+    )
+    with pytest.raises(InputError, match="a fragment is LaTeX"):
+        spin_glass().derive("text", fragment=True)
+
+
+def test_a_model_sets_its_own_notation():
+    fragment = spin_glass(notation={q: r"q_\mathrm{EA}", "magnetisation": "h"}).derive(fragment=True)
+    assert r"q_\mathrm{EA} &=" in fragment and "\nh &=" in fragment
+    assert r"\mathrm{h} + " in fragment  # the field, which must not look like the magnetisation
+
+    class Own(symrep.Family):
+        notation = {"beta": "T^{-1}"}  # noqa: RUF012
+        system = staticmethod(lambda: symrep.System(q**2 - beta**2 * q, {q: 1}))
+
+    assert r"q &= \frac{(T^{-1})^{2}}{2}" in Own().derive(fragment=True)
+    for notation, message in [
+        ({"betta": "b"}, "did you mean beta"),
+        ({q: "\beta"}, "raw string"),
+        (["q"], "each name"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            spin_glass(notation=notation).derive()
+
+
+def assert_compiles(document, tmp_path):
+    (tmp_path / "theory.tex").write_text(document)
     words = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "theory.tex"]
     run = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     assert run.returncode == 0 and r"Overfull \hbox" not in run.stdout, run.stdout[-1500:]

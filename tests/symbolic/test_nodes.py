@@ -23,7 +23,6 @@ from symrep import (
 from symrep.compiler.formula import Formula
 from symrep.compiler.kernels import RowKernel
 from symrep.numeric.rows import apply
-from symrep.symbolic import printing
 from symrep.symbolic.exact import to_mpmath
 
 h, u, r, z, k, x = sp.symbols("h u r z k x", real=True)
@@ -142,7 +141,6 @@ def test_nodes_print_and_pickle(node):
         for shown in (
             str(expression),
             sp.pretty(expression),
-            printing.text(expression),
             sp.latex(expression),
         ):
             assert "h" in shown
@@ -157,14 +155,8 @@ def test_text_reads_back():
 
 
 def test_latex_compiles(tmp_path):
-    names = sp.Add(*map(sp.Symbol, ["a_b_c", "\\input{x}", "50%", "\N{GREEK SMALL LETTER LAMDA}", "x^"]))
-    forms = [
-        show(e)
-        for node in SHOWN
-        for e in (node, node.diff(h), node.diff(h) ** 2)
-        for show in (sp.latex, printing.latex)
-    ]
-    body = "\n".join(rf"\[{form}\]" for form in [*forms, printing.latex(names)])
+    forms = [sp.latex(e) for node in SHOWN for e in (node, node.diff(h), node.diff(h) ** 2)]
+    body = "\n".join(rf"\[{form}\]" for form in forms)
     (tmp_path / "a.tex").write_text(
         rf"\documentclass{{article}}\usepackage{{amsmath}}\begin{{document}}{body}\end{{document}}"
     )

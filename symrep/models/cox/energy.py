@@ -12,8 +12,8 @@ import sympy as sp
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.models.regression.coefficients import CoefficientSide
+from symrep.models.regression.stated import StatedCoefficients
 from symrep.parameters import refuse_collisions
-from symrep.symbolic import printing
 from symrep.symbolic.derived_laws import Transformed, Uniform
 from symrep.symbolic.functions import Where
 from symrep.symbolic.laws import Density, Finite, Law
@@ -81,7 +81,7 @@ class Outcome:
         if self.survival.has(Where):
             raise InputError(
                 "the failure law needs a smooth survival function, and this one is piecewise: "
-                f"{printing.text(self.survival)}. If that is only for the sign of a parameter, declare it positive"
+                f"{self.survival}. If that is only for the sign of a parameter, declare it positive"
             )
 
     def __repr__(self) -> str:
@@ -152,8 +152,10 @@ def fitted_energy(value: sp.Expr = L, slope: sp.Expr = SLOPE) -> sp.Expr:
     return Average(row_energy(w * y0 + v * z + value, slope), z)
 
 
-def coefficient_side(penalty: Formula, correlated: bool) -> CoefficientSide:
-    return CoefficientSide(penalty, gain=m, stiffness=g, noise=-f, correlated=correlated)
+def coefficient_side(
+    penalty: Formula, correlated: bool, kind: type[CoefficientSide] = CoefficientSide
+) -> CoefficientSide:
+    return kind(penalty, gain=m, stiffness=g, noise=-f, correlated=correlated)
 
 
 def coupling(signal: sp.Expr) -> sp.Expr:
@@ -201,15 +203,15 @@ class HazardSystem(System):
 
     @property
     def description(self) -> str:
-        uncensored = (
-            censoring_law(self.outcome).sf(x).replace(Where, lambda *parts: Where(*parts).spelled_out())
-        )
         return (
-            f"It is stationary in {', '.join(map(str, self.unknowns))} and in the function L(x), whose "
-            "Euler-Lagrange equation comes last and is Breslow's estimator. Time is x = shape log t, the fitted "
-            f"cumulative hazard is exp(L(x)), and the chance of not being censored by x is G(x) = "
-            f"{printing.text(sp.piecewise_fold(uncensored))}."
+            "It is stationary in the function `L` too, whose Euler-Lagrange equation comes last and is Breslow's "
+            "estimator. The variable `x` is `shape` times the log of the time, `L` is the log of the fitted "
+            "cumulative hazard there, and `G` the chance of not being censored by then."
         )
+
+    @property
+    def definitions(self) -> list[sp.Equality]:
+        return [sp.Eq(G, censoring_law(self.outcome).sf(x), evaluate=False)]
 
     @functools.cached_property
     def euler_lagrange(self) -> sp.Equality:
@@ -224,8 +226,8 @@ class HazardSystem(System):
         return sp.Eq(sp.Derivative(rate(slope), x), rate(value), evaluate=False)
 
     @property
-    def equations(self) -> list[sp.Equality]:
-        return [*super().equations, self.euler_lagrange]
+    def further_equations(self) -> list[sp.Equality]:
+        return [self.euler_lagrange]
 
 
 def exact(side: CoefficientSide, outcome: Outcome) -> HazardSystem:
@@ -244,3 +246,17 @@ def exact(side: CoefficientSide, outcome: Outcome) -> HazardSystem:
 def system(hazard: str, penalty: Formula, correlated: bool, outcome: Outcome | None) -> System:
     side = coefficient_side(penalty, correlated)
     return (exact if hazard == "exact" else variational)(side, outcome or Outcome())
+
+
+def stated_system(hazard: str, penalty: Formula, correlated: bool, outcome: Outcome | None) -> System:
+    """`system` as it is printed, for any penalty, and in the k that is reported rather than in its log."""
+    side = coefficient_side(penalty, correlated, StatedCoefficients)
+    if hazard == "exact":
+        return exact(side, outcome or Outcome())
+    solved, k = variational(side, outcome or Outcome()), sp.Symbol("k", positive=True)
+    return System(
+        solved.free_energy.xreplace({log_k: sp.log(k)}),
+        {k if unknown == log_k else unknown: 1 for unknown in solved.unknowns},
+        observables(side),
+        is_trusted=True,
+    )

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from symrep.models.cox.energy import Outcome
-    from symrep.study.derive import Step
+    from symrep.presentation.derivation import Step
     from symrep.study.solve import Settings
     from symrep.symbolic.system import System
 
@@ -249,6 +249,12 @@ class Cox(Regression):
         return exact_screen(
             self.functional, self.penalty, self.spectrum, compiled_laws(self.outcome), results
         )
+
+    @property
+    def stated_system(self) -> System:
+        from symrep.models.cox import energy
+
+        return energy.stated_system(self.hazard, self.penalty, self.has_spectrum, self.outcome)
 
     def steps(self) -> Sequence[Step]:
         from symrep.models.cox.steps import steps

@@ -10,7 +10,7 @@ from symrep.models.cox import energy
 from symrep.models.cox.energy import SLOPE, Delta, L, Outcome, S_tilde, f, g, m, u2, v, w, x, xi, y0, z, zeta
 from symrep.models.regression import coefficients
 from symrep.models.regression.coefficients import SPECTRUM, CoefficientSide, S, a, b
-from symrep.study.derive import Step
+from symrep.presentation.derivation import Step, named
 from symrep.symbolic.nodes import Average, substitute
 from symrep.symbolic.replica import BorderedMatrix, ReplicaMatrix
 from symrep.symbolic.replica_limits import (
@@ -90,68 +90,68 @@ def free_energy(side: CoefficientSide, outcome: Outcome) -> sp.Expr:
 def steps(hazard: str, penalty: Formula, correlated: bool, outcome: Outcome | None) -> list[Step]:
     side, outcome = energy.coefficient_side(penalty, correlated), outcome or Outcome()
     inverse, ridge = OVERLAPS.inverse(), symmetric_action(ridge_integral(), outcome)
+    # The ridge that the first steps assume may be this model's own penalty.
+    strength = penalty.expression / b**2
+    own = {eta: strength} if strength.is_Symbol else {}
     chain = [
         Step(
             "The replicated action (given)",
-            "Equation (2.18) of Sheikh and Coolen, at inverse temperature gamma. C holds the overlaps of n "
-            "replicas and the truth, and D their conjugates. Z_b integrates over one coefficient's replicas, "
-            "and Z_y over those of one row's predictor. Taken as given: Gaussian predictors, steepest "
-            "descent before n -> 0, and a saddle point that is symmetric in the replicas.",
-            [_named("Psi", ACTION)],
+            "Equation (2.18) of Sheikh and Coolen, at inverse temperature `gamma`. `C` holds the overlaps of `n` "
+            "replicas and the truth, and `D` their conjugates. `Z_b` integrates over one coefficient's replicas, "
+            "and `Z_y` over those of one row's predictor. Taken as given: Gaussian predictors, steepest "
+            "descent before `n` -> 0, and a saddle point that is symmetric in the replicas.",
+            [named("Psi", ACTION)],
         ),
         Step(
             "Replica-symmetric matrices",
-            "Each matrix has one value on its diagonal (C, D), one off it (c, d) and one on its border "
-            "(c0, d0). B00, b0, B and b are those of the inverse of C: (3.6) to (3.8). The ridge penalty "
-            "makes Z_b Gaussian. There a is an eigenvalue of the covariance, and b2 the squared signal "
+            "Each matrix has one value on its diagonal (`C`, `D`), one off it (`c`, `d`) and one on its border "
+            "(`c0`, `d0`). `B00`, `b0`, `B` and `b` are those of the inverse of `C`: (3.6) to (3.8). The ridge penalty "
+            "makes `Z_b` Gaussian. There `a` is an eigenvalue of the covariance, and `b2` the squared signal "
             "along it.",
             [
                 sp.Eq(trace, CONJUGATES.dot(OVERLAPS)),
                 sp.Eq(log_det, OVERLAPS.log_det()),
-                _named("B00", inverse.corner),
-                _named("b0", inverse.edge),
-                _named("b", sp.factor(inverse.block.off_diagonal)),
+                named("B00", inverse.corner),
+                named("b0", inverse.edge),
+                named("b", sp.factor(inverse.block.off_diagonal)),
                 sp.Eq(sp.Symbol("B") - sp.Symbol("b"), inverse.block.transverse),
-                sp.Eq(log_Zb, ridge_integral()),
+                sp.Eq(log_Zb, ridge_integral().xreplace(own)),
             ],
         ),
         Step(
             "Decoupling the replicas",
-            "Given the true predictor S_tilde y0 and a common Gaussian z, the replicas are independent. Time "
-            "is x = shape log t, the fitted cumulative hazard is exp(L(x)), and xi is a replica's "
-            "predictor plus L. The paper has Delta = 1. Taken as given: censoring is independent of the "
-            "covariates, so it only changes the law of x and Delta.",
+            "Given the true predictor `S_tilde*y0` and a common Gaussian `z`, the replicas are independent. Time "
+            "enters as `x`, which is `shape*log(t)`. `L` is the log of the fitted cumulative hazard, and `xi` a "
+            "replica's predictor plus `L`. The paper has `Delta` = 1. Taken as given: censoring is independent of the "
+            "covariates, so it only changes the law of `x` and `Delta`.",
             [sp.Eq(log_Zy, data_integral(outcome), evaluate=False)],
         ),
         Step(
             "The limit n -> 0",
-            "Psi/n tends to the paper's Psi_RS. The limit is taken under the averages.",
-            [_named("Psi_RS", ridge)],
+            "`Psi/n` tends to the paper's `Psi_RS`. The limit is taken under the averages.",
+            [named("Psi_RS", ridge.xreplace(own))],
         ),
         Step(
             "Zero temperature",
-            "With these scalings, which are taken as given, Psi_RS/gamma has a limit as gamma -> oo. By "
+            "With these scalings, which are taken as given, `Psi_RS/gamma` has a limit as `gamma` grows. By "
             "Laplace's method the log of the integral becomes a minimum.",
-            [*SCALINGS, _named("F", ground_state(ridge))],
+            [*SCALINGS, named("F", ground_state(ridge).xreplace(own))],
         ),
         Step(
             "This model's penalty",
-            "For any penalty, a Gaussian field z decouples the replicas in Z_b, and the same two limits give "
+            "For any penalty, a Gaussian field `z` decouples the replicas in `Z_b`, and the same two limits give "
             "the free energy. Taken as given: the true coefficients are independent of the covariance's "
             "eigenvectors, and are zero or Gaussian.",
-            [sp.Eq(log_Zb, penalty_integral(side), evaluate=False), _named("F", free_energy(side, outcome))],
+            [sp.Eq(log_Zb, penalty_integral(side), evaluate=False), named("F", free_energy(side, outcome))],
         ),
     ]
     if hazard == "variational":
         ansatz = Step(
             "The variational hazard (given)",
-            "Without censoring, x is a function of s, which is independent of y0, less a multiple of y0. With L "
-            "linear in x, y0 and z enter through one sum, which is a single Gaussian.",
-            [sp.Eq(L, energy.log_k + energy.rho * x), sp.Eq(Delta, 1)],
+            "Without censoring, `x` is a function of `s`, which is independent of `y0`, less a multiple of `y0`. "
+            "With `L` "
+            "linear in `x`, `y0` and `z` enter through one sum, which is a single Gaussian.",
+            [sp.Eq(L, sp.log(sp.Symbol("k")) + energy.rho * x), sp.Eq(Delta, 1)],
         )
         chain.append(ansatz)
     return chain
-
-
-def _named(name: str, expression: sp.Expr) -> sp.Equality:
-    return sp.Eq(sp.Symbol(name), expression, evaluate=False)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from symrep.tables import records
 from symrep.theory import Theory
 
 if TYPE_CHECKING:
+    from symrep.presentation.derivation import Step
     from symrep.symbolic.system import System
 
 LOSSES = {
@@ -112,6 +113,18 @@ class GLM(Regression):
         if self.loss.is_kinked and self.penalty.is_kinked:
             return energy.system(self.loss, self.penalty, self.teacher, self.has_spectrum)
         return self.theory.system
+
+    @property
+    def stated_system(self) -> System:
+        from symrep.models.glm.stated import StatedModel
+
+        return StatedModel(self.loss, self.penalty, self.teacher, self.has_spectrum).system
+
+    def steps(self) -> Sequence[Step]:
+        from symrep.models.glm.stated import StatedModel
+        from symrep.models.glm.steps import steps
+
+        return steps(StatedModel(self.loss, self.penalty, self.teacher, self.has_spectrum))
 
     @functools.cached_property
     def takes(self) -> list[Parameter]:

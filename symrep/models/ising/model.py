@@ -22,7 +22,7 @@ from symrep.theory import Theory
 
 if TYPE_CHECKING:
     from symrep.models.ising.finite.prediction import NodewiseTheory
-    from symrep.study.derive import Step
+    from symrep.presentation.derivation import Step
     from symrep.symbolic.system import System
 
 THEORIES = ("finite", "paper", "asymptotic")

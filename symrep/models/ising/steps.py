@@ -9,7 +9,7 @@ import sympy as sp
 from symrep.compiler.formula import Formula
 from symrep.models.ising import energy
 from symrep.models.ising.energy import E, F, H, J, K, Q, R, chi, d, eta, k, lam, w, y, z
-from symrep.study.derive import Step
+from symrep.presentation.derivation import Step, named
 from symrep.symbolic.replica import ReplicaMatrix
 from symrep.symbolic.replica_limits import (
     replica_limit,
@@ -69,46 +69,43 @@ def steps(loss: Formula) -> list[Step]:
     return [
         Step(
             "The replicated partition function (given)",
-            "Equations (37) and (54) of Meng, Obuchi and Kabashima, at inverse temperature beta: the mean of "
-            "Z^n is I^N L^M. Q and q are the replicas' overlaps weighted by the spins' covariance, R and r "
-            "the plain ones, and hats mark their conjugates. Taken as given: a paramagnet, a Gaussian field "
+            "Equations (37) and (54) of Meng, Obuchi and Kabashima, at inverse temperature `beta`: the mean of "
+            "`Z**n` is `I**N*L**M`. `Q` and `q` are the replicas' overlaps weighted by the spins' covariance, "
+            "`R` and `r` the plain ones, and hats mark their conjugates. "
+            "Taken as given: a paramagnet, a Gaussian field "
             "from the spins that are not neighbours, uniformly random eigenvectors of the covariance "
-            "(which bring in G), steepest descent, and a saddle point that is symmetric in the replicas.",
+            "(which bring in `G`), steepest descent, and a saddle point that is symmetric in the replicas.",
             [],
         ),
         Step(
             "Replica-symmetric matrices",
-            "The average over eigenvectors is the trace of G of a product of two such matrices, (53). A "
-            "Gaussian z decouples the replicas in each integral. Of the d neighbours, k agree with the spin.",
+            "The average over eigenvectors is the trace of `G` of a product of two such matrices, (53). A "
+            "Gaussian `z` decouples the replicas in each integral. Of the `d` neighbours, `k` agree with the spin.",
             [
-                _named("logI", log_volume()),
-                _named("logL", log_sample(loss)),
+                sp.Eq(sp.log(sp.Symbol("I")), log_volume(), evaluate=False),
+                sp.Eq(sp.log(sp.Symbol("L")), log_sample(loss), evaluate=False),
             ],
         ),
         Step(
             "The limit n -> 0",
-            "Each logarithm is divided by n. The limit is taken under the averages.",
-            [_named("Psi_I", volume), _named("Psi_L", sample)],
+            "Each logarithm is divided by `n`. The limit is taken under the averages.",
+            [named("Psi_I", volume), named("Psi_L", sample)],
         ),
         Step(
             "Zero temperature",
-            "With the scalings (55), which are taken as given, Psi_I/beta tends to the entropy term (56) and "
-            "-M Psi_L/(N beta) to the energy term (45). By Laplace's method the log of each integral becomes "
-            "a minimum. The free energy is xi - S.",
+            "With the scalings (55), which are taken as given, `Psi_I/beta` tends to the entropy term (56) and "
+            "`-M*Psi_L/(N*beta)` to the energy term (45). By Laplace's method the log of each integral becomes "
+            "a minimum. The free energy is `xi - S`.",
             [
                 *SCALINGS,
-                _named("S", ground_state(volume)),
-                _named("xi", ground_state(-energy.alpha * sample)),
+                named("S", ground_state(volume)),
+                named("xi", ground_state(-energy.alpha * sample)),
             ],
         ),
         Step(
             "The spectrum (given)",
-            "By (52), 2 G'(x) is the r at which (gamma - r)/(1 + x (r - gamma)) averages to 0 over the "
-            "covariance's eigenvalues gamma. That root takes its place in the free energy.",
+            "By (52), twice the slope of `G` at `x` is the `r` at which `(gamma - r)/(1 + x*(r - gamma))` averages "
+            "to 0 over the covariance's eigenvalues `gamma`. That root takes its place in the free energy.",
             [],
         ),
     ]
-
-
-def _named(name: str, expression: sp.Expr) -> sp.Equality:
-    return sp.Eq(sp.Symbol(name), expression, evaluate=False)

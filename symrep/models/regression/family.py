@@ -16,6 +16,11 @@ SPECTRUM = Option(
     read=read_spectrum,
     name="spectrum",
 )
+_LETTERS = {  # in order of preference
+    "sparsity": {"rho": r"\rho", "varrho": r"\varrho"},
+    "penalty": {"R": "R", "P": "P"},
+    "intercept": {"mu": r"\mu"},
+}
 
 
 class Regression(Family):
@@ -24,6 +29,17 @@ class Regression(Family):
     penalty: Any
     given_spectrum: Any
     plotted = ("slope", "scatter", "mse")
+
+    @functools.cached_property
+    def notation(self) -> dict[str, str]:
+        """A letter for each word in the equations, unless a parameter or a result has that letter."""
+        taken = {*self.parameters, *self.results}
+        return {
+            word: form
+            for word, letters in _LETTERS.items()
+            for letter, form in reversed(letters.items())
+            if letter not in taken and word in {*taken, *self.formulas}
+        }
 
     @functools.cached_property
     def spectrum(self) -> np.ndarray:

@@ -8,9 +8,11 @@ from scipy import special, stats
 
 from symrep import Average, Cox, InputError, UnsolvedError
 from symrep.models.cox import energy
-from symrep.models.cox.energy import UNIT_EXPONENTIAL, Delta, G, L, Outcome, predictor, s, shape, x, y0, z
-from symrep.symbolic import printing
+from symrep.models.cox.energy import UNIT_EXPONENTIAL, Delta, G, L, Outcome, predictor, s, shape, x
+from symrep.presentation.algebra.equations import General
+from symrep.presentation.algebra.signs import Signs
 from symrep.symbolic.derived_laws import Mixture, Normal, Transformed
+from symrep.symbolic.functions import WrightOmega
 from symrep.symbolic.laws import Density, Finite
 
 theta, rate = sp.symbols("theta rate", positive=True)
@@ -38,15 +40,11 @@ def imbalances(model, point, uncensored, distortions):
 
     L is a Chebyshev series through the solved hazard, and the averages are Gauss-Hermite sums.
     """
-    shown, window = printing.readable(model.theory.system), (-3, 0.3)
+    system, window = model.stated_system, (-3, 0.3)
     nodes = Chebyshev.basis(24, window).roots()
     solved = model.tabulate(**point, t=np.exp(nodes))
     solved_hazard = Chebyshev.fit(nodes, np.log(solved["Lambda"]), 23, window)
 
-    [minimiser] = [definition for definition in shown.definitions if str(definition.lhs) == "xihat"]
-    field, fitted = energy.w * y0 + energy.v * z + L, sp.Function("fitted")(Delta)
-    stationary = minimiser.rhs.args[0].diff(energy.xi)
-    assert sp.expand(stationary - (energy.xi - field) / energy.u2 - sp.exp(energy.xi) + Delta) == 0
     grid, weights = hermite_e.hermegauss(100)
     values = {name: solved[name][0] for name in (*point, "w", "v", "u2")}
     values |= {"x": nodes[:, None, None], "y0": grid[:, None], "z": grid}
@@ -58,13 +56,11 @@ def imbalances(model, point, uncensored, distortions):
         return sum(chance * average.body.subs(Delta, event) for event, chance in pairs)
 
     def averaged(side):
-        side = side.replace(printing.Hatted, lambda name, *variables: fitted).replace(
-            lambda node: isinstance(node, Average), written_out
-        )
+        side = side.replace(WrightOmega, sp.Function("omega"))
+        side = side.replace(lambda node: isinstance(node, Average), written_out)
         side = side.subs(L.diff(x), sp.Symbol("slope")).subs(L, sp.Symbol("value")).subs(G, uncensored).doit()
-        side = side.subs({fitted.func(event): sp.Symbol(f"fitted{event}") for event in (0, 1)})
         symbols = list(side.free_symbols)
-        function = sp.lambdify(symbols, side, cse=True)
+        function = sp.lambdify(symbols, side, [{"omega": special.wrightomega}, "numpy"], cse=True)
 
         def mean():
             terms = function(*(values[symbol.name] for symbol in symbols))
@@ -72,15 +68,12 @@ def imbalances(model, point, uncensored, distortions):
 
         return mean
 
-    equation = shown.equations[-1]
+    equation = General(system, Signs(system.parameters, model.parameters)).equations[-1]
     assert equation.lhs.variables == (x,)
     differentiated, right_side = averaged(equation.lhs.expr), averaged(equation.rhs)
     for distort in distortions:
         log_hazard = distort(solved_hazard)
         values |= {"value": log_hazard(values["x"]), "slope": log_hazard.deriv()(values["x"])}
-        for event in (0, 1):
-            centre = values["w"] * values["y0"] + values["v"] * grid + values["value"] + values["u2"] * event
-            values[f"fitted{event}"] = centre - special.wrightomega(centre + np.log(values["u2"]))
         left, right = Chebyshev.fit(nodes, differentiated(), 23, window).deriv()(nodes), right_side()
         yield np.abs(left - right).max() / np.abs(right).max()
 

@@ -1,0 +1,70 @@
+"""The free energy of `energy.py` as it is printed: for any loss, with the response's law by name."""
+
+import sympy as sp
+
+from symrep.compiler.formula import Formula
+from symrep.models.glm.energy import V, Vh, alpha, qh
+from symrep.models.regression.responses import h, response_law
+from symrep.models.regression.rows import h0, intercept, moreau_envelope, xi, y, z
+from symrep.models.regression.stated import StatedCoefficients
+from symrep.models.regression.teacher import Teacher
+from symrep.presentation.algebra.nests import Stated
+from symrep.presentation.algebra.proximal import with_proximal_maps
+from symrep.symbolic.derived_laws import Transformed
+from symrep.symbolic.functions import Where
+from symrep.symbolic.laws import Law
+from symrep.symbolic.nodes import Average, substitute
+from symrep.symbolic.system import System
+
+mh = sp.Symbol("mh", real=True)
+
+
+class StatedModel:
+    """xi is the standardised true field, and z the part of the fitted field that is independent of it."""
+
+    def __init__(self, loss: Formula, penalty: Formula, teacher: Teacher, has_spectrum: bool) -> None:
+        self.loss, self.teacher = loss, teacher
+        self.m = sp.Symbol("m_A" if has_spectrum else "m", real=True)
+        self.q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
+        self.side = StatedCoefficients(penalty, mh, Vh, qh, correlated=has_spectrum)
+        self.shift = intercept * int(teacher.has_intercept)
+
+    def over_responses(self, body: sp.Expr) -> sp.Expr:
+        law = substitute(
+            response_law(self.teacher), {h: self.side.signal * xi + h0 * int(self.teacher.has_intercept)}
+        )
+        if isinstance(law, Transformed) and isinstance(law.value, Law):  # drawn in two stages
+            return Average(Average(Average(body, y, Stated(law.value)), law.variable, Stated(law.law)), xi)
+        return Average(Average(body, y, Stated(law)), xi)
+
+    @property
+    def system(self) -> System:
+        m, q, side, loss = self.m, self.q, self.side, self.loss
+        centre = m / side.signal * xi + sp.sqrt(q - m**2 / side.signal**2) * z + self.shift
+        envelope = moreau_envelope(loss, V, centre, y)
+
+        def over_rows(body: sp.Expr) -> sp.Expr:
+            return self.over_responses(Average(body, z))
+
+        field = sp.Dummy("field", real=True)
+        curvature = with_proximal_maps(moreau_envelope(loss, V, field, y), [V]).diff(field, 2)
+        scatter_plot = side.observables
+        overlap, norm = scatter_plot.pop("overlap"), scatter_plot.pop("norm")
+        observables = ({"m": overlap, "q": norm} if side.correlated else {}) | scatter_plot
+        observables |= {
+            "train_loss": over_rows(loss(envelope.minimiser, y)),
+            "test_loss": over_rows(loss(centre, y)),
+            "stability": alpha
+            * over_rows(curvature.xreplace({field: centre}) ** 2)
+            * side.mean_square_response,
+        }
+        if self.teacher.is_binary:
+            observables["test_error"] = over_rows(Where(-y * centre, 1, 0))
+        if side.penalty.is_kinked:
+            observables["nonzero"] = side.selection["nonzero"]
+        return System(
+            alpha * over_rows(envelope) + side.free_energy + m * mh - q * Vh / 2 + qh * V / 2,
+            dict.fromkeys([m, q, V, mh, qh, Vh, *[intercept] * self.teacher.has_intercept], 1),
+            observables,
+            is_trusted=True,
+        )

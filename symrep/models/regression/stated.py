@@ -1,0 +1,35 @@
+"""The coefficients' side as it is printed: for any penalty, with the true coefficients' law by name."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from symrep.models.regression.coefficients import SPECTRUM, CoefficientSide, a, b, prior, z
+from symrep.presentation.algebra.elementary import written_out
+from symrep.presentation.algebra.nests import Stated
+from symrep.presentation.algebra.proximal import with_proximal_maps
+from symrep.symbolic.nodes import Average, Minimum
+
+
+@dataclass(frozen=True)
+class StatedCoefficients(CoefficientSide):
+    """Without the shortcuts that the solver takes for the penalty at hand."""
+
+    truth = sp.Symbol("b0", real=True)
+
+    def mean(self, body: sp.Expr) -> sp.Expr:
+        return Average(Average(Average(body, z), self.truth, Stated(prior())), a, SPECTRUM)
+
+    @property
+    def mean_square_response(self) -> sp.Expr:
+        field = sp.Dummy("field", real=True)
+        estimate = with_proximal_maps(self._minimum(field).minimiser, [self.stiffness])
+        return self.mean((self.eigenvalue * estimate.diff(field).xreplace({field: self._field})) ** 2)
+
+    @property
+    def cost(self) -> sp.Expr:
+        """The penalty on b. With a spectrum the theory holds for a ridge alone, so that is written out."""
+        return written_out(self.penalty(b)) if self.correlated else self.penalty(b)
+
+    def _minimum(self, field: sp.Expr) -> Minimum:
+        return Minimum(super()._minimum(field).body - self.penalty(b) + self.cost, b)

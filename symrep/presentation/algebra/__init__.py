@@ -1,0 +1,1 @@
+"""Rewrites of an expression into equal ones that are easier to read."""

@@ -1,0 +1,1 @@
+"""From expressions to lines of text or LaTeX."""

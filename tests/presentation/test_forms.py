@@ -1,0 +1,158 @@
+"""The printed equations beside those that an author would write, which are typed here in the same syntax."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+import sympy as sp
+
+import symrep
+from symrep import Average, Minimum, Model
+from symrep.presentation.algebra.tidying import factors, tidied
+from symrep.presentation.writing.notation import natural
+
+# Equation (19) of Meng, Obuchi and Kabashima, with brackets for its integrals and sums, and what it defines beside it.
+ISING = """
+E = alpha/(1 + chi)
+F = alpha*(<(s0 - J*s)**2> + Q)/(1 + chi)**2
+R = ((H + lam**2*M**2/N)*erfc(lam*M/sqrt(2*H*N)) - 2*lam*M*sqrt(H/N)*exp(-lam**2*M**2/(2*H*N))/sqrt(2*pi))/K**2
+E*eta = -<1/(Lambda - gamma)>
+Q = F/E**2 + R*Lambda - (-E*R + F*eta)*eta/<1/(Lambda - gamma)**2>
+K = E*Lambda + 1/eta
+chi = 1/E + eta*Lambda
+H = R/eta**2 + F*Lambda + (-E*R + F*eta)*E/<1/(Lambda - gamma)**2>
+eta = erfc(lam*M/sqrt(2*H*N))/K
+J = soft(tanh(K0), lam*(1 + chi))/(1 + (d - 1)*tanh(K0)**2)
+alpha := M/N
+soft(z, tau) := sign(z)*Max(0, Abs(z) - tau)
+"""
+# The usual closed forms, in glm's names.
+RIDGE = """
+m = S**2*mh/(lam + Vh)
+q = (S**2*mh**2 + qh)/(lam + Vh)**2
+V = 1/(lam + Vh)
+"""
+LASSO = """
+m = S**2*mh*erfc(lam/sqrt(2*A))/Vh
+q = (sparsity*g(A) + (1 - sparsity)*g(qh))/Vh**2
+V = (sparsity*erfc(lam/sqrt(2*A)) + (1 - sparsity)*erfc(lam/sqrt(2*qh)))/Vh
+mh = alpha/(1 + V)
+qh = alpha*(S**2 - 2*m + q + sigma**2)/(1 + V)**2
+Vh = alpha/(1 + V)
+g(v) := (v + lam**2)*erfc(lam/sqrt(2*v)) - lam*sqrt(2*v/pi)*exp(-lam**2/(2*v))
+A := qh + S**2*mh**2/sparsity
+"""
+HUBER = """
+mh = alpha*erf(x)/(1 + V)
+qh = alpha*(D*erf(x)/(1 + V)**2 + delta**2*erfc(x) - delta*sqrt(2*D/pi)*exp(-x**2)/(1 + V))
+Vh = alpha*erf(x)/(1 + V)
+x := delta*(1 + V)/sqrt(2*D)
+D := S**2 - 2*m + q + sigma**2
+"""
+LOGISTIC = """
+mh = Vh*m/S**2 + 2*alpha*<xi*g(S*xi)*g(-u)>/S
+qh = 2*alpha*<g(S*xi)*g(-u)**2>
+Vh = 2*alpha*<g(S*xi)*g'(u)/(1 + V*g'(u))>
+u := prox(m*xi/S + sqrt(q - m**2/S**2)*z, V)
+g(x) := 1/(1 + exp(-x))
+"""
+
+
+def statements(text):
+    """Left side -> right side. A later equation for an unknown replaces the general one."""
+    lines = re.sub(r"\n {6}", " ", text.partition("\nResults\n")[0]).splitlines()
+    return dict(
+        re.split(" :?= ", line.strip(), maxsplit=1)
+        for line in lines
+        if re.search(r"^(  )?\S+( \S+)* :?= ", line)
+    )
+
+
+def length(lines, unknowns):
+    """The names, numbers and signs in the equations, and in the letters that they use."""
+    needed, lines = (
+        list(unknowns),
+        {x: lines[x] for x in lines if x != "gamma"},
+    )  # the paper's spectrum is apart too
+    for name in needed:
+        needed += [
+            x for x in dict.fromkeys(re.findall(r"\w+", lines[name])) if x in lines and x not in needed
+        ]
+    return sum(len(re.findall(r"\w+|[-+/]", f"{name} {lines[name]}")) for name in needed)
+
+
+@pytest.mark.parametrize(
+    ("make", "written"),
+    [
+        (symrep.Ising, ISING),
+        (lambda: symrep.GLM(penalty="lam*Abs(b)"), LASSO),
+        (lambda: symrep.GLM("huber"), RIDGE + HUBER),
+        (lambda: symrep.GLM("logistic", teacher="logistic"), RIDGE + LOGISTIC),
+    ],
+    ids=["ising", "lasso", "huber", "logistic"],
+)
+def test_no_longer_than_an_author_would_write(make, written):
+    model, theirs = make(), statements(written)
+    text = model.derive()
+    assert length(statements(text), map(str, model.stated_system.unknowns)) <= length(theirs, theirs)
+    defined = re.findall(r"^  (\w+)(?:\(.*?\))? :=", text, re.MULTILINE)
+    assert len(defined) == len(set(defined))
+    assert not re.search(r"\b(active|A\d|\w+hat\d)\b|  0 = ", text)
+
+
+def test_closed_forms_where_they_exist():
+    ising = statements(symrep.Ising().derive())
+    assert (ising["J"], ising["T"]) == ("Max(0, T - lam*(1 + chi))/(1 + T**2*(d - 1))", "tanh(K0)")
+    poisson = statements(symrep.GLM("poisson", "lam*Abs(b) + r*b**2/2", "poisson").derive())
+    assert poisson["prox_l(x, y, V)"] == "x + V*y - omega(x + V*y + log(V))"
+    assert poisson["prox_penalty(x, 1/Vh)"] == "Vh*soft(x, lam/Vh)/(r + Vh)"
+
+
+def test_what_a_closed_form_assumes_is_stated():
+    assert "The closed forms assume that c > 0." in symrep.GLM("Max(0, Abs(y - u) - c)").derive()
+    assert "assume" not in symrep.GLM("huber").derive()  # whose delta is known to be positive
+
+
+def test_gardners_equation_is_one_term():
+    model = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "gardner_perceptron.py"))["model"]
+    assert statements(model.derive())["r"] == "2*alpha*<exp(-2*theta**2)/erfc(theta)**2>/pi"
+
+
+def test_a_parameter_keeps_its_name_from_the_variables():
+    text = symrep.GLM("z*(y - u)**2", "x*Abs(b) + t*b**2 + tau*b**2").derive()
+    assert not re.search(r"^  (\w+, )*(z|x|t|tau)(, \w+)* (~|:=)", text, re.MULTILINE)
+    assert "prox_penalty(x," not in text
+
+
+def test_a_corner_that_moves_with_an_unknown():
+    x, w, a = sp.symbols("x w a", real=True)
+    model = Model(Minimum((w - a) ** 2 / 2 + sp.Abs(w - x), w) + Average(x**2 * w**2, w), {x: 0.1})
+    assert model.check(model.derive(), a=[-4, 0.5, 4])["holds"].all()
+
+
+def test_names_are_set_as_their_spelling_suggests():
+    expected = {
+        "mh": r"\hat{m}",
+        "qhat": r"\hat{q}",
+        "lam": r"\lambda",
+        "\N{GREEK SMALL LETTER BETA}": r"\beta",
+        "J0hat2": r"\hat{J}_{0,2}",
+        "S_tilde": r"\tilde{S}",
+        "sigma_out": r"\sigma_{\mathrm{out}}",
+        "test_loss": r"\mathrm{test\_loss}",
+        "50%": r"\text{50\%}",
+    }
+    assert {name: natural(name) for name in expected} == expected
+
+
+def test_factors_multiply_back():
+    a, b, c, d = sp.symbols("a b c d")
+    for product in [
+        (a + b) ** 2 * (a - c * d) / (6 * d),
+        -(a**2 - b**2) * c,
+        (a * b + c + d) ** 2 / (1 - a),
+        a - a,
+    ]:
+        assert len(factors(sp.expand(product))) >= len(sp.factor_list(sp.numer(product))[1])
+        assert sp.cancel(tidied(sp.expand(product)) - product) == 0

@@ -1,0 +1,97 @@
+"""What `derive` prints, in text and in LaTeX, is parsed back and must hold at the solution.
+
+SYMREP_FORMULAS sets how many random pairs of a loss and a penalty are tried.
+"""
+
+import os
+import runpy
+from pathlib import Path
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+from latex_reader import as_text
+
+import symrep
+
+POINT = {"alpha": 3, "S": 1.2, "sigma": 0.5, "lam": 0.4, "sparsity": 0.6, "c": 0.7, "k": 0.3, "h0": 0.2}
+POINT |= {"eps": 0.1, "sigma_out": 3}
+# Convex, and each with a way of its own through the closed forms: none, a threshold, cases, omega, or smoothness.
+OF_RESIDUAL = [
+    "{a}*({r})**2",
+    "{a}*Abs({r})",
+    "Max(0, Abs({r}) - c)**2",
+    "Max({a}*({r}), -c*({r}))",
+    "Piecewise((({r})**2, Abs({r}) < {a}), (2*{a}*Abs({r}) - {a}**2, True))",
+    "log(cosh({a}*({r})))",
+    "sqrt(c + ({r})**2)",
+    "exp({a}*({r})) - {a}*({r})",
+]
+OF_MARGIN = ["Max(0, {a} - y*u)", "Max(0, c - y*u)**2", "exp(-{a}*y*u)", "log(1 + exp(-{a}*y*u))"]
+PENALTIES = [
+    "lam*Abs(b)",
+    "lam*b**2",
+    "lam*Abs(b) + k*b**2",
+    "lam*Max(b, -{a}*b) + b**2/9",
+    "lam*(b - {a})**2",
+    "lam*Max(0, Abs(b) - k) + b**2/5",
+    "lam*sqrt({a} + b**2)",
+]
+
+
+def assert_reads_back(model, **point):
+    text = model.derive()
+    from_text = model.check(text, **point)
+    from_latex = model.check(as_text(model.derive(fragment=True), text, model.notation), **point)
+    assert len(from_text) == len(from_latex) == text.count(" = ")
+    for frame in (from_text, from_latex):
+        assert frame["holds"].all(), frame[~frame["holds"]].to_string()
+    return text
+
+
+def random_model(random):
+    def number():
+        return f"({random.randint(2, 9)}/{random.choice([5, 7])})"
+
+    options = {"penalty": random.choice(PENALTIES).format(a=number()), "intercept": random.random() < 0.3}
+    if random.random() < 0.3:
+        return symrep.GLM(random.choice(OF_MARGIN).format(a=number()), teacher="logistic", **options)
+    loss = random.choice(OF_RESIDUAL).format(a=number(), r=random.choice(["y - u", "u - y"]))
+    loss += random.choice(["", " + (y - u)**2/8"])
+    return symrep.GLM(loss, noise=random.choice(["gaussian", "gaussian", "mixture"]), **options)
+
+
+@settings(max_examples=int(os.environ.get("SYMREP_FORMULAS", 2)), phases=[Phase.generate])
+@given(st.randoms(use_true_random=True))
+def test_random_losses_and_penalties(random):
+    model = random_model(random)
+    assert_reads_back(model, **{name: value for name, value in POINT.items() if name in model.parameters})
+
+
+def test_the_ising_equations_and_a_slip_in_them():
+    model, point = symrep.Ising(theory="asymptotic"), {"N": 200, "M": 300, "d": 3, "K0": 0.4, "lam": 0.1}
+    text = assert_reads_back(model, **point)
+    slipped = model.check(text.replace("T := tanh(K0)", "T := K0").replace("(x + chi)", "(x - chi)"), **point)
+    assert {line.split()[0] for line in slipped[~slipped["holds"]]["equation"]} >= {
+        "J",
+        "F",
+        "c0",
+        "prox_l(x,",
+    }
+    # Below the threshold, J rests at 0.
+    assert model.check(
+        next(x for x in text.splitlines() if "J = Max" in x) + "\n  T := tanh(K0)", **point | {"lam": 0.5}
+    )["holds"].all()
+
+
+@pytest.mark.parametrize(
+    ("name", "point"),
+    [
+        ("gardner_perceptron", {"alpha": 1, "kappa": 0.2}),
+        ("sherrington_kirkpatrick", {"beta": 1.5, "h": 0.2}),
+    ],
+)
+def test_a_users_model(name, point):
+    assert_reads_back(
+        runpy.run_path(str(Path(__file__).parents[2] / "examples" / f"{name}.py"))["model"], **point
+    )
