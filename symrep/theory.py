@@ -13,6 +13,7 @@ from symrep.compiler.kernels import Kernel, Tables, recipe
 from symrep.errors import InputError
 from symrep.native.jit import lean
 from symrep.numeric import layout, newton, solver
+from symrep.numeric.calling import call
 from symrep.numeric.state import (
     AMBIGUOUS,
     EASY,
@@ -71,6 +72,11 @@ def _evaluate(state: State) -> None:
     newton.evaluate(state)
 
 
+@lean
+def _start(state: State) -> None:
+    call(state.address, state.settings, state.work, layout.START)
+
+
 class Evaluation(NamedTuple):
     """What a kernel computes at one point, in the order of the system's `conditions`."""
 
@@ -88,8 +94,15 @@ class Theory:
 
     batch = 256  # compiled code cannot be interrupted, so it is given this many points at a time
 
-    def __init__(self, key: str | None, build: Callable[[], System], is_adaptive: bool | None = None) -> None:
-        self.key, self._build, self._is_adaptive = key, build, is_adaptive
+    def __init__(
+        self,
+        key: str | None,
+        build: Callable[[], System],
+        is_adaptive: bool | None = None,
+        slopes: tuple[tuple[str, ...], str] | None = None,
+    ) -> None:
+        self.key, self._build, self._is_adaptive, self._slopes = key, build, is_adaptive, slopes
+        self._with_slopes: dict[tuple[tuple[str, ...], str], Theory] = {}
         self.kernel = Kernel(key, self._source)
         self._local = threading.local()
 
@@ -99,7 +112,7 @@ class Theory:
         return cls(*recipe(function, *arguments))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Theory, (self.key, self._build, self._is_adaptive)
+        return Theory, (self.key, self._build, self._is_adaptive, self._slopes)
 
     @functools.cached_property
     def system(self) -> System:
@@ -153,9 +166,12 @@ class Theory:
     def _drive(self, state: State, rows: np.ndarray, tolerance: float) -> np.ndarray:
         """A row of the driver's answers for each row of parameters."""
         answers = np.full((len(rows), state.n + state.results + OUTCOME_COLUMNS), np.nan)
-        for first in range(0, len(rows), self.batch):
-            batch = slice(first, first + self.batch)
-            solver.solve_points(state, rows[batch], tolerance, answers[batch])
+        step = self.batch - self.batch % HISTORY  # so that the driver's ring of past solutions stays in order
+        for first in range(0, len(rows), step):
+            past = HISTORY if first and not answers[first - HISTORY : first, _STATUS].any() else 0
+            solver.solve_points(
+                state, rows[first - past : first + step], tolerance, answers[first : first + step]
+            )
         return answers
 
     def _completed(self, row: np.ndarray, answer: np.ndarray, tables: Tables, tolerance: float) -> np.ndarray:
@@ -179,6 +195,39 @@ class Theory:
     def adaptive(self) -> Theory:
         """The same theory with adaptive averages."""
         return Theory(self.key and f"{self.key}; adaptive", self._build, is_adaptive=True)
+
+    def with_slopes(self, parameters: tuple[str, ...], result: str = "") -> Theory:
+        """The same theory, whose kernel also gives derivatives in these parameters. See `compiler.modules.Slopes`."""
+        if (asked := (parameters, result)) not in self._with_slopes:
+            key = self.key and f"{self.key}; slopes {asked}"
+            self._with_slopes[asked] = Theory(key, lambda: self.system, self._is_adaptive, asked)
+        return self._with_slopes[asked]
+
+    def gradient(self, solution: Mapping[str, float], tables: Tables) -> np.ndarray:
+        """For a theory `with_slopes`: how its result changes with each parameter, as the solution moves with it."""
+        there, spec = self.evaluate(solution, tables), self.kernel.spec
+        assert self._slopes is not None
+        n, count = len(there.sides), len(self._slopes[0])
+        slopes = self.state(tables, {}).work[spec["slopes_at"] :]
+        by_parameter, by_unknown = (
+            slopes[: count * (n + 1)].reshape(count, n + 1),
+            slopes[count * (n + 1) :][:n],
+        )
+        is_explicit = np.array([*spec["explicit"], *[True] * (n - len(spec["explicit"]))])
+        jacobian, forcing = np.diag(is_explicit * 1.0) - there.partials, by_parameter[:, :n].T.copy()
+        for i, name in enumerate(self.iterated):
+            if there.unknowns[name] == 0 and spec["unknowns"][name] != "real":  # it rests at the edge
+                jacobian[i], jacobian[:, i], forcing[i], jacobian[i, i] = 0, 0, 0, 1
+        return by_parameter[:, n] + by_unknown @ np.linalg.solve(jacobian, forcing)
+
+    def starting_values(
+        self, point: Mapping[str, float], tables: Tables, start: Mapping[str, float]
+    ) -> np.ndarray:
+        """Those of the iterated unknowns: the system's own, unless `start` gives others."""
+        state = self.state(tables, start)
+        state.settings[: state.parameters] = [point[name] for name in self.parameters]
+        _start(state)
+        return np.array([start.get(name, x) for name, x in zip(self.iterated, state.work, strict=False)])
 
     def evaluate(
         self, values: Mapping[str, float], tables: Tables | None = None, level: int = 6
@@ -204,10 +253,10 @@ class Theory:
         )
 
     def _source(self) -> str:
-        from symrep.compiler.modules import system_source
+        from symrep.compiler.modules import Slopes, system_source
 
         is_adaptive = not self.system.is_trusted if self._is_adaptive is None else self._is_adaptive
-        return system_source(self.system, is_adaptive)
+        return system_source(self.system, is_adaptive, self._slopes and Slopes(*self._slopes))
 
     @property
     def values(self) -> list[str]:
@@ -230,12 +279,12 @@ class Theory:
         state: State = self._local.state
         state.scratch[GIVEN], state.work[layout.SLACK] = np.nan, 0.0
         for name, value in start.items():
-            self._check_start(name, value, self._iterated)
-            state.scratch[GIVEN, self._iterated.index(name)] = value
+            self._check_start(name, value, self.iterated)
+            state.scratch[GIVEN, self.iterated.index(name)] = value
         return state._replace(settings=self.kernel.settings([0.0] * state.parameters, tables, level))
 
     @property
-    def _iterated(self) -> list[str]:
+    def iterated(self) -> list[str]:
         return self.values[: len(self.kernel.spec["explicit"])]
 
     def _check_start(self, name: str, value: float, allowed: list[str]) -> None:
@@ -245,6 +294,18 @@ class Theory:
         is_in = {"real": True, "positive": value > 0, "negative": value < 0, "nonnegative": value >= 0}
         if not (is_in[domain] and np.isfinite(value)):
             raise InputError(f"the starting value of {name} must be {domain}, not {value}")
+        low, high = self.bounds.get(name, (-np.inf, np.inf))
+        if not low < value < high:
+            raise InputError(
+                f"the starting value of {name} must be between {low:g} and {high:g}, not {value}"
+            )
+
+    @functools.cached_property
+    def bounds(self) -> dict[str, tuple[float, float]]:
+        return {
+            name: (float(low), float(high))
+            for name, (low, high) in self.kernel.spec.get("bounds", {}).items()
+        }
 
     def _new_state(self) -> State:
         spec = self.kernel.spec

@@ -5,7 +5,7 @@ import contextlib
 import math
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -31,15 +31,15 @@ def results(
     arguments: Namespace,
     shown: list[str],
     settings: Settings | None = None,
-    found: str | None = None,
+    found: Sequence[str] = (),
 ) -> int:
     """Print, plot, and give the exit status.
 
     `origin` says how the rows were made. `settings` are the theory's, and are given only for a validation.
-    `found` is the parameter of --find.
+    `found` are the parameters of --find.
     """
     parameters = [name for name in model.parameters if name in rows[0]]
-    varied = [name for name in parameters if name == found or len({row[name] for row in rows}) > 1]
+    varied = [name for name in parameters if name in found or len({row[name] for row in rows}) > 1]
     if arguments.json:
         print(output.as_json([row | origin for row in rows]), end="")
     else:
@@ -187,7 +187,7 @@ def _draw(
     rows: list[Record],
     shown: list[str],
     settings: Settings | None,
-    found: str | None,
+    found: Sequence[str],
     path: Path,
 ) -> None:
     from symrep.plots import figures
@@ -202,7 +202,8 @@ def _draw(
 
 def _theory_curve(model: Model, rows: list[Record], settings: Settings) -> list[Record]:
     """The theory between the simulated points, unless the model has no meaning there."""
-    from symrep.plots.results import is_logarithmic, layout
+    from symrep.plots.panels import is_logarithmic
+    from symrep.plots.results import layout
 
     across, others, fixed = layout(model, rows)
     values = {name: list(dict.fromkeys(row[name] for row in rows)) for name in [*fixed, *others, across]}

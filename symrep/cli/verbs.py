@@ -6,14 +6,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from symrep.cli import report
+from symrep.cli import report, trace_report
 from symrep.cli.declaring import Command, Values, add_outputs, assignments
 from symrep.errors import InputError
 from symrep.parameters import unknown
 from symrep.study.campaigns.plan import BUDGET, TRIALS, Plan
 from symrep.study.campaigns.provenance import provenance
+from symrep.study.find import found_names
 from symrep.study.model import CHECK_TOLERANCE, Model
 from symrep.study.solve import Settings
+from symrep.study.trace import traced_span, traces
 from symrep.tables import output, records
 
 
@@ -35,11 +37,16 @@ def _add_results(parser: ArgumentParser, saving: str) -> None:
 
 def _add_solve(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--find", metavar="NAME", help="search for this parameter, with one of the next three"
+        "--find", metavar="NAMES", help="search for this parameter, or optimise several: see the next three"
     )
     parser.add_argument("--where", metavar="RESULT=VALUE", help="its smallest value that reaches this target")
     parser.add_argument("--minimize", metavar="RESULT", help="its value with the least result")
     parser.add_argument("--maximize", metavar="RESULT", help="its value with the greatest result")
+    parser.add_argument("--all", action="store_true", help="list every solution, stable or not")
+    _add_trace(parser)
+
+
+def _add_trace(parser: ArgumentParser) -> None:
     _add_theory(parser)
     _add_results(parser, "save the results: .csv or .json")
 
@@ -129,10 +136,10 @@ def _parameters(model: Model, values: Values) -> Values:
 
 
 def _solve(model: Model, arguments: Namespace, values: Values) -> int:
-    path = _destination(arguments, output.TABLE_EXTENSIONS, adding=True)
+    path = _destination(arguments, output.TABLE_EXTENSIONS, adding=not arguments.all)
     settings, shown = _settings(arguments), report.chosen(model, arguments.show)
     goal = {name: getattr(arguments, name) for name in ("find", "where", "minimize", "maximize")}
-    table = model.tabulate(**settings._asdict(), **goal, **_parameters(model, values))
+    table = model.tabulate(**settings._asdict(), **goal, all=arguments.all, **_parameters(model, values))
     sampled = any(name.endswith("_theory_se") for name in table)
     asked = {name: text for name, text in goal.items() if text}
     origin = provenance(model, **(settings._asdict() if sampled else {"start": settings.start}), **asked)
@@ -145,7 +152,32 @@ def _solve(model: Model, arguments: Namespace, values: Values) -> int:
         )
     elif path:
         output.save(path, [row | origin for row in rows])
-    return report.results(model, rows, origin, arguments, shown, found=arguments.find)
+    return report.results(
+        model, rows, origin, arguments, shown, found=found_names(arguments.find) * bool(arguments.find)
+    )
+
+
+def _trace(model: Model, arguments: Namespace, values: Values) -> int:
+    path = _destination(arguments, output.TABLE_EXTENSIONS)
+    settings, shown = _settings(arguments), report.chosen(model, arguments.show)
+    span = traced_span(model.parameters, _parameters(model, values))
+    rows = records.rows(traces(model, span, values, settings))
+    sampled = any(name.endswith("_theory_se") for name in rows[0])
+    origin = provenance(model, **(settings._asdict() if sampled else {"start": settings.start}))
+    saved = [row | origin for row in rows]
+    if path:
+        output.save(path, saved)
+    print(
+        output.as_json(saved) if arguments.json else trace_report.summary(model, rows, span.name, shown),
+        end="",
+    )
+    trace_report.print_notes(model, rows, span.name)
+    if arguments.plot and any(row["branch"] is not None for row in rows):
+        from symrep.plots import figures
+        from symrep.study.diagram import figure
+
+        figures.save(figure(model, rows, span, settings, shown), Path(arguments.plot))
+    return int(any(row["status"] != "ok" for row in rows))
 
 
 def _simulate(model: Model, arguments: Namespace, values: Values) -> int:
@@ -235,8 +267,22 @@ VERBS = {
             "ising N=200 d=3 K0=0.4 lam=0.3 --find M --where recall=0.9",
             "cox zeta=0.5 S=1 eta=0.01:10:30:log --plot cox.png",
             "cox zeta=0.5 S=1 --find eta --minimize mse",
+            "glm --loss huber --noise mixture alpha=4 S=1 sigma=1 sigma_out=4 eps=0.1 --find lam,delta --minimize mse",
             "glm --loss logistic --teacher logistic alpha=1:10:10 S=1.5 lam=0.1 --output curve.csv",
         ),
+    ),
+    "trace": Command(
+        "every branch of solutions along a parameter, with its transitions, or a phase diagram",
+        "[options] NAME=LOW:HIGH name=value ...",
+        _add_trace,
+        _trace,
+        (
+            "glm alpha=0.1:3 S=1 sigma=0.3 lam=0.001 --plot descent.png",
+            "cox zeta=0.1:1.5 S=1 eta=0.1",
+            "ising --theory asymptotic N=200 M=400 d=3 K0=0.4 lam=0.1:0.6",
+        ),
+        "Every branch of solutions along the parameter that is written LOW:HIGH, with its folds, onsets, crossings\n"
+        "and instabilities. With a range of a second parameter, --plot draws the phase diagram.",
     ),
     "simulate": Command(
         "the same results, measured on simulated data",

@@ -7,19 +7,20 @@ A module holds a function `kernel`, called as `numeric.layout` describes, and a 
 
 import pprint
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import sympy as sp
 
 from symrep.compiler.adaptive import AdaptiveScope
 from symrep.compiler.emission import Emitter
-from symrep.compiler.graph import ZERO, Node, node
+from symrep.compiler.graph import ZERO, Node, call, constant, greater, node, where
 from symrep.compiler.lowering import Scope
 from symrep.compiler.rounding import Rounding
 from symrep.compiler.tangents import Tangents
 from symrep.errors import InputError
 from symrep.numeric.layout import CHECK, INVALID_LAWS, NOT_UNIQUE, START
+from symrep.symbolic.laws import Binomial, Density
 from symrep.symbolic.reduction import reduced
 from symrep.symbolic.system import System, prepared
 
@@ -27,7 +28,15 @@ MAX_UNKNOWNS = 100
 MAX_LINES = 5000
 
 
-def system_source(system: System, is_adaptive: bool) -> str:
+class Slopes(NamedTuple):
+    """Further derivatives for a kernel to write. For each of the `parameters` come those of all the sides, and then
+    that of the `result`, if one is named. Last come the result's derivatives in the unknowns."""
+
+    parameters: tuple[str, ...] = ()
+    result: str = ""
+
+
+def system_source(system: System, is_adaptive: bool, slopes: Slopes | None = None) -> str:
     """A kernel for starting values, the equations of state with their partial derivatives, and the results."""
     conditions, size = system.conditions, len(system.unknowns)
     if size > MAX_UNKNOWNS:
@@ -50,8 +59,12 @@ def system_source(system: System, is_adaptive: bool) -> str:
     table = [*unknowns, *sides, *(tangent(side) for side in sides for tangent in tangents)]
     outcomes = system.results
     results = [scope(reduced(prepared(expression))) for expression in outcomes.values()]
+    extras, extra_spec = _extras(
+        system, scope, values, sides, dict(zip(outcomes, results, strict=True)), slopes
+    )
+    table[size] = _confined(sides[0], {values[x]: ends for x, ends in system.bounds.items()})
     rounding = Rounding([value for symbol, value in values.items() if symbol.is_nonnegative])
-    results += [*map(rounding, sides), *map(rounding.of_result, results)]
+    results += [*map(rounding, sides), *map(rounding.of_result, results), *extras]
     checks = {
         NOT_UNIQUE: scope(reduced(system.other_solutions)),
         INVALID_LAWS: scope(reduced(system.invalid_laws)),
@@ -72,8 +85,54 @@ def system_source(system: System, is_adaptive: bool) -> str:
         "order": [*map(str, system.unknowns), *outcomes],
         "is_trusted": system.is_trusted,
         "easy": {name: float(value) for name, value in system.easy.items()},
+        **extra_spec,
     }
     return _module(emitter, system.parameters, spec)
+
+
+def _extras(
+    system: System,
+    lowered: Callable[[sp.Expr], Node],
+    values: Mapping[sp.Symbol, Node],
+    sides: list[Node],
+    results: Mapping[str, Node],
+    slopes: Slopes | None,
+) -> tuple[list[Node], dict[str, Any]]:
+    """What only some kernels write after their roundings, and the entries of the SPEC that say so."""
+    order = [condition.unknown for condition in system.conditions]
+    first = len(order) * (len(order) + 3) + 2 * len(results)
+    extras: list[Node] = []
+    spec: dict[str, Any] = {}
+    if system.bounds:  # an infinite float has no literal
+        spec["bounds"] = {str(x): tuple(map(str, ends)) for x, ends in system.bounds.items()}
+    if None not in system.unknowns.values() and not system.is_trusted:
+        spec |= {"factors_at": first, "origins": [order.index(c.origin) for c in system.conditions]}
+        extras += [lowered(reduced(condition.factor)) for condition in system.conditions]
+    varied = [
+        x for name in (slopes.parameters if slopes else ()) for x in system.parameters if x.name == name
+    ]
+    if slopes and not _moves_a_range(system, varied):
+        spec["slopes_at"] = first + len(extras)
+        unknowns, named = [values[x] for x in order], {str(x): values[x] for x in order} | dict(results)
+        result = [named[slopes.result]] if slopes.result else []
+        for tangent in (Tangents(values[x], frozenset(unknowns)) for x in varied):
+            extras += map(tangent, [*sides, *result])
+        extras += [Tangents(x, frozenset(unknowns))(value) for value in result for x in unknowns]
+    return extras, spec
+
+
+def _moves_a_range(system: System, parameters: list[sp.Symbol]) -> bool:
+    """The graph's derivatives follow a moving kink, but not the moving end of a law."""
+    laws = sp.Tuple(*system.results.values()).atoms(Density, Binomial)
+    return any(sp.Tuple(law.lower, law.upper).has(*parameters) for law in laws)
+
+
+def _confined(side: Node, bounds: Mapping[Node, tuple[float, float]]) -> Node:
+    """A side that is undefined where an unknown is out of bounds, which keeps every search within them."""
+    for x, (low, high) in bounds.items():
+        is_outside = node("or", greater(constant(low), x), greater(x, constant(high)))
+        side = where(is_outside, call("nan"), side)
+    return side
 
 
 def rows_source(

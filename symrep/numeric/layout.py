@@ -11,6 +11,8 @@ row for each output after those. A system's kernel takes one of the modes below 
     n x n partials   of each side in each unknown
     the results
     the roundings    for each side and result, a number whose last digit is its error, or -1 if an average has failed
+    n factors        if a user's system iterates on all its unknowns: see `Condition`
+    the slopes       if they were asked for: see `compiler.modules.Slopes`
 
 The other rows are the kernel's scratch.
 """

@@ -72,10 +72,8 @@ def solve_points(s: State, points: np.ndarray, tolerance: float, answers: np.nda
             status = solve_cold(s, tolerance, answer)
         if status != SOLVED and s.scratch[EFFORT, 0] > MAX_EFFORT:
             status = EXHAUSTED
-        status = _checked(s, status)
-        if status == SOLVED:
-            status = _blank_or_refuse(s, tolerance, answer)
-        if status == SOLVED and not s.is_trusted and not is_stationary(s):
+        status = confirmed(s, status, tolerance, answer)
+        if status == SOLVED and not s.is_trusted and not is_stationary(s, 0):
             status = NOT_STATIONARY
         answer[s.n + s.results + 2] = status
 
@@ -98,6 +96,13 @@ def _can_follow(s: State, solution: int) -> bool:
     for i in range(s.m):
         is_clear = is_clear and (s.explicit[i] == 0 or s.scratch[solution, i] != 0.0)
     return is_clear
+
+
+@inner
+def confirmed(s: State, status: int, tolerance: float, answer: np.ndarray) -> int:
+    """`status`, unless a premise of the equations fails or a result has not settled."""
+    status = _checked(s, status)
+    return _blank_or_refuse(s, tolerance, answer) if status == SOLVED else status
 
 
 @inner

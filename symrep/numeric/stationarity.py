@@ -13,13 +13,15 @@ from symrep.numeric.state import SOLUTION, STEP, State, move, reported, rounding
 
 
 @inner
-def is_stationary(s: State) -> bool:
-    """False if the free energy has the same slope through SOLUTION over three lengths, and that is beyond rounding."""
+def is_stationary(s: State, first: int) -> bool:
+    """False if the free energy has the same slope through SOLUTION over three lengths, and that is beyond rounding.
+
+    It is tried in the unknowns from number `first` on.
+    """
     for i in range(s.m):
         # Unequal, so that no symmetry makes the slopes cancel. An unknown at 0 may be at the end of its domain.
-        s.scratch[STEP, i] = (
-            0.0 if s.scratch[SOLUTION, i] == 0.0 and s.domains[i] != REAL else math.cos(2.0 * i)
-        )
+        stays = i < first or (s.scratch[SOLUTION, i] == 0.0 and s.domains[i] != REAL)
+        s.scratch[STEP, i] = 0.0 if stays else math.cos(2.0 * i)
     length, slope = 1e-4, 0.0
     for attempt in range(3):
         rise = _energy(s, length) - _energy(s, -length)

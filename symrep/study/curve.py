@@ -1,15 +1,23 @@
-"""One result as a function of one parameter, sampled sparingly on a scale that suits its range."""
+"""One result as a function of one parameter, on a scale that suits its range, sampled where the solution changes."""
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Protocol
 
-from symrep.parameters import Parameter, Record
+import numpy as np
+
+from symrep.errors import InputError
+from symrep.parameters import Columns, Parameter, Record
+from symrep.study.solve import Settings, Solvable, predictions
+from symrep.tables import records
 
 # Distances from the start, in e-folds, at which a scan samples. The last is a factor of 1e12.
 _STRIDES = (0.7, 1.4, 2.3, 3.5, 5.0, 7.0, 10.0, 14.0, 20.0, 28.0)
 # A model may accept only some whole numbers, such as squares. This is how far to look for one.
 _NEAREST_ACCEPTED = 300
+# A sample is resolved if no result there is further from the chord between its neighbours than this, on the scale of
+# `Sample.shape`, or if they are this close. These were set by trial.
+_MOST_BEND, _CLOSEST, _MOST_SAMPLES = 0.05, 1e-5, 600
+_ROUNDING = 1e-11  # a result below this may be nothing else
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,16 @@ class Axis:
         else:
             value = self.lower + (self.upper - self.lower) * growth / (1 + growth)
         return min(max(round(value) if self.whole else value, self.least), self.most)
+
+    def stretch(self, position: float) -> float:
+        """The value's derivative in its position."""
+        growth = math.exp(position)
+        if math.isinf(self.upper) or math.isinf(self.lower):
+            return growth if math.isinf(self.upper) else 1 / growth
+        return (self.upper - self.lower) * growth / (1 + growth) ** 2
+
+    def starting_at(self, value: float) -> "Axis":
+        return replace(self, start=value) if self.lower < value < self.upper else self
 
     def position(self, value: float) -> float:
         above, below = value - self.lower, self.upper - value
@@ -71,28 +89,54 @@ def axes(parameter: Parameter, hints: list[float]) -> list[Axis]:
     return [Axis(lower, upper, least, most, start, parameter.whole)]
 
 
-class Sample(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Sample:
     position: float
     value: float
     result: float  # NaN where there is none
     noise: float
     record: Record
+    shape: np.ndarray  # every positive result, as asinh(log), so that an exponential tail is not all bends
 
     @property
     def solved(self) -> bool:
         return not math.isnan(self.result)
 
 
-class Solver(Protocol):
-    def accepts(self, value: float) -> bool: ...
+class PointSolver:
+    """Solves at one value of a parameter. A value that the model refuses has no solution."""
 
-    def solve(self, value: float) -> Record: ...
+    def __init__(self, model: Solvable, point: Columns, name: str, settings: Settings) -> None:
+        self.model, self._point, self._name, self._settings = model, point, name, settings
+        self.refusal: InputError | None = None
+        self.columns: list[str] = []
+
+    def accepts(self, value: float) -> bool:
+        try:
+            self.checked(value)
+        except InputError:
+            return False
+        return True
+
+    def solve(self, value: float) -> Record:
+        try:
+            [record] = records.rows(predictions(self.model, self.checked(value), self._settings))
+        except InputError as refusal:
+            self.refusal = self.refusal or refusal
+            return {"status": str(refusal)}
+        self.columns = list(record)
+        return record
+
+    def checked(self, value: float) -> Columns:
+        point = self._point | {self._name: np.ravel(self.model.parameters[self._name].read(value))}
+        self.model.check_points(point)
+        return point
 
 
 class Curve:
-    """The samples taken so far, in order."""
+    """The samples taken so far, in order. With no `result` to follow, it is 0 wherever there is a solution."""
 
-    def __init__(self, solver: Solver, result: str, axis: Axis) -> None:
+    def __init__(self, solver: PointSolver, result: str | None, axis: Axis) -> None:
         self.axis = axis
         self.samples: list[Sample] = []
         self.is_noisy = False
@@ -107,6 +151,42 @@ class Curve:
     @property
     def solved(self) -> list[Sample]:
         return [sample for sample in self.samples if sample.solved]
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it is a function of a real number, whose every turn a closer look would show."""
+        return not (self.is_noisy or self.axis.whole)
+
+    def add(self, value: float) -> None:
+        """Sample here, unless that has been done or it is out of range."""
+        if self.axis.whole:
+            value = self._accepted_near(round(value), self.axis.least, self.axis.most)
+        if self.axis.least <= value <= self.axis.most and all(value != x.value for x in self.samples):
+            position = self.axis.position(value)
+            self._sample(
+                position if math.isfinite(position) else self.origin + math.copysign(_STRIDES[-1], position),
+                value,
+            )
+
+    def resolve(self, below: float = math.inf) -> bool:
+        """Sample beside each bend in any result, up to this position. False if there is none.
+
+        A narrow peak in one result lies where others turn, as that of double descent does where V collapses.
+        """
+        samples = [sample for sample in self.samples if sample.position <= below]
+        samples += self.samples[len(samples) :][:1]
+        if not self.is_exact or not 2 < len(samples) <= len(self.samples) < _MOST_SAMPLES:
+            return False
+        positions, shapes = np.array([x.position for x in samples]), np.array([x.shape for x in samples])
+        steps = np.diff(positions)[:, None]
+        with np.errstate(invalid="ignore"):
+            chords = (shapes[:-2] * steps[1:] + shapes[2:] * steps[:-1]) / (steps[1:] + steps[:-1])
+            bent = np.flatnonzero((abs(shapes[1:-1] - chords) > _MOST_BEND).any(axis=1))
+        longer = {k + int(steps[k + 1, 0] > steps[k, 0]) for k in bent.tolist()}
+        coarse = [k for k in sorted(longer) if steps[k, 0] > _CLOSEST]
+        for k in coarse:
+            self.split(samples[k], samples[k + 1])
+        return bool(coarse)
 
     def extend(self, side: int, reach: float = math.inf) -> bool:
         """Sample further below (-1) or above (1) the start, within `reach`. False if nothing is left."""
@@ -156,10 +236,14 @@ class Curve:
         ):
             position = exact
         record = self._solver.solve(value)
-        result = record.get(self._result) if record["status"] == "ok" else None
-        noise = record.get(self._result + "_theory_se") or 0.0
-        self.is_noisy |= noise > 0
-        sample = Sample(position, value, math.nan if result is None else result, noise, record)
+        result = None if record["status"] != "ok" else record.get(self._result) if self._result else 0.0
+        noise = record.get(f"{self._result}_theory_se") or 0.0
+        self.is_noisy |= noise > 0 or (
+            not self._result and any(name.endswith("_theory_se") for name in record)
+        )
+        sizes = (record.get(name) or 0.0 for name in self._solver.model.results)
+        shape = np.array([math.asinh(math.log(x)) if x > _ROUNDING else math.nan for x in sizes])
+        sample = Sample(position, value, math.nan if result is None else result, noise, record, shape)
         self.samples.append(sample)
         self.samples.sort(key=lambda other: other.position)
         return sample

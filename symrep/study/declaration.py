@@ -11,6 +11,7 @@ import numpy as np
 
 from symrep.errors import InputError
 from symrep.parameters import Columns, Parameter, Record, grid, refuse_collisions, unknown
+from symrep.study.solutions import stable_solutions
 from symrep.study.solve import RESERVED, SUFFIXES, Settings
 
 if TYPE_CHECKING:
@@ -63,7 +64,25 @@ class Declaration:
         `settings.seed` and its own point alone. A model that overrides this, and states what it `reports`,
         must state all that it `takes` too.
         """
-        return self.theory.solve(points, tables=self.tables, start=settings.start)
+        if self.is_convex(points):
+            table = self.theory.solve(points, tables=self.tables, start=settings.start)
+            return table | {"stable": [status == "ok" or None for status in table["status"]]}
+        return stable_solutions(self.theory, self.tables, points, settings.start)
+
+    def is_convex(self, points: Columns) -> bool:
+        """Whether each of these points is known to have one solution at most, which spares the search for others."""
+        return False
+
+    def branching(self, points: Columns) -> Theory | None:
+        """The theory whose solutions at these points are the model's, for `trace` to follow.
+
+        With None, as by default in a model that has its own `predict`, it samples what that gives instead.
+        """
+        return None if self.predicts_by_itself else self.theory
+
+    def objections(self, table: Mapping[str, np.ndarray]) -> list[str]:
+        """For each solution of that theory, why it is outside the model, or "". `table` has parameters and results."""
+        return [""] * len(table["error"])
 
     # The simulation, and the verdict on it.
 
@@ -137,6 +156,10 @@ class Declaration:
         return Screen(self.theory)
 
     # What follows from all that.
+
+    @property
+    def predicts_by_itself(self) -> bool:
+        return type(self).predict is not Declaration.predict
 
     def points(self, values: Mapping[str, Any], simulating: bool = False) -> Columns:
         """The grid of a user's values, checked."""

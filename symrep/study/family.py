@@ -110,7 +110,7 @@ class Family(Model):
         values = {name: getattr(self, option.attribute) for name, option in self.declared_options.items()}
         self.formulas = {name: value for name, value in values.items() if isinstance(value, Formula)}
         self.check_options()
-        states_all = type(self).predict is not Declaration.predict and self.reports
+        states_all = self.predicts_by_itself and self.reports
         self._gather_names(None if states_all else self._remembered.outline)
 
     @property

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,28 +12,44 @@ import numpy as np
 from symrep.errors import InputError, UnsolvedError
 from symrep.parameters import Columns, Parameter, Record, grid, one_number, size, unknown
 from symrep.study import search
-from symrep.study.curve import Curve, Sample, axes
+from symrep.study.branches.events import FOLD
+from symrep.study.branches.follower import Span
+from symrep.study.curve import Axis, Curve, PointSolver, Sample, axes
+from symrep.study.descent import descend
 from symrep.study.progress import progress
-from symrep.study.solve import Settings, Solvable, parameter_columns, predictions
+from symrep.study.solutions import Branching, labelled
+from symrep.study.solve import Settings, parameter_columns
+from symrep.study.trace import chart
 from symrep.tables import records
+
+_EFFORT = 2e4  # runs of the kernel, for the trace that guides a search
+_MOST_CYCLES = 12
 
 
 class Goal(NamedTuple):
-    parameter: str
+    parameters: list[str]
     result: str
     target: float  # -inf to minimise, inf to maximise
 
     @classmethod
     def checked(
-        cls, model: Solvable, name: Any, where: Any, minimize: str | None, maximize: str | None
+        cls, model: Branching, find: Any, where: Any, minimize: str | None, maximize: str | None
     ) -> Goal:
-        if name is None or sum(goal is not None for goal in (where, minimize, maximize)) != 1:
+        if find is None or sum(goal is not None for goal in (where, minimize, maximize)) != 1:
             raise InputError("find needs a parameter and exactly one of where, minimize and maximize")
-        if str(name) not in model.parameters:
-            raise InputError(unknown("parameter", str(name), model.parameters))
+        names = found_names(find)
+        for name in names:
+            if name not in model.parameters:
+                raise InputError(unknown("parameter", name, model.parameters))
+            if names.count(name) > 1:
+                raise InputError(f"find names {name} twice")
         if where is None:
             result, target = str(minimize or maximize), math.inf if minimize is None else -math.inf
         else:
+            if len(names) > 1:
+                raise InputError(
+                    "one target fixes one parameter: several can be found only with minimize or maximize"
+                )
             pairs = list(where.items()) if isinstance(where, Mapping) else [str(where).split("=")]
             if len(pairs) != 1 or len(pairs[0]) != 2:
                 raise InputError(f"where takes one RESULT=VALUE, not {where}")
@@ -40,90 +57,209 @@ class Goal(NamedTuple):
             target = one_number(Parameter(f"the target of {result}"), pairs[0][1])
         if result not in (known := [*model.results, "free_energy"]):
             raise InputError(unknown("result", result, known))
-        return cls(str(name), result, target)
+        return cls(names, result, target)
+
+    @property
+    def parameter(self) -> str:
+        [name] = self.parameters
+        return name
+
+    @property
+    def sign(self) -> int:
+        """What makes an optimum a minimum."""
+        return 1 if self.target < 0 else -1
+
+
+def found_names(find: Any) -> list[str]:
+    """The parameters to search for, given as "a,b" or as a list."""
+    return [
+        str(name).strip()
+        for name in (find if isinstance(find, list | tuple) and find else str(find).split(","))
+    ]
 
 
 def findings(
-    model: Solvable, goal: Goal, values: Mapping[str, Any], settings: Settings
+    model: Branching, goal: Goal, values: Mapping[str, Any], settings: Settings
 ) -> records.ResultColumns:
     """A solved point for each combination of the other parameters."""
-    name, given = goal.parameter, values.get(goal.parameter)
-    hints = [] if given is None else np.ravel(model.parameters[name].read(given)).tolist()
-    ranges = axes(model.parameters[name], hints)
-    points = grid(model.parameters, {**values, name: ranges[0].value(ranges[0].position(ranges[0].start))})
-    points = model.expand(points)
+    ranges = {}
+    for name in goal.parameters:
+        parameter, given = model.parameters[name], values.get(name)
+        ranges[name] = axes(parameter, [] if given is None else np.ravel(parameter.read(given)).tolist())
+    starts = {name: axis.value(axis.position(axis.start)) for name, (axis, *_) in ranges.items()}
+    points = model.expand(grid(model.parameters, {**values, **starts}))
     found = []
     with progress(size(points), "point") as advance:
         for index in range(size(points)):
             point = {other: column[index : index + 1] for other, column in points.items()}
-            solver = _Solver(model, point, name, settings)
+            asked = _Search(model, goal.result, settings)
             try:
-                curves = (Curve(solver, goal.result, axis) for axis in ranges)
-                found.append((_at_target if math.isfinite(goal.target) else _optimise)(goal, curves).record)
+                found.append(asked.record(asked.answer(goal, point, ranges)))
             except UnsolvedError as cause:
-                if solver.refusal and not solver.columns:
-                    raise solver.refusal from None
+                if asked.refusal and not asked.columns:
+                    raise asked.refusal from None
                 [known] = records.rows(parameter_columns(model, point))
-                found.append(dict.fromkeys(solver.columns) | known | {name: None, "status": str(cause)})
+                blank = dict.fromkeys(asked.columns) | known | dict.fromkeys(goal.parameters)
+                found.append(blank | {"status": str(cause)})
             advance(1)
     return records.table(found)
 
 
-class _Solver:
-    """Solves at one value of a parameter. A value that the model refuses has no solution."""
+class _Search:
+    """The search at one point of the grid. It follows the solution that `solve` gives."""
 
-    def __init__(self, model: Solvable, point: Columns, name: str, settings: Settings) -> None:
-        self._model, self._point, self._name, self._settings = model, point, name, settings
-        self.refusal: InputError | None = None
-        self.columns: list[str] = []
+    def __init__(self, model: Branching, result: str, settings: Settings) -> None:
+        self._model, self._result, self._settings = model, result, settings
+        self._solvers: list[PointSolver] = []
+        self._folds: list[float] = []
+        self._branches: list[np.ndarray] = []  # the parameter and the result along each
 
-    def accepts(self, value: float) -> bool:
-        try:
-            self._checked(value)
-        except InputError:
-            return False
-        return True
+    @property
+    def refusal(self) -> InputError | None:
+        return next((solver.refusal for solver in self._solvers if solver.refusal), None)
 
-    def solve(self, value: float) -> Record:
-        try:
-            [record] = records.rows(predictions(self._model, self._checked(value), self._settings))
-        except InputError as refusal:
-            self.refusal = self.refusal or refusal
-            return {"status": str(refusal)}
-        self.columns = list(record)
-        return record
+    @property
+    def columns(self) -> list[str]:
+        return next((solver.columns for solver in self._solvers if solver.columns), [])
 
-    def _checked(self, value: float) -> Columns:
-        point = self._point | {self._name: np.ravel(self._model.parameters[self._name].read(value))}
-        self._model.check_points(point)
-        return point
+    def record(self, answer: Record) -> Record:
+        """With the labels that `solve` would add."""
+        if self._model.predicts_by_itself:
+            return answer
+        point = {name: np.array([float(answer[name])]) for name in self._model.parameters if name in answer}
+        return records.rows(labelled(self._model, point, self._settings))[0]
 
+    def answer(self, goal: Goal, point: Columns, ranges: dict[str, list[Axis]]) -> Record:
+        if len(ranges) > 1:
+            return self._best_together(goal, point, ranges)
+        curves = self._curves(point, goal.parameter, ranges[goal.parameter])
+        return (
+            self._at_target(goal, curves) if math.isfinite(goal.target) else _optimise(goal, curves)
+        ).record
 
-def _at_target(goal: Goal, curves: Iterable[Curve]) -> Sample:
-    seen = []
-    for curve in curves:
-        seen.append(curve)
-        if (pair := search.crossing(curve, goal.target)) is None:
-            continue
-        near, far = pair
-        slack = 1e-6 * (abs(goal.target) or 1) + 3 * max(near.noise, far.noise)
-        if curve.axis.whole or abs(near.result - goal.target) <= slack:
-            return near
-        low, high = sorted(pair, key=lambda sample: sample.position)
-        raise UnsolvedError(
-            f"{goal.result} jumps past {goal.target:g}, from {low.result:.6g} to {high.result:.6g}, "
-            f"at {goal.parameter}={near.value:.6g}"
+    def _curves(self, point: Columns, name: str, ranges: list[Axis]) -> Iterator[Curve]:
+        self._solvers.append(solver := PointSolver(self._model, point, name, self._settings))
+        for axis in ranges:
+            curve = Curve(solver, self._result, axis)
+            if curve.is_exact and solver.accepts(axis.start):
+                self._guide(curve, point, name)
+            yield curve
+
+    def _guide(self, curve: Curve, point: Columns, name: str) -> None:
+        """Where there may be several solutions, sample at the nodes of the stable branches and beside their folds."""
+        theory = None if self._model.is_convex(point) else self._model.branching(point)
+        if theory is None or name not in theory.parameters:
+            return
+        while curve.extend(-1, search.NEAR) | curve.extend(1, search.NEAR):
+            pass
+        span = Span(name, curve.samples[0].value, curve.samples[-1].value)
+        atlas, values = chart(self._model, theory, point, span, self._settings, _EFFORT), []
+        for branch in atlas.branches:
+            parameters = branch.nodes["values"][:, 0]
+            folds = parameters[[event == FOLD for event in branch.events]].tolist()
+            values += [*parameters[branch.are_stable][::3], *np.outer(folds, [1 - 1e-6, 1 + 1e-6]).ravel()]
+            self._folds += folds
+            if self._result in theory.values:
+                self._branches.append(branch.nodes["values"][:, [0, 1 + theory.values.index(self._result)]])
+        for value in sorted({float(f"{value:.8g}") for value in values}):
+            if span.low < value < span.high:
+                curve.add(value)
+
+    def _at_target(self, goal: Goal, curves: Iterable[Curve]) -> Sample:
+        seen = []
+        for curve in curves:
+            seen.append(curve)
+            for near, far in search.crossings(curve, goal.target):
+                slack = 1e-6 * (abs(goal.target) or 1) + 3 * max(near.noise, far.noise)
+                if curve.axis.whole or abs(near.result - goal.target) <= slack:
+                    return near
+        for sample in (sample for curve in seen for sample in curve.solved if sample.result == goal.target):
+            return sample  # with no solved neighbour on the other side
+        jumps = [self._jump(goal, curve, *pair) for curve in seen for pair in pairwise(curve.solved)]
+        cause = next(filter(None, jumps), None) or (
+            f"{goal.result}={goal.target:g} cannot be reached {_searched(goal, seen)}: {_extent(goal, seen)}"
         )
-    for sample in (sample for curve in seen for sample in curve.solved if sample.result == goal.target):
-        return sample  # with no solved neighbour on the other side
-    raise UnsolvedError(f"{goal.result}={goal.target:g} cannot be reached: {_extent(goal, seen)}")
+        raise UnsolvedError(cause + self._elsewhere(goal))
+
+    def _jump(self, goal: Goal, curve: Curve, low: Sample, high: Sample) -> str:
+        """What happens between two solved samples, if the target lies between their results."""
+        if (low.result > goal.target) == (high.result > goal.target):
+            return ""
+        jump = f"{goal.result} jumps past {goal.target:g}, from {low.result:.6g} to {high.result:.6g}, "
+        if fold := next(
+            (x for x in self._folds if max(abs(x - low.value), abs(x - high.value)) < 1e-4 * abs(x)), None
+        ):
+            return f"{jump}at {goal.parameter}={fold:.9g}, where its branch folds"
+        if f"{low.value:.5g}" == f"{high.value:.5g}":
+            folds = " and ".join(dict.fromkeys(f"{x:.9g}" for x in sorted(self._folds)))
+            reason = f", where the starting values begin to lead elsewhere; the branches fold at {folds}"
+            return f"{jump}at {goal.parameter}={low.value:.6g}" + reason * bool(folds)
+        between = curve.samples[curve.samples.index(low) + 1]
+        return f"{jump}between {goal.parameter}={low.value:.6g} and {high.value:.6g}" + (
+            "" if between is high else f", where {_cause(goal, between)}"
+        )
+
+    def _elsewhere(self, goal: Goal) -> str:
+        for branch in self._branches:
+            for (x, y), (next_x, next_y) in pairwise(branch.tolist()):
+                if (y - goal.target) * (next_y - goal.target) < 0:
+                    value = x + (next_x - x) * (goal.target - y) / (next_y - y)
+                    return (
+                        f"; another solution has that value near {goal.parameter}={value:.3g}, as trace shows"
+                    )
+        return ""
+
+    def _best_together(self, goal: Goal, point: Columns, ranges: dict[str, list[Axis]]) -> Record:
+        """Each parameter's whole range is searched in turn, and Newton's method then moves them all at once.
+
+        The answer is a point from which no such search finds anything better.
+        """
+        best: Record | None = None
+        for _ in range(_MOST_CYCLES):
+            before, causes, is_exact, chosen = best, [], True, {}
+            for name, own in ranges.items():
+                starts = [axis.starting_at(float(point[name][0])) for axis in own]
+                curves = list(self._curves(point, name, starts))
+                try:
+                    sample = _optimise(goal._replace(parameters=[name]), curves)
+                except UnsolvedError as cause:
+                    causes.append(cause)
+                    if not (solved := [sample for curve in curves for sample in curve.solved]):
+                        continue
+                    # An optimum that is only a limit may be so only until the others have moved.
+                    near = [x for x in solved if abs(x.position - curves[0].origin) < 2.5] or solved
+                    sample = min(near, key=lambda x: goal.sign * x.result)
+                [chosen[name]] = [curve.axis for curve in curves if sample in curve.samples]
+                is_exact &= all(curve.is_exact for curve in curves)
+                if best is None or not is_exact or _is_better(goal, sample.record, best):
+                    best, point = sample.record, point | {name: np.array([float(sample.value)])}
+            if best is None or (before is not None and not _is_better(goal, best, before)):
+                if causes or best is None:
+                    raise causes[0]
+                return best
+            if is_exact and len(chosen) == len(ranges):
+                best = descend(self._model, self._settings, point, chosen, goal.result, goal.sign) or best
+                point = point | {name: np.array([best[name]]) for name in ranges}
+        raise (
+            causes[0]
+            if causes
+            else UnsolvedError(
+                f"no optimum of {goal.result} was found: it is still improving after {_MOST_CYCLES} rounds"
+            )
+        )
+
+
+def _is_better(goal: Goal, record: Record, other: Record) -> bool:
+    """By more than the error of the result."""
+    margin = 1e-10 * abs(other[goal.result]) + (other.get(goal.result + "_theory_se") or 0.0)
+    return bool(goal.sign * (other[goal.result] - record[goal.result]) > margin)
 
 
 def _optimise(goal: Goal, curves: Iterable[Curve]) -> Sample:
-    sign, optimum = (1, "minimum") if goal.target < 0 else (-1, "maximum")
+    optimum = "minimum" if goal.sign > 0 else "maximum"
 
     def score(sample: Sample) -> float:
-        return sign * sample.result
+        return goal.sign * sample.result
 
     seen = list(curves)
     for curve in seen:
@@ -132,7 +268,7 @@ def _optimise(goal: Goal, curves: Iterable[Curve]) -> Sample:
     curve = min(seen, key=lambda curve: min(map(score, curve.solved), default=math.inf))
     best = min(curve.solved, key=score)
     if all(math.isclose(sample.result, best.result, rel_tol=1e-12) for c in seen for sample in c.solved):
-        raise UnsolvedError(f"{goal.result} has no {optimum}: {extent}")
+        raise UnsolvedError(f"{goal.result} shows no {optimum} {_searched(goal, seen)}: {extent}")
 
     # Results level off towards an end, where rounding alone may put the best sample inside.
     edges = [
@@ -154,10 +290,15 @@ def _optimise(goal: Goal, curves: Iterable[Curve]) -> Sample:
     if beyond and curve.axis.whole:
         return edge
     raise UnsolvedError(
-        f"{goal.result} has no {optimum}, only a limit: "
+        f"{goal.result} shows no {optimum}, only a limit, {_searched(goal, seen)}: "
         f"it is {edge.result:.6g} at {goal.parameter}={edge.value:.6g}"
         + (f", and past that {_cause(goal, beyond[0])}" if beyond else ", the end of the search")
     )
+
+
+def _searched(goal: Goal, curves: list[Curve]) -> str:
+    values = [sample.value for curve in curves for sample in curve.samples]
+    return f"over the {len(values)} values of {goal.parameter} tried, from {min(values):.3g} to {max(values):.3g}"
 
 
 def _extent(goal: Goal, curves: list[Curve]) -> str:
@@ -166,7 +307,7 @@ def _extent(goal: Goal, curves: list[Curve]) -> str:
     if not solved:
         first = curves[0].first
         raise UnsolvedError(
-            f"no {goal.parameter} gives a value of {goal.result}; "
+            f"no {goal.parameter} that was tried gives a value of {goal.result}; "
             f"at {goal.parameter}={first.value:.6g}, {_cause(goal, first)}"
         )
     low, high = (f"{end.result:.6g} (at {goal.parameter}={end.value:.6g})" for end in (solved[0], solved[-1]))

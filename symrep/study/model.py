@@ -12,12 +12,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symrep.errors import InputError, UnsolvedError
-from symrep.parameters import Parameter, Record, one_number
+from symrep.parameters import Columns, Parameter, Record, one_number
+from symrep.study.branches.follower import Span
 from symrep.study.campaigns.plan import TRIALS, Plan
 from symrep.study.campaigns.simulable import Guarded, Simulator, is_built_in
 from symrep.study.declaration import Declaration
-from symrep.study.find import Goal, findings
-from symrep.study.solve import Settings, predictions
+from symrep.study.find import Goal, findings, found_names
+from symrep.study.solutions import every_solution, labelled
+from symrep.study.solve import Settings
+from symrep.study.trace import traced_span, traces
 from symrep.tables import records
 
 if TYPE_CHECKING:
@@ -45,11 +48,14 @@ class Model(Declaration):
         tables: name -> the points of each `Table` law.
         easy: parameter values at which the solution is easy to find, to continue from.
         notation: name -> the LaTeX that `derive` sets it in, where its spelling does not suggest that.
+        bounds: unknown -> the interval that confines it, such as (0, 1).
+        convex: whether the equations are known to have one solution at most, which spares the search for others.
     """
 
     _simulator: Simulator | None = None
     _allowance: Mapping[str, float] = {}
     _scales: Mapping[str, float] = {}
+    _is_convex = False
 
     def __init__(
         self,
@@ -66,12 +72,14 @@ class Model(Declaration):
         tables: Mapping[str, Any] | None = None,
         easy: Mapping[str, float] | None = None,
         notation: Mapping[Any, str] | None = None,
+        bounds: Mapping[sp.Symbol, tuple[float, float]] | None = None,
+        convex: bool = False,
     ) -> None:
         from symrep.study.outline import outline_of
         from symrep.symbolic.system import System
         from symrep.theory import Theory
 
-        system = System(free_energy, unknowns or {}, observables or {}, dict(easy or {}))
+        system = System(free_energy, unknowns or {}, observables or {}, dict(easy or {}), bounds=bounds or {})
         outline = outline_of(system)
         self.theory = Theory(outline.key, functools.partial(copy.copy, system))
         self.options, self.formulas, self._simulator = {}, {}, simulator
@@ -80,7 +88,7 @@ class Model(Declaration):
             dict(tables or {}),
             headline or self.headline,
         )
-        self.sizes = sizes or self.sizes
+        self.sizes, self._is_convex = sizes or self.sizes, bool(convex)
         self.notation = self.notation if notation is None else notation
         self._gather_names(outline)
         self._allowance, self._scales = (
@@ -112,8 +120,8 @@ class Model(Declaration):
     def solve(self, /, **arguments: Any) -> Record:
         """The theory at one point. Takes what `tabulate` does. Raises UnsolvedError if it has no answer."""
         table = self.tabulate(**arguments)
-        if len(table["status"]) > 1:
-            raise InputError("solve answers for one point; use sweep for several")
+        if len(table["status"]) > 1 or arguments.get("all"):
+            raise InputError("solve answers for one point; use sweep for several, or for all its solutions")
         [record] = records.rows(table)
         if record["status"] != "ok":
             raise UnsolvedError(record["status"])
@@ -123,10 +131,29 @@ class Model(Declaration):
         """The theory on a grid. Takes what `tabulate` does. An unsolved row holds its cause in `status`."""
         frame = records.frame(self.tabulate(**arguments))
         if arguments.get("find"):
-            frame.attrs["find"] = str(arguments["find"])
+            frame.attrs["find"] = found_names(arguments["find"])
         return frame
 
-    def find(self, parameter: str, /, **arguments: Any) -> Record:
+    def trace(
+        self,
+        /,
+        *,
+        start: Mapping[Any, float] | None = None,
+        draws: int | None = None,
+        seed: int = 0,
+        **values: Any,
+    ) -> DataFrame:
+        """Every branch of solutions along the parameter that is given as "LOW:HIGH", or as a pair (LOW, HIGH).
+
+        A row is a solution, with its `branch`, whether it is `stable` and `dominant`, and any `event` there. `end` says
+        why a branch could not be followed further. Lists of other values give a trace for each.
+        """
+        span, settings = traced_span(self.parameters, values), Settings.checked(start, draws, seed)
+        frame = records.frame(traces(self, span, values, settings))
+        frame.attrs = {"trace": tuple(span), "settings": tuple(settings)}
+        return frame
+
+    def find(self, parameter: str | Sequence[str], /, **arguments: Any) -> Record:
         """The point where `parameter` meets a goal: `find("eta", where={"slope": 1}, zeta=0.5, S=1)`."""
         return self.solve(find=parameter, **arguments)
 
@@ -137,7 +164,8 @@ class Model(Declaration):
         start: Mapping[Any, float] | None = None,
         draws: int | None = None,
         seed: int = 0,
-        find: str | None = None,
+        all: bool = False,
+        find: str | Sequence[str] | None = None,
         where: Mapping[str, float] | str | None = None,
         minimize: str | None = None,
         maximize: str | None = None,
@@ -149,12 +177,16 @@ class Model(Declaration):
             values: each parameter's number, list, or range such as "80:1000:6:log". Lists make a grid.
             start: unknown -> starting value, to choose among several solutions.
             draws, seed: the size and the seed of a theory's Monte Carlo sample, if it has one.
+            all: give a row for each solution at each point, with whether it is `stable` and `dominant`.
             find: a parameter to search for, with one of `where={result: value}`, `minimize=result` and
-                `maximize=result`. Values given to that parameter confine the search to their span.
+                `maximize=result`. Values given to that parameter confine the search to their span. Several
+                parameters may be optimised together.
         """
         settings = Settings.checked(start, draws, seed)
         if find is where is minimize is maximize is None:
-            return predictions(self, self.points(values), settings)
+            return (every_solution if all else labelled)(self, self.points(values), settings)
+        if all:
+            raise InputError("all lists the solutions at given points, so it does not go with find")
         return findings(self, Goal.checked(self, find, where, minimize, maximize), values, settings)
 
     def simulate(
@@ -257,11 +289,20 @@ class Model(Declaration):
         return generate(self, self.derive, target, output, values, tests=tests)
 
     def plot(self, table: DataFrame, results: Sequence[str] = ()) -> Figure:
-        """A figure of what `sweep`, `simulate` or `validate` returned, with a panel for each result."""
+        """A figure of what `sweep`, `trace`, `simulate` or `validate` returned, with a panel for each result."""
         from symrep.plots.results import plot
 
         rows = records.rows({name: table[name].tolist() for name in table})
-        return plot(self, rows, results, found=table.attrs.get("find"))
+        if "trace" in table.attrs:
+            from symrep.study.diagram import figure
+
+            return figure(
+                self, rows, Span(*table.attrs["trace"]), Settings(*table.attrs["settings"]), results
+            )
+        return plot(self, rows, results, found=table.attrs.get("find", ()))
+
+    def is_convex(self, points: Columns) -> bool:
+        return self._is_convex
 
     # What a campaign needs, from the constructor's arguments unless a subclass says otherwise.
 
@@ -288,7 +329,7 @@ class Model(Declaration):
 
     def ingredients(self) -> list[Any]:
         """All that a trial can depend on, for a hash that tells whether saved results still hold."""
-        of_the_verdict = {"theory", "takes", "parameters", "results"}
+        of_the_verdict = {"theory", "takes", "parameters", "results", "_is_convex"}
         of_the_verdict |= {"headline", "sizes", "notation", "_allowance", "_scales"}
         state = {name: value for name, value in self.__getstate__().items() if name not in of_the_verdict}
         return [type(self), str(self.free_energy), state]

@@ -2,57 +2,68 @@
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+import numpy as np
+
+from symrep.study.branches.zeros import dips
 from symrep.study.curve import Curve, Sample
 
 Score = Callable[[Sample], float]
 
-_NEAR = 7.0  # e-folds below the start that are looked at for an earlier crossing
+NEAR = 7.0  # e-folds to each side of the start that are always looked at
 _GOLDEN = (3 - math.sqrt(5)) / 2
 
 
-def crossing(curve: Curve, target: float) -> tuple[Sample, Sample] | None:
-    """The sample at which the curve first reaches `target` and its neighbour on the other side, if any.
+def crossings(curve: Curve, target: float) -> Iterator[tuple[Sample, Sample]]:
+    """In rising order, each sample at which the curve reaches `target`, and its neighbour on the other side.
 
     Where the curve jumps, neither has the target's value.
     """
+
+    def distance(sample: Sample) -> float:
+        return abs(sample.result - target)
 
     def gap(sample: Sample) -> float:
         # Logarithmic far from the target, since rates span many decades.
         return math.asinh(sample.result / target) - math.asinh(1) if target else sample.result
 
     def bracket() -> tuple[Sample, Sample] | None:
-        for low, high in itertools.pairwise(curve.samples):
+        for low, high in itertools.pairwise(x for x in curve.samples if x.position >= passed):
             if low.solved and high.solved and _sign(low.result - target) != _sign(high.result - target):
                 return low, high
         return None
 
-    def distance(sample: Sample) -> float:
-        return abs(sample.result - target)
-
-    while curve.extend(-1, _NEAR):
+    while curve.extend(-1, math.inf if curve.is_exact else NEAR):
         pass
-    progress = [math.inf, math.inf]
+    passed, progress, is_first = -math.inf, [math.inf, math.inf], False
     while True:
         if (pair := bracket()) is None:
             if (
                 curve.extend(1)
                 or curve.extend(-1)
-                or _approach_gap(curve, distance)
+                or approach_gap(curve, gap)
+                or curve.resolve()
+                or _sample_dips(curve, gap)
                 or _descend(curve, distance)
+                or _descend(
+                    curve, lambda sample: -distance(sample)
+                )  # to show the whole range that is reached
             ):
                 continue
-            # So that the samples show the whole range that can be reached.
-            if _descend(curve, lambda sample: -distance(sample)):
-                continue
-            return None
+            return
         low, high = pair
-        near, far = sorted(pair, key=distance)
-        if curve.are_adjacent(low, high, 1e-4 if curve.is_noisy else 1e-11):
-            return (high, low) if curve.axis.whole and distance(near) else (near, far)
-        if not curve.axis.whole and 0 < distance(near) <= max(1e-10 * abs(target), 0.03 * near.noise):
-            return near, far
+        # An earlier crossing may hide in a bend or a dip.
+        if not is_first and (curve.resolve(low.position) or _sample_dips(curve, gap, high.position)):
+            continue
+        is_first, (near, far) = True, sorted(pair, key=distance)
+        is_reached = not curve.axis.whole and 0 < distance(near) <= max(
+            1e-10 * abs(target), 0.03 * near.noise
+        )
+        if is_reached or curve.are_adjacent(low, high, 1e-4 if curve.is_noisy else 1e-11):
+            yield (high, low) if curve.axis.whole and distance(near) else (near, far)
+            passed, progress, is_first = high.position, [math.inf, math.inf], False
+            continue
         # The secant through the two closest samples, for as long as it makes headway.
         others = (sample for sample in curve.solved if sample.result != near.result)
         other = min(others, key=lambda sample: abs(sample.position - near.position))
@@ -76,8 +87,28 @@ def lowest(curve: Curve, score: Score) -> None:
         outermost = curve.samples[:2] if side < 0 else curve.samples[-2:]
         return all(sample.solved and score(sample) > best + 3 * sample.noise for sample in outermost)
 
-    while sum(not passed(side) and curve.extend(side) for side in (-1, 1)) or _descend(curve, score):
+    def extend(side: int) -> bool:
+        return curve.extend(side, (NEAR if curve.is_exact else 0) if passed(side) else math.inf)
+
+    def another_well() -> bool:
+        best = min(map(score, curve.solved), default=0.0)
+        return _sample_dips(
+            curve, lambda x: score(x) - best if score(x) - best > 1e-7 * abs(best) else math.nan
+        )
+
+    while sum(map(extend, (-1, 1))) or curve.resolve() or _descend(curve, score) or another_well():
         pass
+
+
+def _sample_dips(curve: Curve, height: Score, below: float = math.inf) -> bool:
+    """Sample wherever the height may pass through 0 and back between samples. False if there is no such place."""
+    samples = [sample for sample in curve.samples if sample.position <= below]
+    positions = np.array([sample.position for sample in samples])
+    doubtful = dips(positions, np.array([[height(sample)] for sample in samples])) if curve.is_exact else []
+    for position in doubtful:
+        after = int(np.searchsorted(positions, position))
+        curve.split(samples[after - 1], samples[after], position)
+    return bool(doubtful)
 
 
 def _descend(curve: Curve, score: Score) -> bool:
@@ -124,15 +155,20 @@ def _vertex(best: Sample, one: Sample, other: Sample, score: Score) -> float:
     return (a - slope_a / curvature) / 2 if curvature > 0 else math.inf
 
 
-def _approach_gap(curve: Curve, distance: Score) -> bool:
-    """One step towards a region with no solution, at whose edge results often diverge."""
+def approach_gap(curve: Curve, gap: Score | None = None) -> bool:
+    """One step towards a region with no solution, if the `gap` to a target closes or changes sign there."""
     samples = curve.samples
     for index, (low, high) in enumerate(itertools.pairwise(samples)):
         if low.solved == high.solved or curve.are_adjacent(low, high, 0.02 if curve.is_noisy else 1e-6):
             continue
-        edge, inner = (low, samples[:index][-1:]) if low.solved else (high, samples[index + 2 : index + 3])
-        closing = not inner or not distance(inner[0]) <= distance(edge)
-        if closing or high.position - low.position > 0.5:
+        edge, *inner = samples[index::-1][:2] if low.solved else samples[index + 1 : index + 3]
+        across = [x for x in (samples[index + 1 :] if low.solved else samples[index::-1]) if x.solved][:1]
+        if gap is None:
+            is_worthwhile = not curve.are_adjacent(low, high, 1e-3)
+        else:
+            is_closing = not inner or not abs(gap(inner[0])) <= abs(gap(edge))
+            is_worthwhile = is_closing or any(gap(x) * gap(edge) < 0 for x in across)
+        if is_worthwhile or high.position - low.position > 0.5:
             curve.split(low, high)
             return True
     return False

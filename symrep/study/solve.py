@@ -14,7 +14,7 @@ from symrep.tables.records import ResultColumns
 # No parameter or result may be named like a keyword of a verb, or like a column that a verb adds.
 RESERVED = frozenset(
     {"start", "draws", "seed", "trials", "jobs", "scheduler", "output", "resolution", "budget"}
-    | {"find", "where", "minimize", "maximize"}
+    | {"find", "where", "minimize", "maximize", "all"}
     | {"free_energy", "status", "residual", "error", "judged", "agrees", "advice"}
     | {"model", "simulator", "simulator_files", "version"}
     | {"sizes", "trials_by_size", "least_trials", "theory_draws"}
@@ -56,8 +56,11 @@ class Solvable(Protocol):
 
 
 def predictions(model: Solvable, points: Columns, settings: Settings) -> ResultColumns:
+    return tabulated(model, points, model.predict(points, settings))
+
+
+def tabulated(model: Solvable, points: Columns, predicted: Mapping[str, Any]) -> ResultColumns:
     """The points' parameters, then their results and how well these were solved."""
-    predicted = model.predict(points, settings)
     table = parameter_columns(model, points)
     for name in model.results:
         if name in predicted:

@@ -2,6 +2,7 @@
 
 import functools
 import graphlib
+import numbers
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,12 +26,16 @@ def prepared(expression: Any) -> sp.Expr:
 
 @dataclass(frozen=True)
 class Condition:
-    """One equation of state: `unknown = value` if explicit, else `value = 0`."""
+    """One equation of state: `unknown = value` if explicit, else `value = 0`.
+
+    The free energy's slope in `origin` is `factor` times the left side less the right.
+    """
 
     unknown: sp.Symbol
     value: sp.Expr
     is_explicit: bool
-    origin: sp.Symbol | None = None  # the unknown in which the free energy was differentiated
+    origin: sp.Symbol | None = None
+    factor: sp.Expr = sp.S.One
 
     @property
     def equation(self) -> sp.Equality:
@@ -44,6 +49,7 @@ class System:
 
     An unknown's domain is its symbol's: positive, nonnegative or real. It maps to a starting value, which may be
     an expression in the parameters and earlier unknowns, or to None if its equation gives it from the others.
+    `bounds` confines an unknown to an interval.
     `easy` holds parameter values from which the solver may continue to a point that it cannot start at.
     Unless it `is_trusted`, each solution is checked for a second local minimum or zero in any of its nodes,
     for a law that is invalid there, and for a slope in the free energy.
@@ -53,6 +59,7 @@ class System:
     unknowns: Mapping[sp.Symbol, Any]
     observables: Mapping[str, sp.Expr] = field(default_factory=dict)
     easy: Mapping[str, float] = field(default_factory=dict)
+    bounds: Mapping[sp.Symbol, tuple[float, float]] = field(default_factory=dict, kw_only=True)
     is_trusted: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
@@ -73,6 +80,7 @@ class System:
         for unknown in self.unknowns:
             if unknown not in self.free_energy.free_symbols:
                 raise InputError(f"the unknown {unknown!r} is not a symbol of the free energy")
+        object.__setattr__(self, "bounds", _checked_bounds(self.bounds, self.unknowns))
         names = [str(symbol) for symbol in (*self.unknowns, *self.parameters)] + [
             *self.observables,
             "free_energy",
@@ -146,12 +154,27 @@ class System:
         return []
 
 
+def _checked_bounds(bounds: Any, unknowns: Mapping[sp.Symbol, Any]) -> dict[sp.Symbol, tuple[float, float]]:
+    try:
+        checked = {x: (float(low), float(high)) for x, (low, high) in bounds.items()}
+    except (AttributeError, TypeError, ValueError):
+        raise InputError("bounds must map an unknown to two numbers, as in {x: (0, 1)}") from None
+    for x, (low, high) in checked.items():
+        if x not in unknowns:
+            raise InputError(f"{x!r} has bounds, but is not one of the unknowns' symbols")
+        if not low < high:
+            raise InputError(f"the lower bound of {x} must be below its upper one")
+        if isinstance(unknowns[x], numbers.Real) and not low < unknowns[x] < high:
+            raise InputError(f"the starting value of {x} must be between {low:g} and {high:g}")
+    return checked
+
+
 def paired(gradient: Mapping[sp.Symbol, sp.Expr]) -> dict[sp.Symbol, Condition]:
     """Each unknown with the derivative that serves as its equation."""
     options = {x: explicit_forms(slope, x, list(gradient)) for x, slope in gradient.items()}
     source = _match(options)
     spare = [x for x in gradient if x not in source.values()]
-    found = {x: Condition(x, options[origin][x], True, origin) for x, origin in source.items()}
+    found = {x: options[origin][x] for x, origin in source.items()}
     for x in sorted((x for x in gradient if x not in source), key=lambda x: x not in spare):
         origin = x if x in spare else spare[0]
         spare.remove(origin)
@@ -159,7 +182,7 @@ def paired(gradient: Mapping[sp.Symbol, sp.Expr]) -> dict[sp.Symbol, Condition]:
     return found
 
 
-def explicit_forms(slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol]) -> dict[sp.Symbol, sp.Expr]:
+def explicit_forms(slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol]) -> dict[sp.Symbol, Condition]:
     """`slope = 0` solved for each unknown that it holds linearly, or squared, outside the nodes. Best first."""
     hidden: dict[sp.Expr, sp.Dummy] = {}
 
@@ -184,11 +207,14 @@ def explicit_forms(slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol])
             ):
                 # Best is a constant coefficient, then a value free of x, then no square root, then a conjugate.
                 rank = (shown.has(*unknowns), x in value.free_symbols, power, x == origin)
-                ranked.append((rank, x, value ** sp.Rational(1, power)))
-    return {x: value for _, x, value in sorted(ranked, key=lambda option: option[0])}
+                root = value ** sp.Rational(1, power)
+                ranked.append(
+                    (rank, Condition(x, root, True, origin, shown if power == 1 else shown * (x + root)))
+                )
+    return {condition.unknown: condition for _, condition in sorted(ranked, key=lambda option: option[0])}
 
 
-def _match(options: Mapping[sp.Symbol, Mapping[sp.Symbol, sp.Expr]]) -> dict[sp.Symbol, sp.Symbol]:
+def _match(options: Mapping[sp.Symbol, Mapping[sp.Symbol, Condition]]) -> dict[sp.Symbol, sp.Symbol]:
     """For as many unknowns as possible, the unknown whose derivative is solved for it: a bipartite matching."""
     source: dict[sp.Symbol, sp.Symbol] = {}
 

@@ -37,9 +37,8 @@ def table(records: Sequence[Record]) -> ResultColumns:
     for name in max(records, key=len):
         values = [record.get(name) for record in records]
         kinds = set(map(type, values))
-        columns[name] = (
-            values if str in kinds else np.array(values, dtype=float if NoneType in kinds else None)
-        )
+        is_mixed = str in kinds or {bool, NoneType} <= kinds
+        columns[name] = values if is_mixed else np.array(values, dtype=float if NoneType in kinds else None)
     return columns
 
 
@@ -73,3 +72,12 @@ def misses(record: Record, name: str) -> bool:
     """Whether a result's theory and simulation differ by more than the tolerance, in a record of `validate`."""
     tolerance = record.get(name + "_tolerance")
     return tolerance is not None and abs(record[name] - record[name + "_sim"]) > tolerance
+
+
+def standing(first: Record, second: Record) -> str:
+    """That of a branch between two records of a trace: dominant, metastable, unstable, or only solved."""
+    if not isinstance(first["stable"], bool):
+        return "solved"
+    if not (first["stable"] and second["stable"]):
+        return "unstable"
+    return "metastable" if False in (first["dominant"], second["dominant"]) else "dominant"

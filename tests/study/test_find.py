@@ -145,7 +145,11 @@ def test_an_unreachable_target_is_reported_with_the_range(closed_form):
         (lambda x: 1 + 1 / x, {"minimize": "y"}, "no minimum, only a limit"),
         (lambda x: x if x < 3 else None, {"maximize": "y"}, "only a limit.*no estimate exists"),
         (lambda x: 2.0, {"minimize": "y"}, "it is 2 at every x"),
-        (lambda x: None, {"where": "y=1"}, "no x gives a value of y; at x=1, no estimate exists"),
+        (
+            lambda x: None,
+            {"where": "y=1"},
+            "no x that was tried gives a value of y; at x=1, no estimate exists",
+        ),
     ],
 )
 def test_no_answer(closed_form, function, goal, message):

@@ -186,6 +186,9 @@ class Cox(Regression):
         self._complete(table, points, status == "ok")
         return table | {"status": status.tolist()}
 
+    def is_convex(self, points: Columns) -> bool:
+        return True
+
     def _obstacles(self, points: Columns) -> np.ndarray:
         """For each point, why it is known to have no estimate, or no text."""
         causes, is_singular = np.full(size(points), "", dtype=object), not self.spectrum.all()

@@ -91,6 +91,17 @@ class Limits:
         loss = self._loss.traits(point, _responses(self._problem(point)))
         return loss.is_convex and self._penalty.traits(point).is_convex
 
+    def objection(self, solution: Point) -> str:
+        """Why a solution of the general theory, given with its parameters, means nothing; or "". It need not be the
+        deepest, nor stable."""
+        case = self._case({name: np.array([solution[name]]) for name in self._general.parameters}, 0)
+        code = self._first_stage(case)
+        if code <= 0:
+            code = refusals.many_valued_refusal(
+                case.problem, case.loss, case.penalty, solution["V"], solution["Vh"]
+            )
+        return refusals.REFUSALS.get(code, "")
+
     def trial_intercepts(self, point: Point) -> list[float]:
         """The true intercept, and those that put the rows in each of the loss's wells."""
         problem = self._problem(point)

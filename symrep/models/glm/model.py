@@ -195,9 +195,18 @@ class GLM(Regression):
                 raise self.needs_ridge()
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
-        solve = functools.partial(super().predict, settings=settings)
+        solve = functools.partial(self.theory.solve, tables=self.tables, start=settings.start)
         names = [*self.results, "free_energy", "residual", "error"]
         return self.limits.predict(points, solve, names, settings.start)
+
+    def is_convex(self, points: Columns) -> bool:
+        return all(map(self.limits.is_convex, records.rows(points)))
+
+    def branching(self, points: Columns) -> Theory | None:
+        return None if self.is_convex(points) else self._general
+
+    def objections(self, table: Mapping[str, np.ndarray]) -> list[str]:
+        return [self.limits.objection(solution) for solution in records.rows(dict(table))]
 
     def screen(self) -> Screen:
         is_regular = self._is_named_loss and self.penalty.text in (RIDGE, LASSO, "0")

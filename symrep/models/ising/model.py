@@ -164,12 +164,21 @@ class Ising(Family):
         return {name: np.repeat(column, self.graph.size) for name, column in points.items()} | {"node": nodes}
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
-        is_one_system = self.level == "asymptotic" and not self.has_own_graph and points["d"].min() > 1
-        table = (super().predict if is_one_system else self._nodewise.predict)(points, settings)
+        if theory := self.branching(points):
+            table = theory.solve(points, start=settings.start)
+        else:
+            table = self._nodewise.predict(points, settings)
         for index, status in enumerate(table["status"] if self.loss.is_kinked else ()):
             if status != "ok" and self.loss.traits({name: x[index] for name, x in points.items()}).corners:
                 table["status"][index] = CORNER
         return table
+
+    def is_convex(self, points: Columns) -> bool:
+        return True
+
+    def branching(self, points: Columns) -> Theory | None:
+        is_one_system = self.level == "asymptotic" and not self.has_own_graph and points["d"].min() > 1
+        return self.theory if is_one_system else None
 
     @functools.cached_property
     def _nodewise(self) -> "NodewiseTheory":

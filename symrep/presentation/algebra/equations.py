@@ -200,14 +200,8 @@ class Specific(General):
         for x, general in found.items():
             if not all(map(self._general.is_open, formulas_in(general.value))) or general.value.has(Stated):
                 slope = differentiate(self.energy, general.origin)
-                value = (
-                    explicit_forms(slope, general.origin, self.unknowns).get(x)
-                    if general.is_explicit
-                    else None
-                )
-                found[x] = Condition(
-                    x, self._simplified(slope if value is None else value), value is not None
-                )
+                forms = explicit_forms(slope, general.origin, self.unknowns) if general.is_explicit else {}
+                found[x] = Condition(x, self._simplified(forms[x].value if x in forms else slope), x in forms)
         return found
 
     @property

@@ -121,15 +121,24 @@ def solve_non_convex(
     is_single = solve_deepest(s, points, tolerance, answers, problem, landscape, fits, deepest)
     if not is_solved(s, deepest):
         return UNSOLVED_PENALTY if is_convex(loss) else UNSOLVED_LOSS
-    if deepest[int(problem[V_COLUMN])] * -loss[LEAST_CURVATURE] >= 1.0:
-        return MANY_VALUED_LOSS
-    if not is_convex(penalty) and deepest[VH_COLUMN] * problem[LEAST_EIGENVALUE] <= -penalty[LEAST_CURVATURE]:
-        return MANY_VALUED_PENALTY
+    code = many_valued_refusal(problem, loss, penalty, deepest[int(problem[V_COLUMN])], deepest[VH_COLUMN])
+    if code != 0:
+        return code
     if not deepest[int(problem[STABILITY_COLUMN])] <= 1.0:
         return UNSTABLE_SYMMETRY
     if deepest[int(problem[ENERGY_COLUMN])] > least_trial_cost(fits, fine_landscape):
         return NOT_DEEPEST
     return 0 if is_single else EQUAL_WELLS
+
+
+def many_valued_refusal(
+    problem: np.ndarray, loss: np.ndarray, penalty: np.ndarray, V: float, Vh: float
+) -> int:
+    if V * -loss[LEAST_CURVATURE] >= 1.0:
+        return MANY_VALUED_LOSS
+    if not is_convex(penalty) and Vh * problem[LEAST_EIGENVALUE] <= -penalty[LEAST_CURVATURE]:
+        return MANY_VALUED_PENALTY
+    return 0
 
 
 def needs_projection(code: int, problem: np.ndarray, loss: np.ndarray, penalty: np.ndarray, V: float) -> bool:

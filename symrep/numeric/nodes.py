@@ -1,0 +1,173 @@
+"""A node: a point on a branch of solutions, as a row of floats. `bordered.py` says what its coordinates are.
+
+It begins with vectors that have an entry for each coordinate:
+
+    place       the coordinates
+    tangent     their derivatives in the length along the branch
+    weights     the length of a unit change in each
+    imbalance   `unknown - side`, or the side of an implicit equation. What is within rounding of 0 is 0
+    factors     what turns the imbalance into the free energy's slope, or 1 if that is not known
+
+Then come the Jacobian of the imbalance in the unknowns themselves, the free energy, and a row of the driver's answers.
+"""
+
+import math
+
+import numpy as np
+
+from symrep.native.jit import inner, lean
+from symrep.numeric.bordered import (
+    FACTORS_AT,
+    HIGH,
+    IS_EXPLICIT,
+    LOW,
+    OWN_WORK,
+    SCRATCH,
+    SIGN,
+    TYPICAL,
+    is_held,
+    run_own,
+    value_at,
+)
+from symrep.numeric.state import LAST_DIGIT, OUTCOME_COLUMNS, State
+
+PLACE, TANGENT, WEIGHTS, IMBALANCE, FACTORS, JACOBIAN = range(6)
+# The length of the parameter's whole range. A factor e in a positive unknown has a length of about 1.
+RANGE_LENGTH = 8.0
+# An imbalance below this is 0, as at an unknown that is exponentially small.
+_NOTHING = 1e-80
+# On an edge, a value above this is infinite.
+INFINITE = 1e40
+
+
+def layout(coordinates: int, values: int) -> np.dtype:
+    """The same row with named fields, for NumPy."""
+    vectors = [(name, float, coordinates) for name in ("place", "tangent", "weights", "imbalance", "factors")]
+    outcome = [(name, float) for name in ("residual", "error", "status")]
+    matrix = ("jacobian", float, (coordinates, coordinates))
+    return np.dtype([*vectors, matrix, ("energy", float), ("values", float, values), *outcome])
+
+
+@inner
+def answer_at(s: State) -> int:
+    return (JACOBIAN + s.m) * s.m + 1
+
+
+@inner
+def status_at(s: State) -> int:
+    return answer_at(s) + s.n + s.results + OUTCOME_COLUMNS - 1
+
+
+@inner
+def set_weights(s: State, node: np.ndarray) -> None:
+    """Lengths are relative, so that a feature is resolved whatever its scale. The constants were set by trial."""
+    work = s.work
+    for i in range(1, s.m):
+        typical = work[TYPICAL + i]
+        place = node[i] if node[i] == node[i] else math.log(typical) if work[SIGN + i] else 0.0
+        # Steps lengthen with the distance from the typical size, or an exponential tail would take thousands.
+        weight = (
+            3.0 / (3.0 + abs(place - math.log(typical))) if work[SIGN + i] else 2.0 / (typical + abs(place))
+        )
+        node[WEIGHTS * s.m + i] = weight
+    share = 1.0 / (work[HIGH] - work[LOW])
+    if work[SIGN]:  # a range that excludes 0 is resolved on a linear axis and on a logarithmic one
+        share = max(share * math.exp(node[0]), 1.0 / abs(math.log(work[HIGH] / work[LOW])))
+    node[WEIGHTS * s.m] = RANGE_LENGTH * share if work[LOW] < work[HIGH] else 1.0
+
+
+@inner
+def linearise(s: State, node: np.ndarray, depth: float) -> None:
+    """Fill in what the equations say about stability. The last run of the system's own kernel was at the node.
+
+    At an edge, slopes such as that of sqrt(q) are lost to rounding. So they are taken a little inside, at `depth` times
+    the unknown's typical size.
+    """
+    work, own, n = s.work, s.work[OWN_WORK:], s.n - 1
+    is_on_edge, is_infinite, energy = False, False, own[n * (n + 2) + s.results - 1]
+    for i in range(1, s.m):
+        side = own[n + i - 1]
+        imbalance = own[i - 1] - side if work[IS_EXPLICIT + i] else side
+        # An average has rounding within it, which the kernel's bound does not follow.
+        rounding = (
+            1e3 * LAST_DIGIT * (own[n * (n + 2) + s.results + i - 1] + work[TYPICAL + i] * (s.axes > 0))
+        )
+        node[IMBALANCE * s.m + i] = 0.0 if abs(imbalance) <= rounding + _NOTHING else imbalance
+        is_on_edge = is_on_edge or (is_held(work, i) and work[SIGN + i] != 0.0)
+        is_infinite = is_infinite or abs(own[i - 1]) > INFINITE
+    if (
+        is_on_edge and not is_infinite
+    ):  # an iterated conjugate would not follow the unknown back from the edge
+        for i in range(1, s.m):
+            if is_held(work, i):
+                own[i - 1] = work[SIGN + i] * work[TYPICAL + i] * depth
+        run_own(s.settings, work, value_at(work, 0, node[0]))
+        # A free energy that goes as the logarithm of the vanishing unknown is infinite at the edge.
+        fall = energy - own[n * (n + 2) + s.results - 1]
+        energy = math.copysign(math.inf, fall) if abs(fall) > 1e-3 * (1.0 + abs(energy)) else energy
+    node[answer_at(s) - 1] = energy
+    for j in range(1, s.m):
+        node[FACTORS * s.m + j] = own[int(work[FACTORS_AT]) + j - 1] if work[FACTORS_AT] else 1.0
+        for i in range(s.m, s.n):
+            work[SCRATCH + i] = _total_slope(s, i, j, i)
+        for i in range(1, s.m):
+            slope = _total_slope(s, i, j, s.n)
+            node[(JACOBIAN + i) * s.m + j] = (i == j) - slope if work[IS_EXPLICIT + i] else slope
+
+
+@inner
+def _total_slope(s: State, i: int, j: int, computed_before: int) -> float:
+    """That of side i in unknown j, directly and through the computed unknowns, whose own slopes are in SCRATCH."""
+    partials = s.work[OWN_WORK + (i + 1) * (s.n - 1) - 1 :]
+    total = partials[j]
+    for k in range(s.m, computed_before):
+        if s.work[SCRATCH + k] != 0.0:
+            total += partials[k] * s.work[SCRATCH + k]
+    return total
+
+
+@lean
+def interpolate(nodes: np.ndarray, size: int, positions: np.ndarray, guesses: np.ndarray) -> None:
+    """Write a place, a tangent and weights for each position along a branch: 2.5 is halfway from node 2 to node 3."""
+    for k in range(len(positions)):
+        first = max(min(int(positions[k]), len(nodes) - 2), 0)
+        a, b, share = nodes[first], nodes[min(first + 1, len(nodes) - 1)], positions[k] - first
+        length = chord_length(a, b, size)
+        for i in range(size):
+            guesses[k, i] = _cubic(a, b, size, i, length, share)
+            guesses[k, TANGENT * size + i] = b[i] - a[i] if a[i] == a[i] else 0.0
+            guesses[k, WEIGHTS * size + i] = a[WEIGHTS * size + i]
+
+
+@lean
+def find_positions(nodes: np.ndarray, size: int, parameters: np.ndarray, positions: np.ndarray) -> None:
+    """Where a stretch of a branch, along which the parameter's coordinate rises, has each of these values of it."""
+    for k in range(len(parameters)):
+        first = 0
+        while first < len(nodes) - 2 and nodes[first + 1, 0] < parameters[k]:
+            first += 1
+        a, b, low, high = nodes[first], nodes[min(first + 1, len(nodes) - 1)], 0.0, 1.0
+        length = chord_length(a, b, size)
+        for _ in range(36):
+            share = (low + high) / 2.0
+            low, high = (
+                (share, high) if _cubic(a, b, size, 0, length, share) < parameters[k] else (low, share)
+            )
+        positions[k] = first + low
+
+
+@inner
+def chord_length(a: np.ndarray, b: np.ndarray, size: int) -> float:
+    total = 0.0
+    for i in range(size):
+        if a[i] == a[i]:
+            total += (b[i] - a[i]) ** 2 * a[WEIGHTS * size + i] * b[WEIGHTS * size + i]
+    return math.sqrt(total)
+
+
+@inner
+def _cubic(a: np.ndarray, b: np.ndarray, size: int, i: int, length: float, share: float) -> float:
+    """Hermite's interpolant of coordinate i."""
+    rise = b[i] - a[i]
+    early, late = length * a[TANGENT * size + i] - rise, rise - length * b[TANGENT * size + i]
+    return a[i] + share * (rise + (1.0 - share) * ((1.0 - share) * early + share * late))

@@ -1,0 +1,123 @@
+"""Which stable solutions have the least free energy, and the crossings at which that changes."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from symrep.numeric.state import SMALL, SOLVED
+from symrep.study.branches import zeros
+from symrep.study.branches.follower import Follower, Nodes
+from symrep.study.branches.sheets import Sheet
+
+_SHARES = np.array([0.0, 0.19, 0.47, 0.79, 1.0])  # of a stretch over which the same sheets compete
+
+
+class Reign(NamedTuple):
+    """The sheets that are dominant from one coordinate of the parameter to another."""
+
+    low: float
+    high: float
+    sheets: list[Sheet]
+
+
+class Crossing(NamedTuple):
+    sheet: Sheet
+    node: Nodes
+
+
+def are_least(energies: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    """Along the first axis, with all that tie within their errors."""
+    margins = np.where(np.isfinite(energies), errors * (abs(energies) + SMALL), 0.0)
+    return energies - margins <= np.fmin.reduce(energies + margins, axis=0, initial=np.inf)
+
+
+class Dominance:
+    def __init__(self, follower: Follower, sheets: list[Sheet]) -> None:
+        self._follower = follower
+        self._reigns: list[Reign] = []
+        self.crossings: list[Crossing] = []
+        stable = [sheet for sheet in sheets if sheet.is_stable]
+        ends = sorted({end for sheet in stable for end in (sheet.low, sheet.high)})
+        for low, high in pairwise(ends):
+            rivals = [sheet for sheet in stable if sheet.low <= low and high <= sheet.high]
+            # Ends that differ only by their errors leave a sliver, which is its neighbours' to decide.
+            if len(rivals) > 1 and high - low > 1e-9 * (abs(low) + abs(high)):
+                self._compare(rivals, low + (high - low) * _SHARES)
+            elif len(rivals) == 1:
+                self._reigns.append(Reign(low, high, rivals))
+
+    def are_dominant(self, sheet: Sheet, parameters: np.ndarray) -> np.ndarray:
+        found = np.zeros(len(parameters), dtype=bool)
+        for low, high, sheets in self._reigns:
+            if sheet in sheets:
+                found |= (low - 1e-12 <= parameters) & (parameters <= high + 1e-12)
+        return found
+
+    def _solutions(self, sheet: Sheet, parameters: np.ndarray) -> Nodes:
+        """Beside a fold, a fixed parameter leaves the solution unresolved. Its stationary free energy is not."""
+        nodes = self._follower.correct(sheet.guesses(self._follower, parameters))
+        if (failed := nodes["status"] != SOLVED).any():
+            nodes[failed] = self._follower.inspect(sheet.guesses(self._follower, parameters[failed]))
+            nodes["error"][failed] = 1e-12
+        return nodes
+
+    def _compare(self, rivals: list[Sheet], parameters: np.ndarray) -> None:
+        for attempt in range(12):
+            solved = {
+                sheet: self._solutions(sheet, parameters)
+                for sheet in dict.fromkeys(x.original or x for x in rivals)
+            }
+            solutions = [solved[sheet.original or sheet] for sheet in rivals]
+            energies, errors = (
+                np.array([nodes[field] for nodes in solutions]) for field in ("energy", "error")
+            )
+            wins = are_least(energies, errors)
+            with np.errstate(invalid="ignore"):
+                excess = np.where(wins, 0.0, energies - np.fmin.reduce(energies, axis=0))
+            shares = (parameters - parameters[0]) / (parameters[-1] - parameters[0])
+            more = parameters[0] + np.array(zeros.dips(shares, excess.T)) * (parameters[-1] - parameters[0])
+            if not len(more) or attempt == 11:
+                break
+            parameters = np.sort(np.concatenate([parameters, more]))
+        # A sample that has landed on a crossing would hide it, since both sides win there.
+        is_tie = (wins[:, 1:-1] >= (wins[:, :-2] | wins[:, 2:])).all(axis=0) & ~(
+            wins[:, :-2] & wins[:, 2:]
+        ).any(axis=0)
+        for pair in pairwise(np.flatnonzero([True, *~is_tie, True]).tolist()):
+            low, high = parameters[[*pair]].tolist()
+            self._decide(rivals, (low, high), wins[:, pair], energies[:, pair])
+
+    def _decide(
+        self, rivals: list[Sheet], ends: tuple[float, float], wins: np.ndarray, energies: np.ndarray
+    ) -> None:
+        """Between two samples, given who wins at each and every rival's free energy there."""
+        (low, high), (before, after) = ends, wins.T
+        if (before & after).any() or not (before.any() and after.any()):
+            winners = before & after if (before & after).any() else before | after
+            self._reigns.append(Reign(low, high, [rivals[k] for k in np.flatnonzero(winners)]))
+            return
+        old, new = np.argmax(before), np.argmax(after)
+
+        def gap(parameter: float) -> float:
+            first, second = (
+                self._solutions(rivals[k], np.array([parameter]))["energy"][0] for k in (old, new)
+            )
+            return float(np.clip(first - second, -1e300, 1e300))
+
+        seen = dict(zip(ends, np.clip(energies[old] - energies[new], -1e300, 1e300).tolist(), strict=True))
+        nearest = zeros.narrow(gap, seen, 1e-13 * (high - low))[:2]
+        crossing = float(np.dot(zeros.interpolation_weights([seen[x] for x in nearest]), nearest))
+        solutions = [self._solutions(sheet, np.array([crossing])) for sheet in rivals]
+        there, errors = (np.array([nodes[field][0] for nodes in solutions]) for field in ("energy", "error"))
+        if not are_least(there, errors)[[old, new]].any() and low < crossing < high:  # a third is below both
+            self._decide(
+                rivals, (low, crossing), np.c_[before, are_least(there, errors)], np.c_[energies[:, 0], there]
+            )
+            self._decide(
+                rivals, (crossing, high), np.c_[are_least(there, errors), after], np.c_[there, energies[:, 1]]
+            )
+            return
+        self._reigns.append(Reign(low, crossing, [rivals[k] for k in np.flatnonzero(before)]))
+        self._reigns.append(Reign(crossing, high, [rivals[k] for k in np.flatnonzero(after)]))
+        self.crossings += [Crossing(rivals[k], solutions[k]) for k in np.flatnonzero(before | after)]

@@ -1,0 +1,222 @@
+"""The events along one branch. Each is the zero of a test function.
+
+These are, for each kind:
+
+    fold          the parameter's share of the tangent, as an eigenvalue of the free unknowns' Jacobian passes 0
+    onset         either of those alone; or for the held unknowns, an eigenvalue of their Jacobian or an imbalance
+    instability   the result `stability`, less 1
+"""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from symrep.numeric.state import SMALL, SOLVED
+from symrep.study.branches import zeros
+from symrep.study.branches.follower import USUAL, Follower, Nodes, Precision, joined, picked, rows
+from symrep.study.branches.stability import MARGINAL, growth_rates, jacobians
+from symrep.theory import TOLERANCE
+
+FOLD, ONSET, CROSSING, INSTABILITY = "fold", "onset", "crossing", "instability"
+# Where a pair of complex eigenvalues crosses, only the label `stable` changes.
+OSCILLATION = "oscillation"
+
+_PRECISIONS = (USUAL, Precision(2, 1e-13), Precision(4, 1e-19), Precision(6, 1e-27), Precision(8, 1e-40))
+_NOISE = 1e-10  # in a tangent, or in `stability`
+
+
+class Event(NamedTuple):
+    position: float  # along the branch, in nodes
+    kind: str
+    node: Nodes
+
+
+class Tests:
+    """The test functions of a branch that holds the same unknowns as this node, as columns."""
+
+    def __init__(self, follower: Follower, nodes: Nodes) -> None:
+        is_held = np.isnan(nodes["place"][0, 1:])
+        self._free, self._held = np.flatnonzero(~is_held), np.flatnonzero(is_held)
+        self._factors = np.where(nodes["factors"][0, 1:] != 0, nodes["factors"][0, 1:], 1.0)
+        names = follower.theory.values
+        self._stability = [1 + names.index("stability")] if "stability" in names else []
+        free, held = len(self._free), len(self._held)
+        self.kinds = [FOLD, *[ONSET] * (free + 2 * held), *[INSTABILITY] * len(self._stability)]
+        self.free_rates, self.rates = slice(1, 1 + free), slice(1, 1 + free + held)
+        self._noise = np.array(
+            [_NOISE, *[MARGINAL] * (free + held), *[0.0] * held, *[_NOISE] * len(self._stability)]
+        )
+
+    def __call__(self, nodes: Nodes) -> np.ndarray:
+        """With 0 for a value whose sign is noise."""
+        values = self.exact(nodes)
+        return np.where(abs(values) > self._noise, values, 0.0)
+
+    def exact(self, nodes: Nodes) -> np.ndarray:
+        # An equation that was solved for its unknown may have been divided by a factor that passes through 0.
+        matrices = jacobians(nodes) * (nodes["factors"][:, 1:] / self._factors)[:, :, None]
+        return np.concatenate(
+            [
+                nodes["tangent"][:, :1] * nodes["weights"][:, :1],
+                *(growth_rates(matrices[:, part[:, None], part]) for part in (self._free, self._held)),
+                nodes["imbalance"][:, 1 + self._held],
+                nodes["values"][:, self._stability] - 1,
+            ],
+            axis=1,
+        )
+
+    def one(self, node: Nodes, column: int) -> float:
+        if node["status"][0] != SOLVED:
+            return math.nan
+        if column == 0:  # the commonest needs no eigenvalues
+            return float(node["tangent"][0, 0] * node["weights"][0, 0])
+        return float(self.exact(node)[0, column])
+
+
+def with_events(follower: Follower, nodes: Nodes) -> tuple[Nodes, list[str]]:
+    """The branch with a node at each event, and each node's event or ""."""
+    tests = Tests(follower, nodes)
+    nodes, values = _with_dips_sampled(follower, nodes, tests)
+    changes = list(zeros.brackets(values))
+    turns = [(left, right) for column, left, right in changes if column == 0]
+    events: list[Event] = []
+    for column, left, right in changes:
+        kind, is_free_rate = tests.kinds[column], tests.free_rates.start <= column < tests.free_rates.stop
+        if is_free_rate and any(left < end and start < right for start, end in turns):
+            continue
+        if kind == FOLD:
+            growing = (values[[left, right], tests.free_rates] > 0).sum(axis=1)
+            kind = FOLD if (growing[0] - growing[1]) % 2 else ONSET
+        if (found := _located(follower, nodes, tests, column, (left, right))) is None:
+            continue
+        position, node = found
+        if tests.rates.start <= column < tests.rates.stop and _is_oscillation(node):
+            kind = OSCILLATION
+        # Eigenvalues that a symmetry makes equal pass 0 together.
+        if not any(kind == other.kind and abs(position - other.position) < 1e-7 for other in events):
+            events.append(Event(position, kind, node))
+    return inserted(nodes, [""] * len(nodes), events)
+
+
+def with_nodes_at(
+    follower: Follower, nodes: Nodes, kinds: list[str], positions: np.ndarray
+) -> tuple[Nodes, list[str]]:
+    """With a plain node at each of these positions that can be solved."""
+    if not len(positions):
+        return nodes, kinds
+    new = follower.correct(follower.along(nodes, positions))
+    return inserted(
+        nodes,
+        kinds,
+        [Event(x, "", new[k : k + 1]) for k, x in enumerate(positions) if new["status"][k] == SOLVED],
+    )
+
+
+def inserted(nodes: Nodes, kinds: list[str], events: list[Event]) -> tuple[Nodes, list[str]]:
+    if not events:
+        return nodes, kinds
+    order = np.argsort([*range(len(nodes)), *(event.position for event in events)], kind="stable")
+    kinds = [*kinds, *(event.kind for event in events)]
+    return picked(joined([nodes, *(event.node for event in events)]), order), [kinds[i] for i in order]
+
+
+def _is_oscillation(node: Nodes) -> bool:
+    eigenvalues = np.linalg.eigvals(jacobians(node)[0])
+    return bool(abs(eigenvalues[np.argmin(abs(eigenvalues.real))].imag) > 1e-5)
+
+
+def _with_dips_sampled(follower: Follower, nodes: Nodes, tests: Tests) -> tuple[Nodes, np.ndarray]:
+    """Two events close together leave a test function with the same sign at every node, but with a dip."""
+    values = tests(nodes)
+    for _ in range(25):
+        lengths = np.concatenate([[0.0], np.cumsum(follower.distances(nodes[1:], nodes["place"][:-1]))])
+        if not (doubtful := zeros.dips(lengths, values)):
+            break
+        count = len(nodes)
+        nodes, _ = with_nodes_at(
+            follower, nodes, [""] * count, np.interp(doubtful, lengths, np.arange(count))
+        )
+        if len(nodes) == count:
+            break
+        values = tests(nodes)
+    return nodes, values
+
+
+def _located(
+    follower: Follower, nodes: Nodes, tests: Tests, column: int, ends: tuple[int, int]
+) -> tuple[float, Nodes] | None:
+    """A test function's zero, confirmed at a higher precision, or None if its sign changes at a pole or a jump."""
+    first, last = (tests.one(nodes[end : end + 1], column) for end in ends)
+    # How far a unit of the test function is, in each coordinate and relative to its scale.
+    place = nodes["place"][ends[0]]
+    scales = np.where(follower.signs != 0, 1.0, abs(place) + SMALL)
+    reach = np.nanmax(abs((nodes["place"][ends[1]] - place) / scales / (last - first)))
+    is_exact = not (follower.has_averages or np.isnan(place).any())
+    best = None
+    for precision, finer in pairwise(_PRECISIONS):
+        if (found := _zero(follower, nodes, tests, column, ends, precision, scales)) is None:
+            break
+        position, node, is_direct = found
+        if is_direct and not is_exact:
+            again = tests.one(follower.correct(follower.along(nodes, [position]), finer), column)
+            node["error"] += 0.0 if math.isnan(again) else abs(again - tests.one(node, column)) * reach
+        if best is None or node["error"][0] < best[1]["error"][0]:
+            best = position, node
+        if is_exact or node["error"][0] <= TOLERANCE:
+            break
+    return best
+
+
+def _zero(
+    follower: Follower,
+    nodes: Nodes,
+    tests: Tests,
+    column: int,
+    ends: tuple[int, int],
+    precision: Precision,
+    scales: np.ndarray,
+) -> tuple[float, Nodes, bool] | None:
+    """The zero's position and node, and whether the equations could be solved there.
+
+    They cannot where two branches cross, so that node is interpolated from its neighbours on the branch.
+    """
+    solutions = {float(end): nodes[end : end + 1] for end in ends}
+
+    def test(position: float) -> float:
+        solutions[position] = follower.correct(follower.along(nodes, [position]), precision)
+        return tests.one(solutions[position], column)
+
+    seen = {
+        x: tests.one(node, column) if precision == USUAL else test(x) for x, node in list(solutions.items())
+    }
+    if not math.prod(map(np.sign, seen.values())) < 0:
+        return None
+    at_the_ends = max(map(abs, seen.values()))
+    nearest = zeros.narrow(test, seen, 1e-12)
+    is_direct = len(seen) == len(solutions) or abs(seen[nearest[0]]) < 1e-10 * at_the_ends
+    if max(map(abs, seen.values())) > 1e3 * at_the_ends or (
+        is_direct and abs(seen[nearest[0]]) > 1e-4 * at_the_ends
+    ):
+        return None
+    if is_direct:
+        nearest = nearest[:2]
+    else:
+        [failure] = solutions.keys() - seen.keys()
+        for offset in (-0.6, 0.6, -0.3, 0.3):
+            if not math.isnan(value := test(position := failure + offset)):
+                seen[position] = value
+        nearest = sorted(seen, key=lambda x: abs(seen[x]))[:4]
+    table = np.concatenate([rows(solutions[x]) for x in nearest])
+    weights, fewer = (
+        zeros.interpolation_weights([seen[x] for x in some]) for some in (nearest, nearest[:-1])
+    )
+    with np.errstate(invalid="ignore"):
+        differences = np.where(np.isfinite(table - table[0]), table - table[0], 0.0)
+    node = picked(solutions[nearest[0]], 0)
+    rows(node)[0] += weights @ differences
+    doubt = (np.array(weights) - [*fewer, 0.0]) @ differences[:, : len(scales)]
+    node["error"] = solutions[nearest[0]]["error"] + abs(doubt / scales)[np.isfinite(scales)].max()
+    node["residual"] = solutions[nearest[0]]["residual"]
+    return float(np.dot(weights, nearest)), node, is_direct

@@ -1,0 +1,75 @@
+"""A path: the nodes of one march to each side of a solution, or the mirror image of such a path."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from symrep.numeric.continuation import AT_A_STOP, LONGEST_STEP, NEAR
+from symrep.numeric.state import SMALL, SOLVED
+from symrep.study.branches.follower import Follower, Nodes, joined, picked, reversed_
+
+
+class Path(NamedTuple):
+    nodes: Nodes
+    outcomes: tuple[int | None, int | None]  # why each end is one, or None in a closed loop
+
+
+def through(follower: Follower, seed: Nodes, onsets: list[Nodes]) -> Path:
+    """It stops at any of the onsets, and where it comes back to the seed."""
+    stops = np.concatenate([node["place"] for node in (seed, *onsets)])
+    ahead, outcome = follower.march(seed, LONGEST_STEP / 2, stops)
+    if (
+        outcome == AT_A_STOP
+        and len(ahead) > 8
+        and follower.distances(ahead[-1:], seed["place"])[0] < 2 * NEAR
+    ):
+        return Path(joined([ahead, seed]), (None, None))
+    behind, first_outcome = follower.march(reversed_(seed), LONGEST_STEP / 2, stops)
+    nodes = joined([reversed_(behind[1:]), ahead])
+    # A real unknown may have been 0 at the seed only by chance, as m is at h = 0.
+    is_by_chance = np.isnan(seed["place"]) & (follower.signs == 0)
+    if is_by_chance.any() and (is_by_chance := is_by_chance & nodes["imbalance"].any(axis=0)).any():
+        freed = follower.verify(follower.at(np.where(is_by_chance, 0.0, seed["place"])))
+        if freed["status"][0] == SOLVED:
+            return through(follower, freed, onsets)
+    return Path(nodes, (first_outcome, outcome))
+
+
+def away_from(follower: Follower, onset: Nodes, first: Nodes, onsets: list[Nodes]) -> Path:
+    """From the first node of a branch that leaves the onset."""
+    if (first["place"][0, 0] - onset["place"][0, 0]) * first["tangent"][0, 0] < -1e-10:
+        return through(follower, first, onsets)  # there is a fold between the two
+    nodes, outcome = follower.march(first, 4 * NEAR, np.concatenate([node["place"] for node in onsets]))
+    return Path(nodes, (AT_A_STOP, outcome))
+
+
+def mirrors(follower: Follower, nodes: Nodes) -> Iterator[np.ndarray]:
+    """The changes of sign that may be symmetries: of each real unknown that is not held at 0, and of all."""
+    real = [
+        i
+        for i, place in enumerate(nodes["place"][0].tolist())
+        if i and not follower.signs[i] and place == place
+    ]
+    for flipped in [real] * (len(real) > 1) + [[i] for i in real]:
+        signs = np.ones(len(follower.names))
+        signs[flipped] = -1
+        yield signs
+
+
+def mirror_image(follower: Follower, nodes: Nodes, signs: np.ndarray) -> Nodes | None:
+    """The nodes reflected, if the kernel gives the same there but for signs. That takes one run for each, not six."""
+    seen = follower.inspect(follower.at(nodes["place"] * signs))
+    own, tolerance = abs(nodes["values"]), (nodes["error"][:, None] + 1e-12) * (abs(nodes["values"]) + SMALL)
+    is_same = (abs(abs(seen["values"]) - own) <= tolerance) | (np.isnan(seen["values"]) & np.isnan(own))
+    is_balanced = abs(abs(seen["imbalance"]) - abs(nodes["imbalance"])) <= 1e-9 * follower.typical
+    is_level = np.isclose(seen["energy"], nodes["energy"], rtol=1e-9, atol=1e-12)
+    if not (is_same.all() and is_balanced.all() and is_level.all() and (seen["status"] == SOLVED).all()):
+        return None
+    image = picked(nodes, slice(None))
+    image["place"] *= signs
+    image["tangent"] *= signs
+    image["values"] = np.copysign(own, seen["values"])
+    for field in ("imbalance", "factors", "jacobian"):
+        image[field] = seen[field]
+    return image

@@ -1,0 +1,170 @@
+"""Solutions found from spread-out starts. This is a search, and no proof that there are no others."""
+
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from symrep.numeric.nodes import INFINITE
+from symrep.numeric.state import SOLVED
+from symrep.study.branches.follower import Follower, Nodes, joined, picked, solved
+from symrep.study.branches.stability import Stability
+
+SAME = 1e-6  # the length within which two solutions are one
+MOST_ROUNDS = 10
+_STARTS, _CHEAP_STARTS = 8, 96  # in one round, if there are averages to compute and if there are none
+_GOLDEN = (3 - 5**0.5) / 2  # a share of a range at which nothing special is likely to happen
+
+
+def rounds(follower: Follower) -> Iterator[np.ndarray]:
+    """The places to start from, in rounds. A search goes on for as long as they find something new."""
+    yield _near_the_start(follower)
+    count = _STARTS if follower.has_averages else _CHEAP_STARTS
+    for first in range(0, MOST_ROUNDS * count, count):
+        yield _spread(
+            follower, _evenly_spread(first, count, len(follower.names)), widening=1 + first // count / 3
+        )
+
+
+def rough_solutions(follower: Follower, stability: Stability, places: np.ndarray) -> Nodes:
+    """Those that are reached from these starts. The most symmetric, which hold most unknowns at 0, come first."""
+    found = solved(follower.search(follower.at(places)))
+    # Newton's method may take every start to an unstable solution, which the flow does not.
+    found = joined([found, solved(follower.relax(follower.at(places[::-6])))])
+    held = np.isnan(found["place"]).sum(axis=1)
+    is_valid = held == 0
+    if held.any():
+        inspected = follower.inspect(picked(found, held > 0))
+        is_valid[held > 0] = (inspected["status"] == SOLVED) & stability.are_valid(inspected)
+        # An edge with an infinite conjugate, as at mse = 0, is kept if it is stable, or if a branch ends on it.
+        if (is_infinite := abs(follower.values(inspected["place"])).max(axis=1) > INFINITE).any():
+            is_valid[held > 0] &= ~is_infinite | stability.are_stable(inspected)
+    order = np.argsort(-held, kind="stable")
+    return picked(found, order[is_valid[order]])
+
+
+def confirmed(follower: Follower, stability: Stability, rough: Nodes) -> Nodes | None:
+    """One solution to the tolerance. An unknown that a symmetry keeps at 0 is held there, and so is exactly 0."""
+    node = follower.verify(follower.at(rough["place"]))
+    place = node["place"][0]
+    is_zero = (follower.signs == 0) & (abs(place) < SAME / 10 * follower.typical)
+    if is_zero[1:].any():
+        is_zero[0] = False
+        symmetric = follower.verify(follower.at(np.where(is_zero, np.nan, place)[None]))
+        if symmetric["status"][0] == SOLVED and stability.are_valid(symmetric)[0]:
+            return symmetric
+    return node if node["status"][0] == SOLVED else None
+
+
+def all_solutions(follower: Follower, stability: Stability, known: np.ndarray, *, is_thorough: bool) -> Nodes:
+    """The solutions at a follower's one point. `known` holds places that are solutions, or near them.
+
+    A thorough search also looks between and beside those that it has, where the unstable ones lie.
+    """
+    found = follower.at(known[:0])
+
+    def add(places: np.ndarray) -> bool:
+        nonlocal found
+        rough, count = rough_solutions(follower, stability, places), len(found)
+        for node in found:
+            rough = picked(rough, follower.distances(rough, node["place"]) > 10 * SAME)
+        while len(rough):
+            node = confirmed(follower, stability, rough[:1])
+            is_valid = node is not None and stability.are_valid(node)[0]
+            if node is not None and is_valid and (follower.distances(found, node["place"]) > SAME).all():
+                found = joined([found, node])
+            rough = picked(rough, follower.distances(rough, rough["place"][0]) > 10 * SAME)
+        return len(found) > count
+
+    idle = 0
+    for number, places in enumerate(rounds(follower)):
+        is_fruitful = add(places if number else np.concatenate([known, places]))
+        if is_thorough and is_fruitful:
+            add(_between_and_beside(follower, found))
+        idle = 0 if is_fruitful or not number else idle + 1
+        if idle >= (3 if is_thorough else 1):
+            break
+    return found
+
+
+def _near_the_start(follower: Follower) -> np.ndarray:
+    """The starting values, their mirror image, and each with some unknowns at 0, across the range."""
+    start = follower.places(follower.start)
+    signed = [i for i in range(1, len(start)) if follower.signs[i]]
+    real = [i for i in range(1, len(start)) if not follower.signs[i]]
+
+    def changed(place: np.ndarray, which: Sequence[int], to: Any = np.nan) -> np.ndarray:
+        place = place.copy()
+        place[[*which]] = to
+        return place
+
+    symmetric = [start, changed(start, real)] if real else [start]
+    everywhere = symmetric + [changed(start, real, -start[real])] * bool(real)
+    within = []
+    if signed:
+        everywhere += [changed(place, signed) for place in symmetric]
+        sizes = range(1, len(signed)) if len(signed) <= 4 else (1, len(signed) - 1)
+        edges = [edge for size in sizes for edge in itertools.combinations(signed, size)]
+        within = [changed(place, edge) for edge in edges for place in symmetric]
+        within.append(changed(start, signed, start[signed] - 9))
+    ends = [0.0, 1.0] if follower.span.low < follower.span.high else []
+    places = np.array(everywhere * (len(ends) + 1) + within)
+    shares = [end for end in ends for _ in everywhere] + [_GOLDEN] * (len(everywhere) + len(within))
+    places[:, 0] = _parameters(follower, np.array(shares))
+    return places
+
+
+def _spread(follower: Follower, shares: np.ndarray, widening: float) -> np.ndarray:
+    """A positive unknown from 1e-4 to 100 times its typical size, another to 3 times it, and more as they widen."""
+    t = 2 * shares - 1
+    factors = np.exp(widening * np.where(t < 0, 3, 1.5) * t * (1 + 2 * abs(t)))
+    # A starting value far from 1 may be no guide to the unknown's size, so then half of them ignore it.
+    sizes = np.tile(follower.typical, (len(shares), 1))
+    sizes[::2, abs(np.log10(follower.typical)) > 1.5] = 1.0
+    values = sizes * np.where(follower.signs != 0, follower.signs * factors, widening * t * (1 + 2 * t * t))
+    for i, name in enumerate(follower.names):
+        low, high = follower.theory.bounds.get(name, (-np.inf, np.inf))
+        if high - low < np.inf:  # more of them near the ends, where solutions crowd
+            values[:, i] = low + (high - low) / (1 + np.exp(-3 * t[:, i] * (1 + abs(t[:, i]))))
+        elif low > -np.inf or high < np.inf:
+            values[:, i] = low + abs(values[:, i]) if low > -np.inf else high - abs(values[:, i])
+    places = follower.places(values)
+    # A third of them lie at the ends of the range.
+    places[:, 0] = _parameters(follower, np.clip(1.5 * shares[:, 0] - 0.25, 0, 1))
+    return places
+
+
+def _parameters(follower: Follower, shares: np.ndarray) -> np.ndarray:
+    """The coordinates at these shares of the range."""
+    low, high = follower.ends
+    return low * (1 - shares) + high * shares
+
+
+@functools.lru_cache(256)
+def _evenly_spread(first: int, count: int, dimensions: int) -> np.ndarray:
+    """Points in the unit cube, by Roberts's additive recurrence. They are the same on every run."""
+    ratio = 2.0
+    for _ in range(40):
+        ratio = (1 + ratio) ** (1 / (dimensions + 1))
+    return (
+        0.5 + np.arange(first + 1, first + count + 1)[:, None] / ratio ** np.arange(dimensions, 0, -1)
+    ) % 1
+
+
+def _between_and_beside(follower: Follower, found: Nodes) -> np.ndarray:
+    """Halfway between two solutions, and a little to each side of one, where its twin lies near a fold."""
+    found = found[:30]
+    values = follower.values(found["place"])
+    pairs = list(itertools.combinations(range(len(found)), 2))
+    starts = [follower.places((values[[a]] + values[[b]]) / 2) for a, b in pairs]
+    starts += [(found["place"][[a]] + found["place"][[b]]) / 2 for a, b in pairs]
+    for node, own in zip(found, values, strict=True):
+        if np.isfinite(node["jacobian"]).all():
+            rates, ways = np.linalg.eig(node["jacobian"][1:, 1:])
+            way = np.array([0.0, *ways[:, np.argmin(abs(rates))].real])
+            way /= abs(way / np.where(own != 0, abs(own), follower.typical)).max()
+            moved = own + np.outer([-0.3, -0.03, -0.003, 0.003, 0.03, 0.3], way)
+            starts.append(follower.places(moved))
+    return np.concatenate(starts) if starts else found["place"]
