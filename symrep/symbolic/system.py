@@ -182,7 +182,9 @@ def paired(gradient: Mapping[sp.Symbol, sp.Expr]) -> dict[sp.Symbol, Condition]:
     return found
 
 
-def explicit_forms(slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol]) -> dict[sp.Symbol, Condition]:
+def explicit_forms(
+    slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol]
+) -> dict[sp.Symbol, Condition]:
     """`slope = 0` solved for each unknown that it holds linearly, or squared, outside the nodes. Best first."""
     hidden: dict[sp.Expr, sp.Dummy] = {}
 
