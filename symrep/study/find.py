@@ -21,6 +21,7 @@ from symrep.study.solutions import Branching, labelled
 from symrep.study.solve import Settings, parameter_columns
 from symrep.study.trace import chart
 from symrep.tables import records
+from symrep.theory import TOLERANCE
 
 _EFFORT = 2e4  # runs of the kernel, for the trace that guides a search
 _MOST_CYCLES = 12
@@ -251,7 +252,7 @@ class _Search:
 
 def _is_better(goal: Goal, record: Record, other: Record) -> bool:
     """By more than the error of the result."""
-    margin = 1e-10 * abs(other[goal.result]) + (other.get(goal.result + "_theory_se") or 0.0)
+    margin = TOLERANCE * abs(other[goal.result]) + (other.get(goal.result + "_theory_se") or 0.0)
     return bool(goal.sign * (other[goal.result] - record[goal.result]) > margin)
 
 
@@ -265,7 +266,11 @@ def _optimise(goal: Goal, curves: Iterable[Curve]) -> Sample:
     for curve in seen:
         search.lowest(curve, score)
     extent = _extent(goal, seen)
-    curve = min(seen, key=lambda curve: min(map(score, curve.solved), default=math.inf))
+    # The half that holds the start comes first, and wins a tie, as in a formula that is even in the parameter.
+    curve, *others = (curve for curve in seen if curve.solved)
+    for other in others:
+        if _is_better(goal, min(other.solved, key=score).record, min(curve.solved, key=score).record):
+            curve = other
     best = min(curve.solved, key=score)
     if all(math.isclose(sample.result, best.result, rel_tol=1e-12) for c in seen for sample in c.solved):
         raise UnsolvedError(f"{goal.result} shows no {optimum} {_searched(goal, seen)}: {extent}")

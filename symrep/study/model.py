@@ -89,7 +89,8 @@ class Model(Declaration):
             headline or self.headline,
         )
         self.sizes, self._is_convex = sizes or self.sizes, bool(convex)
-        self.notation = self.notation if notation is None else notation
+        if notation is not None:
+            self.notation = notation
         self._gather_names(outline)
         self._allowance, self._scales = (
             self._by_result("allowance", allowance),

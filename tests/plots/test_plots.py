@@ -34,7 +34,7 @@ def test_a_failed_comparison_is_marked():
 
 def test_refusals():
     model = symrep.GLM()
-    frame = model.sweep(alpha="1:2:30", lam="1:2:25", **POINT)
+    frame = model.sweep(alpha="1:2:30", lam="1:2:5", sigma="1:2:5", S=1)
     with pytest.raises(InputError, match="did you mean mse"):
         model.plot(frame, ["MSE"])
     with pytest.raises(InputError, match="up to 20 curves"):

@@ -19,7 +19,8 @@ def shrinkage(**others):
 def test_solve_and_sweep_give_the_same_records():
     model = shrinkage()
     frame = model.sweep(mu=2, lam=[0, 1, 3])
-    assert list(frame) == ["lam", "mu", "m", "risk", "free_energy", "status", "residual", "error"]
+    results, quality = ["m", "risk", "free_energy"], ["status", "residual", "error", "stable", "dominant"]
+    assert list(frame) == ["lam", "mu", *results, *quality]
     np.testing.assert_allclose(frame["m"], [2, 1, 0.5])
     assert model.solve(mu=2, lam=0) == pytest.approx(frame.iloc[0].to_dict())
     with pytest.raises(InputError, match="use sweep"):
