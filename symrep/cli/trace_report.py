@@ -1,6 +1,7 @@
 """What the terminal shows of a trace: each branch in stretches, and the events."""
 
 import itertools
+import math
 import sys
 
 from symrep.parameters import Record
@@ -17,12 +18,8 @@ def summary(model: Model, rows: list[Record], along: str, shown: list[str]) -> s
     varied = [name for name in others if len({row[name] for row in rows}) > 1]
     heading = " ".join(f"{name}={output.shown(rows[0][name])}" for name in others if name not in varied)
     rows = [row for row in rows if row["branch"] is not None]
-    names = (
-        shown
-        or [name for name in model.plotted or model.headline or model.results if rows and name in rows[0]][
-            :_SHOWN
-        ]
-    )
+    known = [name for name in model.results if rows and name in rows[0]]
+    names = shown or ([name for name in model.plotted or model.headline if name in known] or known)[:_SHOWN]
     events: dict[tuple[object, ...], Record] = {}
     for row in sorted(
         (row for row in rows if row["event"]), key=lambda row: [row[x] for x in (*varied, along)]
@@ -43,9 +40,9 @@ def _stretches(rows: list[Record], along: str, names: list[str]) -> list[Record]
     lines = []
     for number, group in itertools.groupby(rows, key=lambda row: row["branch"]):
         own = list(group)
-        steps = list(itertools.pairwise(own)) or [(own[0], own[0])]
+        steps = [(a, b) for a, b in itertools.pairwise(own) if not math.isclose(a[along], b[along])]
         for (kind, _), stretch in itertools.groupby(
-            steps, key=lambda x: (records.standing(*x), x[1][along] >= x[0][along])
+            steps or [(own[0], own[0])], key=lambda x: (records.standing(*x), x[1][along] >= x[0][along])
         ):
             ends = [row for step in stretch for row in step]
             line = {"branch": number, "is": kind}

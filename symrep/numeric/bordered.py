@@ -27,13 +27,13 @@ ADDRESS, UNKNOWNS, ITERATED, RESULTS, FACTORS_AT, SLOPES_AT = range(PLAN, PLAN +
 PARAMETER, LOW, HIGH = range(PLAN + 6, PLAN + 9)
 # Whether derivatives in the parameter are needed now, and how many more runs of the kernel the search may take.
 NEEDS_SLOPES, RUNS_LEFT = range(PLAN + 9, PLAN + 11)
+# What stands for 0 in an unknown that keeps its sign, since its conjugate may be infinite at 0 itself. On such an edge,
+# the size above which a value is infinite, and that below which an imbalance is 0.
+EDGE, INFINITE, NOTHING = range(PLAN + 11, PLAN + 14)
 # Vectors, with an entry for each coordinate: the plane; the sign that the value keeps, or 0; the value's typical size;
 # and whether its equation is explicit. The last is scratch.
 _LONGEST = 128
 ANCHOR, NORMAL, SIGN, TYPICAL, IS_EXPLICIT, SCRATCH = range(PLAN + _LONGEST, PLAN + 7 * _LONGEST, _LONGEST)
-
-# What stands for 0 in an unknown that keeps its sign. Its conjugate may be infinite at 0 itself.
-EDGE = 1e-100
 
 
 def kernel(settings: Any, work: Any, count: int) -> None:
@@ -44,7 +44,7 @@ def kernel(settings: Any, work: Any, count: int) -> None:
 def _run(settings: np.ndarray, work: np.ndarray, mode: int) -> None:
     own, n = work[OWN_WORK:], int(work[UNKNOWNS])
     for i in range(int(work[ITERATED])):
-        own[i] = work[SIGN + 1 + i] * EDGE if is_held(work, 1 + i) else work[1 + i]
+        own[i] = work[SIGN + 1 + i] * work[EDGE] if is_held(work, 1 + i) else work[1 + i]
     if mode == CHECK:
         own[NOT_UNIQUE] = own[INVALID_LAWS] = 0.0
         call(int(work[ADDRESS]), settings, own, CHECK)
@@ -96,9 +96,8 @@ def _copy_out(work: np.ndarray, nudge: float) -> None:
         work[row] = 0.0
         if is_free and work[SLOPES_AT]:
             work[row] = own[int(work[SLOPES_AT]) + i]
-        elif (
-            is_free and nudge != 0.0 and i < m
-        ):  # the difference includes the motion of the computed unknowns
+        elif is_free and nudge != 0.0 and i < m:
+            # The difference includes the motion of the computed unknowns.
             work[row] = (work[SCRATCH + i] - own[n + i]) / nudge
     for i in range(results):
         work[all_results + i] = own[own_results + i]

@@ -19,8 +19,10 @@ from symrep.native.jit import inner, lean
 from symrep.numeric.bordered import (
     FACTORS_AT,
     HIGH,
+    INFINITE,
     IS_EXPLICIT,
     LOW,
+    NOTHING,
     OWN_WORK,
     SCRATCH,
     SIGN,
@@ -34,10 +36,6 @@ from symrep.numeric.state import LAST_DIGIT, OUTCOME_COLUMNS, State
 PLACE, TANGENT, WEIGHTS, IMBALANCE, FACTORS, JACOBIAN = range(6)
 # The length of the parameter's whole range. A factor e in a positive unknown has a length of about 1.
 RANGE_LENGTH = 8.0
-# An imbalance below this is 0, as at an unknown that is exponentially small.
-_NOTHING = 1e-80
-# On an edge, a value above this is infinite.
-INFINITE = 1e40
 
 
 def layout(coordinates: int, values: int) -> np.dtype:
@@ -92,12 +90,11 @@ def linearise(s: State, node: np.ndarray, depth: float) -> None:
         rounding = (
             1e3 * LAST_DIGIT * (own[n * (n + 2) + s.results + i - 1] + work[TYPICAL + i] * (s.axes > 0))
         )
-        node[IMBALANCE * s.m + i] = 0.0 if abs(imbalance) <= rounding + _NOTHING else imbalance
+        node[IMBALANCE * s.m + i] = 0.0 if abs(imbalance) <= rounding + work[NOTHING] else imbalance
         is_on_edge = is_on_edge or (is_held(work, i) and work[SIGN + i] != 0.0)
-        is_infinite = is_infinite or abs(own[i - 1]) > INFINITE
-    if (
-        is_on_edge and not is_infinite
-    ):  # an iterated conjugate would not follow the unknown back from the edge
+        is_infinite = is_infinite or abs(own[i - 1]) > work[INFINITE]
+    # An iterated conjugate that is infinite would not follow the unknown back from the edge.
+    if is_on_edge and not is_infinite:
         for i in range(1, s.m):
             if is_held(work, i):
                 own[i - 1] = work[SIGN + i] * work[TYPICAL + i] * depth

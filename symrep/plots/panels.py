@@ -86,7 +86,7 @@ def is_logarithmic(values: Column) -> bool:
 
 def is_wide(low: float, high: float) -> bool:
     """Whether a range that is traced wants a logarithmic axis."""
-    return high > 50 * low > 0
+    return high > 300 * low > 0
 
 
 def make_logarithmic(axes: Axes, which: str, values: Column) -> None:

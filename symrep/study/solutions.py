@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any, Protocol
 
@@ -9,13 +10,14 @@ import numpy as np
 
 from symrep.compiler.kernels import Tables
 from symrep.numeric.state import SOLVED
-from symrep.parameters import Columns, refuse_collisions, size
+from symrep.parameters import Columns, Parameter, Record, refuse_collisions, size
 from symrep.study.branches import seeds
 from symrep.study.branches.atlas import Atlas
 from symrep.study.branches.columns import columns_of, places_of
 from symrep.study.branches.dominance import Dominance, are_least
 from symrep.study.branches.follower import Follower, Nodes, Span, picked
 from symrep.study.branches.stability import Stability
+from symrep.study.curve import axes
 from symrep.study.progress import progress
 from symrep.study.solve import Settings, Solvable, tabulated
 from symrep.tables.records import ResultColumns
@@ -27,6 +29,7 @@ LABELS = ("stable", "dominant")
 _POINT_EFFORT, _SWEEP_EFFORT, FULL_EFFORT = 8e3, 5e4, 5e5
 _SHORTEST_SWEEP = 5
 _BATCH = 4096
+_REACH = 3.0  # in e-folds of a parameter, over which `--all` follows each solution to find its twins
 
 
 class Branching(Solvable, Protocol):
@@ -47,9 +50,14 @@ class Census:
     """The solutions at one point that a search finds. `known` may hold a row of a table that is one of them."""
 
     def __init__(self, follower: Follower, known: np.ndarray, *, is_thorough: bool = False) -> None:
-        self.follower, stability = follower, Stability(follower)
-        self.nodes = seeds.all_solutions(follower, stability, known, is_thorough=is_thorough)
-        self.are_stable = stability.are_stable(self.nodes)
+        self.follower, self._stability = follower, Stability(follower)
+        self.nodes = seeds.all_solutions(follower, self._stability, known, is_thorough=is_thorough)
+        self.are_stable = self._stability.are_stable(self.nodes)
+
+    def extend(self, places: np.ndarray) -> None:
+        """Add the solutions that are reached from these places."""
+        self.nodes = seeds.with_solutions_from(self.follower, self._stability, self.nodes, places)
+        self.are_stable = self._stability.are_stable(self.nodes)
 
     def dominance(self, are_rivals: np.ndarray) -> np.ndarray:
         return are_least(np.where(are_rivals, self.nodes["energy"], np.nan), self.nodes["error"])
@@ -144,6 +152,9 @@ def _listed(
     is_known = own["status"] == ["ok"] and own.keys() >= {*theory.iterated}
     known = places_of(follower, own) if is_known else np.empty((0, len(follower.names)))
     census = Census(follower, known, is_thorough=True)
+    for name in theory.parameters:
+        if not model.parameters[name].whole:
+            census.extend(_twins(model, census, _point(point, 0), name))
     columns = columns_of(follower, census.nodes)
     repeated = {name: np.repeat(column, len(census.nodes)) for name, column in point.items()}
     are_admitted = np.array([not cause for cause in model.objections(columns | repeated)], dtype=bool)
@@ -156,6 +167,30 @@ def _listed(
     found: dict[str, Any] = {name: column[order] for name, column in columns.items()}
     found["dominant"] = _flags(dominant[order], ~dominant[order] | (not follower.is_exhausted))
     return {name: column[order] for name, column in repeated.items()}, found | {"status": ["ok"] * len(order)}
+
+
+def _twins(model: Branching, census: Census, point: Record, name: str) -> np.ndarray:
+    """Where the branches through the known solutions come back to this point, as one parameter varies."""
+    span = _around(model.parameters[name], point[name])
+    follower = Follower(census.follower.theory, model.tables, point, {}, span, _SWEEP_EFFORT)
+    here, places = (
+        follower.places(np.full(len(follower.names), point[name]))[:1],
+        census.nodes["place"].copy(),
+    )
+    places[:, 0] = here
+    sheets = [sheet for sheet in Atlas(follower, places, suffice=True).sheets if sheet.covers(here)[0]]
+    places = np.concatenate([places[:0], *(sheet.guesses(follower, here)["place"] for sheet in sheets)])
+    places[:, 0] = 0.0
+    return places
+
+
+def _around(parameter: Parameter, value: float) -> Span:
+    """A wide part of the parameter's range."""
+    axis, *other_half = axes(parameter, [])
+    if not other_half and math.isfinite(position := axis.position(value)):
+        return Span(parameter.name, axis.value(position - _REACH), axis.value(position + _REACH))
+    lower, upper = (-math.inf, math.inf) if other_half else (axis.lower, axis.upper)
+    return Span(parameter.name, max(value - 1 - abs(value), lower), min(value + 1 + abs(value), upper))
 
 
 @np.errstate(all="ignore")

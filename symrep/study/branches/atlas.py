@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from symrep.numeric.continuation import AT_A_STOP, AT_END_OF_RANGE, NEAR
+from symrep.numeric.continuation import AT_A_STOP, AT_END_OF_RANGE, NEAR, STALL
 from symrep.study.branches import ends, paths, seeds
 from symrep.study.branches.events import ONSET, with_events, with_nodes_at
 from symrep.study.branches.follower import Follower, Nodes, picked, reversed_
@@ -103,7 +103,7 @@ class Atlas:
         count = len(self.sheets)
         for first, last in _valid_stretches(self.stability.are_valid(nodes), are_marginal(events)):
             own, own_events = nodes[first : last + 1], events[first : last + 1]
-            are_stable = self.stability.are_stable(own)
+            are_stable = _with_settled_ends(self.stability.are_stable(own), own)
             branch = Branch(
                 own, own_events, are_stable, [End(), End()], list(sheets_of(own, own_events, are_stable))
             )
@@ -152,6 +152,13 @@ class Atlas:
 def _last(nodes: Nodes, side: int) -> Nodes:
     """The node at end 0 or 1, with its tangent pointing outwards."""
     return nodes[-1:] if side else reversed_(nodes[:1])
+
+
+def _with_settled_ends(are_stable: np.ndarray, nodes: Nodes) -> np.ndarray:
+    """Where a branch creeps towards an edge, its eigenvalue is lost in rounding. It keeps the label that it had."""
+    if len(moving := np.flatnonzero(abs(nodes["tangent"][:, 0] * nodes["weights"][:, 0]) > 10 * STALL)):
+        are_stable[: moving[0]], are_stable[moving[-1] :] = are_stable[moving[[0, -1]]]
+    return are_stable
 
 
 def _valid_stretches(are_valid: np.ndarray, is_marginal: np.ndarray) -> Iterator[tuple[int, int]]:

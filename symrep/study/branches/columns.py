@@ -5,12 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from symrep.numeric.nodes import INFINITE
 from symrep.study.branches.follower import Follower, Nodes
 
-# On an edge, what is below these stands for 0, since the kernel is run a hair inside it. A computed unknown may be a
-# difference, and so has the second.
-_NOTHING, _ROUNDING = 1e-40, 1e-14
+_ROUNDING = 1e-14  # of a computed unknown, which may be a difference
 
 
 def columns_of(follower: Follower, nodes: Nodes) -> dict[str, np.ndarray]:
@@ -18,11 +15,11 @@ def columns_of(follower: Follower, nodes: Nodes) -> dict[str, np.ndarray]:
     theory, values = follower.theory, nodes["values"][:, 1:].copy()
     is_on_edge = (np.isnan(nodes["place"]) & (follower.signs != 0)).any(axis=1)
     if is_on_edge.any():
-        unknowns = len(theory.kernel.spec["unknowns"])
-        sizes, least = abs(values), np.where(np.arange(values.shape[1]) < unknowns, _ROUNDING, _NOTHING)
-        least[: len(theory.iterated)] = _NOTHING
+        # The kernel is run a hair inside the edge, so what is tiny there stands for 0, and what is huge for infinity.
+        sizes, least = abs(values), np.full(values.shape[1], 1 / follower.infinite)
+        least[len(theory.iterated) : len(theory.kernel.spec["unknowns"])] += _ROUNDING
         values[is_on_edge[:, None] & (sizes < least)] = 0.0
-        values[is_on_edge[:, None] & (sizes > INFINITE)] = np.nan
+        values[is_on_edge[:, None] & (sizes > follower.infinite)] = np.nan
     # With an infinite conjugate among the iterated unknowns, it is not known whether the free energy is finite.
     values[np.isinf(nodes["energy"]) | np.isnan(values[:, : len(theory.iterated)]).any(axis=1), -1] = np.nan
     columns = dict(zip(theory.values, values.T.copy(), strict=True))

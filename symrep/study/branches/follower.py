@@ -23,6 +23,8 @@ Nodes = np.ndarray  # with the named fields of `numeric.nodes.layout`
 
 _SIGNS = {"real": 0.0, "positive": 1.0, "nonnegative": 1.0, "negative": -1.0}
 _MOST_NODES = 4000  # on one march
+# What may stand for 0. A conjugate of 1e100 can make a step in an integrand too narrow for any quadrature.
+_EDGES = (1e-100, 1e-28)
 _local = threading.local()
 
 
@@ -95,6 +97,21 @@ class Follower:
         if start:
             sizes[1:] = np.fmax(sizes[1:], abs(theory.starting_values(point, tables, {})))
         self.typical[:] = np.where((sizes > 0) & (sizes < np.inf), sizes, 1.0)
+        self._set_edge(_EDGES[0])
+
+    def _set_edge(self, edge: float) -> None:
+        self.infinite = edge**-0.4
+        self._plan[bordered.EDGE : bordered.NOTHING + 1] = (edge, self.infinite, edge**0.8)
+
+    def choose_edge(self) -> None:
+        """Let 0 be the smallest value at which the averages can still be computed."""
+        if self.has_averages and self.signs[1:].any():
+            corner = self.places(np.array([[self.start[0], *self.start[1:] * (self.signs[1:] == 0)]]))
+            for edge in _EDGES:
+                self._set_edge(edge)
+                if self.inspect(self.at(corner))["status"][0] == SOLVED:
+                    return
+            self._set_edge(_EDGES[0])
 
     @property
     def is_exhausted(self) -> bool:
@@ -107,7 +124,7 @@ class Follower:
     def adopt_sizes(self, places: np.ndarray) -> None:
         """Let these solutions say what is typical of each unknown, which its starting value may not."""
         sizes = abs(self.values(places))
-        sizes = np.where(sizes < node_layout.INFINITE, sizes, 0.0).max(axis=0, initial=0.0)
+        sizes = np.where(sizes < self.infinite, sizes, 0.0).max(axis=0, initial=0.0)
         self.typical[:] = np.where(sizes > 1e-6 * self.typical, sizes, self.typical)
 
     def places(self, values: np.ndarray) -> np.ndarray:

@@ -38,8 +38,10 @@ def through(follower: Follower, seed: Nodes, onsets: list[Nodes]) -> Path:
 
 def away_from(follower: Follower, onset: Nodes, first: Nodes, onsets: list[Nodes]) -> Path:
     """From the first node of a branch that leaves the onset."""
-    if (first["place"][0, 0] - onset["place"][0, 0]) * first["tangent"][0, 0] < -1e-10:
-        return through(follower, first, onsets)  # there is a fold between the two
+    gap = first["place"][0, 0] - onset["place"][0, 0]
+    # There is a fold between the two, or the branch leaves so steeply that a part of it has been skipped.
+    if gap * first["tangent"][0, 0] < -1e-10 or abs(gap) * first["weights"][0, 0] > 50 * NEAR:
+        return through(follower, first, onsets)
     nodes, outcome = follower.march(first, 4 * NEAR, np.concatenate([node["place"] for node in onsets]))
     return Path(nodes, (AT_A_STOP, outcome))
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from symrep.numeric.nodes import INFINITE
 from symrep.numeric.state import SOLVED
 from symrep.study.branches.follower import Follower, Nodes, joined, picked, solved
 from symrep.study.branches.stability import Stability
@@ -20,6 +19,7 @@ _GOLDEN = (3 - 5**0.5) / 2  # a share of a range at which nothing special is lik
 
 def rounds(follower: Follower) -> Iterator[np.ndarray]:
     """The places to start from, in rounds. A search goes on for as long as they find something new."""
+    follower.choose_edge()
     yield _near_the_start(follower)
     count = _STARTS if follower.has_averages else _CHEAP_STARTS
     for first in range(0, MOST_ROUNDS * count, count):
@@ -39,7 +39,7 @@ def rough_solutions(follower: Follower, stability: Stability, places: np.ndarray
         inspected = follower.inspect(picked(found, held > 0))
         is_valid[held > 0] = (inspected["status"] == SOLVED) & stability.are_valid(inspected)
         # An edge with an infinite conjugate, as at mse = 0, is kept if it is stable, or if a branch ends on it.
-        if (is_infinite := abs(follower.values(inspected["place"])).max(axis=1) > INFINITE).any():
+        if (is_infinite := abs(follower.values(inspected["place"])).max(axis=1) > follower.infinite).any():
             is_valid[held > 0] &= ~is_infinite | stability.are_stable(inspected)
     order = np.argsort(-held, kind="stable")
     return picked(found, order[is_valid[order]])
@@ -58,31 +58,33 @@ def confirmed(follower: Follower, stability: Stability, rough: Nodes) -> Nodes |
     return node if node["status"][0] == SOLVED else None
 
 
+def with_solutions_from(follower: Follower, stability: Stability, found: Nodes, places: np.ndarray) -> Nodes:
+    """Those that were found at a follower's one point, and then any new ones that these starts lead to."""
+    rough = rough_solutions(follower, stability, places)
+    for node in found:
+        rough = picked(rough, follower.distances(rough, node["place"]) > 10 * SAME)
+    while len(rough):
+        node = confirmed(follower, stability, rough[:1])
+        is_valid = node is not None and stability.are_valid(node)[0]
+        if node is not None and is_valid and (follower.distances(found, node["place"]) > SAME).all():
+            found = joined([found, node])
+        rough = picked(rough, follower.distances(rough, rough["place"][0]) > 10 * SAME)
+    return found
+
+
 def all_solutions(follower: Follower, stability: Stability, known: np.ndarray, *, is_thorough: bool) -> Nodes:
     """The solutions at a follower's one point. `known` holds places that are solutions, or near them.
 
     A thorough search also looks between and beside those that it has, where the unstable ones lie.
     """
-    found = follower.at(known[:0])
-
-    def add(places: np.ndarray) -> bool:
-        nonlocal found
-        rough, count = rough_solutions(follower, stability, places), len(found)
-        for node in found:
-            rough = picked(rough, follower.distances(rough, node["place"]) > 10 * SAME)
-        while len(rough):
-            node = confirmed(follower, stability, rough[:1])
-            is_valid = node is not None and stability.are_valid(node)[0]
-            if node is not None and is_valid and (follower.distances(found, node["place"]) > SAME).all():
-                found = joined([found, node])
-            rough = picked(rough, follower.distances(rough, rough["place"][0]) > 10 * SAME)
-        return len(found) > count
-
-    idle = 0
+    found, idle = follower.at(known[:0]), 0
     for number, places in enumerate(rounds(follower)):
-        is_fruitful = add(places if number else np.concatenate([known, places]))
-        if is_thorough and is_fruitful:
-            add(_between_and_beside(follower, found))
+        count = len(found)
+        found = with_solutions_from(
+            follower, stability, found, places if number else np.concatenate([known, places])
+        )
+        if (is_fruitful := len(found) > count) and is_thorough:
+            found = with_solutions_from(follower, stability, found, _between_and_beside(follower, found))
         idle = 0 if is_fruitful or not number else idle + 1
         if idle >= (3 if is_thorough else 1):
             break
