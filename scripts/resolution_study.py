@@ -2,22 +2,24 @@
 
 python scripts/resolution_study.py [CASE ...] [--seeds 100]
 
-Each seed runs `validate` three times: on the theory, and with its `mse` times 0.95 and 1.05. A trial's numbers depend
-only on the seed, the point and the trial's number, so one that has run is remembered for the other two. Each of the
-three still chooses its own sizes and trials.
+Each seed runs `validate` on the theory, and then with each headline result alone times 0.95 and times 1.05. A trial's
+numbers depend only on the seed, the point and the trial's number, so one that has run is remembered for the other
+runs. Each run still chooses its own sizes and trials. A wrong theory counts as failed only if the point is judged and
+the result that was changed is among those that miss.
 """
 
 import argparse
 import collections
+import itertools
 import time
 
 import numpy as np
 import sympy as sp
 
 from symrep import GLM, Control, Cox, Model, Parameter
-from symrep.study.campaigns import controls
+from symrep.study.campaigns import controls, verdict
 
-RESOLUTION, FACTORS = 0.02, (1, 0.95, 1.05)
+RESOLUTION, WRONG_FACTORS = 0.02, (0.95, 1.05)
 
 
 def least_squares(point, rng):
@@ -39,15 +41,14 @@ def lasso():
 
 
 CASES = {
-    "lasso": (lasso, {"alpha": 2, "S": 1, "sigma": 0.5, "lam": 0.3, "sparsity": 0.2, "p": 64}),
-    "wide-lasso": (lasso, {"alpha": 0.5, "S": 1, "sigma": 0.5, "lam": 0.3, "sparsity": 0.1, "p": 100}),
-    "cox": (Cox, {"zeta": 0.5, "S": 1, "eta": 0.3, "p": 100}),
-    "own": (users_model, {"alpha": 1.73, "sigma": 0.5, "p": 10}),
+    "lasso": (lasso, ["mse"], {"alpha": 2, "S": 1, "sigma": 0.5, "lam": 0.3, "sparsity": 0.2, "p": 64}),
+    "cox": (Cox, ["mse", "slope"], {"zeta": 0.5, "S": 1, "eta": 0.3, "p": 100}),
+    "own": (users_model, ["mse"], {"alpha": 1.73, "sigma": 0.5, "p": 10}),
 }
 
 
 def study(name, seeds):
-    make, point = CASES[name]
+    make, headline, point = CASES[name]
     model, trials = make(), {}
     measure, predict = model.simulator, model.predict
 
@@ -59,7 +60,7 @@ def study(name, seeds):
 
     def spoiled(points, settings):
         table = predict(points, settings)
-        return table | {"mse": factor * table["mse"]}
+        return table | {result: factor * table[result]}
 
     model.measure = model._simulator = remembered
     model.ingredients = list  # or the remembered trials would be hashed as part of the simulator
@@ -67,14 +68,15 @@ def study(name, seeds):
     verdicts, errors, seconds, gains = collections.Counter(), [], [], []
     for seed in range(seeds):
         trials.clear()
-        for factor in FACTORS:
+        for result, factor in [("mse", 1), *itertools.product(headline, WRONG_FACTORS)]:
             started = time.process_time()
-            [row] = model.validate(**point, resolution=RESOLUTION, seed=seed, jobs=1).itertuples()
-            verdict = "passes" if row.agrees else "fails" if row.judged else "is not judged"
-            verdicts[f"{factor} x theory {verdict}"] += 1
+            [row] = model.validate(**point, resolution=RESOLUTION, seed=seed, jobs=1).to_dict("records")
+            has_failed = row["judged"] and (factor == 1 or result in verdict.missed(row))
+            outcome = "passes" if row["agrees"] else "fails" if has_failed else "is undecided"
+            verdicts[f"{'the theory' if factor == 1 else f'{factor} x {result}'} {outcome}"] += 1
             if factor == 1:
                 seconds.append(time.process_time() - started)
-                errors.append((row.mse_sim - row.mse) / row.mse_se)
+                errors.append((row["mse_sim"] - row["mse"]) / row["mse_se"])
                 gains.append(gain(trials))
         print(
             f"{name}, {seed + 1} seeds: {dict(sorted(verdicts.items()))}; error in standard errors "
