@@ -40,7 +40,9 @@ _LONGEST_STRING = 4000
 def c_file(program: Program) -> str:
     fields = {name: _type(value) for name, value in program.state._asdict().items()}
     rows = dict(zip(Rows._fields, (INT, VECTOR, VECTOR, INT, INT), strict=True))
-    translator = Translator(program.definitions(PROVIDED, "c"), {"State": fields, "Rows": rows})
+    translator = Translator(
+        program.definitions(PROVIDED, "c", "arrays", "pool"), {"State": fields, "Rows": rows}
+    )
     kinds = ["Rows" if argument.rows else VECTOR for argument in program.arguments]
     translator.function("attempt", [STATE, MATRIX, VECTOR, REAL, MATRIX, VECTOR, BOOL, *kinds])
     code = "\n\n".join(translator.functions.values())
@@ -67,6 +69,7 @@ def c_file(program: Program) -> str:
         constants="\n".join(
             f"#define {name} {value}" for name, value in sorted(translator.constants.items())
         ),
+        arrays=filled("arrays"),
         structs="\n\n".join(_struct(name, members) for name, members in translator.structs.items()),
         helpers="\n".join(
             [text for name, text in HELPERS.items() if name in code] + [filled("pool")] * ("Pool" in code)

@@ -30,6 +30,8 @@ from symrep.parameters import Parameter
 WIDTH = 110
 _SIGNS = {"real": "-inf < {} < inf", "positive": "0.0 < {} < inf", "negative": "-inf < {} < 0.0"}
 _SIGNS["nonnegative"] = "0.0 <= {} < inf"
+# A function, macro or constant at the top level of a template, in C or in Python.
+_DEFINED = re.compile(r"(?m)^(?:#define |\w[\w *]*?)?\b(\w+)(?:\(|(?:\[\])? =| \$)")
 _ATTEMPT = '''\
 from symrep.numeric.solver import solve_points
 from symrep.numeric.state import EASY, GIVEN, LEAST_SIZE, PAST, {statuses}, State
@@ -90,15 +92,12 @@ class Program:
     def answer_columns(self) -> int:
         return self.state.n + self.state.results + solver_state.OUTCOME_COLUMNS
 
-    def definitions(self, provided: Collection[str], template: str) -> list[TopLevel]:
-        """The code that a target lacks, each definition before its users, and none named like one in its template."""
+    def definitions(self, provided: Collection[str], *templates: str) -> list[TopLevel]:
+        """The code that a target lacks, each definition before its users, and none named like one in its templates."""
         reached = self.screen_code.kernels(provided)
         provided = {*provided, "run_rows"}
         reached += self.kernel.reached("kernel", provided) + self.attempt.reached("attempt", provided)
-        return flattened(
-            reached,
-            re.findall(r"(?m)^(?:#define |\w[\w *]*?)?\b(\w+)(?:\(|(?:\[\])? =| \$)", _text(template)),
-        )
+        return flattened(reached, _DEFINED.findall("".join(map(_text, templates))))
 
 
 def program(screen: Screen, description: str, known: Mapping[str, Parameter], tables: Tables) -> Program:

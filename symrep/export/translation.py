@@ -35,7 +35,7 @@ class Translator:
 
     def function(self, name: str, kinds: Sequence[str]) -> str:
         """Translate a function that is called with arguments of these types. Gives the type that it returns."""
-        if name in self._results:
+        if name in self.functions:
             return self._results[name]
         definition = self.definitions[name]
         node = definition.node

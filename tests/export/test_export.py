@@ -147,7 +147,7 @@ def test_numba_loads_in_every_way_from_one_cache(tmp_path):
     )
     by_runpy = ["-c", f"import runpy; globals().update(runpy.run_path('ridge.py')); {report}"]
     by_import = ["-c", f"from ridge import run, solve; {report}"]
-    environment = os.environ | {"NUMBA_OPT": "0", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    environment = os.environ | {"NUMBA_OPT": "1", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
 
     def python(*words):
         command = [sys.executable, *words]
