@@ -108,14 +108,26 @@ def _absorb_gaussian(product: sp.Expr, factor: sp.Expr) -> sp.Expr:
 
 
 def _two_exponentials(total: sp.Expr) -> tuple[sp.Expr, sp.Expr] | None:
-    """(a, b) if `total` is exp(a) + exp(b), the constant term first."""
+    """(a, b) if `total` is exp(a) + exp(b). Since a is taken out, it is the one that is known to be nearer 0."""
     terms = [_split_exponential(term) for term in total.args] if total.is_Add else []
     if len(terms) != 2 or not all(factor.is_positive for factor, _ in terms):
         return None
     if all(exponent == 0 for _, exponent in terms):
         return None
     first, second = sorted(terms, key=lambda term: term.exponent != 0)
+    if first.exponent != 0 and _is_wider(first.exponent, second.exponent):
+        first, second = second, first
     return first.exponent + sp.log(first.mantissa), second.exponent + sp.log(second.mantissa)
+
+
+def _is_wider(a: sp.Expr, b: sp.Expr) -> bool:
+    """Whether a is b times a factor that is above 1 and may be huge, as in a mixture of two Gaussians."""
+    ratio = a / b
+    return (
+        not ratio.is_number
+        and bool(ratio.is_positive)
+        and bool(sp.factor_terms(sp.together(ratio - 1)).is_nonnegative)
+    )
 
 
 def _split_exponential(term: sp.Expr) -> Scaled:
