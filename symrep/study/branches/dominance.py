@@ -7,7 +7,7 @@ import numpy as np
 
 from symrep.numeric.state import SMALL, SOLVED
 from symrep.study.branches import zeros
-from symrep.study.branches.follower import Follower, Nodes
+from symrep.study.branches.follower import Follower, Nodes, rows
 from symrep.study.branches.sheets import Sheet
 
 _SHARES = np.array([0.0, 0.19, 0.47, 0.79, 1.0])  # of a stretch over which the same sheets compete
@@ -43,7 +43,7 @@ class Dominance:
             rivals = [sheet for sheet in stable if sheet.low <= low and high <= sheet.high]
             # Ends that differ only by their errors leave a sliver, which is its neighbours' to decide.
             if len(rivals) > 1 and high - low > 1e-9 * (abs(low) + abs(high)):
-                self._compare(rivals, low + (high - low) * _SHARES)
+                self._compare(rivals, low * (1 - _SHARES) + high * _SHARES)
             elif len(rivals) == 1:
                 self._reigns.append(Reign(low, high, rivals))
 
@@ -56,7 +56,10 @@ class Dominance:
 
     def _solutions(self, sheet: Sheet, parameters: np.ndarray) -> Nodes:
         """Beside a fold, a fixed parameter leaves the solution unresolved. Its stationary free energy is not."""
-        nodes = self._follower.correct(sheet.guesses(self._follower, parameters))
+        nodes = sheet.guesses(self._follower, parameters)
+        inner = slice(int(parameters[0] == sheet.low), len(nodes) - int(parameters[-1] == sheet.high))
+        rows(nodes)[: inner.start], rows(nodes)[inner.stop :] = rows(sheet.nodes)[[0, -1]]
+        self._follower.correct(nodes[inner])
         if (failed := nodes["status"] != SOLVED).any():
             nodes[failed] = self._follower.inspect(sheet.guesses(self._follower, parameters[failed]))
             nodes["error"][failed] = 1e-12

@@ -160,8 +160,8 @@ class Follower:
         )
         return guesses
 
-    def inspect(self, nodes: Nodes) -> Nodes:
-        return self._follow(continuation.INSPECT, nodes)
+    def inspect(self, nodes: Nodes, precision: Precision = USUAL) -> Nodes:
+        return self._follow(continuation.INSPECT, nodes, precision)
 
     def search(self, nodes: Nodes) -> Nodes:
         return self._follow(continuation.SEARCH, nodes)

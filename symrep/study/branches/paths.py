@@ -7,7 +7,7 @@ import numpy as np
 
 from symrep.numeric.continuation import AT_A_STOP, LONGEST_STEP, NEAR
 from symrep.numeric.state import SMALL, SOLVED
-from symrep.study.branches.follower import Follower, Nodes, joined, picked, reversed_
+from symrep.study.branches.follower import Follower, Nodes, Precision, joined, picked, reversed_
 
 
 class Path(NamedTuple):
@@ -62,16 +62,25 @@ def mirrors(follower: Follower, nodes: Nodes) -> Iterator[np.ndarray]:
 def mirror_image(follower: Follower, nodes: Nodes, signs: np.ndarray) -> Nodes | None:
     """The nodes reflected, if the kernel gives the same there but for signs. That takes one run for each, not six."""
     seen = follower.inspect(follower.at(nodes["place"] * signs))
-    own, tolerance = abs(nodes["values"]), (nodes["error"][:, None] + 1e-12) * (abs(nodes["values"]) + SMALL)
-    is_same = (abs(abs(seen["values"]) - own) <= tolerance) | (np.isnan(seen["values"]) & np.isnan(own))
-    is_balanced = abs(abs(seen["imbalance"]) - abs(nodes["imbalance"])) <= 1e-9 * follower.typical
-    is_level = np.isclose(seen["energy"], nodes["energy"], rtol=1e-9, atol=1e-12)
-    if not (is_same.all() and is_balanced.all() and is_level.all() and (seen["status"] == SOLVED).all()):
-        return None
+    if (differ := ~_are_alike(follower, seen, nodes)).any():  # these may have needed a finer quadrature
+        seen[differ] = follower.inspect(picked(seen, differ), Precision(level=4))
+        if not _are_alike(follower, seen, nodes).all():
+            return None
     image = picked(nodes, slice(None))
     image["place"] *= signs
     image["tangent"] *= signs
-    image["values"] = np.copysign(own, seen["values"])
+    image["values"] = np.copysign(nodes["values"], seen["values"])
     for field in ("imbalance", "factors", "jacobian"):
         image[field] = seen[field]
     return image
+
+
+def _are_alike(follower: Follower, seen: Nodes, nodes: Nodes) -> np.ndarray:
+    own, other = abs(nodes["values"]), abs(seen["values"])
+    is_same = abs(other - own) <= (nodes["error"][:, None] + 1e-12) * (own + SMALL)
+    is_balanced = abs(abs(seen["imbalance"]) - abs(nodes["imbalance"])) <= 1e-9 * follower.typical
+    is_level = (seen["energy"] == nodes["energy"]) | (
+        abs(seen["energy"] - nodes["energy"]) <= 1e-9 * (abs(nodes["energy"]) + SMALL)
+    )
+    is_same |= np.isnan(other) & np.isnan(own)
+    return is_same.all(axis=1) & is_balanced.all(axis=1) & is_level & (seen["status"] == SOLVED)

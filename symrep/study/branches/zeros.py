@@ -63,6 +63,8 @@ def narrow(function: Callable[[float], float], seen: dict[float, float], toleran
         if math.isnan(value := function(guess)):
             break
         seen[guess] = value
+        if abs(guess - best[0]) < 1e3 * tolerance and abs(value) > abs(seen[best[0]]) / 4:
+            break  # the rest is noise
         low, high = (guess, high) if (value > 0) == (seen[low] > 0) else (low, guess)
     return sorted(seen, key=lambda x: abs(seen[x]))
 
