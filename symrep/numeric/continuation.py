@@ -95,7 +95,9 @@ def follow(
         return _march(s, nodes, stops, step, tolerance, depth)
     for node in nodes:
         _begin(s, node)
-        if task == INSPECT:
+        if s.work[RUNS_LEFT] <= 0.0:
+            status = EXHAUSTED
+        elif task == INSPECT:
             status = SOLVED if evaluate(s) < math.inf else UNDEFINED
             for i in range(s.n + s.results):
                 node[answer_at(s) + i] = reported(s, i)

@@ -172,7 +172,7 @@ def _checked_bounds(bounds: Any, unknowns: Mapping[sp.Symbol, Any]) -> dict[sp.S
 def paired(gradient: Mapping[sp.Symbol, sp.Expr]) -> dict[sp.Symbol, Condition]:
     """Each unknown with the derivative that serves as its equation."""
     options = {x: explicit_forms(slope, x, list(gradient)) for x, slope in gradient.items()}
-    source = _match(options)
+    source = _without_needless_swaps(_match(options), options)
     spare = [x for x in gradient if x not in source.values()]
     found = {x: options[origin][x] for x, origin in source.items()}
     for x in sorted((x for x in gradient if x not in source), key=lambda x: x not in spare):
@@ -231,6 +231,28 @@ def _match(options: Mapping[sp.Symbol, Mapping[sp.Symbol, Condition]]) -> dict[s
 
     for origin in sorted(options, key=lambda origin: -len(options[origin])):
         place(origin, set())
+    return source
+
+
+def _without_needless_swaps(
+    source: dict[sp.Symbol, sp.Symbol], options: Mapping[sp.Symbol, Mapping[sp.Symbol, Condition]]
+) -> dict[sp.Symbol, sp.Symbol]:
+    """Unknowns that serve as each other's conjugates take their own derivatives, if those hold them more strongly.
+
+    That is so for two overlaps in one quadratic form, where iterating the swapped equations would flee a stable solution.
+    """
+    for first in list(source):
+        cycle = [first]
+        while source.get(cycle[-1], first) not in cycle:
+            cycle.append(source[cycle[-1]])
+        if source.get(cycle[-1]) != first or not all(x in options[x] for x in cycle):
+            continue
+        ratio = sp.Mul(*(options[x][x].factor / options[source[x]][x].factor for x in cycle))
+        if not ratio.has(Binder, *options):
+            # Any value will do that suits a block size too.
+            size = abs(ratio.xreplace(dict.fromkeys(ratio.free_symbols, sp.Float(0.37))))
+            if size.is_Number and size.is_finite and size > 1:
+                source |= {x: x for x in cycle}
     return source
 
 

@@ -193,8 +193,11 @@ class Follower:
     def _call(self, task: int, nodes: Nodes, precision: Precision, stops: np.ndarray, step: float) -> int:
         work, plan = self._state.work, slice(bordered.PLAN, bordered.SCRATCH)
         work[plan], self._levels[:] = self._plan[plan], precision.level
+        if is_free := task == continuation.INSPECT:  # what has been found can always be looked at
+            work[bordered.RUNS_LEFT] = math.inf
         count = continuation.follow(self._state, task, rows(nodes), stops, step, TOLERANCE, precision.depth)
-        self._plan[bordered.RUNS_LEFT] = work[bordered.RUNS_LEFT]
+        if not is_free:
+            self._plan[bordered.RUNS_LEFT] = work[bordered.RUNS_LEFT]
         return int(count)
 
 

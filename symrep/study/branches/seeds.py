@@ -30,9 +30,11 @@ def rounds(follower: Follower) -> Iterator[np.ndarray]:
 
 def rough_solutions(follower: Follower, stability: Stability, places: np.ndarray) -> Nodes:
     """Those that are reached from these starts. The most symmetric, which hold most unknowns at 0, come first."""
-    found = solved(follower.search(follower.at(places)))
-    # Newton's method may take every start to an unstable solution, which the flow does not.
-    found = joined([found, solved(follower.relax(follower.at(places[::-6])))])
+    searched = follower.search(follower.at(places))
+    # Newton's method may take every start to an unstable solution, which the flow does not. A search that failed has
+    # tried the flow already.
+    relaxed = follower.relax(follower.at(places[searched["status"] == SOLVED][::-6]))
+    found = solved(joined([searched, relaxed]))
     held = np.isnan(found["place"]).sum(axis=1)
     is_valid = held == 0
     if held.any():

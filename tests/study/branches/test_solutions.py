@@ -95,3 +95,13 @@ def test_the_derived_gradient_follows_the_solution(valley):
 def test_one_target_fixes_one_parameter(valley):
     with pytest.raises(InputError, match="only with minimize or maximize"):
         valley.find("a,b", where={"risk": 2})
+
+
+def test_stability_does_not_depend_on_how_the_unknowns_are_combined():
+    (m, gap), beta = sp.symbols("m gap", real=True), sp.Symbol("beta", positive=True)
+    two_magnets = sum(x**2 / 2 - sp.log(sp.cosh(beta * x)) / beta for x in (m, m + gap))
+    frame = Model(two_magnets - sp.exp(m) / 1000, {m: 0.5, gap: 0.1}, bounds={m: (-3, 3)}).sweep(
+        beta=2, all=True
+    )
+    assert len(frame) == 9
+    assert list(frame["stable"]) == list((abs(frame["m"]) > 0.5) & (abs(frame["m"] + frame["gap"]) > 0.5))
