@@ -71,7 +71,11 @@ class Abbreviator:
         parts = [part for line in everything for part in _parts(line)]
         self._counts = collections.Counter(parts)
         self._thresholds = collections.Counter(part.args[-1] for part in parts if _is_error_function(part))
-        whole = {*self._meanings.values(), *(side for line in self._lines for side in line.args)}
+        sides = {side for line in self._lines for side in line.args}
+        whole = {
+            *self._meanings.values(),
+            *(x for x in sides if not isinstance(x, Solved) or self._counts[x] == 1),
+        }
         # A letter for a part that holds the variable of a minimum would hide what is minimised over.
         solved = {
             part.variable
@@ -172,6 +176,8 @@ def _replaced(line: sp.Basic, part: sp.Expr, letter: sp.Symbol) -> sp.Basic:
             return letter + sp.Add(*(visit(term) for term in node.args if term not in part.args))
         if isinstance(node, sp.exp) and part.is_Mul and (ratio := tidied(node.exp / part**2)).is_Number:
             return sp.exp(ratio * letter**2)  # the density beside an erfc
+        if _is_error_function(node) and part.is_Mul and tidied(node.args[-1] + part) == 0:
+            return node.func(*node.args[:-1], -letter)
         return rebuilt(node, [visit(argument) for argument in node.args])
 
     return visit(line)

@@ -19,7 +19,8 @@ from symrep.presentation.algebra.specialising import closed_identity
 from symrep.presentation.algebra.tidying import size
 from symrep.presentation.glossary import Glossary
 from symrep.presentation.reading import FREE_ENERGY
-from symrep.presentation.writing.nodes import Defined, Equal, Section
+from symrep.presentation.writing.layout import positive
+from symrep.presentation.writing.nodes import Call, Defined, Equal, Section
 from symrep.presentation.writing.notation import Notation
 from symrep.symbolic.laws import Finite, Table
 from symrep.symbolic.named import Applied, Definition
@@ -67,7 +68,7 @@ class Derivation:
         self._results = {name: sp.Symbol(name) for name in (*system.observables, "free_energy")}
         own = [*system.unknowns, *sorted(self._parameters, key=str), *self._results.values()]
         self.notation = Notation({"free_energy": r"\mathcal{F}", **notation}, map(str, own))
-        self._glossary = Glossary(own, self.notation)
+        self._glossary = Glossary(own, self.notation, system.free_energy)
 
     def sections(self, steps: Sequence[Step] = ()) -> list[Section]:
         """All of it. `steps` lead to the free energy, and come first."""
@@ -98,7 +99,7 @@ class Derivation:
     def _completed(self, main: list[Section], steps: Sequence[Step]) -> list[Section]:
         glossary = self._glossary
         main = [section for section in main if section.lines]
-        main[-1 - (main[-1].title == "Results")].note.extend(self._assumptions())  # type: ignore[attr-defined]
+        main[-1 - (main[-1].title == "Results")].note.extend(self._assumptions())
         stated = [line for step in steps for line in step.expressions]
         glossary.survey(sp.Tuple(*stated, *(line for section in main for line in section.lines)))
         lines = [Equal(*map(glossary.named, line.args)) for section in main for line in section.lines]
@@ -113,6 +114,8 @@ class Derivation:
             *leading,
             *(section._replace(lines=[next(shortened) for _ in section.lines]) for section in main),
         ]
+        if primed := next((x for x in sections[len(leading) :] if _has_primes(x.lines)), None):
+            primed.note.insert(0, _PRIMES)
         if glossary.laws:
             sections.append(Section("Averages", [_BRACKETS], glossary.drawn()))
         return list(self._with_definitions(sections))
@@ -183,7 +186,7 @@ class Derivation:
         return note
 
     def _assumptions(self) -> list[str | sp.Basic]:
-        assumed = [sp.Gt(positive, 0, evaluate=False) for positive in dict.fromkeys(self._signs.assumed)]
+        assumed = list(map(positive, self._signs.essential()))
         return ["The closed forms assume that ", *_listed(assumed), "."] * bool(assumed)
 
     def _prose(self, note: str) -> list[str | sp.Basic]:
@@ -196,6 +199,7 @@ class Derivation:
 
 
 _OTHERS = "The equations that are not repeated here stand as they are. "
+_PRIMES = "A prime is a derivative in the first argument. "
 _BRACKETS = (
     "Brackets are means over the variables in their subscript, or else over all of these that they hold."
 )
@@ -204,6 +208,10 @@ _BRACKETS = (
 def _listed(parts: list[sp.Basic]) -> list[str | sp.Basic]:
     joints = [*[", "] * (len(parts) - 2), *[" and "] * (len(parts) > 1), ""]
     return [item for pair in zip(parts, joints, strict=False) for item in pair]
+
+
+def _has_primes(lines: Sequence[sp.Basic]) -> bool:
+    return any(call.primes and call.arguments[1:] for call in sp.Tuple(*lines).atoms(Call))
 
 
 def _integrals(expression: sp.Expr) -> int:

@@ -21,9 +21,10 @@ from symrep.presentation.algebra.proximal import (
     as_minimum,
 )
 from symrep.presentation.algebra.tidying import tidied
+from symrep.presentation.writing.layout import unbranched
 from symrep.presentation.writing.nodes import Call, Cases, Defined, Drawn, Mean, Solved
 from symrep.presentation.writing.notation import Notation, natural, word
-from symrep.symbolic.functions import WrightOmega, rebuilt
+from symrep.symbolic.functions import Where, WrightOmega, rebuilt
 from symrep.symbolic.laws import Density, Finite, Law, Normaliser
 from symrep.symbolic.named import Applied, Definition
 from symrep.symbolic.nodes import Average, Solution, substitute
@@ -35,8 +36,9 @@ class Glossary:
     A variable that ranges over the reals comes out as a `Dummy`, which a product writes after its constants.
     """
 
-    def __init__(self, own: Collection[sp.Symbol], notation: Notation) -> None:
+    def __init__(self, own: Collection[sp.Symbol], notation: Notation, free_energy: sp.Expr) -> None:
         self._own, self.notation = set(own), notation
+        self._complements = {x for x in free_energy.atoms(sp.Add) if len(x.args) == 2 and x.args[0] == 1}
         self.definitions: dict[sp.Symbol, Defined] = {}
         self.laws: dict[sp.Dummy, Law] = {}
         self.minimisers: dict[sp.Symbol, str] = {}  # each proximal map, with the name of its variable
@@ -88,6 +90,10 @@ class Glossary:
                 return Call(sp.Symbol(type(node).__name__), 0, *map(self.named, node.args))
             case sp.Piecewise():
                 return Cases(*(sp.Tuple(*map(self.named, pair.args)) for pair in node.args))
+            case Where():
+                return unbranched(self._cases(node))
+            case sp.Mul() | sp.Pow() if (turned := self._as_stated(node)) != node:
+                return self.named(turned)
             case Average():
                 return self._mean(node)
             case Solution():
@@ -113,6 +119,20 @@ class Glossary:
             case Soft() | WrightOmega():
                 return Call(self._special(node.func), 0, *map(self.named, node.args))
         return rebuilt(node, [self.named(argument) for argument in node.args])
+
+    def _cases(self, switch: Where) -> sp.Expr:
+        """A list of cases stays one, where its last two could be a max."""
+        gap, above, below = switch.args
+        is_listed = isinstance(below, Where) and below.args[1] != -below.args[2]
+        return Where(self.named(gap), self.named(above), (self._cases if is_listed else self.named)(below))
+
+    def _as_stated(self, product: sp.Expr) -> sp.Expr:
+        """With q - 1 turned round, if the free energy has 1 - q."""
+        for factor in sp.Mul.make_args(product):
+            base, power = factor.as_base_exp()
+            if power.is_Integer and -base in self._complements and base not in self._complements:
+                product = sp.Mul((-1) ** power, product / factor, (-base) ** power)
+        return product
 
     def is_variable(self, symbol: sp.Symbol) -> bool:
         return symbol in self._variables.values()

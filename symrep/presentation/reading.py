@@ -10,6 +10,7 @@ import sympy as sp
 
 from symrep.errors import InputError
 from symrep.parameters import unknown
+from symrep.presentation.algebra.nests import Draw, free_gaussians, packed, unpacked
 from symrep.symbolic.derived_laws import Label, Laplace, Mixture, Normal, Student, Uniform
 from symrep.symbolic.laws import Binomial, Density, Finite, Law, Normaliser, Poisson
 from symrep.symbolic.named import Applied, Definition
@@ -206,15 +207,13 @@ class _Scope:
             x = waiting.pop()
             needs[x] = sorted(self._laws[x].free_symbols & set(listed or self._laws), key=str)
             waiting += [parent for parent in needs[x] if parent not in needs]
-        parents = {parent for found in needs.values() for parent in found}
+        outermost_first = graphlib.TopologicalSorter(needs).static_order()
+        body, draws = unpacked(packed(body, [Draw(x, self._laws[x]) for x in outermost_first]))
+        if len({draw.variable for draw in draws}) < len(draws):  # one hides another, so their order matters
+            return packed(body, draws)
         # Gaussian variables go innermost, where they can merge.
-        outermost_first = sorted(
-            graphlib.TopologicalSorter(needs).static_order(),
-            key=lambda x: x not in parents and self._laws[x] == Normal(),
-        )
-        for x in reversed(outermost_first):
-            body = Average(body, x, self._laws[x])
-        return body
+        gaussians = free_gaussians(draws)
+        return packed(body, sorted(draws, key=lambda draw: draw.variable in gaussians))
 
 
 def _declared(statement: Statement) -> list[str]:

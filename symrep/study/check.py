@@ -27,25 +27,12 @@ from symrep.theory import Theory
 
 _DIGITS = 40  # printed equations often cancel badly
 _AVERAGED_DIGITS = 15  # mpmath's quadrature is slow
-_MOST_ADAPTIVE = 2  # nested integrals. More are tried on fixed rules first
+_MOST_ADAPTIVE = 2  # nested integrals. More take minutes on adaptive rules
 _MOST_NESTED = 4
 _COMPILED_TOLERANCE = 1e-8
 _LEAST_SCALE = 0.01  # to which that tolerance is relative, beside a side that is 0
-_TRIALS = (
-    -31,
-    -7.3,
-    -2.9,
-    -1.1,
-    -0.45,
-    -0.06,
-    0.02,
-    0.3,
-    0.85,
-    1.4,
-    3.7,
-    8.9,
-    27,
-)  # for a function's variable
+# The values at which a function's closed form is tried.
+_TRIALS = (-31, -7.3, -2.9, -1.1, -0.45, -0.06, 0.02, 0.3, 0.85, 1.4, 3.7, 8.9, 27)
 
 Side = Callable[[Mapping[str, Any]], Any]
 
@@ -77,10 +64,17 @@ def checks(
     tolerance = one_number(Parameter("tolerance", at_least=0), tolerance)
     lines = _lines(model, text, [*points, *model.results, "free_energy"])
     return [
-        {name: solved[name] for name in points} | _checked(line, solved, model, tolerance)
+        {name: solved[name] for name in points} | _judged(attempts, solved, model, tolerance)
         for solved in records.rows(predictions(model, points, settings))
-        for line in lines
+        for attempts in lines
     ]
+
+
+def _judged(attempts: list[Line], solved: Record, model: Declaration, tolerance: float) -> Record:
+    for line in attempts:
+        if (record := _checked(line, solved, model, tolerance))["holds"]:
+            break
+    return record
 
 
 def _read(path: Path) -> str:
@@ -92,7 +86,7 @@ def _read(path: Path) -> str:
         raise InputError(f"cannot read {path}: it is not UTF-8 text") from None
 
 
-def _lines(model: Declaration, text: str, known: list[str]) -> list[Line]:
+def _lines(model: Declaration, text: str, known: list[str]) -> list[list[Line]]:
     symbols: dict[str, Any] = {name: Table(name) for name in model.tables}
     symbols |= {name: sp.Symbol(name, real=True) for name in known}
     formulas = {
@@ -104,16 +98,23 @@ def _lines(model: Declaration, text: str, known: list[str]) -> list[Line]:
             raise InputError(
                 f"line {equation.number}: averages over continuous laws may be nested at most {_MOST_NESTED} deep"
             )
-    return [_line(equation, model.tables) for equation in found]
+    return [_attempts(equation, model.tables) for equation in found]
 
 
-def _line(equation: Equation, tables: Mapping[str, Any]) -> Line:
+def _attempts(equation: Equation, tables: Mapping[str, Any]) -> list[Line]:
+    """Fixed rules are far quicker, but may miss a narrow peak. A line that fails on them is tried on adaptive ones."""
+    depth = _nesting(equation.sides, Average)
+    kinds = [False] if depth < _MOST_ADAPTIVE else [True, False] if depth == _MOST_ADAPTIVE else [True]
+    return [_line(equation, tables, is_trusted) for is_trusted in kinds]
+
+
+def _line(equation: Equation, tables: Mapping[str, Any], is_trusted: bool) -> Line:
     number, text, sides, variable = equation
     return Line(
         number,
         text,
         sorted(x.name for x in sides.free_symbols - {variable}),
-        [(_compiled if _is_deep(side) else _in_mpmath)(side, tables) for side in sides],
+        [_compiled(x, tables, is_trusted) if _is_deep(x) else _in_mpmath(x, tables) for x in sides],
         _AVERAGED_DIGITS if _nesting(sides, Average) else _DIGITS,
         variable and variable.name,
         _is_deep(sides),
@@ -131,7 +132,7 @@ def _in_mpmath(side: sp.Expr, tables: Mapping[str, Any]) -> Side:
     return lambda values: evaluate(*(values[x.name] for x in symbols))
 
 
-def _compiled(side: sp.Expr, tables: Mapping[str, Any]) -> Side:
+def _compiled(side: sp.Expr, tables: Mapping[str, Any], is_trusted: bool) -> Side:
     """The side as the observable of a system with nothing to solve."""
     idle, symbols = sp.Symbol("idle unknown", real=True), sorted(side.free_symbols, key=str)
 
@@ -139,7 +140,6 @@ def _compiled(side: sp.Expr, tables: Mapping[str, Any]) -> Side:
     def theory(positive: tuple[sp.Symbol, ...]) -> Theory:
         """Known signs spare the kernel its branches."""
         signed = substitute(side, {x: sp.Symbol(x.name, positive=True) for x in positive})
-        is_trusted = _nesting(side, Average) > _MOST_ADAPTIVE
         system = System(idle**2 - idle, {idle: 0.5}, {"the side": signed}, is_trusted=is_trusted)
         return Theory(outline_of(system).key, lambda: system)
 

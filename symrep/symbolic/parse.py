@@ -222,8 +222,9 @@ class _Reader:
 
 
 def _compared(relation: type[sp.Rel], left: sp.Expr, right: sp.Expr) -> sp.Basic:
-    """Decided now if it is between numbers, on which SymPy's Piecewise would stumble."""
+    """Decided now if it is between numbers. SymPy's Piecewise stumbles on those, and on cases in a condition."""
     gap = branched(left - right)
+    left, right = (branched(side) if side.has(sp.Piecewise) else side for side in (left, right))
     return (
         relation(sp.Float(complex(gap).real), 0.0) if gap.is_number else relation(left, right, evaluate=False)
     )

@@ -5,7 +5,7 @@ import re
 from symrep.presentation.writing.notation import natural
 
 TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+\*?|\\.|:=|[\d.]+|\S")
-SPACING = re.compile(r"\\(?:[bB]igg?[lr]|left|right|quad|times|cdot)(?![a-z])|\\,")
+SPACING = re.compile(r"\\(?:[bB]igg?[lr]|quad|times|cdot)(?![a-z])|\\,")
 PASSED = {"+": "+", "-": "-", "/": "/", ",": ",", "<": " < ", ">": " > ", r"\le": " <= ", r"\ge": " >= "}
 FUNCTIONS = {"\\" + name: name for name in ("log", "exp", "sin", "cos", "sinh", "cosh", "tanh")}
 FUNCTIONS |= {rf"\operatorname{{{name}}}": name for name in ("erf", "erfc", "sign", "soft", "LambertW")}

@@ -131,6 +131,40 @@ def test_a_corner_that_moves_with_an_unknown():
     assert model.check(model.derive(), a=[-4, 0.5, 4])["holds"].all()
 
 
+def test_an_unknown_at_rest_does_not_stand_for_its_average():
+    x, (z, a) = sp.Symbol("x", nonnegative=True), sp.symbols("z a", real=True)
+    pull = Average(sp.tanh(z + a), z)
+    model = Model(x**2 / 2 - x * pull, {x: 1}, {"pull": pull})
+    assert model.check(model.derive(), a=[-1, 1])["holds"].all()
+
+
+def test_broken_symmetry_is_solved_for_each_overlap():
+    q0, gap, beta, x, h = sp.symbols("q0 gap beta x h", positive=True)
+    z, w = sp.symbols("z w", real=True)
+    site = Average(sp.cosh(beta * (sp.sqrt(q0) * z + sp.sqrt(gap) * w + h)) ** x, w)
+    energy = beta * ((1 - q0 - gap) ** 2 + x * (q0**2 - (q0 + gap) ** 2)) / 4
+    found = statements(Model(-energy - Average(sp.log(site), z) / (beta * x), {q0: 0.3, gap: 0.3}).derive())
+    assert found["q0"] == "<<phi*tanh(zeta)>_w**2/psi**2>_z"
+    assert found["gap"] == "<<phi*tanh(zeta)**2>_w/psi>_z - q0"
+
+
+def test_the_spherical_p_spin_model_reads_as_it_was_typed():
+    q, beta = sp.symbols("q beta", positive=True)
+    model = Model(-beta * (1 - q**3) / 4 - (sp.log(1 - q) + q / (1 - q)) / (2 * beta) - q * (1 - q), {q: 0.5})
+    assert "(q - 1)" not in model.derive() and "  0 = " not in model.derive()
+
+
+def test_selection_is_printed_without_the_solvers_guards():
+    mcp = "Piecewise((lam*Abs(b) - b**2/(2*a), Abs(b) <= a*lam), (a*lam**2/2, True))"
+    text = symrep.GLM(penalty=mcp).derive()
+    assert "  nonzero = <erfc(lam/(sqrt(2)*tau))>" in text and "assume that a > 0 and Vh*a > 1." in text
+
+
+def test_a_negative_symbol_under_a_root_is_not_subtracted():
+    fragment = symrep.Cox(hazard="variational", penalty="lam*Abs(b)").derive(fragment=True)
+    assert r"\frac{\lambda}{\sqrt{-2 f}}" in fragment
+
+
 def test_names_are_set_as_their_spelling_suggests():
     expected = {
         "mh": r"\hat{m}",
@@ -153,6 +187,7 @@ def test_factors_multiply_back():
         -(a**2 - b**2) * c,
         (a * b + c + d) ** 2 / (1 - a),
         a - a,
+        -((b * (1 - a)) ** 2) / 4,
     ]:
         assert len(factors(sp.expand(product))) >= len(sp.factor_list(sp.numer(product))[1])
         assert sp.cancel(tidied(sp.expand(product)) - product) == 0

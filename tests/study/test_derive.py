@@ -45,9 +45,10 @@ def test_steps_come_first_and_only_on_request(command):
         lambda: symrep.Ising(loss="logistic"),
         lambda: symrep.Cox(),
         lambda: symrep.GLM(loss="huber", penalty="lam*Abs(b)", noise="mixture"),
+        lambda: spin_glass(sum(sp.Piecewise((h, z > k), (q, True)) * sp.sin(k * z) for k in range(1, 5))),
         lambda: spin_glass(sp.Symbol("champ_é_1", real=True), r"100% \input{a}_$#"),
     ],
-    ids=["ising", "cox", "glm", "odd names"],
+    ids=["ising", "cox", "glm", "cases", "odd names"],
 )
 def test_the_latex_compiles_and_fits_the_page(make, tmp_path):
     document = make().derive("latex", steps=True)

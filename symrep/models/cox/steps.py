@@ -24,7 +24,7 @@ n, gamma, eta = sp.symbols("n gamma eta", positive=True)
 # Without assumptions, these differ from any parameter of the same name in a penalty.
 C, c, c0, D, d, d0, D00 = sp.symbols("C c c0 D d d0 D00")
 b2 = sp.Function("b2", positive=True)(a)  # the mean square of the true coefficients along an eigenvector
-trace, log_det, log_Zb, log_Zy = sp.symbols("trace_DC logdet_C logZ_b logZ_y")
+trace, log_det, log_Zb, log_Zy = sp.symbols("T logdet_C logZ_b logZ_y")
 
 OVERLAPS = BorderedMatrix(S_tilde**2, c0, ReplicaMatrix(n, C, c))
 CONJUGATES = BorderedMatrix(D00, d0, ReplicaMatrix(n, D, d))
@@ -97,9 +97,10 @@ def steps(hazard: str, penalty: Formula, correlated: bool, outcome: Outcome | No
         Step(
             "The replicated action (given)",
             "Equation (2.18) of Sheikh and Coolen, at inverse temperature `gamma`. `C` holds the overlaps of `n` "
-            "replicas and the truth, and `D` their conjugates. `Z_b` integrates over one coefficient's replicas, "
-            "and `Z_y` over those of one row's predictor. Taken as given: Gaussian predictors, steepest "
-            "descent before `n` -> 0, and a saddle point that is symmetric in the replicas.",
+            "replicas and the truth, `D` their conjugates, and `T` is the trace of the product. `Z_b` integrates "
+            "over one coefficient's replicas, and `Z_y` over those of one row's predictor. Taken as given: "
+            "Gaussian predictors, steepest descent before `n` -> 0, and a saddle point that is symmetric in the "
+            "replicas.",
             [named("Psi", ACTION)],
         ),
         Step(
@@ -149,8 +150,7 @@ def steps(hazard: str, penalty: Formula, correlated: bool, outcome: Outcome | No
         ansatz = Step(
             "The variational hazard (given)",
             "Without censoring, `x` is a function of `s`, which is independent of `y0`, less a multiple of `y0`. "
-            "With `L` "
-            "linear in `x`, `y0` and `z` enter through one sum, which is a single Gaussian.",
+            "With `L` linear in `x`, `y0` and `z` enter through one sum, which is a single Gaussian.",
             [sp.Eq(L, sp.log(sp.Symbol("k")) + energy.rho * x), sp.Eq(Delta, 1)],
         )
         chain.append(ansatz)

@@ -18,10 +18,10 @@ from symrep.symbolic.replica_limits import (
 
 n, beta, p = sp.symbols("n beta p", positive=True)
 # Without assumptions, these differ from any parameter of the same name in a formula.
-Q, D, d, d0, i, j = sp.symbols("Q D d d0 i j")
-trace, log_Zb, log_Zy = sp.symbols("T Psi_b Psi_y")
+Q, Qtilde, qtilde, mtilde, i, j = sp.symbols("Q Qtilde qtilde mtilde i j")
+C, Ctilde, Psi, trace, log_Zb, log_Zy = sp.symbols("C Ctilde Psi T Psi_b Psi_y")
 
-CONJUGATES = BorderedMatrix(0, -d0, ReplicaMatrix(n, D, -d))
+CONJUGATES = BorderedMatrix(0, -mtilde, ReplicaMatrix(n, Qtilde, -qtilde))
 ACTION = trace / 2 + log_Zb + alpha * log_Zy
 
 
@@ -51,9 +51,9 @@ def row_integral(model: StatedModel) -> sp.Expr:
 def scalings(model: StatedModel) -> list[sp.Equality]:
     return [
         sp.Eq(Q - model.q, V / beta),
-        sp.Eq(D + d, beta * Vh),
-        sp.Eq(d, beta**2 * qh),
-        sp.Eq(d0, beta * mh),
+        sp.Eq(Qtilde + qtilde, beta * Vh),
+        sp.Eq(qtilde, beta**2 * qh),
+        sp.Eq(mtilde, beta * mh),
     ]
 
 
@@ -64,7 +64,7 @@ def steps(model: StatedModel) -> list[Step]:
         log_Zy: row_integral(model),
     }
     symmetric = replica_limit(ACTION.xreplace(pieces), n)
-    ground_state = zero_temperature(-symmetric, beta, scalings(model), eliminate=[Q, D, d, d0])
+    ground_state = zero_temperature(-symmetric, beta, scalings(model), eliminate=[Q, Qtilde, qtilde, mtilde])
     u_i, y_i, b_j = sp.symbols("u_i y_i b_j", real=True)
     objective = sp.Sum(model.loss(u_i, y_i), (i, 1, alpha * p)) + sp.Sum(
         model.side.cost.xreplace({b: b_j}), (j, 1, p)
@@ -82,14 +82,14 @@ def steps(model: StatedModel) -> list[Step]:
             "The replicated partition function",
             "The rows are Gaussian, so one row's true field and its `n` fitted fields are too. Their covariance is "
             f"the matrix of overlaps between the truth and the replicas of `b`{weighted}. Fixing it with a conjugate "
-            "matrix makes `Z_n` an integral of `exp(p*Psi)` over both. `T` is the trace of their product, `Psi_b` "
+            "matrix makes `Z_n` an integral over both, `C` and `Ctilde`. `T` is the trace of their product, `Psi_b` "
             "comes from one coefficient and `Psi_y` from one row. Taken as given: steepest descent before `n` -> 0.",
-            [named("Psi", ACTION)],
+            [named("Z_n", sp.Integral(sp.exp(p * Psi), C, Ctilde)), sp.Eq(Psi, ACTION)],
         ),
         Step(
             "Replica-symmetric matrices",
             f"Taken as given: each replica has the overlap `{model.m}` with the truth, `Q` with itself and "
-            f"`{model.q}` with any other, whose conjugates are `-d0`, `D` and `-d`"
+            f"`{model.q}` with any other, whose conjugates are `-mtilde`, `Qtilde` and `-qtilde`"
             + ", and all share one intercept" * model.teacher.has_intercept
             + ". A Gaussian `z` then decouples the replicas in each integral. `xi` is the standardised true field.",
             [sp.Eq(name, piece, evaluate=False) for name, piece in pieces.items()],
@@ -101,8 +101,8 @@ def steps(model: StatedModel) -> list[Step]:
         ),
         Step(
             "Zero temperature",
-            "With these scalings, which are taken as given, `-Psi_RS/beta` tends to the free energy `F` as `beta` "
+            "With these scalings, which are taken as given, `-Psi_RS/beta` tends to the free energy as `beta` "
             "grows. By Laplace's method the log of each integral becomes a minimum.",
-            [*scalings(model), named("F", ground_state)],
+            [*scalings(model), named("free_energy", ground_state)],
         ),
     ]

@@ -79,9 +79,7 @@ class CoefficientSide:
     @property
     def selection(self) -> dict[str, sp.Expr]:
         """The chance that a coefficient is selected: any, a true one, a null one."""
-        # Told from the field, since an estimate under a penalty like Abs(b)**1.01 can be too small for a float.
-        slopes = {side: beside(self.penalty(b).diff(b), b, sp.S.Zero, side) for side in (-1, 1)}
-        chosen = sp.Add(*(Where(side * (self._field - slope), 1, 0) for side, slope in slopes.items()))
+        chosen = self._is_selected
         true = Average(Average(chosen, z), self.truth, slab())
         null = Average(chosen.xreplace({self.truth: sp.S.Zero}), z)
         return {
@@ -89,6 +87,12 @@ class CoefficientSide:
             "tpr": Average(true, a, SPECTRUM),
             "fpr": Average(null, a, SPECTRUM),
         }
+
+    @property
+    def _is_selected(self) -> sp.Expr:
+        """Told from the field, since an estimate under a penalty like Abs(b)**1.01 can be too small for a float."""
+        slopes = {side: beside(self.penalty(b).diff(b), b, sp.S.Zero, side) for side in (-1, 1)}
+        return sp.Add(*(Where(side * (self._field - slope), 1, 0) for side, slope in slopes.items()))
 
     @property
     def mean_square_response(self) -> sp.Expr:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symrep.models.regression.coefficients import SPECTRUM, CoefficientSide, a, b, prior, z
-from symrep.presentation.algebra.elementary import written_out
+from symrep.presentation.algebra.elementary import is_nonzero, written_out
 from symrep.presentation.algebra.nests import Stated
 from symrep.presentation.algebra.proximal import with_proximal_maps
 from symrep.symbolic.nodes import Average, Minimum
@@ -25,6 +25,14 @@ class StatedCoefficients(CoefficientSide):
         field = sp.Dummy("field", real=True)
         estimate = with_proximal_maps(self._minimum(field).minimiser, [self.stiffness])
         return self.mean((self.eigenvalue * estimate.diff(field).xreplace({field: self._field})) ** 2)
+
+    @property
+    def true_penalty(self) -> sp.Expr:
+        return self.mean(self.cost.xreplace({b: self.truth}))
+
+    @property
+    def _is_selected(self) -> sp.Expr:
+        return is_nonzero(self.estimate)
 
     @property
     def cost(self) -> sp.Expr:

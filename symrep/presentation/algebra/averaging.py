@@ -85,10 +85,14 @@ def _by_moments(body: sp.Expr, draw: Draw, signs: Signs) -> sp.Expr | None:
         return body
     if polynomial_degree(body, x) == math.inf:
         return None
-    if isinstance(law, Finite | Label):
+    if isinstance(law, Label):
+        law = Finite([1, -1], [law.args[0], 1 - law.args[0]])
+    if isinstance(law, Finite):
         total = tidied(law.mean_of(lambda point: substitute(body, {x: point})))
         return (
-            total if size(total) <= size(body) + 3 or (law.has(Average) and isinstance(law, Finite)) else None
+            total
+            if size(total) <= size(body) + 3 or (isinstance(draw.stated_law, Finite) and law.has(Average))
+            else None
         )
     if isinstance(law, Gaussian):
         return gaussian_mean(body, x, signs)

@@ -50,6 +50,11 @@ class Width(sp.Function):
         return 1 / (2 * self)
 
 
+def is_nonzero(x: sp.Expr) -> sp.Expr:
+    """1 or 0."""
+    return Where(Where(x, x, -x), 1, 0)
+
+
 @functools.cache
 def elementary(expression: sp.Basic) -> sp.Basic:
     """`expression` in ordinary functions, with `Where` for every branch."""

@@ -1,6 +1,7 @@
 """The equations of state and the results, derived twice: for any formulas, and for those at hand."""
 
 import functools
+import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -69,16 +70,23 @@ class General:
     def equations(self) -> list[sp.Equality]:
         """One for each unknown, in their order, and then any for an unknown function."""
         solved: dict[sp.Symbol, Condition] = {}
+        exact: list[Condition] = []
         # Each may use those that are shorter, or as short and later.
         last_first = list(reversed(self.simplified.values()))
         for condition in sorted(last_first, key=lambda condition: size(condition.value)):
             condition = self._isolated(condition)
-            value = _with_others(self._shortened(condition.value), condition.unknown, solved.values())
+            value = _with_others(self._shortened(condition.value), condition.unknown, exact)
             if value != condition.value:
                 condition = self._isolated(replace(condition, value=value))
-            if condition.is_explicit:
+            # An unknown that rests at 0 differs from its value.
+            if condition.is_explicit and not (
+                _may_rest(condition.unknown) and self.signs.known(condition.value) != 1
+            ):
                 self._learn(condition.unknown, condition.value)
+                exact.append(condition)
             solved[condition.unknown] = condition
+        for x, y in itertools.permutations(solved, 2):
+            solved |= self._exchanged(solved[x], solved[y])
         further = [
             [self._finished(self._simplified(_plain(side))) for side in equation.args]
             for equation in self.system.further_equations
@@ -140,6 +148,8 @@ class General:
             return condition
         slope = value - x if condition.is_explicit else value
         terms = _by_power(self._essential(slope), x)
+        if terms.keys() == {1} and condition.is_explicit:  # it was on both sides, and has cancelled
+            return Condition(x, tidied(terms[1]), False)
         if terms.keys() == {1, x} and (
             not terms[x].has(Average) or terms[1].is_nonzero or self.signs.known(terms[x])
         ):
@@ -147,6 +157,17 @@ class General:
         if not condition.is_explicit and (reciprocal := _by_power(slope, x).get(1 / x, sp.S.Zero)).is_nonzero:
             return Condition(x, tidied(reciprocal / tidied(reciprocal / x - slope)), True)
         return condition
+
+    def _exchanged(self, unsolved: Condition, other: Condition) -> dict[sp.Symbol, Condition]:
+        """Each solved for the other's unknown, if that solves both. Otherwise nothing."""
+        x, y = unsolved.unknown, other.unknown
+        if unsolved.is_explicit or not other.is_explicit or _may_rest(x) or _may_rest(y):
+            return {}
+        if x not in _by_power(other.value, x):
+            return {}
+        pair = [Condition(x, other.value - y, False), Condition(y, unsolved.value, False)]
+        found = {condition.unknown: self._isolated(condition) for condition in pair}
+        return found if all(condition.is_explicit for condition in found.values()) else {}
 
     def _essential(self, slope: sp.Expr) -> sp.Expr:
         """Without the factors that cannot vanish."""
@@ -159,12 +180,15 @@ class General:
 
     def _sides(self, condition: Condition) -> tuple[sp.Expr, sp.Expr]:
         x, value = condition.unknown, self._finished(condition.value)
-        may_rest = x.is_nonnegative and not x.is_positive  # at 0, where its equation need not hold
         if condition.is_explicit:
-            return x, self._positive_part(value) if may_rest else value
-        if may_rest and (cost := self._convex_cost(x)) is not None:
+            return x, self._positive_part(value) if _may_rest(x) else value
+        if _may_rest(x) and (cost := self._convex_cost(x)) is not None:
             return x, Argmin(cost, x)
-        return sp.S.Zero, shortest(regrouped(tidied(self._essential(value))), value)
+        value = shortest(regrouped(tidied(self._essential(value))), value)
+        for term in sp.Add.make_args(value) if value.is_Add else ():
+            if not (scale := term / x).has(x, Binder) and self.signs.known(scale):
+                return x, tidied((term - value) / scale)  # with x on the right too
+        return sp.S.Zero, value
 
     def _positive_part(self, value: sp.Expr) -> sp.Expr:
         if self.signs.known(value) == 1:
@@ -221,9 +245,14 @@ class Specific(General):
 def _with_others(value: sp.Expr, x: sp.Symbol, others: Iterable[Condition]) -> sp.Expr:
     """A long value of x with the closed forms of other unknowns put in, if they shorten it."""
     for other in others if size(value) > _LONGEST_LEFT_ALONE and not value.has(Binder) else ():
-        if other.is_explicit and value.has(other.unknown) and not other.value.has(Binder, x):
+        if value.has(other.unknown) and not other.value.has(Binder, x):
             value = shortest(value, tidied(value.xreplace({other.unknown: other.value})))
     return value
+
+
+def _may_rest(x: sp.Symbol) -> bool:
+    """At 0, where its equation need not hold."""
+    return bool(x.is_nonnegative and not x.is_positive)
 
 
 def _plain(expression: sp.Expr) -> sp.Expr:

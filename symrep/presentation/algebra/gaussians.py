@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import sympy as sp
 
 from symrep.presentation.algebra.closed_proximal import closed_pieces
-from symrep.presentation.algebra.elementary import Erfc, Width, elementary
+from symrep.presentation.algebra.elementary import Erfc, Width, elementary, is_nonzero
 from symrep.presentation.algebra.pieces import Piece, pieces
 from symrep.presentation.algebra.proximal import CENTRE, Proximal
 from symrep.presentation.algebra.signs import Signs
@@ -113,7 +113,7 @@ def gaussian_mean(body: sp.Expr, z: sp.Symbol, signs: Signs) -> sp.Expr | None:
 
 def _piecewise_mean(body: sp.Expr, z: sp.Symbol, signs: Signs) -> sp.Expr | None:
     nodes = [node for node in sp.ordered(body.atoms(Proximal)) if z in node.free_symbols]
-    plain = body.xreplace(dict.fromkeys(nodes, z))
+    plain = body.xreplace(dict.fromkeys([*nodes, *map(is_nonzero, nodes)], z))
     if plain.has(Binder) or polynomial_degree(plain, z, across_branches=not nodes) > MAX_DEGREE:
         return None
     row = (
@@ -161,6 +161,7 @@ def _between_corners(body: sp.Expr, nodes: list[Proximal], z: sp.Symbol, signs: 
         values = {
             node: piece.value.xreplace({CENTRE: centre}) for node, piece in zip(nodes, alike, strict=True)
         }
+        values |= {is_nonzero(node): sp.S.One for node in nodes if values[node].has(z)}
         lower, upper = [sign * x if x.is_infinite else (x - origin) / slope for x in alike[0][:2]][::sign]
         found.append(Piece(lower, upper, body.xreplace(values)))
     return found

@@ -54,7 +54,8 @@ def _product(powers: list[tuple[Factors, int]]) -> Factors:
 @functools.cache
 def factors(polynomial: PolyElement) -> Factors:
     """Those that are cheap to find: its contents and its repeated factors, and all of them if it has few symbols."""
-    ring = polynomial.ring
+    # SymPy's division hashes its quotient while that is still 0. As a key it would differ from its equals.
+    ring, polynomial = polynomial.ring, polynomial.copy()
     if polynomial.is_ground:
         number = polynomial.LC
         return {ring(part): 1 for part in (-1 if number < 0 else 1, abs(number)) if part != 1}
@@ -77,7 +78,9 @@ def factors(polynomial: PolyElement) -> Factors:
     if degrees[x] == 1 or len(degrees) > _MOST_SYMBOLS_IN_FULL:
         return {polynomial: 1}
     number, found = polynomial.set_ring(PolyRing([x.as_expr() for x in degrees], sp.ZZ)).factor_list()
-    return _product([(factors(ring(number)), 1), ({base.set_ring(ring): power for base, power in found}, 1)])
+    return _product(
+        [(factors(ring(number)), 1), ({base.set_ring(ring).copy(): power for base, power in found}, 1)]
+    )
 
 
 def coefficients(polynomial: PolyElement, x: PolyElement) -> dict[int, PolyElement]:

@@ -49,6 +49,14 @@ class Signs:
             self.assumed.append(sp.Mul(*self._undecided_part(expression)))
         return sign != -1
 
+    def essential(self) -> list[sp.Expr]:
+        """The assumptions, without those that follow from the others."""
+        for positive in list(self.assumed):
+            self.assumed.remove(positive)
+            if self.known(positive) != 1:
+                self.assumed.append(positive)
+        return self.assumed
+
     def typical(self, expression: sp.Expr) -> float | None:
         """Its value at one ordinary point. Any symbol that is not a parameter has the size 1."""
         point = {x: sp.S(-1 if x.is_negative else 1) for x in expression.atoms(sp.Symbol, Width)}
@@ -61,7 +69,8 @@ class Signs:
 
     def _of_factor(self, base: sp.Expr) -> int | None:
         for sign in (1, -1):
-            if any(sp.expand_mul(sign * base - positive) == 0 for positive in self.assumed):
+            gaps = (sp.expand_mul(sign * base - positive) for positive in self.assumed)
+            if any(gap.is_number and gap.is_nonnegative for gap in gaps):
                 return sign
         if base.has(Binder) or size(base) >= _LARGEST_JUDGED_WHOLE:
             return self._evident(base)
@@ -80,7 +89,8 @@ class Signs:
             values[node] = _positive(node) if least.is_nonnegative else sp.Dummy(real=True)
         for x in expression.free_symbols:
             own, t = self._ranges.get(x) or Parameter(x.name), x if x.is_positive else _positive(x)
-            low = max(own.above, own.at_least, 0 if x.is_nonnegative or x in self.assumed else -math.inf)
+            assumed = [float(x - positive) for positive in self.assumed if (x - positive).is_Rational]
+            low = max(own.above, own.at_least, 0 if x.is_nonnegative else -math.inf, *assumed)
             high = min(own.below, own.at_most)
             if math.isfinite(low):
                 values[x] = (_exact(low) + _exact(high) * t) / (1 + t) if high < math.inf else _exact(low) + t

@@ -240,7 +240,9 @@ def _multiplied_out(polynomial: PolyElement, leaves: Leaves) -> sp.Expr:
 def _product(found: Factors, leaves: Leaves) -> sp.Expr:
     """A minus sign goes into a difference, if there is one."""
     differences = [
-        base for base, power in found.items() if power == 1 and min(base.coeffs(), default=0) < 0 < base.LC
+        base
+        for base, power in sorted(found.items(), key=lambda pair: -pair[1])
+        if abs(power) == 1 and min(base.coeffs(), default=0) < 0 < base.LC
     ]
     if differences and found.get(minus := -differences[0].ring.one, 0) % 2:
         found = {-base if base == differences[0] else base: n for base, n in found.items() if base != minus}

@@ -17,6 +17,9 @@ from symrep.symbolic.laws import Density, Finite, Gaussian, Law, Table
 _PAGE, _COLUMN = 45, 33
 _WIDEST_GROUP = 25  # that is set as a fraction or under a root, where it cannot be broken
 _WIDEST_EXPONENT = 9
+_TALL = r"\\frac|\\begin|\\int|\\sum"
+# Each size of bracket, with what calls for it within.
+_BRACKET_SIZES = {r"\Bigg": r"\\begin", r"\bigg": _TALL, r"\Big": r"\\bigl", r"\big": r"[(|]|\\sqrt"}
 _BUILT_IN = {name: "\\" + name for name in "log sin cos tan sinh cosh tanh exp".split()}  # noqa: SIM905
 _BUILT_IN |= {"Max": r"\max", "Min": r"\min", "atan": r"\arctan", "LambertW": r"\operatorname{LambertW}"}
 _BUILT_IN |= {
@@ -63,18 +66,8 @@ class Latex(Writer):
 
     def bracketed(self, text: str, left: str = "(", right: str = ")") -> str:
         """In brackets of a fixed size, between which a line can break, unlike between \\left and \\right."""
-        if r"\begin" in text:
-            return rf"\left{left} {text} \right{right}"
-        size = (
-            r"\bigg"
-            if _is_tall(text)
-            else r"\Big"
-            if r"\bigl" in text
-            else r"\big"
-            if re.search(r"[(|]|\\sqrt", text)
-            else ""
-        )
-        size = "" if self._is_small else size
+        sizes = (size for size, within in _BRACKET_SIZES.items() if re.search(within, text))
+        size = "" if self._is_small and r"\begin" not in text else next(sizes, "")
         return f"{size and size + 'l'}{left}{' ' * left[-1].isalpha()}{text}{size and size + 'r'}{right}"
 
     def small(self, *factors: sp.Basic) -> str:
@@ -174,7 +167,8 @@ class Latex(Writer):
         if isinstance(node, sp.Sum):
             return rf"\sum_{{{self(x)}={self.small(ends[0])}}}^{{{self.small(ends[1])}}} {self.factor(node.function)}"
         limits = "_{{{}}}^{{{}}}".format(*map(self.small, ends)) if ends not in ([], [-sp.oo, sp.oo]) else ""
-        return rf"\int{limits} \mathrm{{d}}{self(x)} \, {self.factor(node.function)}"
+        measure = "".join(rf"\mathrm{{d}}{self(variable)} \, " for variable in node.variables)
+        return rf"\int{limits} {measure}{self.factor(node.function)}"
 
     def drawn(self, line: Drawn) -> tuple[str, str, str]:
         variables, law = line.args
@@ -219,7 +213,7 @@ class Latex(Writer):
 
 
 def _is_tall(text: str) -> bool:
-    return bool(re.search(r"\\frac|\\begin|\\int|\\sum", text))
+    return bool(re.search(_TALL, text))
 
 
 def document(sections: Sequence[Section], notation: Notation) -> str:

@@ -1,5 +1,6 @@
 """The order and grouping of terms and factors, which text and LaTeX share."""
 
+import re
 from typing import NamedTuple
 
 import sympy as sp
@@ -51,14 +52,14 @@ def without_content(total: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     if not all(number.is_Rational for number in numbers):
         return sp.S.One, total
     content = sp.Rational(sp.igcd(*(n.p for n in numbers)), sp.ilcm(*(n.q for n in numbers)))
-    wholes = sum(number.q == 1 for number in numbers)
-    is_gain = content.q == 1 or not wholes or (wholes == 1 < len(numbers) - 2 and not total.has(Mean, Solved))
+    others = sum(number.q != content.q for number in numbers)  # which would gain a factor
+    is_gain = not others or (others == 1 < len(numbers) - 2 and not total.has(Mean, Solved))
     return (content, sp.Add(*(term / content for term in total.args))) if is_gain else (sp.S.One, total)
 
 
 def product(expression: sp.Expr) -> Product:
     number, sides, roots = sp.S.One, {1: [], -1: []}, {1: [], -1: []}  # type: ignore[var-annotated]
-    for factor in sp.Mul.make_args(expression):
+    for factor in _factors(expression):
         base, power = factor.args if factor.is_Pow else (factor, sp.S.One)
         if base.is_Add and power.is_Integer:
             content, base = without_content(base)
@@ -93,33 +94,44 @@ def product(expression: sp.Expr) -> Product:
     return Product(bool(number.is_negative), sorted(sides[1], key=_place), sorted(sides[-1], key=_place))
 
 
+def _factors(expression: sp.Expr) -> list[sp.Expr]:
+    """Those of products within the product too, which merged roots leave: 2*(-f) must not be written 2 -f."""
+    return [x for part in expression.args for x in _factors(part)] if expression.is_Mul else [expression]
+
+
 def _reversed(factor: sp.Expr, *, is_divisor: bool) -> sp.Expr | None:
-    """b - a for a - b, which saves a minus sign in front. Of divisors, only one like q - 1 is turned."""
+    """b - a for a - b, which saves a minus sign in front. 1 - q stays, and of divisors only q - 1 is turned."""
     total = factor.body if isinstance(factor, Mean) else factor
     if not total.is_Add or not any(is_negative(x) and (x.is_Number or not is_divisor) for x in total.args):
+        return None
+    if any(x.is_Number and x.is_positive for x in total.args):
         return None
     return Mean(-total, *factor.variables) if isinstance(factor, Mean) else -total
 
 
 def _place(factor: sp.Expr) -> tuple:
-    """Numbers, Greek letters, Latin ones, sums, functions, and averages last."""
+    """Numbers, small Greek letters, Latin ones, the others, sums, functions, and averages last."""
     base = factor.base if factor.is_Pow else factor
     if factor.is_number and not factor.is_Function:
         return 0, not factor.is_Number
     if factor.has(Mean, Solved):
         return 6, base.is_Add, sp.default_sort_key(factor)
     if base.is_Symbol and not (factor.is_Pow and factor.exp == sp.S.Half):
-        form = natural(base.name)
-        is_greek = form.startswith("\\") and "{" not in form.partition("_")[0]
-        return (2.5 if base.is_Dummy else 1), not is_greek, base.name
+        command = re.match(r"\\([A-Za-z]+)(?![A-Za-z{])", natural(base.name))
+        if command and command[1] == "log":  # log Z would take in a letter that followed it
+            return 5, sp.default_sort_key(factor)
+        kind = 1 if not command else 0 if command[1].islower() or base.is_Dummy else 2
+        return (2.5 if base.is_Dummy else 1), kind, base.name
     is_root = factor.is_Pow and factor.exp == sp.S.Half
     return (2 if is_root else 3 if base.is_Add else 5 if isinstance(base, Call) else 4), sp.default_sort_key(
         factor
     )
 
 
-def unbranched(switch: Where) -> sp.Expr:
+def unbranched(switch: sp.Expr) -> sp.Expr:
     """A branch as the |x|, max or min that it came from, if it did."""
+    if not isinstance(switch, Where):
+        return switch
     gap, above, below = switch.args
     if above == gap == -below:
         return Call(sp.Symbol("Abs"), 0, gap)
@@ -133,7 +145,7 @@ def cases(switch: sp.Expr) -> list[tuple[sp.Expr, sp.Basic]]:
     """Each value with its condition. The last one's is True."""
     if isinstance(switch, Cases):
         return [tuple(pair) for pair in switch.args]
-    if isinstance(switch, Where) and not switch.args[0] == switch.args[1] == -switch.args[2]:
+    if isinstance(switch, Where):
         gap, above, below = switch.args
         return [(above, positive(gap)), *cases(below)]
     return [(switch, sp.true)]

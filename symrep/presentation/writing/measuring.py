@@ -7,10 +7,10 @@ from collections.abc import Iterator
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+\*?|\\.|\S")
 _OPENS, _CLOSES = ("(", "[", r"\langle", r"\{"), (")", "]", r"\rangle", r"\}")
 _BY_WIDTH = {
-    0.0: r"\hat \tilde \bar \mathrm \mathcal \mathbf \text \left \right",
+    0.0: r"\hat \tilde \bar \mathrm \mathcal \mathbf \text",
     0.1: r"\operatorname \operatorname* \bigl \bigr",
     0.2: r"\, \Bigl \Bigr",
-    0.3: r"' | \biggl \biggr",
+    0.3: r"' | \biggl \biggr \Biggl \Biggr",
     0.42: " ".join([",", *_OPENS, *_CLOSES]),
     1.0: r"\quad \sqrt & m M",
     1.25: r"+ - \times",
@@ -20,6 +20,7 @@ _BY_WIDTH = {
 }
 _WIDTHS = {token: ems for ems, tokens in _BY_WIDTH.items() for token in tokens.split()}
 _SCRIPT = 0.75
+_LONGEST_ROW = 1000  # characters, past which no row fits
 
 
 @functools.lru_cache(maxsize=4096)
@@ -56,7 +57,7 @@ def _item(token: str, tokens: Iterator[str]) -> float:
 def rows(formula: str, limit: float) -> list[str]:
     """A long formula breaks at the shallowest sign, or failing that product, that leaves a well-filled row."""
     found = []
-    while width(formula) > limit and (places := _places(formula)):
+    while width(formula[:_LONGEST_ROW]) > limit and (places := _places(formula)):
         fitting = [at for at in places if width(formula[:at]) <= limit] or [min(places)]
         at = min(
             fitting, key=lambda at: (places[at] + 6 * max(0, 0.6 - width(formula[:at]) / limit) ** 0.5, -at)
@@ -70,10 +71,13 @@ def rows(formula: str, limit: float) -> list[str]:
 
 def _places(formula: str) -> dict[int, float]:
     """Where it may break, which is within no group, and how bad each place is."""
-    places, groups, brackets = {}, 0, 0
+    places: dict[int, float] = {}
+    groups = brackets = 0
     for token in _TOKEN.finditer(formula):
         text, at = token[0], token.start()
-        groups += (text == "{" or text.startswith(r"\begin")) - (text == "}" or text.startswith(r"\end"))
+        if at > _LONGEST_ROW and places:
+            break
+        groups += text.startswith(("{", r"\begin")) - text.startswith(("}", r"\end"))
         brackets += (text in _OPENS) - (text in _CLOSES)
         if (
             not groups

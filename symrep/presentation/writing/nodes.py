@@ -60,6 +60,6 @@ class Drawn(sp.Basic):
 
 class Section(NamedTuple):
     title: str
-    note: Sequence[str | sp.Basic]  # prose, with mathematics in it
+    note: list[str | sp.Basic]  # prose, with mathematics in it
     lines: Sequence[sp.Basic]
     definitions: Sequence[Defined] = ()  # of the names that occur here first

@@ -60,8 +60,9 @@ class Text(Writer):
     def calculus(self, node: sp.Derivative | sp.Integral | sp.Sum) -> str:
         if isinstance(node, sp.Derivative):
             return f"d/d{self(node.variables[0])}({self(node.expr)})"
-        x, *ends = node.limits[0]
-        return self.call(type(node).__name__, (node.function, x, *ends * (ends != [-sp.oo, sp.oo])), 0)
+        _, *ends = node.limits[0]
+        arguments = (*node.variables, *ends * (ends != [-sp.oo, sp.oo]))
+        return self.call(type(node).__name__, (node.function, *arguments), 0)
 
     def drawn(self, line: Drawn) -> tuple[str, str, str]:
         return self.listed(line.args[0]), "~", self._law(line.args[1])

@@ -17,8 +17,6 @@ class Writer(ABC):
     """A subclass says how each kind of node looks."""
 
     def __call__(self, node: sp.Basic) -> str:
-        if isinstance(node, Where):
-            node = layout.unbranched(node)
         match node:
             case sp.Symbol():
                 return self.name(node.name)

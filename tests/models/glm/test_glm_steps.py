@@ -31,10 +31,10 @@ def test_the_chain_ends_at_the_stated_free_energy(options):
 def test_the_end_as_printed_has_the_value_that_is_solved():
     model = GLM()
     text = model.derive(steps=True)
-    end = "  F = " + text.partition("\n  F = ")[2].partition("\n\n")[0]
+    end = text[text.index("  free_energy = ") : text.index("\nFree energy\n")]
     laws = "\n".join(line for line in text.splitlines() if " ~ " in line)
     point = {"alpha": 2, "S": 1, "sigma": 0.5, "lam": 0.3}
-    assert model.check(f"{end.replace('F', 'free_energy', 1)}\n{laws}", **point)["holds"].tolist() == [True]
+    assert model.check(f"{end}\n{laws}", **point)["holds"].tolist() == [True]
 
 
 def test_the_trace_is_that_of_the_matrices_written_out():
