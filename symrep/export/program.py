@@ -129,8 +129,13 @@ def program(screen: Screen, description: str, known: Mapping[str, Parameter], ta
             refuse(f"not ({_by_position(text, places)})", message)
     for index, name in enumerate(starts):
         domain, given = spec["unknowns"][name], f"start[{index}]"
-        is_refused = f"{given} == {given} and not ({_SIGNS[domain].format(given)})"
-        refuse(is_refused, f"the starting value of {name} must be {domain}")
+        conditions = {domain: _SIGNS[domain].format(given)}
+        if name in theory.bounds:
+            low, high = theory.bounds[name]
+            conditions[f"between {low:g} and {high:g}"] = f"{low!r} < {given} < {high!r}"
+        for words, condition in conditions.items():  # a solution that is being refined may lie at the edge
+            is_refused = f"not is_refining and {given} == {given} and not ({condition})"
+            refuse(is_refused, f"the starting value of {name} must be {words}")
     refuse("not (0.0 < tolerance < 1.0)", "the tolerance must be between 0 and 1")
     own = {code: screen.refusals[code] for code in (*screen.bad_input, *screen.refusals)}
     first_own, first_unsolved = len(messages), len(messages) + len(screen.bad_input)

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import re
 import reprlib
 import textwrap
 from collections.abc import Callable, Mapping
@@ -39,6 +40,10 @@ def generate(
     screen = model.screen()
     description = _description(model, screen, derivation())
     source = export(screen, target, description, model.parameters, model.tables)
+    if path and path.suffix == ".py" and re.search(rf"(?m)^(import|from) {re.escape(path.stem)}\b", source):
+        raise InputError(
+            f"{path.name} would hide the module {path.stem}, which it imports: give it another name"
+        )
     if path and beside:
         given = _as_typed(values, accepted_parameters(screen, model.parameters))
         precise = (
@@ -74,8 +79,16 @@ def _description(model: Declaration, screen: Screen, derivation: str) -> str:
         lines.append(f"{name}: {value if isinstance(value, str) else reprlib.repr(value)}")
     if absent := [name for name in model.results if name not in screen.reported]:
         notes.append(
-            f"This file solves the equations below. It leaves out what symrep adds to them: {', '.join(absent)}."
+            "This file solves the equations below as they stand, with no correction for a finite size. "
+            f"It leaves out what symrep adds to them: {', '.join(absent)}."
         )
+    if not model.predicts_by_itself:
+        notes.append(
+            "Of several solutions it gives the one that its iteration reaches, which --start changes. "
+            "That one may be unstable, where symrep would search on for a stable one."
+        )
+    for name, (low, high) in screen.theory.bounds.items():
+        notes.append(f"The unknown {name} is confined between {low:g} and {high:g}.")
     if type(model).check_points is not Declaration.check_points and not (screen.steps or screen.premises):
         notes.append("It checks each parameter's range, but does not carry the model's `check_points`.")
     for note in notes:

@@ -98,7 +98,7 @@ class StoredValues:
     def _refined(self, point: Words, rough: Mapping[str, float], digits: int) -> tuple[dict[str, str], int]:
         """Also the effort, which is how many literals were read: unlike a time, it is the same on every run."""
         solver = self._solver
-        start = [rough.get(name) or "nan" for name in solver["STARTS"]]
+        start = [rough.get(name, math.nan) for name in solver["STARTS"]]
         [row], [status] = solver["solve_at_precision"](digits, solver["points_of"](point), start)
         if status != "ok":
             raise UnsolvedError(
@@ -143,7 +143,7 @@ class StoredValues:
                 return
 
     def _in_library(self, words: Words) -> Table:
-        """The model's own answer, or its theory's if it adds to that, as by sampling."""
+        """The library's answer by the steps that the solver carries: with no sampling, and no search for stability."""
         model, theory = self._model, self._screen.theory
         points: Columns = model.points(words)
         for message, condition in self._screen.premises.items():
@@ -151,7 +151,7 @@ class StoredValues:
                 with contextlib.suppress(NameError):  # a premise about a result is left to the solver
                     if not eval(condition, {"np": np, **vars(math)}, point):
                         raise InputError(message)
-        if model.results.keys() <= {*self._results}:
+        if model.predicts_by_itself and model.results.keys() <= {*self._results}:
             table = model.predict(points, Settings.checked())
         else:
             table = theory.solve(points, model.tables)

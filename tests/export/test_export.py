@@ -1,3 +1,4 @@
+import decimal
 import functools
 import io
 import json
@@ -211,6 +212,7 @@ def test_two_hundred_digits_of_ridge_regression():
         ("smooth", {"beta": 51}, [], 2, "beta must be a finite number > 0 and <= 50"),
         ("smooth", {"beta": "inf"}, [], 2, "beta must be"),
         ("smooth", {"beta": "warm"}, [], 2, "warm"),
+        ("smooth", {}, ["beta=2"], 2, "given twice"),
         ("smooth", {"bta": 1}, [], 2, "bta"),
         ("smooth", {}, ["--start", "q=-1"], 2, "the starting value of q must be positive"),
         ("ising", {"d": 2.5}, [], 2, "d must be a whole number"),
@@ -280,6 +282,8 @@ def test_what_cannot_be_exported_is_refused(command, tmp_path):
         Sampled().generate("c")
     (tmp_path / "triangle.txt").write_text("a b\nb c\nc a\n")
     assert "sampled" in command("generate", "ising", "--graph", tmp_path / "triangle.txt").err
+    with pytest.raises(symrep.InputError, match="would hide the module mpmath"):
+        glass().generate("mpmath", output=tmp_path / "mpmath.py")
     with pytest.raises(symrep.InputError, match="unknown target fortran"):
         glass().generate("fortran")
 
@@ -344,6 +348,38 @@ def test_a_range_is_followed_as_the_library_follows_it(target, tmp_path, capsys)
         assert columns["status"][0] == "ok" != columns["status"][1]
         with pytest.raises(ValueError, match="use sweep"):
             solver.solve(T=[1, 2], h=0)
+
+
+def test_more_digits_never_change_the_solution():
+    solver = loaded(magnet().generate("mpmath"))
+    assert solver.solve(T=0.5, h=0, digits=20)["m"] > 0.9
+    assert solver.solve(T=0.5, h=0, digits=20, start={"m": 0})["m"] == 0
+    unsolved = solver.sweep(T=3, h=0.1, digits=30)
+    assert unsolved["status"] != ["ok"] and solver.shown(unsolved["h"][0], 30) == "0.1"
+
+
+def test_bounds_confine_the_solution_and_its_start(tmp_path):
+    x, c = sp.symbols("x c", real=True)
+    model = Model(sp.integrate((c - x) * (x + 1) * (x - 3), x), {x: 0.9}, bounds={x: (0, 1)})
+    (tmp_path / "solver.c").write_text(model.generate("c"))
+    subprocess.run([*STRICT_C, "solver.c", "-lm"], cwd=tmp_path, check=True)
+    table = pd.read_csv(io.StringIO(run([tmp_path / "a.out"], {"c": "0.25,1.5"}).stdout))
+    assert table["x"].tolist() == pytest.approx([0.25, np.nan], nan_ok=True)
+    outside = run([tmp_path / "a.out"], {"c": 0.25}, "--start", "x=3")
+    assert outside.returncode == 2 and "between 0 and 1" in outside.stderr
+
+
+@pytest.mark.parametrize("name", ["exp", "expm1", "log", "log1p", "tanh"])
+def test_the_functions_that_go_by_a_table_keep_sixty_digits(name):
+    solver = loaded(source("smooth", "mpmath"))
+    with decimal.localcontext(solver.ARITHMETIC), mp.workdps(200):
+        solver.set_precision(34)  # which works with 61
+        sizes = map(
+            decimal.Decimal, ["1e-70", "0.00097", "0.00098", "0.3", "0.9995", "1.0005", "7131.7", "1e6"]
+        )
+        for x in (sign * size for size in sizes for sign in (1, -1)):
+            if isinstance(exact := getattr(mp, name)(mp.mpf(str(x))), mp.mpf):
+                assert abs(mp.mpf(str(getattr(solver, name)(x))) / exact - 1) < 1e-60, x
 
 
 def test_the_exact_cox_theory_has_more_digits_than_a_float():
