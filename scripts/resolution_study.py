@@ -20,6 +20,8 @@ from symrep import GLM, Control, Cox, Model, Parameter
 from symrep.study.campaigns import controls, verdict
 
 RESOLUTION, WRONG_FACTORS = 0.02, (0.95, 1.05)
+BUDGET = 1e4  # so that a busy machine decides nothing
+SIZE = Parameter("p", at_least=2, whole=True, simulation=True)
 
 
 def least_squares(point, rng):
@@ -31,9 +33,18 @@ def least_squares(point, rng):
 def users_model():
     """Least squares, with no controls. Its mean error is sigma**2 p/(n - p - 1), and `alpha p` is not whole."""
     mse, alpha, sigma = sp.symbols("mse alpha sigma", positive=True)
-    size = Parameter("p", at_least=2, whole=True, simulation=True)
     energy = (mse - sigma**2 / (alpha - 1)) ** 2
-    return Model(energy, {mse: 1}, simulator=least_squares, parameters=[size])
+    return Model(energy, {mse: 1}, simulator=least_squares, parameters=[SIZE])
+
+
+def slow_model():
+    """A bias of 1/sqrt(p), as at a critical point, which no series in 1/p describes."""
+    mse, limit = sp.symbols("mse limit", positive=True)
+
+    def simulator(point, rng):
+        return {"mse": point["limit"] + rng.normal(1, 2) / np.sqrt(point["p"])}
+
+    return Model((mse - limit) ** 2, {mse: 1}, simulator=simulator, parameters=[SIZE])
 
 
 def lasso():
@@ -44,6 +55,7 @@ CASES = {
     "lasso": (lasso, ["mse"], {"alpha": 2, "S": 1, "sigma": 0.5, "lam": 0.3, "sparsity": 0.2, "p": 64}),
     "cox": (Cox, ["mse", "slope"], {"zeta": 0.5, "S": 1, "eta": 0.3, "p": 100}),
     "own": (users_model, ["mse"], {"alpha": 1.73, "sigma": 0.5, "p": 10}),
+    "slow": (slow_model, ["mse"], {"limit": 1, "p": 100}),
 }
 
 
@@ -70,7 +82,8 @@ def study(name, seeds):
         trials.clear()
         for result, factor in [("mse", 1), *itertools.product(headline, WRONG_FACTORS)]:
             started = time.process_time()
-            [row] = model.validate(**point, resolution=RESOLUTION, seed=seed, jobs=1).to_dict("records")
+            table = model.validate(**point, resolution=RESOLUTION, budget=BUDGET, seed=seed, jobs=1)
+            [row] = table.to_dict("records")
             has_failed = row["judged"] and (factor == 1 or result in verdict.missed(row))
             outcome = "passes" if row["agrees"] else "fails" if has_failed else "is undecided"
             verdicts[f"{'the theory' if factor == 1 else f'{factor} x {result}'} {outcome}"] += 1
@@ -80,7 +93,7 @@ def study(name, seeds):
                 gains.append(gain(trials))
         print(
             f"{name}, {seed + 1} seeds: {dict(sorted(verdicts.items()))}; error in standard errors "
-            f"{np.mean(errors):+.2f} +- {np.std(errors):.2f}; median {np.median(seconds):.1f} s; "
+            f"{np.mean(errors):+.2f} +- {np.std(errors):.2f}; median {np.median(seconds):.1f} s, most {max(seconds):.1f} s; "
             f"controls divide the variance by {np.mean(gains):.2f}",
             flush=True,
         )

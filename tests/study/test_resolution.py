@@ -72,6 +72,12 @@ def test_a_bias_that_is_no_series_in_one_over_size_does_not_fail_a_right_theory(
     assert row["agrees"] and row["y_tolerance"] <= 0.02
 
 
+def test_a_slow_bias_does_not_pass_a_theory_that_errs_on_its_side(sample_mean):
+    """From sizes up to 400 the limit comes out 3% too high, which is within 2% of this theory."""
+    model = sample_mean(0.05, biased(lambda n: 1 / math.sqrt(n), scatter=2))
+    assert sum(only(model.validate(**FINE, seed=seed))["agrees"] for seed in range(20)) <= 3
+
+
 def test_a_result_that_is_no_headline_can_fail_it(closed_form):
     def verdict(z):
         model = closed_form(

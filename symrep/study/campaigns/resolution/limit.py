@@ -21,9 +21,10 @@ _CERTAIN = 3.0  # standard errors
 # For a bias that falls as 1/sqrt(size), at sizes in the ratio 4: the error of the limit over the size**-2 term,
 # and over the difference between the two largest sizes' means. These are 14 and 0.62, rounded up.
 _SLOW_BY_TERM, _SLOW_BY_STEP = 15.0, 2 / 3
-_ROUNDED_ROWS = (
-    2.0  # rounding a count, such as that of the rows, can move a result by about this over the size
-)
+# In resolutions: how far from such a bias's limit a theory may be and pass. One that is 2.5 off then seldom does.
+_MOST_SLOW_MISS = 1.5
+# Rounding a count, such as that of the rows, can move a result by about this over the size.
+_ROUNDED_ROWS = 2.0
 _RARE = 4.0  # a mean of fewer standard errors than this may rest on a handful of events
 
 
@@ -66,11 +67,17 @@ class Limit:
             bound = max(bound, _SLOW_BY_TERM * (abs(term) - _CERTAIN * noise))
         return bound
 
+    @property
+    def slow_error(self) -> float:
+        """The error of `value` if the bias falls as 1/sqrt(size), as far as the means leave room for that."""
+        step = self.means[-2].value - self.means[-1].value
+        term, noise = self._last_term
+        size = min(_SLOW_BY_STEP * abs(step), _SLOW_BY_TERM * (abs(term) + _CERTAIN * noise))
+        return math.copysign(size, step)
+
     def unevenness(self, scale: float) -> float:
         """How wrong the limit could be if the bias is no series in 1/size, in a way that these trials may hide."""
-        step = abs(self.means[-1].value - self.means[-2].value)
-        slow = min(_SLOW_BY_STEP * step, _SLOW_BY_TERM * math.hypot(*self._last_term))
-        return slow + _ROUNDED_ROWS * max(scale, abs(self.value)) / self.sizes[-1]
+        return abs(self.slow_error) + _ROUNDED_ROWS * max(scale, abs(self.value)) / self.sizes[-1]
 
     @property
     def is_rare(self) -> bool:
@@ -99,8 +106,12 @@ class Evidence:
                 own = plain._replace(trials=self.limits[name].freedom + 1, may_be_binary=False)
                 is_headline = not model.headline or name in model.headline
                 if self.is_extrapolated and own.allowance < math.inf:
-                    widen = _of_headline if is_headline else _of_other_result
-                    own = widen(own, self.limits[name], scales.get(name, 0))
+                    limit, scale = self.limits[name], scales.get(name, 0)
+                    own = (
+                        _of_headline(own, limit, scale, resolution)
+                        if is_headline
+                        else _of_other_result(own, limit, scale)
+                    )
                 self.comparisons[name] = own
         self.record = verdict.side_by_side(theory, measured, self.comparisons) | {"resolution": resolution}
         if self.is_extrapolated:
@@ -118,11 +129,15 @@ class Evidence:
         return measured
 
 
-def _of_headline(comparison: Comparison, limit: Limit, scale: float) -> Comparison:
-    """A miss that an uneven bias could explain widens the tolerance instead, and so may call for a larger size."""
+def _of_headline(comparison: Comparison, limit: Limit, scale: float, resolution: float) -> Comparison:
+    """A verdict that an uneven bias could overturn widens the tolerance, and so may call for a larger size."""
     narrow = comparison._replace(allowance=limit.truncation())
     wide = comparison._replace(allowance=limit.truncation() + limit.unevenness(scale))
-    return wide if narrow.tolerance < abs(comparison.theory - limit.value) <= wide.tolerance else narrow
+    miss = comparison.theory - limit.value
+    if abs(miss) > narrow.tolerance:
+        return wide if abs(miss) <= wide.tolerance else narrow
+    most = _MOST_SLOW_MISS * resolution * max(scale, abs(comparison.theory))
+    return wide if abs(miss + limit.slow_error) > most else narrow
 
 
 def _of_other_result(comparison: Comparison, limit: Limit, scale: float) -> Comparison:
