@@ -93,7 +93,8 @@ def study(name, seeds):
                 gains.append(gain(trials))
         print(
             f"{name}, {seed + 1} seeds: {dict(sorted(verdicts.items()))}; error in standard errors "
-            f"{np.mean(errors):+.2f} +- {np.std(errors):.2f}; median {np.median(seconds):.1f} s, most {max(seconds):.1f} s; "
+            f"{np.mean(errors):+.2f} +- {np.std(errors):.2f}; "
+            f"median {np.median(seconds):.1f} s, most {max(seconds):.1f} s; "
             f"controls divide the variance by {np.mean(gains):.2f}",
             flush=True,
         )
