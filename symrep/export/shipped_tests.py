@@ -18,7 +18,8 @@ _RUN_PYTHON = "return [sys.executable, SOLVER]"
 _COMPILE_C = '''\
 """The solver, built by the compiler that CC names."""
 program = tmp_path_factory.mktemp("solver") / "solver"
-subprocess.run([*shlex.split(os.environ.get("CC", "cc")), "-O2", SOLVER, "-o", program, "-lm"], check=True)
+compiler = shlex.split(os.environ.get("CC", "cc"))
+subprocess.run([*compiler, "-O2", "-xc", SOLVER, "-o", program, "-lm"], check=True)
 return [program]'''
 
 
