@@ -25,9 +25,9 @@ SIZE = Parameter("p", at_least=2, whole=True, simulation=True)
 
 
 def least_squares(point, rng):
+    """With Gaussian rows the squared error is a ratio of two chi-squares, so no data need be fitted."""
     p, n = point["p"], round(point["alpha"] * point["p"])
-    X, noise = rng.standard_normal((n, p)) / np.sqrt(p), point["sigma"] * rng.standard_normal(n)
-    return {"mse": np.mean(np.linalg.solve(X.T @ X, X.T @ noise) ** 2)}
+    return {"mse": point["sigma"] ** 2 * rng.chisquare(p) / rng.chisquare(n - p + 1)}
 
 
 def users_model():

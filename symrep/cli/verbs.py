@@ -224,20 +224,29 @@ def _derive(model: Model, arguments: Namespace, values: Values) -> int:
 
 
 def _generate(model: Model, arguments: Namespace, values: Values) -> int:
-    target = arguments.target or ("c" if str(arguments.output).endswith(".c") else "numba")
-    if not arguments.tests:
-        return _emit(lambda: model.generate(target), arguments, _parameters(model, values))
     from symrep.study.generate import generate
 
-    generate(model, model.derive, target, arguments.output, _parameters(model, values), tests=True)
+    target = arguments.target or ("c" if str(arguments.output).endswith(".c") else "numba")
+    values = _parameters(model, values)
+    if not arguments.tests:
+        _note_unused(values)
+    # Not `model.generate`, whose keywords a parameter could be named like.
+    points = values if arguments.tests else {}
+    source = generate(model, model.derive, target, arguments.output, points, tests=arguments.tests)
+    if arguments.output is None:
+        print(source, end="")
     return 0
+
+
+def _note_unused(values: Values) -> None:
+    if values:
+        print(f"symrep: {', '.join(values)} left as symbols: this holds for any values", file=sys.stderr)
 
 
 def _emit(text: Callable[[], str], arguments: Namespace, values: Values) -> int:
     """Print or save a text, which is made only once its destination has been checked."""
     path = _destination(arguments)
-    if values:
-        print(f"symrep: {', '.join(values)} left as symbols: this holds for any values", file=sys.stderr)
+    _note_unused(values)
     if path:
         output.write(path, text())
     else:
