@@ -51,9 +51,10 @@ def _defined_by(node: ast.stmt) -> list[str]:
     return [node.name] if isinstance(node, ast.FunctionDef | ast.ClassDef) else []
 
 
-def names_in(node: ast.AST, use: type = ast.expr_context) -> list[str]:
+@functools.lru_cache(maxsize=20_000)  # a translation asks about each statement many times
+def names_in(node: ast.AST, use: type = ast.expr_context) -> tuple[str, ...]:
     found = (part for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, use))
-    return list(dict.fromkeys(name.id for name in found))
+    return tuple(dict.fromkeys(name.id for name in found))
 
 
 def comment_above(lines: list[str], node: ast.stmt) -> list[str]:

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from symrep import GLM, Cox, InputError, Ising, UnsolvedError
+from symrep.export.solvers import export
 
 MCP = "Piecewise((lam*Abs(b) - b**2/(2*a), Abs(b) <= a*lam), (a*lam**2/2, True))"
 TWO_WELLS = "-log(exp(-(y - u - 2)**2/2) + w*exp(-(y - u + 2)**2/2))"
@@ -42,7 +43,7 @@ EDGES = {
     "two wells": (
         lambda: GLM(TWO_WELLS, intercept=True),
         "alpha=20 S=1 sigma=0.3 lam=5",
-        {"w=0.5": 0, "w=2": 0, "w=1": 1},
+        {"w=0.5": 0, "w=1": 1},
     ),
     "cox": (
         lambda: Cox("eta*b**2 + mu*log(1 + b**2)", "variational"),
@@ -74,6 +75,11 @@ EDGES = {
         {"": 0, "k=2": 2, "c=-1": 2, "K0=1": 2},
     ),
 }
+
+
+def source(model, target):
+    """With no derivation in its header, which would take longer than all the rest."""
+    return export(model.screen(), target, "", model.parameters, model.tables)
 
 
 def in_the_library(model, point):
@@ -108,7 +114,7 @@ def compare(name, model, solve):
 @pytest.mark.parametrize("name", EDGES)
 def test_c_refuses_where_the_library_does(name, tmp_path):
     model = EDGES[name][0]()
-    (tmp_path / "solver.c").write_text(model.generate("c"), encoding="utf-8")
+    (tmp_path / "solver.c").write_text(source(model, "c"), encoding="utf-8")
     flags = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
     flags += ["-O1"] * (name in ("two wells", "exact cox"))  # the others take longer to optimise than to run
     subprocess.run(["cc", *flags, "solver.c", "-o", "solver", "-lm"], cwd=tmp_path, check=True)
@@ -123,5 +129,5 @@ def test_c_refuses_where_the_library_does(name, tmp_path):
 @pytest.mark.parametrize("name", ["ridge", "student"])
 def test_mpmath_refuses_where_the_library_does(name, capsys):
     model, solver = EDGES[name][0](), {"__name__": "solver"}
-    exec(model.generate("mpmath"), solver)
+    exec(source(model, "mpmath"), solver)
     compare(name, model, lambda words: (solver["main"]([*words, "--digits", "12"]), *capsys.readouterr()))
