@@ -105,7 +105,8 @@ def _extras(
     spec: dict[str, Any] = {}
     if system.bounds:  # an infinite float has no literal
         spec["bounds"] = {str(x): tuple(map(str, ends)) for x, ends in system.bounds.items()}
-    if None not in system.unknowns.values() and not system.is_trusted:
+    has_factors = all(condition.factor is not None for condition in system.conditions)
+    if has_factors and None not in system.unknowns.values() and not system.is_trusted:
         spec |= {"factors_at": first, "origins": [order.index(c.origin) for c in system.conditions]}
         extras += [lowered(reduced(condition.factor)) for condition in system.conditions]
     varied = [

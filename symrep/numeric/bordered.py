@@ -17,6 +17,7 @@ from symrep.native.jit import inner
 from symrep.numeric.calling import as_array, call
 from symrep.numeric.layout import CHECK, EVALUATE, INVALID_LAWS, NOT_UNIQUE, ROW, SLACK, SLACK_USED, SPENT
 from symrep.numeric.newton import NODES_PER_RUN
+from symrep.numeric.stretching import shrinking, stretched, unstretched
 
 # The first row of `work` is that of any system's kernel. The plan follows, and then the work of the system's own.
 PLAN, OWN_WORK = ROW, 2 * ROW
@@ -30,10 +31,12 @@ NEEDS_SLOPES, RUNS_LEFT = range(PLAN + 9, PLAN + 11)
 # What stands for 0 in an unknown that keeps its sign, since its conjugate may be infinite at 0 itself. On such an edge,
 # the size above which a value is infinite, and that below which an imbalance is 0.
 EDGE, INFINITE, NOTHING = range(PLAN + 11, PLAN + 14)
+EFFORT_EACH = PLAN + 14  # the runs that one node may take
 # Vectors, with an entry for each coordinate: the plane; the sign that the value keeps, or 0; the value's typical size;
-# and whether its equation is explicit. The last is scratch.
+# whether its equation is explicit; and its two bounds, each with the zone of `stretching.py`. The last is scratch.
 _LONGEST = 128
-ANCHOR, NORMAL, SIGN, TYPICAL, IS_EXPLICIT, SCRATCH = range(PLAN + _LONGEST, PLAN + 7 * _LONGEST, _LONGEST)
+ANCHOR, NORMAL, SIGN, TYPICAL, IS_EXPLICIT = range(PLAN + _LONGEST, PLAN + 6 * _LONGEST, _LONGEST)
+LOWER, LOWER_ZONE, UPPER, UPPER_ZONE, SCRATCH = range(PLAN + 6 * _LONGEST, PLAN + 11 * _LONGEST, _LONGEST)
 
 
 def kernel(settings: Any, work: Any, count: int) -> None:
@@ -42,24 +45,27 @@ def kernel(settings: Any, work: Any, count: int) -> None:
 
 @inner
 def _run(settings: np.ndarray, work: np.ndarray, mode: int) -> None:
-    own, n = work[OWN_WORK:], int(work[UNKNOWNS])
+    own = work[OWN_WORK:]
     for i in range(int(work[ITERATED])):
-        own[i] = work[SIGN + 1 + i] * work[EDGE] if is_held(work, 1 + i) else work[1 + i]
+        own[i] = (
+            work[SIGN + 1 + i] * work[EDGE] if is_held(work, 1 + i) else unknown_at(work, 1 + i, work[1 + i])
+        )
     if mode == CHECK:
         own[NOT_UNIQUE] = own[INVALID_LAWS] = 0.0
         call(int(work[ADDRESS]), settings, own, CHECK)
         work[NOT_UNIQUE], work[INVALID_LAWS] = own[NOT_UNIQUE], own[INVALID_LAWS]
         return
     nudge = 0.0
-    if work[NEEDS_SLOPES] and not work[SLOPES_AT]:
+    if work[NEEDS_SLOPES] and (not work[SLOPES_AT] or _is_deep(work)):
         # A difference is enough for a slope that only steers Newton's method. It looks towards the range's middle.
         size = abs(work[0]) if work[SIGN] else work[HIGH] - work[LOW]
         nudge = math.copysign(1e-7 * size, work[LOW] + work[HIGH] - 2.0 * work[0])
         run_own(settings, work, work[0] + nudge)
-        for i in range(n):
-            work[SCRATCH + i] = own[n + i]
+        for i in range(int(work[ITERATED])):
+            work[SCRATCH + i] = _underived(work, i)
     run_own(settings, work, work[0])
     _copy_out(work, nudge)
+    _stretch(work)
     _add_plane(work)
 
 
@@ -93,15 +99,76 @@ def _copy_out(work: np.ndarray, nudge: float) -> None:
         work[all_results + results + 1 + i] = own[own_results + results + i] if is_free else 0.0
         for j in range(n):
             work[row + 1 + j] = own[(2 + i) * n + j] if is_free and not is_held(work, 1 + j) else 0.0
-        work[row] = 0.0
-        if is_free and work[SLOPES_AT]:
-            work[row] = own[int(work[SLOPES_AT]) + i]
-        elif is_free and nudge != 0.0 and i < m:
-            # The difference includes the motion of the computed unknowns.
-            work[row] = (work[SCRATCH + i] - own[n + i]) / nudge
+        work[row] = own[int(work[SLOPES_AT]) + i] if is_free and work[SLOPES_AT] else 0.0
+        if is_free and nudge != 0.0 and i < m:  # the difference includes the motion of the computed unknowns
+            work[row] += (work[SCRATCH + i] - _underived(work, i)) / nudge
     for i in range(results):
         work[all_results + i] = own[own_results + i]
         work[all_results + results + n + 1 + i] = own[own_results + results + n + i]
+
+
+@inner
+def unknown_at(work: np.ndarray, i: int, y: float) -> float:
+    y = unstretched(y, work[LOWER + i], work[LOWER_ZONE + i])
+    return unstretched(y, work[UPPER + i], work[UPPER_ZONE + i])
+
+
+@inner
+def shrinking_at(work: np.ndarray, i: int, x: float) -> float:
+    return shrinking(x, work[LOWER + i], work[LOWER_ZONE + i]) * shrinking(
+        x, work[UPPER + i], work[UPPER_ZONE + i]
+    )
+
+
+@inner
+def _shortfall(work: np.ndarray, j: int) -> float:
+    """The kernel is run at a float, which on the stretched scale may be this far short of unknown j."""
+    y = stretched(work[OWN_WORK + j - 1], work[LOWER + j], work[LOWER_ZONE + j])
+    return 0.0 if is_held(work, j) else work[j] - stretched(y, work[UPPER + j], work[UPPER_ZONE + j])
+
+
+@inner
+def _is_deep(work: np.ndarray) -> bool:
+    is_deep = False
+    for j in range(1, int(work[ITERATED]) + 1):
+        is_deep = is_deep or abs(_shortfall(work, j)) > 1e-6 * abs(work[j])
+    return is_deep
+
+
+@inner
+def _make_up(work: np.ndarray, i: int) -> float:
+    """What the system's side i lacks for the shortfalls. A logarithm is linear on the stretched scale."""
+    own, n, total = work[OWN_WORK:], int(work[UNKNOWNS]), 0.0
+    for j in range(1, int(work[ITERATED]) + 1):
+        if own[j - 1] != work[j] and not is_held(work, j):
+            total += own[(2 + i) * n + j - 1] * shrinking_at(work, j, own[j - 1]) * _shortfall(work, j)
+    return total
+
+
+@inner
+def _underived(work: np.ndarray, i: int) -> float:
+    """The part of the system's side i for which its kernel gives no slope in the parameter."""
+    return _make_up(work, i) + (0.0 if work[SLOPES_AT] else work[OWN_WORK + int(work[UNKNOWNS]) + i])
+
+
+@inner
+def _stretch(work: np.ndarray) -> None:
+    """Put the equations in terms of the stretched values."""
+    n, is_stretched = int(work[UNKNOWNS]) + 1, False
+    for j in range(1, int(work[ITERATED]) + 1):
+        x = work[OWN_WORK + j - 1]
+        if x != work[j] and not is_held(work, j):
+            slope, is_stretched = shrinking_at(work, j, x), True
+            for i in range(1, n):
+                entry, rounding = (2 + i) * n + j, n * (n + 2) + int(work[RESULTS]) + i
+                if 16.0 * abs(work[entry] * x) > work[rounding]:  # the rounding of x is made up for
+                    work[rounding] *= slope
+                work[entry] *= slope
+            if work[IS_EXPLICIT + j]:
+                work[n + j] += work[j] - x
+                work[(2 + j) * n + j] += 1.0 - slope
+    for i in range(1, n if is_stretched else 0):
+        work[n + i] += 0.0 if is_held(work, i) else _make_up(work, i - 1)
 
 
 @inner

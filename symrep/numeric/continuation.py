@@ -10,6 +10,7 @@ import numpy as np
 from symrep.native.jit import inner, lean
 from symrep.numeric.bordered import (
     ANCHOR,
+    EFFORT_EACH,
     HIGH,
     IS_EXPLICIT,
     LOW,
@@ -19,6 +20,8 @@ from symrep.numeric.bordered import (
     SIGN,
     coordinate,
     is_held,
+    shrinking_at,
+    unknown_at,
     value_at,
 )
 from symrep.numeric.layout import POSITIVE
@@ -68,7 +71,7 @@ from symrep.numeric.stationarity import is_stationary
 #   MARCH     goes on from the first node, and fills the others
 INSPECT, SEARCH, RELAX, CORRECT, VERIFY, MARCH = range(6)
 # Why a march ends, unless it is for a status of the driver's.
-AT_END_OF_RANGE, AT_A_STOP, STALLED, OUT_OF_NODES = range(-1, -5, -1)
+AT_END_OF_RANGE, AT_A_STOP, STALLED, OUT_OF_NODES, AT_A_BOUND = range(-1, -6, -1)
 
 LONGEST_STEP, SHORTEST_STEP = 0.4, 1e-7
 # The length within which a march has reached a stop, or may step over a point where another branch crosses.
@@ -100,7 +103,7 @@ def follow(
         elif task == INSPECT:
             status = SOLVED if evaluate(s) < math.inf else UNDEFINED
             for i in range(s.n + s.results):
-                node[answer_at(s) + i] = reported(s, i)
+                node[answer_at(s) + i] = unknown_at(s.work, i, reported(s, i)) if i < s.m else reported(s, i)
             linearise(s, node, depth)
         elif task <= RELAX:
             status = SOLVED if (task == SEARCH and _approach(s, node, 1e-3)) or _relax(s, node) else NOT_FOUND
@@ -122,9 +125,13 @@ def _begin(s: State, node: np.ndarray) -> None:
         s.scratch[ITERATE, i] = value_at(work, i, node[i])
         s.explicit[i] = is_held(work, i) or work[IS_EXPLICIT + i] != 0.0
         is_on_edge = is_on_edge or is_held(work, i)
+        # It is the unknown that must be accurate, and not its stretched value.
+        s.scratch[LEAST_SIZE, i] = (
+            1.0 / shrinking_at(work, i, unknown_at(work, i, s.scratch[ITERATE, i])) - 1.0
+        )
     for i in range(s.m, s.n):  # a computed unknown may vanish with the held ones
         s.scratch[LEAST_SIZE, i] = SMALL if is_on_edge else 0.0
-    s.scratch[EFFORT, 0] = 0.9 * MAX_EFFORT
+    s.scratch[EFFORT, 0] = MAX_EFFORT - work[EFFORT_EACH]
 
 
 @inner
@@ -168,7 +175,12 @@ def _confirm(s: State, node: np.ndarray, tolerance: float, depth: float) -> int:
             break
     _store_tangent(s, node)
     linearise(s, node, depth)
-    return confirmed(s, status, tolerance, answer)
+    if abs(node[answer_at(s) - 1]) == math.inf:  # so it does not matter that the free energy has not settled
+        answer[s.n + s.results - 1] = math.nan
+    status = confirmed(s, status, tolerance, answer)
+    for i in range(s.m):
+        answer[i] = unknown_at(s.work, i, answer[i])
+    return status
 
 
 @inner
@@ -203,7 +215,7 @@ def _is_positively_oriented(s: State) -> bool:
 def _march(
     s: State, nodes: np.ndarray, stops: np.ndarray, step: float, tolerance: float, depth: float
 ) -> int:
-    count, status, last_step = 1, SOLVED, math.inf
+    count, status, last_step, has_hopped = 1, SOLVED, math.inf, False
     _begin(s, nodes[0])
     evaluate(s)
     solve_step(s, 0.0)
@@ -236,12 +248,16 @@ def _march(
             step = 0.0 if status == EXHAUSTED else step / 3.0
             if status != SOLVED and count > 2 and _has_stalled(s, nodes[count - 2], last, _STALL_AND_FAIL):
                 status = STALLED
+            # Rounding hides a short stretch around a point where another branch crosses.
+            if status >= SOLVED and 0.0 < step < NEAR / 30.0 and not has_hopped:
+                step, has_hopped = NEAR, True
             continue
         if count % 8 == 1 and not s.is_trusted and not is_stationary(s, 1):
             status = NOT_STATIONARY
             break
         node[status_at(s)], orientation, count = SOLVED, orientation != is_reversed, count + 1
         last_step = chord_length(last, node, s.m)
+        has_hopped = has_hopped and last_step < NEAR / 2.0
         step = min(step * min(2.0, 0.8 * _MOST_TURNING / (turning + 1e-9)), LONGEST_STEP)
         if is_landing:
             status = AT_END_OF_RANGE

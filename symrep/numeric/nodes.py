@@ -95,13 +95,20 @@ def linearise(s: State, node: np.ndarray, depth: float) -> None:
         is_infinite = is_infinite or abs(own[i - 1]) > work[INFINITE]
     # An iterated conjugate that is infinite would not follow the unknown back from the edge.
     if is_on_edge and not is_infinite:
-        for i in range(1, s.m):
-            if is_held(work, i):
-                own[i - 1] = work[SIGN + i] * work[TYPICAL + i] * depth
-        run_own(s.settings, work, value_at(work, 0, node[0]))
-        # A free energy that goes as the logarithm of the vanishing unknown is infinite at the edge.
-        fall = energy - own[n * (n + 2) + s.results - 1]
-        energy = math.copysign(math.inf, fall) if abs(fall) > 1e-3 * (1.0 + abs(energy)) else energy
+        # A free energy that goes as the logarithm of the vanishing unknown is infinite at the edge. Where its terms
+        # cancel there, that is told from further inside.
+        is_lost = not LAST_DIGIT * own[n * (n + 3) + 2 * s.results - 1] < 1e-6 * (1.0 + abs(energy))
+        is_lost = is_lost or abs(energy) > work[INFINITE] ** 0.5
+        shallow = _energy_inside(s, node, 1e3 * depth) if is_lost else energy
+        inside = _energy_inside(s, node, depth)
+        for i in range(
+            1, s.m
+        ):  # a term in 1/sqrt(q) that averages to 0 leaves a huge rounding at the edge itself
+            just_inside = abs(own[i - 1] - own[n + i - 1] if work[IS_EXPLICIT + i] else own[n + i - 1])
+            if is_held(work, i) and just_inside < 1e-3 * min(1.0, abs(node[IMBALANCE * s.m + i])):
+                node[IMBALANCE * s.m + i] = 0.0
+        fall = inside - shallow if is_lost else energy - inside
+        energy = math.copysign(math.inf, fall) if abs(fall) > 1e-3 * (1.0 + abs(shallow)) else energy
     node[answer_at(s) - 1] = energy
     for j in range(1, s.m):
         node[FACTORS * s.m + j] = own[int(work[FACTORS_AT]) + j - 1] if work[FACTORS_AT] else 1.0
@@ -110,6 +117,16 @@ def linearise(s: State, node: np.ndarray, depth: float) -> None:
         for i in range(1, s.m):
             slope = _total_slope(s, i, j, s.n)
             node[(JACOBIAN + i) * s.m + j] = (i == j) - slope if work[IS_EXPLICIT + i] else slope
+
+
+@inner
+def _energy_inside(s: State, node: np.ndarray, depth: float) -> float:
+    work, n = s.work, s.n - 1
+    for i in range(1, s.m):
+        if is_held(work, i):
+            work[OWN_WORK + i - 1] = work[SIGN + i] * work[TYPICAL + i] * depth
+    run_own(s.settings, work, value_at(work, 0, node[0]))
+    return work[OWN_WORK + n * (n + 2) + s.results - 1]
 
 
 @inner

@@ -9,7 +9,7 @@ import math
 from symrep.native.jit import inner
 from symrep.numeric.layout import REAL
 from symrep.numeric.newton import evaluate_nearby
-from symrep.numeric.state import SOLUTION, STEP, State, move, reported, rounding_of
+from symrep.numeric.state import FINE_VALUE, SOLUTION, STEP, State, move, reported, rounding_of
 
 
 @inner
@@ -24,8 +24,10 @@ def is_stationary(s: State, first: int) -> bool:
         s.scratch[STEP, i] = 0.0 if stays else math.cos(2.0 * i)
     length, slope = 1e-4, 0.0
     for attempt in range(3):
-        rise = _energy(s, length) - _energy(s, -length)
+        ahead, behind = _energy(s, length), _energy(s, -length)
+        rise, bend = ahead - behind, ahead + behind - 2.0 * s.scratch[FINE_VALUE, s.n + s.results - 1]
         rounding = 1e4 * rounding_of(s, s.n + s.results - 1) + 1e-10 * abs(reported(s, s.n + s.results - 1))
+        rounding += 1e-9 * abs(bend) / length  # the solution's own error gives it this much of a slope
         if not abs(rise) > rounding or (attempt > 0 and abs(rise / length - slope) > 0.1 * abs(slope)):
             return True
         length, slope = length / 5.0, rise / length

@@ -47,9 +47,17 @@ def plot(
             shading = matplotlib.colormaps[colour_map].with_extremes(bad="0.85")
             mesh = axes.pcolormesh(_edges(x), _edges(y), heights, cmap=shading, norm=norm, rasterized=True)
             bar = figure.colorbar(mesh, ax=axes, label=label(name))
-            if levels := [level for level in bar.get_ticks() if norm.vmin < level < norm.vmax]:
+            if levels := [level for level in bar.get_ticks() if 1e-6 < norm(level) < 1 - 1e-6]:
+                # A phase where a result is 0 but for rounding has no contour.
                 axes.contour(
-                    x, y, heights, levels, colors="white", linewidths=0.5, alpha=0.6, linestyles="solid"
+                    x,
+                    y,
+                    np.where(abs(heights) < 1e-10 * np.nanmax(abs(heights)), np.nan, heights),
+                    levels,
+                    colors="white",
+                    linewidths=0.5,
+                    alpha=0.6,
+                    linestyles="solid",
                 )
             beaten = [record for record in records if record.get("dominant") is False]
             axes.plot(*(numbers(beaten, along) for along in varied), ".", color="black", markersize=1.2)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,14 +12,15 @@ import numpy as np
 from symrep.errors import InputError, UnsolvedError
 from symrep.parameters import Columns, Parameter, Record, grid, one_number, size, unknown
 from symrep.study import search
-from symrep.study.branches.events import FOLD
+from symrep.study.branches.dominance import Dominance
+from symrep.study.branches.events import FOLD, ONSET
 from symrep.study.branches.follower import Span
 from symrep.study.curve import Axis, Curve, PointSolver, Sample, axes
 from symrep.study.descent import descend
 from symrep.study.progress import progress
-from symrep.study.solutions import Branching, labelled
-from symrep.study.solve import Settings, parameter_columns
-from symrep.study.trace import chart
+from symrep.study.solutions import LABELS, Branching, labelled
+from symrep.study.solve import Settings, parameter_columns, tabulated
+from symrep.study.trace import branch_columns, chart
 from symrep.tables import records
 from symrep.theory import TOLERANCE
 
@@ -113,6 +114,7 @@ class _Search:
         self._model, self._result, self._settings = model, result, settings
         self._solvers: list[PointSolver] = []
         self._folds: list[float] = []
+        self._onsets: list[Record] = []  # on stable branches
         self._branches: list[np.ndarray] = []  # the parameter and the result along each
 
     @property
@@ -125,7 +127,7 @@ class _Search:
 
     def record(self, answer: Record) -> Record:
         """With the labels that `solve` would add."""
-        if self._model.predicts_by_itself:
+        if self._model.predicts_by_itself or any(answer is onset for onset in self._onsets):
             return answer
         point = {name: np.array([float(answer[name])]) for name in self._model.parameters if name in answer}
         return records.rows(labelled(self._model, point, self._settings))[0]
@@ -134,9 +136,7 @@ class _Search:
         if len(ranges) > 1:
             return self._best_together(goal, point, ranges)
         curves = self._curves(point, goal.parameter, ranges[goal.parameter])
-        return (
-            self._at_target(goal, curves) if math.isfinite(goal.target) else _optimise(goal, curves)
-        ).record
+        return self._at_target(goal, curves) if math.isfinite(goal.target) else _optimise(goal, curves).record
 
     def _curves(self, point: Columns, name: str, ranges: list[Axis]) -> Iterator[Curve]:
         self._solvers.append(solver := PointSolver(self._model, point, name, self._settings))
@@ -155,32 +155,52 @@ class _Search:
             pass
         span = Span(name, curve.samples[0].value, curve.samples[-1].value)
         atlas, values = chart(self._model, theory, point, span, self._settings, _EFFORT), []
+        dominance = Dominance(atlas.follower, atlas.sheets)
         for branch in atlas.branches:
             parameters = branch.nodes["values"][:, 0]
             folds = parameters[[event == FOLD for event in branch.events]].tolist()
             values += [*parameters[branch.are_stable][::3], *np.outer(folds, [1 - 1e-6, 1 + 1e-6]).ravel()]
             self._folds += folds
+            own = branch_columns(atlas, branch, dominance)
+            own |= {x: np.repeat(point[x], len(own["end"])) for x in point.keys() - {name}}
+            table = tabulated(self._model, {x: own[x] for x in point}, own) | {x: own[x] for x in LABELS}
+            self._onsets += compress(
+                records.rows(table), [event == ONSET for event in own["event"]] & own["stable"]
+            )
             if self._result in theory.values:
                 self._branches.append(branch.nodes["values"][:, [0, 1 + theory.values.index(self._result)]])
         for value in sorted({float(f"{value:.8g}") for value in values}):
             if span.low < value < span.high:
                 curve.add(value)
 
-    def _at_target(self, goal: Goal, curves: Iterable[Curve]) -> Sample:
+    def _at_target(self, goal: Goal, curves: Iterable[Curve]) -> Record:
         seen = []
         for curve in curves:
             seen.append(curve)
             for near, far in search.crossings(curve, goal.target):
+                if onset := self._onset_before(goal, curve, near):
+                    return onset
                 slack = 1e-6 * (abs(goal.target) or 1) + 3 * max(near.noise, far.noise)
                 if curve.axis.whole or abs(near.result - goal.target) <= slack:
-                    return near
-        for sample in (sample for curve in seen for sample in curve.solved if sample.result == goal.target):
-            return sample  # with no solved neighbour on the other side
+                    return near.record
+        for curve, sample in (
+            (c, sample) for c in seen for sample in c.solved if sample.result == goal.target
+        ):
+            return (
+                self._onset_before(goal, curve, sample) or sample.record
+            )  # with no solved neighbour on the other side
         jumps = [self._jump(goal, curve, *pair) for curve in seen for pair in pairwise(curve.solved)]
         cause = next(filter(None, jumps), None) or (
             f"{goal.result}={goal.target:g} cannot be reached {_searched(goal, seen)}: {_extent(goal, seen)}"
         )
         raise UnsolvedError(cause + self._elsewhere(goal))
+
+    def _onset_before(self, goal: Goal, curve: Curve, sample: Sample) -> Record | None:
+        """A result meets a plateau at an onset, which the trace has located better than solving beside it can."""
+        index, margin = curve.solved.index(sample), 1e-3 * abs(sample.value)
+        low, high = min(curve.solved[max(index - 1, 0)].value, sample.value - margin), sample.value + margin
+        onsets = (x for x in self._onsets if x[goal.result] == goal.target and x["status"] == "ok")
+        return next((onset for onset in onsets if low <= onset[goal.parameter] <= high), None)
 
     def _jump(self, goal: Goal, curve: Curve, low: Sample, high: Sample) -> str:
         """What happens between two solved samples, if the target lies between their results."""

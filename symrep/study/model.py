@@ -293,7 +293,8 @@ class Model(Declaration):
         """A figure of what `sweep`, `trace`, `simulate` or `validate` returned, with a panel for each result."""
         from symrep.plots.results import plot
 
-        rows = records.rows({name: table[name].tolist() for name in table})
+        if not (rows := records.rows({name: table[name].tolist() for name in table})):
+            raise InputError("there is nothing to plot: the table has no rows")
         if "trace" in table.attrs:
             from symrep.study.diagram import figure
 

@@ -125,6 +125,8 @@ def _descend(curve: Curve, score: Score) -> bool:
         return False
     smooth = low.solved and high.solved and not at_end
     resolution = 0.02 if curve.is_noisy else 1e-6 if smooth else 1e-3
+    if smooth and not curve.is_noisy and min(score(low), score(high)) - score(best) > 1e-8 * abs(best.result):
+        resolution = 1e-11  # a narrow peak
     sides = [pair for pair in ((low, best), (best, high)) if not curve.are_adjacent(*pair, resolution)]
     if curve.axis.whole and curve.is_noisy:
         sides = [(left, right) for left, right in sides if right.position - left.position > resolution]

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from symrep.compiler.kernels import Tables
-from symrep.numeric.state import SOLVED
+from symrep.numeric.state import SMALL, SOLVED
 from symrep.parameters import Columns, Parameter, Record, refuse_collisions, size
 from symrep.study.branches import seeds
 from symrep.study.branches.atlas import Atlas
@@ -26,7 +26,7 @@ from symrep.theory import Theory
 LABELS = ("stable", "dominant")
 # In runs of the kernel: for the searches that a plain `solve` makes at a point and along a sweep, and for one that the
 # user has asked for. A run with very many nodes counts as several, so that a thousand take at most about 0.3 s.
-_POINT_EFFORT, _SWEEP_EFFORT, FULL_EFFORT = 8e3, 5e4, 5e5
+_POINT_EFFORT, _SWEEP_EFFORT, FULL_EFFORT = 8e3, 5e4, 2e5
 _SHORTEST_SWEEP = 5
 _BATCH = 4096
 _REACH = 3.0  # in e-folds of a parameter, over which `--all` follows each solution to find its twins
@@ -85,8 +85,10 @@ def stable_solutions(
         for batch in (rows[first : first + _BATCH] for first in range(0, len(rows), _BATCH)):
             nodes = follower.inspect(follower.at(places_of(follower, table | points, batch)))
             is_known[batch], is_stable[batch] = nodes["status"] == SOLVED, stability.are_stable(nodes)
+            is_stable[batch] &= ~follower.are_past_a_bound(nodes)
     for row in np.flatnonzero(~is_solved | (is_known & ~is_stable)).tolist():
-        if is_solved[row] or table["status"][row].startswith("no solution found"):
+        # What is not resolved may be the solution that is wanted, unless the driver has only been drawn to a bound.
+        if is_solved[row] or theory.bounds or table["status"][row].startswith("no solution found"):
             follower = Follower(theory, tables, _point(points, row), start, None, _POINT_EFFORT)
             census = Census(
                 follower, places_of(follower, table, [row] * int(is_solved[row])), is_thorough=True
@@ -95,6 +97,11 @@ def stable_solutions(
                 for name, column in columns_of(follower, nearest).items():
                     table[name][row] = column[0]
                 table["status"][row], is_known[row], is_stable[row] = "ok", True, True
+    for name in theory.iterated:
+        if (
+            theory.kernel.spec["unknowns"][name] == "real"
+        ):  # what a symmetry keeps at 0 is left with the solver's error
+            table[name][abs(table[name]) <= 2 * SMALL * table["error"]] = 0.0
     return table | {"stable": _flags(is_stable, is_known)}
 
 

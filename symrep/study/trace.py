@@ -79,7 +79,7 @@ def trace(model: Branching, point: Columns, span: Span, settings: Settings) -> r
         return _single_valued(model, point, span, settings, is_convex=model.is_convex(ends))
     atlas = chart(model, theory.with_slopes((span.name,)), point, span, settings, FULL_EFFORT)
     dominance = Dominance(atlas.follower, atlas.sheets)
-    parts = [_branch_columns(atlas, branch, dominance) for branch in atlas.branches]
+    parts = [branch_columns(atlas, branch, dominance) for branch in atlas.branches]
     if parts:
         table = concatenated(
             [part | {"branch": np.full(len(part["end"]), k)} for k, part in enumerate(parts)]
@@ -121,7 +121,7 @@ def _along(point: Columns, name: str, values: np.ndarray) -> Columns:
     return {other: values if other == name else np.repeat(x, len(values)) for other, x in point.items()}
 
 
-def _branch_columns(atlas: Atlas, branch: Branch, dominance: Dominance) -> dict[str, Any]:
+def branch_columns(atlas: Atlas, branch: Branch, dominance: Dominance) -> dict[str, Any]:
     follower, (name, low, high) = atlas.follower, atlas.follower.span
     nodes, events, stable, dominant = _labelled_nodes(branch, dominance)
     joints = [[] if end.joint is None else [end.joint] for end in branch.ends]

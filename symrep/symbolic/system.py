@@ -18,6 +18,8 @@ from symrep.symbolic.stable import rescaled, stabilised
 from symrep.symbolic.uniqueness import other_solutions
 from symrep.symbolic.validity import invalid_laws
 
+_LARGEST_BLOCK = 6  # of unknowns that are solved for together
+
 
 def prepared(expression: Any) -> sp.Expr:
     """An expression as a user wrote it, in the forms that the engine differentiates and compiles."""
@@ -28,14 +30,15 @@ def prepared(expression: Any) -> sp.Expr:
 class Condition:
     """One equation of state: `unknown = value` if explicit, else `value = 0`.
 
-    The free energy's slope in `origin` is `factor` times the left side less the right.
+    The free energy's slope in `origin` is `factor` times the left side less the right. There is no factor if the
+    equation combines several slopes.
     """
 
     unknown: sp.Symbol
     value: sp.Expr
     is_explicit: bool
     origin: sp.Symbol | None = None
-    factor: sp.Expr = sp.S.One
+    factor: sp.Expr | None = sp.S.One
 
     @property
     def equation(self) -> sp.Equality:
@@ -172,29 +175,37 @@ def _checked_bounds(bounds: Any, unknowns: Mapping[sp.Symbol, Any]) -> dict[sp.S
 def paired(gradient: Mapping[sp.Symbol, sp.Expr]) -> dict[sp.Symbol, Condition]:
     """Each unknown with the derivative that serves as its equation."""
     options = {x: explicit_forms(slope, x, list(gradient)) for x, slope in gradient.items()}
-    source = _without_needless_swaps(_match(options), options)
+    source = _match(options)
     spare = [x for x in gradient if x not in source.values()]
     found = {x: options[origin][x] for x, origin in source.items()}
     for x in sorted((x for x in gradient if x not in source), key=lambda x: x not in spare):
         origin = x if x in spare else spare[0]
         spare.remove(origin)
         found[x] = Condition(x, gradient[origin], False, origin)
-    return found
+    return _disentangled(found)
+
+
+class _Hidden:
+    """Makes an expression a polynomial, with a symbol for each function, node or other power in it."""
+
+    def __init__(self) -> None:
+        self.nodes: dict[sp.Expr, sp.Dummy] = {}
+
+    def __call__(self, node: sp.Expr) -> sp.Expr:
+        if node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.base.is_Symbol):
+            return node.func(*map(self, node.args))
+        return node if node.is_Atom else self.nodes.setdefault(node, sp.Dummy(f"hidden{len(self.nodes)}"))
+
+    def revealed(self, expression: sp.Expr) -> sp.Expr:
+        return expression.xreplace({symbol: node for node, symbol in self.nodes.items()})
 
 
 def explicit_forms(
     slope: sp.Expr, origin: sp.Symbol, unknowns: list[sp.Symbol]
 ) -> dict[sp.Symbol, Condition]:
     """`slope = 0` solved for each unknown that it holds linearly, or squared, outside the nodes. Best first."""
-    hidden: dict[sp.Expr, sp.Dummy] = {}
-
-    def hide(node: sp.Expr) -> sp.Expr:
-        if node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.base.is_Symbol):
-            return node.func(*map(hide, node.args))
-        return node if node.is_Atom else hidden.setdefault(node, sp.Dummy(f"hidden{len(hidden)}"))
-
-    terms = sp.Add.make_args(sp.expand_mul(hide(slope)))
-    revealed = {dummy: node for node, dummy in hidden.items()}
+    hidden = _Hidden()
+    terms = sp.Add.make_args(sp.expand_mul(hidden(slope)))
     ranked = []
     for x in unknowns:
         own, others = sp.sift(terms, lambda term, x=x: term.has(x), binary=True)
@@ -202,8 +213,10 @@ def explicit_forms(
             coefficient = sp.Add(*(term / x**power for term in own))
             if not own or not others or coefficient.has(x):
                 continue
-            shown = coefficient.xreplace(revealed)
-            value = sp.Add(*(-term / coefficient for term in others)).xreplace(revealed)
+            shown = hidden.revealed(coefficient)
+            value = hidden.revealed(sp.Add(*(-term / coefficient for term in others)))
+            if x.is_positive and sp.log(x) in hidden.nodes:  # a small x would be a difference of large terms
+                continue
             if not any(node.has(*unknowns) for node in shown.atoms(Binder)) and not (
                 shown.is_Add and shown.has(*unknowns)
             ):
@@ -234,26 +247,35 @@ def _match(options: Mapping[sp.Symbol, Mapping[sp.Symbol, Condition]]) -> dict[s
     return source
 
 
-def _without_needless_swaps(
-    source: dict[sp.Symbol, sp.Symbol], options: Mapping[sp.Symbol, Mapping[sp.Symbol, Condition]]
-) -> dict[sp.Symbol, sp.Symbol]:
-    """Unknowns that serve as each other's conjugates take their own derivatives, if those hold them more strongly.
+def _disentangled(found: dict[sp.Symbol, Condition]) -> dict[sp.Symbol, Condition]:
+    """Unknowns that one quadratic form couples hold each other linearly, and are solved for together.
 
-    That is so for two overlaps in one quadratic form, where iterating the swapped equations would flee a stable solution.
+    That gives m = tanh(...) for each of two coupled magnets, whose iteration tells which solutions are stable.
     """
-    for first in list(source):
-        cycle = [first]
-        while source.get(cycle[-1], first) not in cycle:
-            cycle.append(source[cycle[-1]])
-        if source.get(cycle[-1]) != first or not all(x in options[x] for x in cycle):
+    hidden = _Hidden()
+    values = {
+        x: sp.expand_mul(hidden(c.value))
+        for x, c in found.items()
+        if c.is_explicit and not sp.S(c.factor).has(*found)
+    }
+    unknowns = list(values)
+    coupling = sp.Matrix(len(values), len(values), lambda i, j: values[unknowns[i]].coeff(unknowns[j]))
+    coupling = coupling.applyfunc(lambda entry: sp.S.Zero if hidden.revealed(entry).has(*found) else entry)
+    for block in coupling.strongly_connected_components():
+        if not 1 < len(block) <= _LARGEST_BLOCK:
             continue
-        ratio = sp.Mul(*(options[x][x].factor / options[source[x]][x].factor for x in cycle))
-        if not ratio.has(Binder, *options):
-            # Any value will do that suits a block size too.
-            size = abs(ratio.xreplace(dict.fromkeys(ratio.free_symbols, sp.Float(0.37))))
-            if size.is_Number and size.is_finite and size > 1:
-                source |= {x: x for x in cycle}
-    return source
+        own, linear = sp.Matrix([unknowns[i] for i in block]), coupling[block, block]
+        rest = (sp.Matrix([values[x] for x in own]) - linear * own).expand()
+        matrix = sp.eye(len(block)) - linear
+        if (determinant := sp.cancel(matrix.det())) == 0:
+            continue
+        solved = [sp.expand_mul(sp.cancel(value / determinant)) for value in matrix.adjugate() * rest]
+        # Unless the determinant cancels, it would put poles where the equations have none.
+        poles = {x for value in solved for x in sp.denom(sp.together(value)).atoms(sp.Add)}
+        if poles <= {x for value in rest for x in sp.denom(sp.together(value)).atoms(sp.Add)}:
+            for x, value in zip(own, solved, strict=True):
+                found[x] = Condition(x, hidden.revealed(value), True, found[x].origin, None)
+    return found
 
 
 def _evaluation_order(conditions: Mapping[sp.Symbol, Condition]) -> list[sp.Symbol]:

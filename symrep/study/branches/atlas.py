@@ -9,7 +9,7 @@ import numpy as np
 
 from symrep.numeric.continuation import AT_A_STOP, AT_END_OF_RANGE, NEAR, STALL
 from symrep.study.branches import ends, paths, seeds
-from symrep.study.branches.events import ONSET, with_events, with_nodes_at
+from symrep.study.branches.events import FOLD, ONSET, with_events, with_nodes_at
 from symrep.study.branches.follower import Follower, Nodes, picked, reversed_
 from symrep.study.branches.paths import Path
 from symrep.study.branches.sheets import ON_A_SHEET, Branch, End, Sheet, are_marginal, sheets_of
@@ -29,10 +29,13 @@ class Atlas:
         self._onsets: list[Nodes] = []
         self._edges_tried: list[np.ndarray] = []
         self._open_ends: list[tuple[Branch, int, int]] = []  # with the side, and the outcome of its march
+        idle = 0
         for number, places in enumerate([known] if suffice else seeds.rounds(follower)):
             is_fruitful = self._search(places if number or suffice else np.concatenate([known, places]))
-            if not is_fruitful and number >= (1 if self.branches else 3):
+            idle = 0 if is_fruitful or not number else idle + 1
+            if idle >= (1 if self.branches and follower.has_averages else 3):
                 break
+        self._sharpen_onsets()
         for branch, side, outcome in self._open_ends:
             branch.ends[side] = ends.end_of(follower, _last(branch.nodes, side), outcome, self._onsets)
 
@@ -72,6 +75,7 @@ class Atlas:
         follower = self.follower
         if self._is_known(path.nodes["place"]):
             return
+        follower.outgrow_sizes(path.nodes["place"])
         nodes, events = with_events(follower, path.nodes)
         # Stability is marginal at an event, so a stretch between two needs a node of its own to tell it.
         is_marginal = are_marginal(events)
@@ -91,9 +95,13 @@ class Atlas:
                     sheet.original = (
                         original if (sheet.low, sheet.high) == (original.low, original.high) else None
                     )
+        onsets = [picked(image, k) for image in images for k, event in enumerate(events) if event == ONSET]
+        # All are noted first, so that a branch from one stops at another.
+        for onset in [onset for onset in onsets if not _turns(onset) and self._note(onset)]:
+            self._leave(onset)
+        for onset in filter(_turns, onsets):
+            self._cross(onset)
         for image in images:
-            for k in (k for k, event in enumerate(events) if event == ONSET):
-                self._leave(picked(image, k))
             for side, outcome in enumerate(path.outcomes):
                 if outcome not in (None, AT_END_OF_RANGE, AT_A_STOP):
                     self._follow_edge(_last(image, side))
@@ -116,17 +124,37 @@ class Atlas:
                     self._open_ends.append((branch, side, outcome))
         return self.sheets[count:]
 
+    def _note(self, onset: Nodes) -> bool:
+        """False if it is known."""
+        is_new = all(self.follower.distances(onset, other["place"])[0] >= NEAR / 10 for other in self._onsets)
+        self._onsets += [onset] * is_new
+        return is_new
+
     def _leave(self, onset: Nodes) -> None:
         follower = self.follower
-        if any(follower.distances(onset, other["place"])[0] < NEAR / 10 for other in self._onsets):
-            return
-        self._onsets.append(onset)
         for first in departures(follower, self.stability, onset):
             starts = np.array([branch.nodes["place"][0] for branch in self.branches]).reshape(
                 -1, len(follower.names)
             )
             if self.is_complete and (follower.distances(first, starts) > seeds.SAME).all():
                 self._add(paths.away_from(follower, onset, first, self._onsets))
+
+    def _cross(self, turn: Nodes) -> None:
+        """Where a branch turns at an onset, it is the side of a pitchfork. Follow the branch that it crosses there."""
+        if not any(self.follower.distances(turn, other["place"])[0] < NEAR for other in self._onsets):
+            self._follow_beside(turn["place"], turn["weights"][0, 0])
+
+    def _sharpen_onsets(self) -> None:
+        """A pitchfork is located far better on the branch that goes straight through it than on its side."""
+        for branch in self.branches:
+            for k in (k for k, event in enumerate(branch.events) if event in (ONSET, FOLD)):
+                node = branch.nodes[k : k + 1]
+                for onset in self._onsets if _turns(node) else ():
+                    reach = NEAR if branch.events[k] == ONSET else NEAR / 100
+                    if self.follower.distances(node, onset["place"])[0] < reach:
+                        branch.events[k] = ONSET
+                        for field in ("values", "energy", "residual", "error"):
+                            node[field] = onset[field]
 
     def _follow_edge(self, last: Nodes) -> None:
         """If a branch ends as some unknowns vanish, follow the edge where they are 0, whose own equations say where."""
@@ -137,16 +165,25 @@ class Atlas:
         if any(np.allclose(place, tried, rtol=0, atol=1e-2, equal_nan=True) for tried in self._edges_tried):
             return
         self._edges_tried.append(place)
-        for shift in (0.01, -0.01):  # the onset itself is singular
+        self._follow_beside(place, last["weights"][0, 0])
+
+    def _follow_beside(self, place: np.ndarray, weight: float) -> None:
+        """Follow what lies a little to each side of an onset, which itself is singular. `weight` is the parameter's."""
+        follower = self.follower
+        for shift in (0.01, -0.01):
             beside = place.copy()
-            beside[0, 0] = np.clip(
-                place[0, 0] + shift / last["weights"][0, 0], min(follower.ends), max(follower.ends)
+            beside[0, 0] = np.clip(place[0, 0] + shift / weight, min(follower.ends), max(follower.ends))
+            seed = (
+                None
+                if self._are_known(beside)[0]
+                else seeds.confirmed(follower, self.stability, follower.at(beside))
             )
-            if self._are_known(beside)[0]:
-                return
-            if (seed := seeds.confirmed(follower, self.stability, follower.at(beside))) is not None:
+            if seed is not None and self.is_complete and not self._are_known(seed["place"])[0]:
                 self._add(paths.through(follower, seed, self._onsets))
-                return
+
+
+def _turns(node: Nodes) -> bool:
+    return bool(abs(node["tangent"][0, 0] * node["weights"][0, 0]) < NEAR / 10)
 
 
 def _last(nodes: Nodes, side: int) -> Nodes:

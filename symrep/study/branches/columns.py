@@ -30,4 +30,4 @@ def places_of(follower: Follower, table: Mapping[str, Any], rows: Any = slice(No
     """`table` has a column for each iterated unknown, and for the follower's parameter if it has one."""
     unknowns = [table[name][rows] for name in follower.names[1:]]
     parameter = table[follower.span.name][rows] if follower.span.name else np.zeros(len(unknowns[0]))
-    return follower.places(np.column_stack([parameter, *unknowns]))
+    return follower.places(follower.stretched(np.column_stack([parameter, *unknowns])))

@@ -9,6 +9,7 @@ from symrep.numeric.state import SMALL, SOLVED
 from symrep.study.branches import zeros
 from symrep.study.branches.follower import Follower, Nodes, rows
 from symrep.study.branches.sheets import Sheet
+from symrep.theory import TOLERANCE
 
 _SHARES = np.array([0.0, 0.19, 0.47, 0.79, 1.0])  # of a stretch over which the same sheets compete
 
@@ -37,12 +38,13 @@ class Dominance:
         self._follower = follower
         self._reigns: list[Reign] = []
         self.crossings: list[Crossing] = []
+        # Events that are one may differ by their errors.
+        self._slack = 2 * TOLERANCE * (1.0 if follower.signs[0] else max(map(abs, follower.ends)))
         stable = [sheet for sheet in sheets if sheet.is_stable]
         ends = sorted({end for sheet in stable for end in (sheet.low, sheet.high)})
         for low, high in pairwise(ends):
             rivals = [sheet for sheet in stable if sheet.low <= low and high <= sheet.high]
-            # Ends that differ only by their errors leave a sliver, which is its neighbours' to decide.
-            if len(rivals) > 1 and high - low > 1e-9 * (abs(low) + abs(high)):
+            if len(rivals) > 1 and high - low > self._slack:  # a sliver is its neighbours' to decide
                 self._compare(rivals, low * (1 - _SHARES) + high * _SHARES)
             elif len(rivals) == 1:
                 self._reigns.append(Reign(low, high, rivals))
@@ -51,7 +53,7 @@ class Dominance:
         found = np.zeros(len(parameters), dtype=bool)
         for low, high, sheets in self._reigns:
             if sheet in sheets:
-                found |= (low - 1e-12 <= parameters) & (parameters <= high + 1e-12)
+                found |= (low - self._slack <= parameters) & (parameters <= high + self._slack)
         return found
 
     def _solutions(self, sheet: Sheet, parameters: np.ndarray) -> Nodes:

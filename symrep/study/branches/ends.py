@@ -1,12 +1,17 @@
 """How a branch ends within the range: on another, at the edge of its domain, or where it cannot be followed."""
 
+import math
+
 import numpy as np
 
-from symrep.numeric.continuation import AT_A_STOP, OUT_OF_NODES, STALL, STALLED
+from symrep.numeric.continuation import AT_A_BOUND, AT_A_STOP, OUT_OF_NODES, STALL, STALLED
 from symrep.numeric.state import EXHAUSTED, NOT_FOUND, SOLVED, UNRESOLVED, UNSETTLED
-from symrep.study.branches.follower import Follower, Nodes, picked
+from symrep.study.branches.events import interpolated
+from symrep.study.branches.follower import Follower, Nodes, joined, picked
 from symrep.study.branches.sheets import End
+from symrep.theory import TOLERANCE
 
+_EXTRAPOLATED = 6  # nodes, for one on a bound
 _CAUSES = {
     OUT_OF_NODES: "it is too long to follow further",
     STALLED: "the parameter stops changing along it",
@@ -22,8 +27,18 @@ def end_of(follower: Follower, last: Nodes, outcome: int, onsets: list[Nodes]) -
     gone = vanishing(follower, last)
     if (outcome == AT_A_STOP or gone.any()) and (onset := _nearest(follower, last, onsets)) is not None:
         return End(joint=onset)
-    if (at_a_bound := _at_a_bound(follower, last)) is not None:
-        return at_a_bound
+    values = follower.values(last["place"][0])
+    gaps = sorted(
+        (abs(values[i] - bound) / follower.typical[i], i, bound) for i, bound in follower.plain_bounds
+    )
+    if gaps and (outcome == AT_A_BOUND or gaps[0][0] < 1e-3):
+        _, i, bound = gaps[0]
+        joint = _on_the_bound(follower, last, i, bound)
+        return (
+            End(cause=f"{follower.names[i]} nears its bound, {bound:g}")
+            if joint is None
+            else End(joint=joint)
+        )
     if gone.any() and abs(last["tangent"][0, 0] * last["weights"][0, 0]) < STALL:
         return End(joint=_limit(follower, last))
     return End(cause=_cause(follower, last, gone, outcome))
@@ -50,23 +65,25 @@ def _nearest(follower: Follower, last: Nodes, onsets: list[Nodes]) -> Nodes | No
     return onsets[np.argmin(gaps)] if gaps and min(gaps) < 0.15 else None
 
 
-def _at_a_bound(follower: Follower, last: Nodes) -> End | None:
-    """A branch that reaches an unknown's bound is solved with the unknown there, and the parameter free."""
+def _on_the_bound(follower: Follower, last: Nodes, i: int, bound: float) -> Nodes | None:
+    """The equations may be singular there, so the node is extrapolated from some at even distances from it."""
     values = follower.values(last["place"][0])
-    for i, name in enumerate(follower.names):
-        for bound in follower.theory.bounds.get(name, ()):
-            if (bound or not follower.signs[i]) and abs(values[i] - bound) < 1e-4 * follower.typical[i]:
-                # A hair inside, since the equations are undefined past it.
-                values[i] = bound + 1e-13 * max(abs(bound), follower.typical[i]) * np.sign(values[i] - bound)
-                node = follower.at(follower.places(values[None]))
-                node["tangent"] = np.eye(len(values))[i]
-                is_solved = follower.correct(node)["status"][0] == SOLVED
-                is_near = abs(node["place"][0, 0] - last["place"][0, 0]) * last["weights"][0, 0] < 1e-3
-                return (
-                    End(joint=node)
-                    if is_solved and is_near
-                    else End(cause=f"{name} nears its bound, {bound:g}")
-                )
+    inwards = math.copysign(follower.typical[i], follower.start[i] - bound)
+    for spacing in (3e-3, 3e-4, 1e-2):
+        node, found = picked(last, 0), []
+        for k in range(1, _EXTRAPOLATED + 1):
+            values[i] = bound + k * spacing * inwards
+            way = node["tangent"] / node["tangent"][0, i]
+            node["place"] += way * (follower.places(values)[i] - node["place"][0, i])
+            node["tangent"] = np.eye(len(values))[i]
+            found.append(picked(follower.correct(node), 0))
+        nodes = joined(found)
+        if (nodes["status"] == SOLVED).all():
+            node = interpolated(follower, nodes, list(range(1, _EXTRAPOLATED + 1)))
+            node["values"][0, i] = bound
+            is_near = abs(node["place"][0, 0] - last["place"][0, 0]) * last["weights"][0, 0] < 0.5
+            if is_near and node["error"][0] <= TOLERANCE:
+                return node
     return None
 
 

@@ -40,6 +40,8 @@ class Tests:
         is_held = np.isnan(nodes["place"][0, 1:])
         self._free, self._held = np.flatnonzero(~is_held), np.flatnonzero(is_held)
         self._factors = np.where(nodes["factors"][0, 1:] != 0, nodes["factors"][0, 1:], 1.0)
+        # An implicit equation's slope falls with the square of its unknown's size.
+        self._factors /= np.where(follower.is_explicit, 1.0, np.maximum(1.0, follower.typical) ** 2)[1:]
         names = follower.theory.values
         self._stability = [1 + names.index("stability")] if "stability" in names else []
         free, held = len(self._free), len(self._held)
@@ -151,12 +153,11 @@ def _located(
     first, last = (tests.one(nodes[end : end + 1], column) for end in ends)
     # How far a unit of the test function is, in each coordinate and relative to its scale.
     place = nodes["place"][ends[0]]
-    scales = np.where(follower.signs != 0, 1.0, abs(place) + SMALL)
-    reach = np.nanmax(abs((nodes["place"][ends[1]] - place) / scales / (last - first)))
+    reach = np.nanmax(abs((nodes["place"][ends[1]] - place) / _scales(follower, place) / (last - first)))
     is_exact = not (follower.has_averages or np.isnan(place).any())
     best = None
     for precision, finer in pairwise(_PRECISIONS):
-        if (found := _zero(follower, nodes, tests, column, ends, precision, scales)) is None:
+        if (found := _zero(follower, nodes, tests, column, ends, precision)) is None:
             break
         position, node, is_direct = found
         if is_direct and not is_exact:
@@ -176,7 +177,6 @@ def _zero(
     column: int,
     ends: tuple[int, int],
     precision: Precision,
-    scales: np.ndarray,
 ) -> tuple[float, Nodes, bool] | None:
     """The zero's position and node, and whether the equations could be solved there.
 
@@ -208,15 +208,25 @@ def _zero(
             if not math.isnan(value := test(position := failure + offset)):
                 seen[position] = value
         nearest = sorted(seen, key=lambda x: abs(seen[x]))[:4]
-    table = np.concatenate([rows(solutions[x]) for x in nearest])
-    weights, fewer = (
-        zeros.interpolation_weights([seen[x] for x in some]) for some in (nearest, nearest[:-1])
-    )
+    heights = [seen[x] for x in nearest]
+    node = interpolated(follower, joined([solutions[x] for x in nearest]), heights)
+    return float(np.dot(zeros.interpolation_weights(heights), nearest)), node, is_direct
+
+
+def interpolated(follower: Follower, nodes: Nodes, heights: list[float]) -> Nodes:
+    """The node at which a function with these heights, the least first, is 0. Its error is what the last one adds."""
+    table, node = rows(nodes), picked(nodes, 0)
+    weights, fewer = (zeros.interpolation_weights(some) for some in (heights, heights[:-1]))
     with np.errstate(invalid="ignore"):
         differences = np.where(np.isfinite(table - table[0]), table - table[0], 0.0)
-    node = picked(solutions[nearest[0]], 0)
     rows(node)[0] += weights @ differences
+    scales = _scales(follower, nodes["place"][0])
     doubt = (np.array(weights) - [*fewer, 0.0]) @ differences[:, : len(scales)]
-    node["error"] = solutions[nearest[0]]["error"] + abs(doubt / scales)[np.isfinite(scales)].max()
-    node["residual"] = solutions[nearest[0]]["residual"]
-    return float(np.dot(weights, nearest)), node, is_direct
+    node["error"] = nodes["error"][0] + abs(doubt / scales)[np.isfinite(scales)].max()
+    node["residual"] = nodes["residual"][0]
+    return node
+
+
+def _scales(follower: Follower, place: np.ndarray) -> np.ndarray:
+    """What the error of each coordinate is relative to."""
+    return np.where(follower.signs != 0, 1.0, abs(place) + SMALL)

@@ -13,15 +13,18 @@ import numpy as np
 
 from symrep.compiler.kernels import Tables
 from symrep.native.jit import callback
-from symrep.numeric import bordered, continuation, layout
+from symrep.numeric import bordered, continuation, layout, stretching
 from symrep.numeric import nodes as node_layout
 from symrep.numeric.calling import SIGNATURE
+from symrep.numeric.newton import NODES_PER_RUN
 from symrep.numeric.state import SCRATCH_ROWS, SOLVED, State
 from symrep.theory import TOLERANCE, Theory
 
 Nodes = np.ndarray  # with the named fields of `numeric.nodes.layout`
 
 _SIGNS = {"real": 0.0, "positive": 1.0, "nonnegative": 1.0, "negative": -1.0}
+ON_A_BOUND = 1e-5  # in typical sizes
+_NODE_EFFORT = 2e4  # runs of the kernel
 _MOST_NODES = 4000  # on one march
 # What may stand for 0. A conjugate of 1e100 can make a step in an integrand too narrow for any quadrature.
 _EDGES = (1e-100, 1e-28)
@@ -98,20 +101,76 @@ class Follower:
             sizes[1:] = np.fmax(sizes[1:], abs(theory.starting_values(point, tables, {})))
         self.typical[:] = np.where((sizes > 0) & (sizes < np.inf), sizes, 1.0)
         self._set_edge(_EDGES[0])
+        self._safe_depth, self._search_effort = 0.0, _NODE_EFFORT
+
+        # The lower bounds and their zones, then the upper ones.
+        self._bounds = plan[bordered.LOWER :].reshape(2, 2, -1)[:, :, : blank.m]
+        self.plain_bounds: list[
+            tuple[int, float]
+        ] = []  # those at which a branch ends, each with its coordinate
+        for i, unknown in enumerate(self.names):
+            for side, bound in enumerate(theory.bounds.get(unknown, ())):
+                if math.isfinite(bound) and (bound or not self.signs[i]):
+                    self._bounds[side, :, i] = bound, self._zone(i, bound)
+                    self.plain_bounds += [(i, bound)] * (not self.is_stretched(i, side))
+        self.start = self.stretched(self.start)
+
+    def _zone(self, i: int, bound: float) -> float:
+        """The width of the zone that `numeric.stretching` describes, or 0 if the equations have no logarithm there."""
+        low, high = self.theory.bounds[self.names[i]]
+        zone = math.copysign(
+            min((high - low) / 10, max(abs(bound), self.typical[i]) / 5), bound - self.start[i]
+        )
+        values = np.array([self.start] * 2)
+        values[:, i] = bound - zone * np.array([1e-7, 1e-10])
+        far, near = abs(self.inspect(self.at(self.places(values)))["jacobian"][:, :, i]).max(axis=1)
+        return zone if 900 * far < near < 1100 * far else 0.0
+
+    def is_stretched(self, i: int, side: int) -> bool:
+        """At the lower (0) or the upper (1) bound."""
+        return bool(self._bounds[side, 1, i])
+
+    def are_past_a_bound(self, nodes: Nodes) -> np.ndarray:
+        """Which are so deep in a zone that Newton's steps in the unknown itself are too small to judge by."""
+        gaps = (self.values(nodes["place"])[:, None] - self._bounds[:, 0]) * np.sign(self._bounds[:, 1])
+        return np.asarray((gaps > 12 * abs(self._bounds[:, 1])).any(axis=(1, 2)))
+
+    def stretched(self, values: np.ndarray) -> np.ndarray:
+        """The unknowns' values as the continuation has them, which differ only beside some bounds."""
+        for bounds, zones in self._bounds if self._bounds[:, 1].any() else ():
+            values = np.vectorize(stretching.stretched, otypes=[float])(values, bounds, zones)
+        return values
 
     def _set_edge(self, edge: float) -> None:
         self.infinite = edge**-0.4
         self._plan[bordered.EDGE : bordered.NOTHING + 1] = (edge, self.infinite, edge**0.8)
 
-    def choose_edge(self) -> None:
-        """Let 0 be the smallest value at which the averages can still be computed."""
-        if self.has_averages and self.signs[1:].any():
-            corner = self.places(np.array([[self.start[0], *self.start[1:] * (self.signs[1:] == 0)]]))
-            for edge in _EDGES:
-                self._set_edge(edge)
-                if self.inspect(self.at(corner))["status"][0] == SOLVED:
-                    return
+    def prepare_search(self) -> None:
+        """Find what can stand for 0, and the effort after which a start has strayed to far dearer averages."""
+        if self.has_averages:
+            self.inspect(self.at(self.places(self.start[None])))
+            cost = 1 + self._state.work[layout.SPENT] / NODES_PER_RUN
+            self._search_effort = min(200 * cost + 1000, _NODE_EFFORT)
+            if self.signs[1:].any():
+                self._choose_edge()
+
+    def _choose_edge(self) -> None:
+        """Let 0 be the smallest value at which the averages can still be computed, and find how near to it their slopes
+        can be."""
+        corner = self.places(np.array([[self.start[0], *self.start[1:] * (self.signs[1:] == 0)]]))
+        for edge in _EDGES:
+            self._set_edge(edge)
+            if (node := self.inspect(self.at(corner)))["status"][0] == SOLVED:
+                break
+        else:
             self._set_edge(_EDGES[0])
+            return
+        for depth in (USUAL.depth, 1e-9, 1e-7):
+            further = self.inspect(self.at(corner), Precision(depth=100 * depth))
+            if np.allclose(node["jacobian"], further["jacobian"], rtol=1e-3, atol=1e-3):
+                self._safe_depth = depth * (depth > USUAL.depth)
+                return
+            node = further
 
     @property
     def is_exhausted(self) -> bool:
@@ -126,6 +185,11 @@ class Follower:
         sizes = abs(self.values(places))
         sizes = np.where(sizes < self.infinite, sizes, 0.0).max(axis=0, initial=0.0)
         self.typical[:] = np.where(sizes > 1e-6 * self.typical, sizes, self.typical)
+
+    def outgrow_sizes(self, places: np.ndarray) -> None:
+        """Let a branch correct the typical size of a real unknown, if the first solutions were far too small."""
+        sizes = np.sort(abs(places), axis=0)[len(places) // 2]
+        np.copyto(self.typical, sizes, where=(self.signs == 0) & (sizes > 100 * self.typical))
 
     def places(self, values: np.ndarray) -> np.ndarray:
         """The coordinates of these values. One that keeps its sign is held if it is 0, and any is if it is NaN."""
@@ -184,7 +248,14 @@ class Follower:
             count = self._call(continuation.MARCH, nodes, USUAL, stops, step)
             parts.append(nodes[1:count])
             outcome, size, step = int(nodes["status"][count]), 2 * size, continuation.LONGEST_STEP / 4
-        return joined(parts), outcome
+        nodes = joined(parts)
+        for i, bound in self.plain_bounds:  # on which another branch may lie, and draw the march along it
+            gaps = abs(self.values(nodes["place"])[:, i] - bound)
+            if len(
+                near := np.flatnonzero((gaps[1:] < ON_A_BOUND * self.typical[i]) & (gaps[1:] < gaps[:-1]))
+            ):
+                nodes, outcome = nodes[: near[0] + 1], continuation.AT_A_BOUND
+        return nodes, outcome
 
     def _follow(self, task: int, nodes: Nodes, precision: Precision = USUAL) -> Nodes:
         self._call(task, nodes, precision, _NO_STOPS, 0.0)
@@ -193,9 +264,13 @@ class Follower:
     def _call(self, task: int, nodes: Nodes, precision: Precision, stops: np.ndarray, step: float) -> int:
         work, plan = self._state.work, slice(bordered.PLAN, bordered.SCRATCH)
         work[plan], self._levels[:] = self._plan[plan], precision.level
+        is_search = task in (continuation.SEARCH, continuation.RELAX)
+        work[bordered.EFFORT_EACH] = self._search_effort if is_search else _NODE_EFFORT
         if is_free := task == continuation.INSPECT:  # what has been found can always be looked at
             work[bordered.RUNS_LEFT] = math.inf
-        count = continuation.follow(self._state, task, rows(nodes), stops, step, TOLERANCE, precision.depth)
+        # Where the depth is limited, any other one shows the error that this leaves.
+        depth = self._safe_depth * (1 if precision == USUAL else 10) or precision.depth
+        count = continuation.follow(self._state, task, rows(nodes), stops, step, TOLERANCE, depth)
         if not is_free:
             self._plan[bordered.RUNS_LEFT] = work[bordered.RUNS_LEFT]
         return int(count)

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 
 from symrep.numeric.state import SOLVED
-from symrep.study.branches.follower import Follower, Nodes, joined, picked, solved
+from symrep.study.branches.follower import ON_A_BOUND, Follower, Nodes, Precision, joined, picked, solved
 from symrep.study.branches.stability import Stability
 
 SAME = 1e-6  # the length within which two solutions are one
 MOST_ROUNDS = 10
-_STARTS, _CHEAP_STARTS = 8, 96  # in one round, if there are averages to compute and if there are none
+_STARTS, _CHEAP_STARTS = 8, 192  # in one round, if there are averages to compute and if there are none
 _GOLDEN = (3 - 5**0.5) / 2  # a share of a range at which nothing special is likely to happen
 
 
 def rounds(follower: Follower) -> Iterator[np.ndarray]:
     """The places to start from, in rounds. A search goes on for as long as they find something new."""
-    follower.choose_edge()
+    follower.prepare_search()
     yield _near_the_start(follower)
     count = _STARTS if follower.has_averages else _CHEAP_STARTS
     for first in range(0, MOST_ROUNDS * count, count):
@@ -40,17 +40,33 @@ def rough_solutions(follower: Follower, stability: Stability, places: np.ndarray
     if held.any():
         inspected = follower.inspect(picked(found, held > 0))
         is_valid[held > 0] = (inspected["status"] == SOLVED) & stability.are_valid(inspected)
-        # An edge with an infinite conjugate, as at mse = 0, is kept if it is stable, or if a branch ends on it.
-        if (is_infinite := abs(follower.values(inspected["place"])).max(axis=1) > follower.infinite).any():
-            is_valid[held > 0] &= ~is_infinite | stability.are_stable(inspected)
+        # An edge that has an infinite conjugate, or that an unknown was not declared to reach, is kept if it is stable.
+        # It is also followed if a branch ends on it.
+        is_outside = (np.isnan(inspected["place"]) & (follower.signs != 0) & ~follower.can_rest).any(axis=1)
+        is_outside |= abs(follower.values(inspected["place"])).max(axis=1) > follower.infinite
+        if is_outside.any():
+            # A logarithm in an eigenvalue shows only very near the edge, where averages would be lost to rounding.
+            inspected = (
+                inspected if follower.has_averages else follower.inspect(inspected, Precision(depth=1e-80))
+            )
+            is_valid[held > 0] &= ~is_outside | stability.are_stable(inspected)
     order = np.argsort(-held, kind="stable")
     return picked(found, order[is_valid[order]])
+
+
+def _is_on_a_bound(follower: Follower, place: np.ndarray) -> bool:
+    """An interval is open. On its end, as at a block size of 1, the equations may hold for no reason."""
+    return any(
+        abs(follower.values(place)[i] - x) < ON_A_BOUND * follower.typical[i]
+        for i, x in follower.plain_bounds
+    )
 
 
 def confirmed(follower: Follower, stability: Stability, rough: Nodes) -> Nodes | None:
     """One solution to the tolerance. An unknown that a symmetry keeps at 0 is held there, and so is exactly 0."""
     node = follower.verify(follower.at(rough["place"]))
-    place = node["place"][0]
+    if _is_on_a_bound(follower, place := node["place"][0]):
+        return None
     is_zero = (follower.signs == 0) & (abs(place) < SAME / 10 * follower.typical)
     if is_zero[1:].any():
         is_zero[0] = False
@@ -82,6 +98,8 @@ def all_solutions(follower: Follower, stability: Stability, known: np.ndarray, *
     found, idle = follower.at(known[:0]), 0
     for number, places in enumerate(rounds(follower)):
         count = len(found)
+        if number == 1:
+            follower.adopt_sizes(found["place"])
         found = with_solutions_from(
             follower, stability, found, places if number else np.concatenate([known, places])
         )
@@ -134,7 +152,7 @@ def _spread(follower: Follower, shares: np.ndarray, widening: float) -> np.ndarr
             values[:, i] = low + (high - low) / (1 + np.exp(-3 * t[:, i] * (1 + abs(t[:, i]))))
         elif low > -np.inf or high < np.inf:
             values[:, i] = low + abs(values[:, i]) if low > -np.inf else high - abs(values[:, i])
-    places = follower.places(values)
+    places = follower.places(follower.stretched(values))
     # A third of them lie at the ends of the range.
     places[:, 0] = _parameters(follower, np.clip(1.5 * shares[:, 0] - 0.25, 0, 1))
     return places

@@ -5,8 +5,6 @@ at their roots. That says nothing of a Landau polynomial, whose one equation is 
 for m = T atanh(m). So a free energy that is a potential, rising far out in every unknown, is stable at its minima.
 """
 
-import functools
-
 import numpy as np
 
 from symrep.numeric.state import SOLVED
@@ -19,6 +17,7 @@ _FAR = 1e3  # in typical sizes
 class Stability:
     def __init__(self, follower: Follower) -> None:
         self._follower = follower
+        self._by_sizes: dict[bytes, bool] = {}
         origins = follower.theory.kernel.spec.get("origins")
         # For each unknown, the equation that is the free energy's slope in it.
         self._equations = None if origins is None else np.argsort(origins)
@@ -41,6 +40,9 @@ class Stability:
         if self._equations is None:
             return attract
         hessians = (nodes["factors"][:, 1:, None] * nodes["jacobian"][:, 1:, 1:])[:, self._equations]
+        hessians *= (
+            np.maximum(1.0, self._follower.typical[1:, None]) ** 2
+        )  # or a large unknown would seem marginal
         are_minima = _has_no_growth(_without_resting(hessians, nodes))
         return are_minima if (are_minima != attract).any() and self._is_potential else attract
 
@@ -53,10 +55,14 @@ class Stability:
         response = np.linalg.pinv(implicit[:, :, ~is_explicit], rcond=1e-300) @ implicit[:, :, is_explicit]
         return explicit[:, :, is_explicit] - explicit[:, :, ~is_explicit] @ response
 
-    @functools.cached_property
+    @property
     def _is_potential(self) -> bool:
-        if self._equations is None:
-            return False
+        """How far out is far depends on the typical sizes, which a search may still correct."""
+        if (sizes := self._follower.typical.tobytes()) not in self._by_sizes:
+            self._by_sizes[sizes] = self._equations is not None and self._rises_everywhere()
+        return self._by_sizes[sizes]
+
+    def _rises_everywhere(self) -> bool:
         # Unknowns that keep their sign go first: an overlap is the likeliest to fall.
         order = np.argsort(self._follower.signs[1:] == 0, kind="stable") + 1
         return all(self._rises(i, self._follower.signs[i] or 1) or self._rises_below(i) for i in order)
@@ -69,6 +75,7 @@ class Stability:
         assert self._equations is not None
         follower, equation = self._follower, 1 + self._equations[i - 1]
         values, slope = follower.start.copy(), 0.0
+        is_stretched = follower.is_stretched(i, int(side > 0))
         inside, outside = values[i], values[i] + side * _FAR * follower.typical[i]
         for halving in range(halvings + 1):
             values[i] = (inside + outside) / 2 if halving else outside
@@ -76,6 +83,10 @@ class Stability:
             if node["status"] != SOLVED:
                 outside = values[i]
                 continue
+            if (
+                is_stretched
+            ):  # an entropy rises too slowly to be seen within the floats, but its curvature shows
+                return bool(node["factors"][equation] * node["jacobian"][equation, i] > 0)
             inside, slope = values[i], node["factors"][equation] * node["imbalance"][equation] or slope
             if not halving:
                 break

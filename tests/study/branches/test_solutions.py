@@ -67,9 +67,9 @@ def test_find_sees_the_peak_of_double_descent_and_the_smallest_root():
         gain = alpha / (1 + V)
         return (lam**2 + gain * noise / (1 + V)) / ((gain + lam) ** 2 - gain / (1 + V))
 
-    model, alphas = symrep.GLM(), np.linspace(0.99, 1.01, 200_001)
-    top = model.find("alpha", maximize="mse", S=1, sigma=0.1, lam=2e-6)
-    assert top["mse"] == pytest.approx(risk(alphas, 2e-6, 0.01).max(), rel=1e-7)
+    model, alphas = symrep.GLM(), np.linspace(0.9999, 1.0001, 200_001)
+    top = model.find("alpha", maximize="mse", S=1, sigma=0.01, lam=1e-10)
+    assert top["mse"] == pytest.approx(risk(alphas, 1e-10, 1e-4).max(), rel=1e-7)
     first = model.find("alpha", where={"mse": 0.8}, S=1, sigma=0.5, lam=1e-3)
     assert risk(first["alpha"], 1e-3, 0.25) == pytest.approx(0.8)
     assert (risk(np.linspace(1e-3, 0.999 * first["alpha"], 500), 1e-3, 0.25) > 0.8).all()
@@ -97,11 +97,17 @@ def test_one_target_fixes_one_parameter(valley):
         valley.find("a,b", where={"risk": 2})
 
 
-def test_stability_does_not_depend_on_how_the_unknowns_are_combined():
-    (m, gap), beta = sp.symbols("m gap", real=True), sp.Symbol("beta", positive=True)
-    two_magnets = sum(x**2 / 2 - sp.log(sp.cosh(beta * x)) / beta for x in (m, m + gap))
-    frame = Model(two_magnets - sp.exp(m) / 1000, {m: 0.5, gap: 0.1}, bounds={m: (-3, 3)}).sweep(
-        beta=2, all=True
+def test_unknowns_that_hold_each_other_linearly_are_solved_for_together():
+    """Two sublattices, in a free energy whose stable solutions are saddles."""
+    (a, b, K), beta = sp.symbols("a b K", real=True), sp.Symbol("beta", positive=True)
+    fields = [beta * (K * a - b), beta * (K * b - a)]
+    model = Model(
+        K * (a**2 + b**2) / 2 - a * b - sum(sp.log(sp.cosh(x)) for x in fields) / beta, {a: 1, b: -1}
     )
-    assert len(frame) == 9
-    assert list(frame["stable"]) == list((abs(frame["m"]) > 0.5) & (abs(frame["m"] + frame["gap"]) > 0.5))
+    assert [equation.rhs for equation in model.equations] == [sp.tanh(field) for field in fields]
+    frame = model.sweep(beta=1.5, K=0.5, all=True)
+    assert list(frame["stable"]) == [True, True, False] and frame["a"][2] == 0
+
+
+def test_find_locates_a_critical_point(landau):
+    assert landau.find("a", where={"m": 0}, b=1, h=0, a=[-0.7, 1.1])["a"] == pytest.approx(0, abs=1e-12)

@@ -190,3 +190,55 @@ def test_the_command_prints_and_saves(command, tmp_path):
 def test_bad_ranges(magnet, values, message):
     with pytest.raises(InputError, match=message):
         magnet.trace(**values)
+
+
+def test_an_entropy_is_followed_to_within_rounding_of_its_bound(events):
+    T, m = sp.Symbol("T", positive=True), sp.Symbol("m", real=True)
+    entropy = -sum(x * sp.log(x) for x in ((1 + m) / 2, (1 - m) / 2))
+    model = Model(-(m**3) / 3 - T * entropy, {m: 0.9}, bounds={m: (-1, 1)})
+    frame = model.trace(T="0.01:1")
+
+    def advantage(m):
+        return m**3 / 3 - m**2 / np.arctanh(m) * ((1 + m) * np.log1p(m) + (1 - m) * np.log1p(-m)) / 2
+
+    jump = root(advantage, 0.8, 0.99)
+    assert events(frame, "T") == {
+        "fold": [peak(lambda m: m**2 / np.arctanh(m), 0.1, 0.99)],
+        "crossing": [jump**2 / np.arctanh(jump)],
+    }
+    np.testing.assert_allclose(frame["m"], np.tanh(frame["m"] ** 2 / frame["T"]), atol=1e-9)
+    assert list(frame[frame["T"] == 0.01].sort_values("m")["dominant"]) == [False, False, True]
+    cold = model.solve(T=0.05)
+    assert cold["stable"] and cold["dominant"] == (cold["m"] > 0.99)
+
+
+def test_a_block_size_reaches_one_where_the_equations_are_singular(events):
+    """The spherical three-spin model, whose one-step solution has the closed form of Crisanti and Sommers."""
+    T, q, x = sp.symbols("T q x", positive=True)
+    entropy = (x - 1) / x * sp.log(1 - q) + sp.log(1 - (1 - x) * q) / x
+    energy = -((1 - (1 - x) * q**3) / (2 * T) + T * entropy) / 2
+    frame = Model(energy, {q: 0.7, x: 0.5}, bounds={x: (0, 1), q: (0, 1)}).trace(T="0.1:1")
+    overlap = root(lambda q: q**2 / (3 * (1 - q)) + q + np.log1p(-q), 0.3, 0.9)
+    assert events(frame, "T") == {"onset": [np.sqrt(1.5 * overlap * (1 - overlap))]}
+
+
+def test_two_order_parameters_meet_in_secondary_pitchforks(events):
+    x, y, g = sp.symbols("x y g", real=True)
+    energy = ((-1 - g) * x**2 + (g - 1) * y**2) / 2 + (x**4 + y**4 + x**2 * y**2) / 4
+    frame = Model(energy, {x: 1, y: 1}).trace(g="-2:2")
+    assert events(frame, "g") == {"onset": [-1, -1 / 3, 1 / 3, 1]}
+    plain = frame[frame["event"].isna()]
+    is_mixed = plain["x"] * plain["y"] != 0
+    is_larger = (plain["x"] != 0) & (plain["g"] > 1 / 3) | (plain["y"] != 0) & (plain["g"] < -1 / 3)
+    assert list(plain["dominant"]) == list(is_mixed | is_larger)
+
+
+def test_an_island_is_found_at_any_scale(events):
+    x, a, s = sp.symbols("x a s", real=True)
+    energy = sp.integrate(sp.expand(x * ((x - 2) ** 2 + (a - 1) ** 2 - sp.Rational(1, 25))), x)
+    model = Model(energy.subs(x, x / s), {x: s})
+    for size in (1, 1e6):
+        frame = model.trace(a="-5:5", s=size)
+        assert events(frame, "a") == {"fold": [0.8, 1.2]}
+        plain = frame[frame["event"].isna()]
+        assert list(plain["stable"]) == list((plain["x"] == 0) | (plain["x"] > 2 * size))
