@@ -27,6 +27,7 @@ LABELS = ("stable", "dominant")
 # In runs of the kernel: for the searches that a plain `solve` makes at a point and along a sweep, and for one that the
 # user has asked for. A run with very many nodes counts as several, so that a thousand take at most about 0.3 s.
 _POINT_EFFORT, _SWEEP_EFFORT, FULL_EFFORT = 8e3, 5e4, 2e5
+_LEAST_RUNS = 150  # that a search takes. One that could not finish is not begun
 _SHORTEST_SWEEP = 5
 _BATCH = 4096
 _REACH = 3.0  # in e-folds of a parameter, over which `--all` follows each solution to find its twins
@@ -213,6 +214,8 @@ def _dominance(model: Branching, points: Columns, table: dict[str, Any], setting
         follower = Follower(
             theory, model.tables, _point(points, rows[0]), settings.start, span, _SWEEP_EFFORT
         )
+        if follower.has_averages and 2 * _LEAST_RUNS * follower.cost > _SWEEP_EFFORT:
+            continue
         places = places_of(follower, table | points, rows)
         atlas = Atlas(follower, places[[0, len(rows) // 2, -1]])
         sheets = [sheet for sheet in atlas.sheets if sheet.is_stable]
@@ -226,6 +229,8 @@ def _dominance(model: Branching, points: Columns, table: dict[str, Any], setting
             stable[rows] = np.nan  # a search at each point would cost still more
     for row in np.flatnonzero((stable == 1) & ~is_known).tolist():
         follower = Follower(theory, model.tables, _point(points, row), settings.start, None, _POINT_EFFORT)
+        if follower.has_averages and _LEAST_RUNS * follower.cost > _POINT_EFFORT:
+            continue
         census = Census(follower, place := places_of(follower, table, [row]))
         own = follower.inspect(follower.at(place))
         energies = [*own["energy"], *census.nodes["energy"][census.are_stable]]

@@ -52,7 +52,8 @@ USUAL = Precision()
 class Follower:
     """`point` gives the other parameters. Without a `span`, it gives them all, and coordinate 0 means nothing.
 
-    After `effort` runs of the kernel, nothing more is solved. Each array here has an entry for each coordinate.
+    After `effort` runs of the kernel, or 20 times as many if it has no averages, nothing more is solved. Each array here
+    has an entry for each coordinate.
     """
 
     def __init__(
@@ -90,7 +91,13 @@ class Follower:
         index = list(theory.parameters).index(name) if name in theory.parameters else -1
         extras = spec.get("factors_at", 0), spec.get("slopes_at", 0)
         plan[bordered.ADDRESS : bordered.PARAMETER] = (own.address, own.n, own.m, own.results, *extras)
-        plan[bordered.PARAMETER : bordered.RUNS_LEFT + 1] = (index, low, high, 0, effort)
+        plan[bordered.PARAMETER : bordered.RUNS_LEFT + 1] = (
+            index,
+            low,
+            high,
+            0,
+            effort * (1 if own.axes else 20),
+        )
         plan[bordered.SIGN :][: blank.m], plan[bordered.IS_EXPLICIT :][: blank.m] = (
             self.signs,
             self.is_explicit,
@@ -145,12 +152,16 @@ class Follower:
         self.infinite = edge**-0.4
         self._plan[bordered.EDGE : bordered.NOTHING + 1] = (edge, self.infinite, edge**0.8)
 
+    @functools.cached_property
+    def cost(self) -> float:
+        """The effort of one run of the kernel, at the starting values."""
+        self.inspect(self.at(self.places(self.start[None])))
+        return 1 + self._state.work[layout.SPENT] / NODES_PER_RUN
+
     def prepare_search(self) -> None:
         """Find what can stand for 0, and the effort after which a start has strayed to far dearer averages."""
         if self.has_averages:
-            self.inspect(self.at(self.places(self.start[None])))
-            cost = 1 + self._state.work[layout.SPENT] / NODES_PER_RUN
-            self._search_effort = min(200 * cost + 1000, _NODE_EFFORT)
+            self._search_effort = min(200 * self.cost + 1000, _NODE_EFFORT)
             if self.signs[1:].any():
                 self._choose_edge()
 
