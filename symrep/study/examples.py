@@ -28,9 +28,8 @@ class Examples:
 
     def along_a_range(self, near: Mapping[str, float]) -> Words:
         """Three solved points. They leave out what may be left out, unless `near` has it."""
-        varied = [p for p in self._parameters if p in self._required or p.name in near] or self._parameters[
-            :1
-        ]
+        needed = [p for p in self._parameters if p in self._required or p.name in near]
+        varied = needed or self._parameters[:1]
         return self._best(self._stretched(point, varied) for point in self._draws(varied, near))
 
     def with_every_parameter(self, near: Mapping[str, float]) -> Words:
@@ -41,9 +40,9 @@ class Examples:
     def extremes(self, point: Mapping[str, float]) -> Iterator[tuple[Words, str]]:
         """Points with one parameter at its least and another far away, each with its status."""
         for least, other in itertools.permutations([p for p in self._parameters if p.name in point], 2):
-            for factor in (
-                (10, 0.1) if least.allows(least.at_least) and not (least.whole or other.whole) else ()
-            ):
+            if least.whole or other.whole or not least.allows(least.at_least):
+                continue
+            for factor in (10, 0.1):
                 words = typed({**point, least.name: least.at_least, other.name: factor * point[other.name]})
                 with contextlib.suppress(InputError):
                     yield words, self._solve(words)["status"][0]

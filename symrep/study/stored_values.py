@@ -26,10 +26,8 @@ _MOST_POINTS = 1000
 _FEWEST_DIGITS = 13
 # More are stored if a point takes less than this effort at the fewest, so that each takes at most a few seconds.
 _DIGITS_BY_EFFORT = {30: 4e4, 20: 4e5}
-_NO_FACT = (
-    "not resolved",
-    "no solution found",
-)  # such a refusal could turn into an answer on another machine
+# Such a refusal could turn into an answer on another machine.
+_NO_FACT = ("not resolved", "no solution found")
 
 
 class StoredValues:
@@ -105,9 +103,8 @@ class StoredValues:
                 f"there are no values to store at {' '.join(_command(point))}: in mpmath, {status}"
             )
         values = dict(zip(self._screen.reported, row[len(self._parameters) :], strict=True))
-        return {name: solver["shown"](values[name], digits) for name in self._results}, solver[
-            "R"
-        ].cache_info().hits
+        texts = {name: solver["shown"](values[name], digits) for name in self._results}
+        return texts, solver["R"].cache_info().hits
 
     @functools.cached_property
     def _solver(self) -> dict[str, Any]:
@@ -118,9 +115,8 @@ class StoredValues:
     def _confirm(self, point: Words, values: Mapping[str, str], rough: Mapping[str, float]) -> None:
         for name, least in self.least_sizes.items():
             precise = float(values[name])
-            if abs(rough.get(name, math.nan) - precise) > MARGIN * 10.0**-FLOAT_DIGITS * (
-                abs(precise) + least
-            ):
+            allowed = MARGIN * 10.0**-FLOAT_DIGITS * (abs(precise) + least)
+            if abs(rough.get(name, math.nan) - precise) > allowed:
                 raise UnsolvedError(
                     f"no tests were written: at {' '.join(_command(point))} the model gives {name} = {rough[name]}, "
                     f"but the exported equations give {values[name]}"

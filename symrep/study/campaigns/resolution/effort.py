@@ -33,9 +33,8 @@ def demand(evidence: Evidence, name: str, tolerance: float) -> Demand:
     if needs_larger_size:
         room, scatters = tolerance, scatters[-1] * np.sqrt(sizes[-1] / sizes)
     elif evidence.is_extrapolated:
-        truncation = limit.truncation(
-            certainty=1
-        )  # which, if this wide, is still only the noise of few trials
+        truncation = limit.truncation(certainty=1)
+        # One that takes half of the tolerance is still only the noise of few trials.
         room = tolerance - truncation if truncation < tolerance / 2 else tolerance
     else:
         room = tolerance - comparison.allowance

@@ -20,10 +20,8 @@ Sizes = dict[str, int]
 RATIO = 4
 RUNGS = 3
 _USUAL_SIZE = 100
-_SMALL, _LARGE = (
-    16,
-    500,
-)  # a ladder starts below the user's size if that is not small, and ends there if it is large
+# A ladder starts below the user's size if that is not small, and ends there if it is large.
+_SMALL, _LARGE = 16, 500
 _LEEWAY = 0.12  # how far a size may be moved to make its counts whole
 _WHOLE = 1e-4  # a count that rounding changes by a smaller share is as good as whole
 
