@@ -2,7 +2,8 @@
 
 import collections
 import functools
-from collections.abc import Callable, Collection, Iterator
+import itertools
+from collections.abc import Callable, Collection
 from typing import Any
 
 import sympy as sp
@@ -33,6 +34,8 @@ class Abbreviator:
         self._random = set(glossary.laws)
         self._meanings: dict[sp.Symbol, sp.Expr] = {}
         self._lines: list[Equal] = []
+        self._counts = collections.Counter[sp.Expr]()  # of each part
+        self._thresholds = collections.Counter[sp.Expr]()  # of each argument of an error function
 
     def shortened(self, lines: list[Equal]) -> list[Equal]:
         """First what has a role in the theory, such as a field, and then whatever else is long and repeated."""
@@ -122,7 +125,8 @@ class Abbreviator:
 
     def _abbreviate(self, part: sp.Expr, letter: sp.Symbol) -> None:
         self._random |= {letter} if letter.is_Dummy else set()
-        self._rewrite(lambda line: _replaced(line, part, letter))
+        is_threshold = part.is_Mul and part in self._thresholds
+        self._rewrite(lambda line: _replaced(line, part, letter, is_threshold))
         self._meanings[letter] = part
 
     def _rewrite(self, change: Callable[[Any], Any]) -> None:
@@ -154,29 +158,30 @@ def _is_error_function(part: sp.Basic) -> bool:
     return isinstance(part, sp.erf) or (isinstance(part, Call) and part.function.name == "erfc")
 
 
-def _parts(node: sp.Basic) -> Iterator[sp.Expr]:
+@functools.lru_cache(maxsize=2**16)
+def _parts(node: sp.Basic) -> tuple[sp.Expr, ...]:
     """Every compound part, and of a product also that of its compound factors."""
+    own = []
     if isinstance(node, sp.Expr) and node.args and not node.is_number:
         if not (node.is_Pow and node.exp.is_Number):
-            yield node
+            own.append(node)
         if node.is_Mul and 1 < len(bulk := [x for x in node.args if size(x) > 4]) < len(node.args):
-            yield sp.Mul(*bulk)
-    for argument in node.args:
-        yield from _parts(argument)
+            own.append(sp.Mul(*bulk))
+    return (*own, *itertools.chain.from_iterable(map(_parts, node.args)))
 
 
-def _replaced(line: sp.Basic, part: sp.Expr, letter: sp.Symbol) -> sp.Basic:
+def _replaced(line: sp.Basic, part: sp.Expr, letter: sp.Symbol, is_threshold: bool) -> sp.Basic:
+    """A threshold is also found in its mirror image, and in the density beside its erfc."""
+
     @functools.cache
     def visit(node: sp.Basic) -> sp.Basic:
         if node == part:
             return letter
-        if node.is_Mul and part.is_Mul and {*part.args} <= {*node.args}:
-            return letter * sp.Mul(*(visit(factor) for factor in node.args if factor not in part.args))
-        if node.is_Add and part.is_Add and {*part.args} <= {*node.args}:
-            return letter + sp.Add(*(visit(term) for term in node.args if term not in part.args))
-        if isinstance(node, sp.exp) and part.is_Mul and (ratio := tidied(node.exp / part**2)).is_Number:
-            return sp.exp(ratio * letter**2)  # the density beside an erfc
-        if _is_error_function(node) and part.is_Mul and tidied(node.args[-1] + part) == 0:
+        if (node.is_Mul or node.is_Add) and node.func is part.func and {*part.args} <= {*node.args}:
+            return node.func(letter, node.func(*(visit(x) for x in node.args if x not in part.args)))
+        if is_threshold and isinstance(node, sp.exp) and (ratio := tidied(node.exp / part**2)).is_Number:
+            return sp.exp(ratio * letter**2)
+        if is_threshold and _is_error_function(node) and tidied(node.args[-1] + part) == 0:
             return node.func(*node.args[:-1], -letter)
         return rebuilt(node, [visit(argument) for argument in node.args])
 

@@ -92,8 +92,10 @@ class Glossary:
                 return Cases(*(sp.Tuple(*map(self.named, pair.args)) for pair in node.args))
             case Where():
                 return unbranched(self._cases(node))
-            case sp.Mul() | sp.Pow() if (turned := self._as_stated(node)) != node:
+            case sp.Mul() | sp.Pow() if (turned := self._turned(node)) != node:
                 return self.named(turned)
+            case sp.Add() if (joined := _with_cosh(node)) != node:
+                return self.named(joined)
             case Average():
                 return self._mean(node)
             case Solution():
@@ -126,12 +128,15 @@ class Glossary:
         is_listed = isinstance(below, Where) and below.args[1] != -below.args[2]
         return Where(self.named(gap), self.named(above), (self._cases if is_listed else self.named)(below))
 
-    def _as_stated(self, product: sp.Expr) -> sp.Expr:
-        """With q - 1 turned round, if the free energy has 1 - q."""
-        for factor in sp.Mul.make_args(product):
-            base, power = factor.as_base_exp()
-            if power.is_Integer and -base in self._complements and base not in self._complements:
-                product = sp.Mul((-1) ** power, product / factor, (-base) ** power)
+    def _turned(self, product: sp.Expr) -> sp.Expr:
+        """With a sum as the free energy has it, 1 - q for q - 1, or as another factor that is a multiple of it."""
+        powers = dict(factor.as_base_exp() for factor in sp.Mul.make_args(product))
+        for base, power in powers.items():
+            if base.is_Add and power.is_Integer and base not in self._complements:
+                content = base.primitive()[0]
+                for scale in (sp.S.NegativeOne, content, -content):
+                    if scale != 1 and (other := base / scale) in {*self._complements, *powers}:
+                        return sp.Mul(scale**power, product / base**power, other**power)
         return product
 
     def is_variable(self, symbol: sp.Symbol) -> bool:
@@ -221,6 +226,14 @@ class Glossary:
 
 _OTHER_LETTERS = ("v", "w", "r", "s", "x", "c", "a")
 _SELF = sp.Dummy("self", real=True)  # in a density, the variable that is drawn from it
+
+
+def _with_cosh(total: sp.Expr) -> sp.Expr:
+    for term in total.args:
+        number, growth = term.as_coeff_Mul()
+        if isinstance(growth, sp.exp) and number / growth in total.args:
+            return total - term - number / growth + 2 * number * sp.cosh(growth.exp)
+    return total
 
 
 def _tidied_law(law: sp.Basic) -> sp.Basic:

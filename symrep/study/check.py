@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import os
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +20,9 @@ from symrep.study.declaration import Declaration
 from symrep.study.outline import outline_of
 from symrep.study.solve import Settings, predictions
 from symrep.symbolic.exact import to_mpmath
+from symrep.symbolic.functions import WrightOmega
 from symrep.symbolic.laws import Poisson, Table
+from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Average, Solution, substitute
 from symrep.symbolic.system import System
 from symrep.tables import records
@@ -103,9 +106,8 @@ def _lines(model: Declaration, text: str, known: list[str]) -> list[list[Line]]:
 
 def _attempts(equation: Equation, tables: Mapping[str, Any]) -> list[Line]:
     """Fixed rules are far quicker, but may miss a narrow peak. A line that fails on them is tried on adaptive ones."""
-    depth = _nesting(equation.sides, Average)
-    kinds = [False] if depth < _MOST_ADAPTIVE else [True, False] if depth == _MOST_ADAPTIVE else [True]
-    return [_line(equation, tables, is_trusted) for is_trusted in kinds]
+    may_adapt = _is_deep(equation.sides) and _nesting(equation.sides, Average) <= _MOST_ADAPTIVE
+    return [_line(equation, tables, is_trusted) for is_trusted in ([True, False] if may_adapt else [True])]
 
 
 def _line(equation: Equation, tables: Mapping[str, Any], is_trusted: bool) -> Line:
@@ -122,8 +124,8 @@ def _line(equation: Equation, tables: Mapping[str, Any], is_trusted: bool) -> Li
 
 
 def _is_deep(side: sp.Basic) -> bool:
-    """In mpmath, an integral or a solution within another takes from seconds to hours."""
-    return _nesting(side) > 1
+    """In mpmath, an integral or a solution within another takes from seconds to hours. Lambert's W is a solution."""
+    return _nesting(side) + inlined(side).has(sp.LambertW, WrightOmega) > 1
 
 
 def _in_mpmath(side: sp.Expr, tables: Mapping[str, Any]) -> Side:
@@ -182,7 +184,7 @@ def _checked(line: Line, solved: Record, model: Declaration, tolerance: float) -
         gap <= tolerance * size
         or gap < sys.float_info.min
         or (line.is_compiled and gap <= _COMPILED_TOLERANCE * (size if left and right else _LEAST_SCALE))
-        or gap <= _uncertainty(line, solved, model, left - right)
+        or any(gap <= spread for spread in itertools.accumulate(_shifts(line, solved, model, left - right)))
     )
     return record | {
         "left": float(left),
@@ -193,13 +195,11 @@ def _checked(line: Line, solved: Record, model: Declaration, tolerance: float) -
     }
 
 
-def _uncertainty(line: Line, solved: Record, model: Declaration, difference: Any) -> Any:
-    """How far the difference can move while each result stays within its own error."""
+def _shifts(line: Line, solved: Record, model: Declaration, difference: Any) -> Iterator[Any]:
+    """How far the difference moves with each result, within that result's own error."""
     error = 10 * max(solved["residual"] or 0, solved["error"] or 0, 1e-14)
-    spread = mp.mpf(0)
     for name in line.names:
         if name not in model.parameters:
             shift = error * abs(solved[name]) + 3 * (solved.get(name + "_theory_se") or 0)
             left, right = line.at(solved | {name: solved[name] + shift})
-            spread += abs(left - right - difference) if mp.isfinite(left - right) else 0
-    return spread
+            yield abs(left - right - difference) if mp.isfinite(left - right) else 0

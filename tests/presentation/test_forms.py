@@ -57,29 +57,30 @@ Vh = 2*alpha*<g(S*xi)*g'(u)/(1 + V*g'(u))>
 u := prox(m*xi/S + sqrt(q - m**2/S**2)*z, V)
 g(x) := 1/(1 + exp(-x))
 """
+GIVEN = """
+prox(x, t) := Argmin(l(w, 1) + (w - x)**2/(2*t), w)
+xi, z ~ Normal(0, 1)
+"""
+# On neither side: what a proximal map is, and Ising's spectrum and law of the neighbours, which the paper gives apart.
+UNCOUNTED = r"prox.*|gamma|k"
 
 
 def statements(text):
-    """Left side -> right side. A later equation for an unknown replaces the general one."""
-    lines = re.sub(r"\n {6}", " ", text.partition("\nResults\n")[0]).splitlines()
-    return dict(
-        re.split(" :?= ", line.strip(), maxsplit=1)
-        for line in lines
-        if re.search(r"^(  )?\S+( \S+)* :?= ", line)
-    )
+    """Left side -> right side, but for the results. A later equation for an unknown replaces the general one."""
+    text = re.sub(r"\nResults\n.*?(\nAverages\n|\Z)", "", text, flags=re.DOTALL)
+    lines = re.sub(r"\n {6}", " ", text).splitlines()
+    found = (re.fullmatch(r"(?:  )?(\S+(?: \S+)*?) (?::?=|~) (.*)", line) for line in lines)
+    return {match[1]: match[2] for match in found if match}
 
 
-def length(lines, unknowns):
-    """The names, numbers and signs in the equations, and in the letters that they use."""
-    needed, lines = (
-        list(unknowns),
-        {x: lines[x] for x in lines if x != "gamma"},
-    )  # the paper's spectrum is apart too
-    for name in needed:
-        needed += [
-            x for x in dict.fromkeys(re.findall(r"\w+", lines[name])) if x in lines and x not in needed
-        ]
-    return sum(len(re.findall(r"\w+|[-+/]", f"{name} {lines[name]}")) for name in needed)
+def length(lines, wanted):
+    """The names, numbers and signs in these lines, and in the letters, functions and laws that they use."""
+    lines = {x: lines[x] for x in lines if lines[x] != "Normal(0, 1)" and not re.fullmatch(UNCOUNTED, x)}
+    needed = [x for x in wanted if x in lines]
+    for left in needed:
+        used = set(re.findall(r"\w+", lines[left]))
+        needed += [x for x in lines if x.partition("(")[0] in used and x not in needed]
+    return sum(len(re.findall(r"\w+|[-+/]", f"{left} {lines[left]}")) for left in needed)
 
 
 @pytest.mark.parametrize(
@@ -99,6 +100,10 @@ def test_no_longer_than_an_author_would_write(make, written):
     defined = re.findall(r"^  (\w+)(?:\(.*?\))? :=", text, re.MULTILINE)
     assert len(defined) == len(set(defined))
     assert not re.search(r"\b(active|A\d|\w+hat\d)\b|  0 = ", text)
+    if isinstance(model, symrep.GLM):  # a form that is wrong could be of any length
+        point = {"alpha": 3, "S": 1.2, "sigma": 0.5, "lam": 0.4, "sparsity": 0.6, "delta": 0.7}
+        checked = model.check(written + GIVEN, **{x: point[x] for x in point if x in model.parameters})
+        assert checked["holds"].all()
 
 
 def test_closed_forms_where_they_exist():
@@ -158,6 +163,10 @@ def test_selection_is_printed_without_the_solvers_guards():
     mcp = "Piecewise((lam*Abs(b) - b**2/(2*a), Abs(b) <= a*lam), (a*lam**2/2, True))"
     text = symrep.GLM(penalty=mcp).derive()
     assert "  nonzero = <erfc(lam/(sqrt(2)*tau))>" in text and "assume that a > 0 and Vh*a > 1." in text
+
+
+def test_a_penalty_on_the_count_is_not_taken_for_a_constant():
+    assert "prox_penalty(x, 1/Vh) =" not in symrep.GLM(penalty="lam*sign(b)**2 + b**2").derive()
 
 
 def test_a_negative_symbol_under_a_root_is_not_subtracted():

@@ -4,15 +4,18 @@ SYMREP_FORMULAS sets how many random pairs of a loss and a penalty are tried.
 """
 
 import os
+import re
 import runpy
 from pathlib import Path
 
 import pytest
+import sympy as sp
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from latex_reader import as_text
 
 import symrep
+from symrep.presentation.reading import equations
 
 POINT = {"alpha": 3, "S": 1.2, "sigma": 0.5, "lam": 0.4, "sparsity": 0.6, "c": 0.7, "k": 0.3, "h0": 0.2}
 POINT |= {"eps": 0.1, "sigma_out": 3}
@@ -40,13 +43,23 @@ PENALTIES = [
 
 
 def assert_reads_back(model, **point):
+    """An equation in LaTeX is evaluated only if it does not read as the very expression that the text does."""
     text = model.derive()
-    from_text = model.check(text, **point)
-    from_latex = model.check(as_text(model.derive(fragment=True), text, model.notation), **point)
+    latex = as_text(model.derive(fragment=True), text, model.notation)
+    symbols = {x: sp.Symbol(x, real=True) for x in (*model.parameters, *model.results, "free_energy")}
+    from_text, from_latex = (equations(source, symbols, {}) for source in (text, latex))
     assert len(from_text) == len(from_latex) == text.count(" = ")
-    for frame in (from_text, from_latex):
+    others = [new.text for old, new in zip(from_text, from_latex, strict=True) if new.sides != old.sides]
+    for source in (text, *[only(latex, others)] * bool(others)):
+        frame = model.check(source, **point)
         assert frame["holds"].all(), frame[~frame["holds"]].to_string()
     return text
+
+
+def only(text, starts):
+    """The definitions and laws of a text, with those of its equations that start so."""
+    lines = [line.strip() for line in re.sub(r"\n {6}", " ", text).splitlines()]
+    return "\n".join(x for x in lines if re.search(" (:=|~) ", x) or x.startswith(tuple(starts)))
 
 
 def random_model(random):
@@ -71,17 +84,11 @@ def test_random_losses_and_penalties(random):
 def test_the_ising_equations_and_a_slip_in_them():
     model, point = symrep.Ising(theory="asymptotic"), {"N": 200, "M": 300, "d": 3, "K0": 0.4, "lam": 0.1}
     text = assert_reads_back(model, **point)
-    slipped = model.check(text.replace("T := tanh(K0)", "T := K0").replace("(x + chi)", "(x - chi)"), **point)
-    assert {line.split()[0] for line in slipped[~slipped["holds"]]["equation"]} >= {
-        "J",
-        "F",
-        "c0",
-        "prox_l(x,",
-    }
+    slipped = text.replace("T := tanh(K0)", "T := K0").replace("(x + chi)", "(x - chi)")
+    frame = model.check(only(slipped, ["J = Max", "F = M*(", "c0 =", "prox_l(x, chi)"]), **point)
+    assert frame["holds"].tolist() == [False] * 4
     # Below the threshold, J rests at 0.
-    assert model.check(
-        next(x for x in text.splitlines() if "J = Max" in x) + "\n  T := tanh(K0)", **point | {"lam": 0.5}
-    )["holds"].all()
+    assert model.check(only(text, ["J = Max"]), **point | {"lam": 0.5})["holds"].tolist() == [True]
 
 
 @pytest.mark.parametrize(

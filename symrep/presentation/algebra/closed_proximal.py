@@ -8,7 +8,7 @@ from symrep.presentation.algebra.elementary import written_out
 from symrep.presentation.algebra.pieces import Piece, pieces
 from symrep.presentation.algebra.proximal import CENTRE, Envelope, Prox, Proximal, Tilted
 from symrep.presentation.algebra.signs import Signs
-from symrep.presentation.algebra.tidying import shortest, tidied
+from symrep.presentation.algebra.tidying import tidied
 from symrep.symbolic.functions import Where, WrightOmega
 from symrep.symbolic.kinks import is_zero, polynomial_degree
 from symrep.symbolic.nodes import substitute
@@ -99,7 +99,7 @@ def by_derivatives(node: Proximal) -> dict[sp.Expr, sp.Expr]:
         return {}
     slope = node.cost.formula(_U, *node.given).diff(_U)
     slope, curvature = (tidied(written_out(part)) for part in (slope, slope.diff(_U)))
-    bottom, top = sp.fraction(_with_cosh(tidied(1 / curvature)))
+    bottom, top = sp.fraction(tidied(1 / curvature))
     t, there = node.step, {_U: node.sibling(Prox, 0)}
     forms = {
         node.sibling(Prox, 1): 1 / (1 + t * curvature),
@@ -107,12 +107,3 @@ def by_derivatives(node: Proximal) -> dict[sp.Expr, sp.Expr]:
         node.sibling(Envelope, 2): top / (bottom + t * top) if top.has(_U) else 1 / (t + bottom / top),
     }
     return {sibling: form.xreplace(there) for sibling, form in forms.items()}
-
-
-def _with_cosh(expression: sp.Expr) -> sp.Expr:
-    """exp(x) + exp(-x) as 2 cosh(x), where that is shorter."""
-    forms = (
-        tidied(expression.xreplace({growth: 2 * sp.cosh(growth.exp) - 1 / growth}))
-        for growth in sp.ordered(expression.atoms(sp.exp))
-    )
-    return shortest(expression, *forms)

@@ -185,7 +185,7 @@ class General:
         if _may_rest(x) and (cost := self._convex_cost(x)) is not None:
             return x, Argmin(cost, x)
         value = shortest(regrouped(tidied(self._essential(value))), value)
-        for term in sp.Add.make_args(value) if value.is_Add else ():
+        for term in sp.Add.make_args(value):
             if not (scale := term / x).has(x, Binder) and self.signs.known(scale):
                 return x, tidied((term - value) / scale)  # with x on the right too
         return sp.S.Zero, value

@@ -40,10 +40,18 @@ def pieces(expression: sp.Expr, x: sp.Symbol, signs: Signs) -> list[Piece] | Non
         value = _branch(expression, x, point_between(lower, upper), signs)
         if any(x in switch.args[0].free_symbols for switch in value.atoms(Where)):
             return None
+        if found:  # a value of its own at one point, as in the l0 penalty, belongs to no piece
+            there = _branch(expression, x, lower, signs)
+            if not any(_agree(there, side, x, lower) for side in (found[-1].value, value)):
+                return None
         if found and is_zero(found[-1].value - value):
             lower = found.pop().lower
         found.append(Piece(lower, upper, value))
     return found
+
+
+def _agree(one: sp.Expr, other: sp.Expr, x: sp.Symbol, at: sp.Expr) -> bool:
+    return one == other or tidied(substitute(one - other, {x: at})) == 0
 
 
 def _branch(expression: sp.Basic, x: sp.Symbol, within: sp.Expr, signs: Signs) -> sp.Basic:

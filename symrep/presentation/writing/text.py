@@ -97,12 +97,12 @@ def page(sections: Sequence[Section]) -> str:
 
 
 def _broken(formula: str) -> str:
-    """A long formula breaks at the shallowest sign, or failing that comma or product, that leaves a full line."""
+    """A long formula breaks at the shallowest comma, or failing that sign or product, that leaves a full line."""
     lines: list[str] = []
     indent = "  "
     while len(indent + formula) > WIDTH:
         places = {found.start(): 0.0 for found in re.finditer(r" [-+] ", formula)}
-        places |= {found.end(): 0.5 for found in re.finditer(r",(?= )", formula)}
+        places |= {found.end(): -0.1 for found in re.finditer(r",(?= )", formula)}
         places |= {found.start(): 0.9 for found in re.finditer(r"(?<!\*)[*/](?!\*)", formula)}
         late = sorted(at for at in places if at > max(_SHORTEST_LINE, formula.find("=") * (not lines)))
         if not (fitting := [at for at in late if at <= WIDTH - len(indent)] or late[:1]):
