@@ -18,6 +18,7 @@ from symrep.numeric.bordered import (
     NORMAL,
     RUNS_LEFT,
     SIGN,
+    TYPICAL,
     coordinate,
     is_held,
     shrinking_at,
@@ -81,6 +82,7 @@ NEAR = 1e-3
 STALL, _STALL_AND_FAIL = 1e-8, 1e-4
 _MOST_TURNING, _MOST_CORRECTION = 0.3, 0.15  # in one step: in radians, and as a share of its length
 _ROUGHLY = 2e-2  # the Newton step that a prediction may be from its solution, before that is confirmed
+_GONE = 1e-6  # of an unknown's typical size
 LEAST_COORDINATE = math.log(1e-80)
 
 
@@ -223,7 +225,7 @@ def _march(
     while status >= SOLVED and step >= SHORTEST_STEP:
         last, node = nodes[count - 1], nodes[count]
         to_stop = _distance_to_stop(s, last, stops)
-        if to_stop < 2.0 * NEAR:
+        if to_stop < 2.0 * NEAR or _is_at_an_edge(s, last, stops):
             status = AT_A_STOP
             break
         step, is_landing = _predict(
@@ -309,12 +311,15 @@ def _correction(s: State, node: np.ndarray) -> float:
 
 @inner
 def _angle(s: State, a: np.ndarray, b: np.ndarray) -> float:
-    """Between two tangents, each in its own weights."""
-    total = 0.0
+    """Between two tangents, each in its own weights. Or if it is more, thrice that between their mean and the chord,
+    which shows a bend and its reverse within one step."""
+    turn, swerve, length = 0.0, 0.0, chord_length(a, b, s.m)
     for i in range(s.m):
         tangent, weight = TANGENT * s.m + i, WEIGHTS * s.m + i
-        total += (a[tangent] * a[weight] - b[tangent] * b[weight]) ** 2
-    return math.sqrt(total)
+        turn += (a[tangent] * a[weight] - b[tangent] * b[weight]) ** 2
+        if a[i] == a[i] and length > NEAR:
+            swerve += ((b[i] - a[i]) / length - (a[tangent] + b[tangent]) / 2.0) ** 2 * a[weight] * b[weight]
+    return math.sqrt(max(turn, 9.0 * swerve))
 
 
 @inner
@@ -336,6 +341,23 @@ def _distance_to_stop(s: State, node: np.ndarray, stops: np.ndarray) -> float:
         if ahead > 0.8 * math.sqrt(total):
             nearest = min(nearest, math.sqrt(total))
     return nearest
+
+
+@inner
+def _is_at_an_edge(s: State, node: np.ndarray, stops: np.ndarray) -> bool:
+    """Whether it is so near a stop that holds an unknown at 0 that from here on the others would be noise."""
+    for stop in stops:
+        is_vanishing, is_near = False, True
+        for i in range(s.m):
+            if node[i] == node[i] and stop[i] != stop[i] and s.work[SIGN + i]:
+                is_small = node[i] < math.log(_GONE * s.work[TYPICAL + i]) and node[TANGENT * s.m + i] < 0.0
+                is_vanishing, is_near = True, is_near and is_small
+            elif node[i] == node[i]:
+                gap = node[i] - (stop[i] if stop[i] == stop[i] else 0.0)
+                is_near = is_near and abs(gap) * node[WEIGHTS * s.m + i] < 10.0 * NEAR
+        if is_vanishing and is_near:
+            return True
+    return False
 
 
 @inner

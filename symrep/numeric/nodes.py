@@ -170,6 +170,25 @@ def find_positions(nodes: np.ndarray, size: int, parameters: np.ndarray, positio
         positions[k] = first + low
 
 
+@lean
+def find_hidden_turns(nodes: np.ndarray, size: int, positions: np.ndarray) -> int:
+    """Where the parameter may turn twice within a step, since it has advanced far less than its slopes at both ends
+    suggest. Writes the position of the interpolant's least slope in each such step, and returns how many."""
+    count = 0
+    for k in range(len(nodes) - 1):
+        a, b = nodes[k], nodes[k + 1]
+        first, last, length = a[TANGENT * size], b[TANGENT * size], chord_length(a, b, size)
+        mean = (b[0] - a[0]) / length
+        # The slope is first + linear * share + square * share**2.
+        linear, square = 6.0 * mean - 4.0 * first - 2.0 * last, 3.0 * (first + last) - 6.0 * mean
+        share = -linear / (2.0 * square)
+        if first * last > 0.0 and first * square > 0.0 and 0.0 < share < 1.0:
+            least = (first + linear * share / 2.0) * math.copysign(1.0, first)
+            if least < 0.5 * min(abs(first), abs(last)) and length * abs(first) * a[WEIGHTS * size] > 1e-9:
+                positions[count], count = k + min(max(share, 0.1), 0.9), count + 1
+    return count
+
+
 @inner
 def chord_length(a: np.ndarray, b: np.ndarray, size: int) -> float:
     total = 0.0

@@ -20,6 +20,7 @@ Zeros = frozenset[str]  # the unknowns that are 0 in a solution
 class Phase(NamedTuple):
     dominant: Zeros | None  # None where no stable solution was found
     metastable: frozenset[Zeros] = frozenset()
+    copies: int = 1  # how many solutions tie as the dominant one, as mirror images do
     is_broken: bool = False  # whether the dominant solution's `stability` is above 1
 
 
@@ -77,13 +78,15 @@ def plot(model: Plottable, diagram: Diagram, fixed: Record) -> Figure:
 
 def _shades(phases: list[Phase]) -> dict[Phase, Any]:
     """A hue for each kind of dominant solution, which deepens with the metastable ones beside it."""
-    hues, shades = list(dict.fromkeys(phase.dominant for phase in phases)), {}
+    hues, shades = list(dict.fromkeys((phase.dominant, phase.copies) for phase in phases)), {}
     for phase in phases:
+        kind = (phase.dominant, phase.copies)
         alike = sorted(
-            (other for other in phases if other.dominant == phase.dominant), key=lambda x: len(x.metastable)
+            (other for other in phases if (other.dominant, other.copies) == kind),
+            key=lambda x: len(x.metastable),
         )
         depth = min(0.16 + 0.2 * max(alike.index(phase), len(phase.metastable)), 0.8)
-        hue = np.array(colors.to_rgb(figures.COLOURS[hues.index(phase.dominant) % len(figures.COLOURS)]))
+        hue = np.array(colors.to_rgb(figures.COLOURS[hues.index(kind) % len(figures.COLOURS)]))
         shades[phase] = tuple(1 - depth * (1 - hue))
     return shades
 
@@ -110,6 +113,8 @@ def _named(phases: list[Phase], unknowns: Sequence[str]) -> dict[Phase, str]:
         else:
             others = " and ".join(sorted(map(words, phase.metastable)))
             names[phase] = words(phase.dominant) + f"  (metastable: {others})" * bool(others)
+        if any(other.dominant == phase.dominant and other.copies < phase.copies for other in phases):
+            names[phase] = f"{phase.copies} equal solutions; {names[phase]}"
     return dict(sorted(names.items(), key=lambda entry: entry[1]))
 
 
@@ -121,19 +126,36 @@ def _draw_lines(axes: Axes, lines: list[Line]) -> list[Line2D]:
         colour, width = ("black", 1.2) if is_on_stable else ("0.55", 0.6)
         words = kind if is_on_stable else f"{kind}, on an unstable branch"
         [keys[words]] = axes.plot(*points.T, linestyle=style, color=colour, linewidth=width, label=words)
-        if is_on_stable and _name_along(axes, points, kind, share):
+        others = np.concatenate(
+            [points[:0], *(x.points for x in lines if x.is_on_stable and x.points is not points)]
+        )
+        if is_on_stable and _name_along(axes, points, others, kind, share):
             named.add(words)
     return [key for words, key in keys.items() if words not in named]
 
 
-def _name_along(axes: Axes, points: np.ndarray, words: str, share: float) -> bool:
+def _name_along(axes: Axes, points: np.ndarray, others: np.ndarray, words: str, share: float) -> bool:
+    """Near this share of the way along the points, and clear of the `others`. False if the line is too short."""
     to_frame = axes.transScale + axes.transLimits
     placed = to_frame.transform(points)
     lengths = np.concatenate([[0.0], np.cumsum(np.hypot(*np.diff(placed, axis=0).T))])
     if lengths[-1] < 0.25:
         return False
-    along = share * lengths[-1] + np.array([-0.05, 0.0, 0.05])
-    before, middle, after = np.column_stack([np.interp(along, lengths, column) for column in placed.T])
+
+    def around(share: float) -> np.ndarray:
+        along = share * lengths[-1] + np.array([-0.06, 0.0, 0.06])
+        return np.column_stack([np.interp(along, lengths, column) for column in placed.T])
+
+    def room(share: float) -> float:
+        """How clear the place is of the other lines, the frame and any bend of its own."""
+        before, middle, after = around(share)
+        gaps = [np.hypot(*(others - middle).T).min(initial=1), *middle, *(1 - middle), 0.08]
+        return float(min(gaps) - 4 * np.hypot(*(middle - (before + after) / 2)))
+
+    others = to_frame.transform(others).reshape(-1, 2)
+    before, middle, after = around(
+        max(np.linspace(0.15, 0.85, 15), key=lambda x: room(x) - 0.02 * abs(x - share))
+    )
     across, up = (after - before) * (1 if after[0] >= before[0] else -1)
     beside = np.array([-up, across]) / np.hypot(across, up) * 0.025
     place = max((middle + beside, middle - beside), key=lambda x: min(x.min(), 1 - x.max(), 0.03))

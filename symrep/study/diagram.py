@@ -142,7 +142,8 @@ def _phases(trace: list[Record], along: str, unknowns: list[str]) -> tuple[list[
         here = [step for step in steps if step.low <= low and high <= step.high]
         dominant = next((step for step in here if step.is_dominant), None)
         metastable = frozenset(step.zeros for step in here if not step.is_dominant)
-        phase = Phase(dominant.zeros, metastable, dominant.is_broken) if dominant else Phase(None)
+        copies = sum(step.is_dominant for step in here)
+        phase = Phase(dominant.zeros, metastable, copies, dominant.is_broken) if dominant else Phase(None)
         if found and (phase == found[-1] or high - low < 1e-6):
             edges[-1] = high
         elif high - low >= 1e-6:

@@ -49,9 +49,8 @@ def vanishing(follower: Follower, last: Nodes) -> np.ndarray:
     place, tangent = last["place"][0], last["tangent"][0]
     sizes, is_signed = abs(follower.values(place)) / follower.typical, follower.signs != 0
     are_vanishing = is_signed & (sizes < 1e-3) & (tangent * last["weights"][0] < -0.1)
-    are_vanishing |= (
-        ~is_signed & (sizes < 3e-2) & (tangent * place < -0.1 * place**2) & are_vanishing[1:].any()
-    )
+    is_falling = (sizes < 1e-5) | ((sizes < 3e-2) & (tangent * place < -0.1 * place**2))
+    are_vanishing |= ~is_signed & is_falling & are_vanishing[1:].any()
     are_vanishing[0] = False
     return are_vanishing
 

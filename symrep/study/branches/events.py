@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from symrep.numeric.nodes import find_hidden_turns
 from symrep.numeric.state import SMALL, SOLVED
 from symrep.study.branches import zeros
-from symrep.study.branches.follower import USUAL, Follower, Nodes, Precision, joined, picked, rows
+from symrep.study.branches.follower import USUAL, Follower, Nodes, Precision, joined, picked, rows, solved
 from symrep.study.branches.stability import MARGINAL, growth_rates, jacobians
 from symrep.theory import TOLERANCE
 
@@ -24,6 +25,7 @@ FOLD, ONSET, CROSSING, INSTABILITY = "fold", "onset", "crossing", "instability"
 OSCILLATION = "oscillation"
 
 _PRECISIONS = (USUAL, Precision(2, 1e-13), Precision(4, 1e-19), Precision(6, 1e-27), Precision(8, 1e-40))
+_BESIDE = np.array([-1, 1, -2, 2, -3, 3])  # the nodes around one that cannot be solved
 _NOISE = 1e-10  # in a tangent, or in `stability`
 
 
@@ -134,12 +136,11 @@ def _with_dips_sampled(follower: Follower, nodes: Nodes, tests: Tests) -> tuple[
     values = tests(nodes)
     for _ in range(25):
         lengths = np.concatenate([[0.0], np.cumsum(follower.distances(nodes[1:], nodes["place"][:-1]))])
-        if not (doubtful := zeros.dips(lengths, values)):
-            break
-        count = len(nodes)
-        nodes, _ = with_nodes_at(
-            follower, nodes, [""] * count, np.interp(doubtful, lengths, np.arange(count))
-        )
+        count, turns = len(nodes), np.empty(len(nodes))
+        positions = np.interp(zeros.dips(lengths, values), lengths, np.arange(count))
+        if not len(positions):
+            positions = turns[: find_hidden_turns(rows(nodes), len(follower.names), turns)]
+        nodes, _ = with_nodes_at(follower, nodes, [""] * count, positions)
         if len(nodes) == count:
             break
         values = tests(nodes)
@@ -201,16 +202,23 @@ def _zero(
     ):
         return None
     if is_direct:
-        nearest = nearest[:2]
-    else:
-        [failure] = solutions.keys() - seen.keys()
-        for offset in (-0.6, 0.6, -0.3, 0.3):
-            if not math.isnan(value := test(position := failure + offset)):
-                seen[position] = value
-        nearest = sorted(seen, key=lambda x: abs(seen[x]))[:4]
-    heights = [seen[x] for x in nearest]
-    node = interpolated(follower, joined([solutions[x] for x in nearest]), heights)
-    return float(np.dot(zeros.interpolation_weights(heights), nearest)), node, is_direct
+        heights = [seen[x] for x in nearest[:2]]
+        node = interpolated(follower, joined([solutions[x] for x in nearest[:2]]), heights)
+        return float(np.dot(zeros.interpolation_weights(heights), nearest[:2])), node, True
+    [failure] = solutions.keys() - seen.keys()
+    guess, found = follower.along(nodes, [failure]), []
+    guess["tangent"] = solutions[nearest[0]]["tangent"]
+    for spacing in (3e-3, 3e-4, 3e-2):
+        beside = picked(guess, [0] * len(_BESIDE))
+        beside["place"] += spacing * _BESIDE[:, None] * guess["tangent"]
+        if len(beside := solved(follower.correct(beside, precision))) > 3:
+            found.append(interpolated(follower, beside, tests.exact(beside)[:, column].tolist()))
+            if found[-1]["error"][0] <= TOLERANCE:
+                break
+    found.append(
+        interpolated(follower, joined([solutions[x] for x in nearest[:2]]), [seen[x] for x in nearest[:2]])
+    )
+    return failure, min(found, key=lambda node: node["error"][0]), False
 
 
 def interpolated(follower: Follower, nodes: Nodes, heights: list[float]) -> Nodes:

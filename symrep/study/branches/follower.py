@@ -52,8 +52,8 @@ USUAL = Precision()
 class Follower:
     """`point` gives the other parameters. Without a `span`, it gives them all, and coordinate 0 means nothing.
 
-    After `effort` runs of the kernel, or 20 times as many if it has no averages, nothing more is solved. Each array here
-    has an entry for each coordinate.
+    After `effort` runs of the kernel, or 20 times as many if it has no averages, nothing more is solved.
+    Each array here has an entry for each coordinate.
     """
 
     def __init__(
@@ -193,9 +193,16 @@ class Follower:
 
     def adopt_sizes(self, places: np.ndarray) -> None:
         """Let these solutions say what is typical of each unknown, which its starting value may not."""
-        sizes = abs(self.values(places))
-        sizes = np.where(sizes < self.infinite, sizes, 0.0).max(axis=0, initial=0.0)
-        self.typical[:] = np.where(sizes > 1e-6 * self.typical, sizes, self.typical)
+        for _ in range(2):
+            sizes = abs(self.values(places))
+            sizes = np.where(sizes < self.infinite, sizes, 0.0).max(axis=0, initial=0.0)
+            are_known = sizes > 1e-6 * self.typical
+            if not (are_known & (self.signs == 0) & (sizes < 1e-2 * self.typical))[1:].any():
+                break
+            places = solved(self.search(self.at(places)))[
+                "place"
+            ]  # that may be a 0 that is only roughly solved
+        np.copyto(self.typical, sizes, where=are_known)
 
     def outgrow_sizes(self, places: np.ndarray) -> None:
         """Let a branch correct the typical size of a real unknown, if the first solutions were far too small."""

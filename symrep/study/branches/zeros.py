@@ -50,7 +50,8 @@ def dips(x: np.ndarray, values: np.ndarray) -> list[float]:
 def narrow(function: Callable[[float], float], seen: dict[float, float], tolerance: float) -> list[float]:
     """Close in on the zero between the two entries of `seen`, and add to it. It stops where the function is NaN.
 
-    Returns the arguments in `seen`, those nearest the zero first.
+    Returns the arguments in `seen`, those nearest the zero first, but for any whose value is too like the best one's
+    to extrapolate from.
     """
     low, high = sorted(seen)
     for attempt in range(60):
@@ -66,7 +67,8 @@ def narrow(function: Callable[[float], float], seen: dict[float, float], toleran
         if abs(guess - best[0]) < 1e3 * tolerance and abs(value) > abs(seen[best[0]]) / 4:
             break  # the rest is noise
         low, high = (guess, high) if (value > 0) == (seen[low] > 0) else (low, guess)
-    return sorted(seen, key=lambda x: abs(seen[x]))
+    best, *others = sorted(seen, key=lambda x: abs(seen[x]))
+    return [best, *(x for x in others if abs(seen[x] - seen[best]) > abs(seen[best]) / 2)]
 
 
 def interpolation_weights(values: list[float]) -> list[float]:

@@ -242,3 +242,17 @@ def test_an_island_is_found_at_any_scale(events):
         assert events(frame, "a") == {"fold": [0.8, 1.2]}
         plain = frame[frame["event"].isna()]
         assert list(plain["stable"]) == list((plain["x"] == 0) | (plain["x"] > 2 * size))
+
+
+@settings(max_examples=40)
+@given(st.floats(0.97, 0.9999))
+def test_a_narrow_loop_is_not_stepped_over(van_der_waals, events, T):
+    volumes = np.sort(np.roots([4 * T, -9, 6, -1]).real)[1:]
+    found = events(van_der_waals.trace(P="0.01:1.5", T=T), "P")
+    assert found["fold"] == list(8 * T / (3 * volumes - 1) - 3 / volumes**2)
+
+
+@pytest.fixture(scope="module")
+def van_der_waals():
+    T, P, v = sp.symbols("T P v", positive=True)
+    return Model(-8 * T / 3 * sp.log(3 * v - 1) - 3 / v + P * v, {v: 1})
