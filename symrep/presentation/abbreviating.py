@@ -16,7 +16,7 @@ from symrep.symbolic.functions import rebuilt
 
 Letters = tuple[str, ...]  # in order of preference
 
-_WIDTHS = ("tau", "nu", "varrho", "vartheta", "sigma")
+_WIDTHS = ("tau", "nu", "sigma", "gamma", "eta")
 _THRESHOLDS = ("theta", "kappa", "vartheta")
 _CONSTANTS = ("t", "T", "c", "a")
 _WRIGHT = ("W", "U", "Y")

@@ -105,8 +105,14 @@ class Derivation:
         lines = [Equal(*map(glossary.named, line.args)) for section in main for line in section.lines]
         for equation in self._system.definitions:
             glossary.definitions[equation.lhs.func] = Defined(*map(glossary.named, equation.args))
+        # A step's own letter gives way to a parameter of that name, in its prose too.
+        clashing = {x.name for x in self._parameters}
+        theirs = sp.ordered(sp.Tuple(*stated).free_symbols - self._parameters)
+        renamed = {x.name: glossary.named(x) for x in theirs if x.name in clashing}
         leading = [
-            Section(step.title, self._prose(step.note), [self._stated(line) for line in step.expressions])
+            Section(
+                step.title, self._prose(step.note, renamed), [self._stated(line) for line in step.expressions]
+            )
             for step in steps
         ]
         shortened = iter(Abbreviator(glossary, self._parameters).shortened(lines))
@@ -189,20 +195,18 @@ class Derivation:
         assumed = list(map(positive, self._signs.essential()))
         return ["The closed forms assume that ", *_listed(assumed), "."] * bool(assumed)
 
-    def _prose(self, note: str) -> list[str | sp.Basic]:
+    def _prose(self, note: str, symbols: Mapping[str, sp.Expr] | None = None) -> list[str | sp.Basic]:
         """Between backticks is mathematics."""
         parts: list[Any] = re.split(r"`([^`]+)`", note)
         for index in range(1, len(parts), 2):
             with contextlib.suppress(InputError):  # what is no formula stays text
-                parts[index] = parse(parts[index])
+                parts[index] = parse(parts[index], symbols)
         return parts
 
 
 _OTHERS = "The equations that are not repeated here stand as they are. "
 _PRIMES = "A prime is a derivative in the first argument. "
-_BRACKETS = (
-    "Brackets are means over the variables in their subscript, or else over all of these that they hold."
-)
+_BRACKETS = "Angle brackets are means over the variables in their subscript, or else over all of these:"
 
 
 def _listed(parts: list[sp.Basic]) -> list[str | sp.Basic]:

@@ -18,7 +18,7 @@ from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Root, substi
 from symrep.symbolic.parse import parse
 
 FREE_ENERGY = "Free energy"  # the heading at which the equations of a derivation start
-_SIGN = re.compile(r":=|(?<![<>=!])=(?!=)|(?<=\w)\s*~")
+_SIGN = re.compile(r":=|(?<![<>=!])=(?!=)|(?<=\w)(?<!\band)(?<!\bor)\s*~")
 _PRIMES = re.compile(r"(?<=\w)('+)(?=\s*\()")
 _NAME = re.compile(r"[^\W\d]\w*")
 _NAMES = re.compile(rf"{_NAME.pattern}(?:\s*,\s*{_NAME.pattern})*")

@@ -9,8 +9,9 @@ import sympy as sp
 
 import symrep
 from symrep import Average, Minimum, Model
+from symrep.presentation import abbreviating
 from symrep.presentation.algebra.tidying import factors, tidied
-from symrep.presentation.writing.notation import natural
+from symrep.presentation.writing.notation import natural, word
 
 # Equation (19) of Meng, Obuchi and Kabashima, with brackets for its integrals and sums, and what it defines beside it.
 ISING = """
@@ -181,12 +182,18 @@ def test_names_are_set_as_their_spelling_suggests():
         "lam": r"\lambda",
         "\N{GREEK SMALL LETTER BETA}": r"\beta",
         "J0hat2": r"\hat{J}_{0,2}",
+        "w_plus": "w_{+}",
         "S_tilde": r"\tilde{S}",
         "sigma_out": r"\sigma_{\mathrm{out}}",
         "test_loss": r"\mathrm{test\_loss}",
         "50%": r"\text{50\%}",
     }
     assert {name: natural(name) for name in expected} == expected
+
+
+def test_each_letter_of_the_printer_is_one():
+    letters = [x for group in vars(abbreviating).values() if isinstance(group, tuple) for x in group]
+    assert "tau" in letters and all(natural(x) != word(x) for x in letters)
 
 
 def test_factors_multiply_back():

@@ -1,5 +1,6 @@
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 import sympy as sp
@@ -39,6 +40,17 @@ def test_steps_come_first_and_only_on_request(command):
     assert places == sorted(places)
 
 
+def test_a_steps_letter_gives_way_to_a_parameter():
+    text = " ".join(symrep.GLM("log(cosh(beta*(y - u)))").derive(steps=True).split())
+    letter = re.search(r"inverse temperature (\w+) grows", text)[1]
+    assert letter != "beta" and f"Q - q = V/{letter}" in text
+
+
+def test_the_manuals_sample_is_what_is_printed():
+    sample = (Path(__file__).parents[2] / "docs" / "derive.md").read_text().split("```text\n")[1]
+    assert sample.partition("```")[0] in symrep.GLM(penalty="lam*Abs(b)").derive()
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -71,6 +83,8 @@ def test_a_model_sets_its_own_notation():
     fragment = spin_glass(notation={q: r"q_\mathrm{EA}", "magnetisation": "h"}).derive(fragment=True)
     assert r"q_\mathrm{EA} &=" in fragment and "\nh &=" in fragment
     assert r"\mathrm{h} + " in fragment  # the field, which must not look like the magnetisation
+
+    assert r"\frac{1}{(1/T)}" in spin_glass(notation={beta: "1/T"}).derive(fragment=True)
 
     class Own(symrep.Family):
         notation = {"beta": "T^{-1}"}  # noqa: RUF012

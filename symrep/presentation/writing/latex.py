@@ -117,7 +117,7 @@ class Latex(Writer):
                 return rf"\sqrt{{{inside}}}"
         raised, text = f"^{{{self.small(exponent)}}}", self(base)
         name = base.function.name if isinstance(base, Call) else base.func.__name__
-        if name in _BUILT_IN and name != "exp" and exponent.is_Integer:
+        if name in _BUILT_IN and name not in ("exp", "Max", "Min") and exponent.is_Integer:
             return _BUILT_IN[name] + raised + text.removeprefix(_BUILT_IN[name])
         is_marked = base.is_Symbol and bool(re.match(r"[^{].*\^|\\log", text))
         is_open = isinstance(base, sp.exp | Solved | sp.Integral) or text.endswith(r"\end{cases}")

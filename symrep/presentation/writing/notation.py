@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 
 _GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi
-chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varepsilon vartheta varphi ell"""
+chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varepsilon vartheta varphi varrho ell"""
 _LETTERS = {name: "\\" + name for name in _GREEK.split()}
 _LETTERS |= {"lam": r"\lambda", "lamda": r"\lambda", "Lamda": r"\Lambda", "eps": r"\epsilon", "l": r"\ell"}
 _ACCENTS = {
@@ -28,7 +28,8 @@ class Notation:
     """No two names look alike: one whose natural form is taken is set as a word."""
 
     def __init__(self, chosen: Mapping[str, str], names: Iterable[str] = ()) -> None:
-        self.chosen, self._forms = dict(chosen), dict(chosen)
+        self.chosen = {name: _as_factor(form) for name, form in chosen.items()}
+        self._forms = dict(self.chosen)
         self.written: set[str] = set()  # the names that have been used
         for name in names:
             self.latex(name)
@@ -46,6 +47,14 @@ class Notation:
 
     def _is_used(self, form: str) -> bool:
         return _bare(form) in map(_bare, self._forms.values())
+
+
+def _as_factor(form: str) -> str:
+    """In brackets if it is like 1/T, which would take in the factors that follow it."""
+    outside, count = form, 1
+    while count:
+        outside, count = re.subn(r"\{[^{}]*\}|\([^()]*\)|[_^][-+]", "", outside)
+    return f"({form})" if re.search(r"[-+/]", outside) else form
 
 
 def _bare(form: str) -> str:
@@ -66,7 +75,7 @@ def natural(name: str) -> str:
 
 
 def _subscript(label: str) -> str:
-    return label if label.isdigit() else natural(label)
+    return label if label.isdigit() else {"plus": "+", "minus": "-"}.get(label) or natural(label)
 
 
 def _spelled(character: str) -> str:
