@@ -41,9 +41,11 @@ def generate(command, tmp_path):
 
 def verified(folder):
     """pytest's exit status and last line, where symrep cannot be imported."""
-    (folder / "symrep.py").write_text("raise ImportError")
+    # Not in `folder` itself, which loading the model has put on the path that later tests' workers inherit.
+    (hiding := folder / "hiding").mkdir(exist_ok=True)
+    (hiding / "symrep.py").write_text("raise ImportError")
     words = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONPATH": str(hiding)}
     done = subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, check=False)
     return done.returncode, done.stdout.splitlines()[-1]
 
