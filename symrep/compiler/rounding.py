@@ -64,7 +64,7 @@ class Rounding:
                 return sum(errors, ZERO if value.detail in _WELL_CONDITIONED_CALLS else self._size(value))
             case "stated" if value.equation is not None:
                 self._sizes[value] = None  # within its own equation, the solution counts as exact
-                slope = Tangents(value, frozenset())(value.equation)
+                slope = Tangents(value, frozenset({value}))(value.equation)
                 # So that where the equation is flat, the bound is vast but not undefined.
                 tiny = graph.call("TINY")
                 return (self(value.equation) + tiny) / (self._size(slope) + tiny * tiny)

@@ -67,8 +67,8 @@ def narrow(function: Callable[[float], float], seen: dict[float, float], toleran
         if abs(guess - best[0]) < 1e3 * tolerance and abs(value) > abs(seen[best[0]]) / 4:
             break  # the rest is noise
         low, high = (guess, high) if (value > 0) == (seen[low] > 0) else (low, guess)
-    best, *others = sorted(seen, key=lambda x: abs(seen[x]))
-    return [best, *(x for x in others if abs(seen[x] - seen[best]) > abs(seen[best]) / 2)]
+    first, *others = sorted(seen, key=lambda x: abs(seen[x]))
+    return [first, *(x for x in others if abs(seen[x] - seen[first]) > abs(seen[first]) / 2)]
 
 
 def interpolation_weights(values: list[float]) -> list[float]:
