@@ -3,7 +3,7 @@
 import difflib
 import math
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -184,6 +184,22 @@ def did_you_mean(name: str, known: Collection[str]) -> str:
     same_letters = [other for other in known if other.lower() == name.lower()]
     close = same_letters or difflib.get_close_matches(name, known, n=1)
     return f" (did you mean {close[0]}?)" if close else ""
+
+
+def distinct_points(points: Columns, names: Sequence[str]) -> list[dict[str, float]]:
+    """Each combination of these parameters that the points have. For no names, that is one empty point."""
+    rows = zip(*(points[name].tolist() for name in names), strict=True) if names else [()]
+    return [dict(zip(names, row, strict=True)) for row in dict.fromkeys(rows)]
+
+
+def signed(name: str, meaning: str, sign: str) -> Parameter:
+    """A parameter that is "positive", "nonnegative", "negative" or just "real"."""
+    ranges: dict[str, Any] = {
+        "positive": {"above": 0},
+        "nonnegative": {"at_least": 0},
+        "negative": {"below": 0},
+    }
+    return Parameter(name, meaning, **ranges.get(sign, {}))
 
 
 def refuse_collisions(names: Iterable[str], taken: Collection[str], owner: str) -> None:

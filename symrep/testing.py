@@ -254,7 +254,7 @@ class _Reference:
         self._added: Callable[[Point], Point] = lambda at: {}
         if isinstance(model, Cox) and model.is_exact:
             self._system, self._is_adaptive = (
-                cox_reference.tangent_system(model.penalty, model.has_spectrum),
+                cox_reference.tangent_system(model.penalty, model.population),
                 False,
             )
             self._added = cox_reference.settled_hazard(compiled_laws(model.outcome), values).tangent

@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from symrep.models.regression.coefficients:slab()
+# Written by scripts/generate.py from symrep.models.regression.coefficients:usual_slab()
 """Derived by symrep. Do not edit."""
 
 import numpy as np

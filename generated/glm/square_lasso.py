@@ -1,7 +1,7 @@
-# Written by scripts/generate.py from symrep.models.glm.model:GLM.system(Formula('(y - u)**2/2', 'u', 'y'), Formula('lam*Abs(b)', 'b', None), Teacher(kind='linear', noise='gaussian', has_intercept=False), False)
+# Written by scripts/generate.py from symrep.models.glm.model:GLM.system(Formula('(y - u)**2/2', 'u', 'y'), Formula('lam*Abs(b)', 'b', None), Teacher(law=TypedLaw('Normal(h, sigma)', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive'))), has_intercept=False), Population(prior=TypedLaw('Mixture([Normal(0, S/sqrt(sparsity)), 0], [sparsity, 1 - sparsity])', None, (('S', 'positive'), ('sparsity', 'positive'))), is_correlated=False), ())
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import FARTHEST_KINK, TINY, confined, counting_rule, inf, inside, nan, split_gaussian_rule, sqrt, upper_tail, where
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, confined, counting_rule, exp, inf, inside, nan, pi, split_gaussian_rule, sqrt, upper_tail, where
 
 SPEC = {'parameters': {'S': 'positive',
                 'alpha': 'positive',
@@ -19,10 +19,10 @@ SPEC = {'parameters': {'S': 'positive',
               'q': 'positive',
               'V': 'positive'},
  'explicit': [True, True, True],
- 'results': ['slope', 'scatter', 'mse', 'train_loss', 'test_loss', 'stability', 'nonzero',
-             'free_energy'],
+ 'results': ['slope', 'scatter', 'mse', 'train_loss', 'test_loss', 'stability', 'nonzero', 'tpr',
+             'fpr', 'fdp', 'free_energy'],
  'order': ['m', 'q', 'V', 'mh', 'qh', 'Vh', 'slope', 'scatter', 'mse', 'train_loss', 'test_loss',
-           'stability', 'nonzero', 'free_energy'],
+           'stability', 'nonzero', 'tpr', 'fpr', 'fdp', 'free_energy'],
  'is_trusted': True,
  'easy': {'alpha': 30.0, 'S': 1.0, 'lam': 1.0, 'sigma': 1.0, 'h0': 0.0}}
 
@@ -210,36 +210,67 @@ def kernel(settings, work, count):
     work[53] = t136
     t137 = 2.0 * s25
     t138 = 2.0 * s26
-    work[54] = t137 + t138
-    t139 = 0.5 * s11
-    t140 = t139 * t110
-    t141 = t106 * mh_4
-    t142 = s28 * lam_33
-    t143 = ((s27 - (alpha_107 * (t133 + (t140 * t123)))) - t141) - t142
-    t144 = t139 * qh_34
-    t145 = 0.5 * Vh_70
-    t146 = t145 * s10
-    t147 = t145 * s10
-    work[55] = -(((t143 - t144) - t146) + t147)
-    work[56] = t109
-    t148 = (sigma_112 + TINY) * abs(t113)
-    t149 = (S_3 + t115) * abs(t116)
-    t150 = ((t125 * ((t148 + t148) + (t149 + t149))) + TINY) * t118
-    t151 = t150 + t150
-    t152 = (s10 + t151) + t122
-    work[57] = t152 * t111
-    work[58] = t109
-    work[59] = abs(t106)
-    t153 = abs(s10)
-    work[60] = t153
-    work[61] = abs(s11)
-    work[62] = abs(t127)
-    work[63] = (0.5 * (1.0 / (t130 + 1e-160))) * (t129 + t153)
-    work[64] = abs(t131) + abs(s23)
-    t154 = t152 * t132
-    work[65] = t154
-    work[66] = (t134 + (0.5 * t151)) + t135
-    work[67] = abs(t136)
-    work[68] = abs(t137) + abs(t138)
-    t155 = ((abs(s27) + ((t154 + (t152 * t140)) * alpha_107)) + t141) + abs(t142)
-    work[69] = ((t155 + t144) + abs(t146)) + t147
+    t139 = t137 + t138
+    work[54] = t139
+    t140 = t7 + TINY
+    t141 = 1.0 / sqrt(qh_34 + (t140 * t140))
+    t142 = t141 * lam_33
+    t143 = upper_tail(t142)
+    t144 = where(t141 > 0.0, 1.0, 0.0)
+    t145 = upper_tail(-t142)
+    t146 = where((-t141) > 0.0, 1.0, 0.0)
+    work[55] = ((2.0 * t143) * t144) + ((2.0 * t145) * t146)
+    t147 = 1.0 / sqrt(qh_34)
+    t148 = t147 * lam_33
+    t149 = upper_tail(t148)
+    t150 = where(t147 > 0.0, 1.0, 0.0)
+    t151 = upper_tail(-t148)
+    t152 = where((-t147) > 0.0, 1.0, 0.0)
+    t153 = ((2.0 * t149) * t150) + ((2.0 * t151) * t152)
+    work[56] = t153
+    t154 = (-((TINY - t137) - t138)) > 0.0
+    t155 = 1.0 / t139
+    t156 = t155 * t30
+    work[57] = where(t154, t156 * t153, 0.0)
+    t157 = 0.5 * s11
+    t158 = t157 * t110
+    t159 = t106 * mh_4
+    t160 = s28 * lam_33
+    t161 = ((s27 - (alpha_107 * (t133 + (t158 * t123)))) - t159) - t160
+    t162 = t157 * qh_34
+    t163 = 0.5 * Vh_70
+    t164 = t163 * s10
+    t165 = t163 * s10
+    work[58] = -(((t161 - t162) - t164) + t165)
+    work[59] = t109
+    t166 = (sigma_112 + TINY) * abs(t113)
+    t167 = (S_3 + t115) * abs(t116)
+    t168 = ((t125 * ((t166 + t166) + (t167 + t167))) + TINY) * t118
+    t169 = t168 + t168
+    t170 = (s10 + t169) + t122
+    work[60] = t170 * t111
+    work[61] = t109
+    work[62] = abs(t106)
+    t171 = abs(s10)
+    work[63] = t171
+    work[64] = abs(s11)
+    work[65] = abs(t127)
+    work[66] = (0.5 * (1.0 / (t130 + 1e-160))) * (t129 + t171)
+    work[67] = abs(t131) + abs(s23)
+    t172 = t170 * t132
+    work[68] = t172
+    work[69] = (t134 + (0.5 * t169)) + t135
+    work[70] = abs(t136)
+    t173 = abs(t137) + abs(t138)
+    work[71] = t173
+    t174 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
+    t175 = (t174 * exp(-(0.5 * (t142 * t142)))) * abs(t142)
+    t176 = ((2.0 * (t143 + t175)) * abs(t144)) + ((2.0 * (t145 + t175)) * abs(t146))
+    work[72] = t176
+    t177 = (t174 * exp(-(0.5 * (t148 * t148)))) * abs(t148)
+    t178 = ((2.0 * (t149 + t177)) * abs(t150)) + ((2.0 * (t151 + t177)) * abs(t152))
+    work[73] = t178
+    t179 = (((t155 * t155) * t173) * abs(t30)) + ((1.0 + sparsity_5) * abs(t155))
+    work[74] = where(t154, (t179 * abs(t153)) + (t178 * abs(t156)), 0.0)
+    t180 = ((abs(s27) + ((t172 + (t170 * t158)) * alpha_107)) + t159) + abs(t160)
+    work[75] = ((t180 + t162) + abs(t164)) + t165

@@ -55,6 +55,8 @@ def add_options(parser: argparse.ArgumentParser, loaded: Loaded) -> None:
         )
         if option.is_switch:
             kind = {"action": "store_true"}
+        elif option.repeats:
+            kind["action"] = "append"
         flag, help = "--" + name.replace("_", "-"), _help(option).replace("%", "%%")
         try:
             group.add_argument(flag, dest=_PREFIX + name, default=None, help=help, **kind)

@@ -14,7 +14,7 @@ from symrep.compiler.kernels import Kernel, RowKernel
 from symrep.errors import InputError
 from symrep.numeric.rows import Rows, apply
 from symrep.numeric.shape import MOST_RESPONSES
-from symrep.numeric.traits import Jet, Proximal, Traits
+from symrep.numeric.traits import UNBOUNDED, Bounds, Jet, Proximal, Traits
 
 if TYPE_CHECKING:
     import sympy as sp
@@ -35,22 +35,36 @@ class Formula:
     """
 
     def __init__(
-        self, formula: str | sp.Expr | float, variable: str, given: str | None = None, name: str = ""
+        self,
+        formula: str | sp.Expr | float,
+        variable: str,
+        given: str | None = None,
+        name: str = "",
+        bounds: Bounds = UNBOUNDED,
     ) -> None:
-        self.text = formula.strip() if isinstance(formula, str) else _as_text(formula)
-        self.variable, self.given, self.name = variable, given, name
+        self.text, self.variable, self.given, self.name = as_text(formula), variable, given, name
+        self.bounds, self.is_bounded = bounds, bounds != UNBOUNDED
         self.row_kernels = {
             part: RowKernel.of(f"symrep.symbolic.formulas:{part}", self.text, variable, given)
             for part in ("jet", "prox", "features")
         }
+        if self.is_bounded:
+            self.row_kernels["prox"] = RowKernel.of(
+                "symrep.symbolic.formulas:prox", self.text, variable, given, bounds
+            )
         self._facts = self.row_kernels["jet"].kernel.spec
         self._traits = functools.lru_cache(maxsize=4096)(self._new_traits)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Formula, (self.text, self.variable, self.given, self.name)
+        return Formula, (self.text, self.variable, self.given, self.name, self.bounds)
 
     def __repr__(self) -> str:
-        return f"Formula({self.text!r}, {self.variable!r}, {self.given!r})"
+        bounds = f", bounds={self.bounds}" * self.is_bounded
+        return f"Formula({self.text!r}, {self.variable!r}, {self.given!r}{bounds})"
+
+    def within(self, bounds: Bounds) -> Formula:
+        """The formula that is this one between these two numbers, and infinite outside them."""
+        return Formula(self.text, self.variable, self.given, self.name, bounds)
 
     @functools.cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -58,7 +72,7 @@ class Formula:
 
     @property
     def is_quadratic(self) -> bool:
-        return self._facts["is_quadratic"]
+        return self._facts["is_quadratic"] and not self.is_bounded
 
     @property
     def is_linear_in_parameters(self) -> bool:
@@ -67,8 +81,8 @@ class Formula:
 
     @property
     def is_kinked(self) -> bool:
-        """Whether it has branches. `traits` says whether its slope jumps where they meet."""
-        return self._facts["is_kinked"]
+        """Whether it has branches or bounds. `traits` says whether its slope jumps where they meet."""
+        return self._facts["is_kinked"] or self.is_bounded
 
     @property
     def is_of_residual(self) -> bool:
@@ -90,6 +104,12 @@ class Formula:
 
     def __call__(self, *arguments: Any) -> sp.Expr:
         return self.definition(*self._columns(*arguments[:1], given=arguments[1:]))
+
+    def at(self, *arguments: sp.Expr) -> sp.Expr:
+        """Its text with these in place of its variables, where a call would stand for it by name."""
+        from symrep.symbolic.nodes import substitute
+
+        return substitute(self.expression, dict(zip(self.definition.variables, arguments, strict=True)))
 
     def evaluate(self, values: Mapping[str, float], x: ArrayLike, *given: ArrayLike) -> Jet:
         """The `value`, `slope` and `curvature` at each x, for these `values` of the parameters."""
@@ -142,12 +162,15 @@ class Formula:
             lambda name: self.row_kernels[name].bind(point),
             responses,
             is_kinked=self.is_kinked,
-            is_parabola=self.is_quadratic and not self.given,
+            is_parabola=self._facts["is_quadratic"] and not self.given,
+            bounds=self.bounds,
         )
 
 
-def _as_text(formula: sp.Expr | float) -> str:
+def as_text(formula: Any) -> str:
     """SymPy prints Euler's number as E, which here would be a parameter."""
+    if isinstance(formula, str):
+        return formula.strip()
     if inspect.isroutine(formula):
         raise InputError("a formula is text or a SymPy expression, not a Python function")
     names = map(str, getattr(formula, "free_symbols", ()))

@@ -130,6 +130,16 @@ def describe_parabola(jet: Rows, shape: np.ndarray) -> None:
         shape[GREATEST_VALUE] = jet_at(jet, JET_VALUE, -slope / curvature, 0.0)
 
 
+def confine(shape: np.ndarray, low: float, high: float) -> None:
+    """Make the shape of a penalty that of one which is infinite outside these bounds."""
+    if low > -math.inf or high < math.inf:
+        if is_linear(shape) and shape[LEFT_SLOPES] == 0.0:
+            shape[HAS_FLAT] = 1.0
+        shape[GREATEST_CURVATURE] = shape[GREATEST_VALUE] = math.inf
+        shape[LEFT_SLOPES] = -math.inf if low > -math.inf else shape[LEFT_SLOPES]
+        shape[RIGHT_SLOPES] = math.inf if high < math.inf else shape[RIGHT_SLOPES]
+
+
 @lean
 def _note_jumps(jet: Rows, features: Rows, i: int, y: float, shape: np.ndarray) -> None:
     """Branches need meet to only 9 digits for a formula to be convex, so that it can be typed with decimals."""

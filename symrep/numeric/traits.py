@@ -11,6 +11,9 @@ from symrep.numeric import shape as shapes
 from symrep.numeric.rows import Rows
 from symrep.numeric.shape import feature, find_features
 
+Bounds = tuple[float, float]
+UNBOUNDED = (-np.inf, np.inf)
+
 
 class Jet(NamedTuple):
     """A formula and its first two derivatives in its variable, in the order of the `jet` kernel's outputs."""
@@ -38,10 +41,16 @@ class Traits:
     """
 
     def __init__(
-        self, bind: Callable[[str], Rows], responses: tuple[float, ...], *, is_kinked: bool, is_parabola: bool
+        self,
+        bind: Callable[[str], Rows],
+        responses: tuple[float, ...],
+        *,
+        is_kinked: bool,
+        is_parabola: bool,
+        bounds: Bounds,
     ) -> None:
         """`bind` gives the formula's kernel "jet" or "features" with the parameters set."""
-        self._bind, self._responses = bind, responses
+        self._bind, self._responses, self._bounds = bind, responses, bounds
         self._is_kinked, self._is_parabola = is_kinked, is_parabola
 
     @property
@@ -64,8 +73,9 @@ class Traits:
 
     @property
     def selects(self) -> bool:
-        """Whether the slope jumps up at 0, so that as a penalty it sets coefficients to exactly 0."""
-        return not self.corners.get(0.0, 0.0) <= 0
+        """Whether 0 is a bound or the slope jumps up there, so that as a penalty it sets coefficients to exactly 0."""
+        low, high = self._bounds
+        return low <= 0 <= high and (0 in self._bounds or not self.corners.get(0.0, 0.0) <= 0)
 
     @property
     def slope_right_of_zero(self) -> float:
@@ -115,6 +125,7 @@ class Traits:
         else:
             responses = np.array(self._responses, dtype=float)
             shapes.describe(self._bind("jet"), self._bind("features"), responses, len(responses), shape)
+        shapes.confine(shape, *self._bounds)
         return shape
 
     def _at_kinks(self, which: int) -> dict[float, float]:

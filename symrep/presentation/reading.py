@@ -11,11 +11,11 @@ import sympy as sp
 from symrep.errors import InputError
 from symrep.parameters import unknown
 from symrep.presentation.algebra.nests import Draw, free_gaussians, packed, unpacked
-from symrep.symbolic.derived_laws import Label, Laplace, Mixture, Normal, Student, Uniform
-from symrep.symbolic.laws import Binomial, Density, Finite, Law, Normaliser, Poisson
+from symrep.symbolic.laws import Density, Law, Normaliser
 from symrep.symbolic.named import Applied, Definition
 from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Root, substitute
 from symrep.symbolic.parse import parse
+from symrep.symbolic.typed_laws import LAWS
 
 FREE_ENERGY = "Free energy"  # the heading at which the equations of a derivation start
 _SIGN = re.compile(r":=|(?<![<>=!])=(?!=)|(?<=\w)(?<!\band)(?<!\bor)\s*~")
@@ -34,16 +34,7 @@ _NODES: dict[str, tuple[Callable[..., Any], int, int]] = {
     "Argmin": (Argmin, 2, 4),
     "Root": (Root, 2, 4),
     "Integral": (lambda *arguments: Normaliser(Density(*arguments)), 2, 4),
-    "Binomial": (Binomial, 2, 2),
-    "Poisson": (Poisson, 1, 1),
-    "Density": (Density, 2, 4),
-    "Normal": (Normal, 0, 2),
-    "Laplace": (Laplace, 0, 2),
-    "Student": (Student, 1, 3),
-    "Uniform": (Uniform, 0, 2),
-    "Label": (Label, 1, 1),
-    "Finite": (Finite, 1, 2),
-    "Mixture": (Mixture, 1, 2),
+    **LAWS,
 }
 
 

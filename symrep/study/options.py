@@ -1,11 +1,12 @@
 """The options of a family of models: arguments in Python, and `--name` on the command line."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from symrep.compiler.formula import Formula
+from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import InputError
 from symrep.parameters import did_you_mean, unknown
 
@@ -36,6 +37,7 @@ class Option:
         choices: the words that it may be.
         read: makes its value from what the user gave, which on the command line is text.
         name: what users call it, if not by the attribute's name.
+        repeats: whether the command line may give it several times. `read` then gets a list.
     """
 
     def __init__(
@@ -46,8 +48,10 @@ class Option:
         choices: Sequence[Any] = (),
         read: Callable[[Any], Any] | None = None,
         name: str = "",
+        repeats: bool = False,
     ) -> None:
         self.help, self.default, self.choices, self.name = help, default, tuple(choices), name
+        self.repeats = repeats
         if not isinstance(help, str):
             raise InputError(f"an option's first argument is its help, not {help!r}")
         self._read = read or _READERS.get(type(default))
@@ -84,8 +88,10 @@ class Option:
 
     def recorded(self, given: Any, value: Any) -> Any:
         """The value as saved results and figures show it."""
-        if isinstance(value, Formula):
+        if isinstance(value, Formula | TypedLaw):
             return value.text
+        if isinstance(value, tuple):
+            return ("; " if self.repeats else ",").join(map(str, value))
         return value.tolist() if isinstance(value, np.ndarray) else value
 
 
@@ -128,6 +134,37 @@ class FormulaOption(Option):
 
     def recorded(self, given: Any, value: Any) -> str:
         return _word(given) if _word(given) in self.names else value.text
+
+
+class LawOption(Option):
+    """An option whose value is a `TypedLaw`, or one of the `words` that the family gives a meaning of its own."""
+
+    def __init__(
+        self,
+        help: str,
+        default: str | None,
+        *,
+        given: str | None = None,
+        words: Collection[str] = (),
+        name: str = "",
+    ) -> None:
+        super().__init__(help, default, name=name)
+        self._given, self._words = given, words
+
+    def value(self, given: Any) -> TypedLaw | str | None:
+        if given is None or _word(given) in self._words:
+            return _word(given) or self.default
+        law = TypedLaw(given, self.name, self._given)
+        if law.text.isidentifier() and law.text != self._given:
+            cause = (
+                unknown(f"{self.name} name", law.text, self._words) + "; or"
+                if self._words
+                else f"{self.name}:"
+            )
+            raise InputError(f"{cause} give a law, such as Laplace({self._given or 0}, 1)")
+        if not law.depends_on(self._given or "") and self._given:
+            raise InputError(f"the {self.name} {law.text} does not depend on {self._given}")
+        return law
 
 
 def _word(given: Any) -> str:

@@ -1,6 +1,7 @@
 """A typed loss or penalty as a `Definition`, and the inputs and outputs of its three row kernels."""
 
 import functools
+import math
 from typing import Any
 
 import sympy as sp
@@ -91,12 +92,19 @@ def jet(text: str, variable: str, given: str | None) -> tuple[list[sp.Symbol], O
     return list(definition.variables), outputs, facts
 
 
-def prox(text: str, variable: str, given: str | None) -> tuple[list[sp.Symbol], Outputs]:
+def exact_bounds(bounds: tuple[float, ...]) -> list[sp.Expr]:
+    """Each as the decimal that it prints as, like any number in a formula."""
+    return [sp.Rational(repr(x)) if math.isfinite(x) else sp.S(x) for x in bounds]
+
+
+def prox(
+    text: str, variable: str, given: str | None, bounds: tuple[float, ...] = ()
+) -> tuple[list[sp.Symbol], Outputs]:
     """The fields of `numeric.traits.Proximal`."""
     definition = define(text, variable, given)
     x, *y = definition.variables
     centre, step = sp.Dummy("centre", real=True), sp.Dummy("step", positive=True)
-    envelope = Minimum((x - centre) ** 2 / (2 * step) + definition(x, *y), x)
+    envelope = Minimum((x - centre) ** 2 / (2 * step) + definition(x, *y), x, *exact_bounds(bounds))
     slope = envelope.diff(centre)
     minimiser, curvature = envelope.minimiser, slope.diff(centre)
     # The envelope's slope is both f'(minimiser) and (centre - minimiser)/step. A large f'' magnifies the

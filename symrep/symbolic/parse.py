@@ -172,7 +172,7 @@ class _Reader:
             raise InputError(f"{name} cannot take {len(arguments)} argument(s)")
         values = [
             sp.Tuple(*(self.value(item, depth) for item in argument.elts))
-            if isinstance(argument, ast.List) and name in _TAKE_LISTS
+            if isinstance(argument, ast.List | ast.Tuple) and name in _TAKE_LISTS
             else self.value(argument, depth)
             for argument in arguments
         ]

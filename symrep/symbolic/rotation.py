@@ -12,10 +12,10 @@ from symrep.symbolic.nodes import Binder, Solution, renamed, substitute
 Direction = tuple[sp.Expr, ...]
 
 # A field is a linear combination of the variables. These rank it by where it occurs, the costliest first: within
-# a function in a minimised body, such as a loss's response; as the centre of a proximal map; in a curved kink; in any
-# other function; in a step or corner between straight lines, which has a closed form; in a polynomial.
-# The first two are in this order so that the kinks of a proximal map are linear in its centre.
-_IN_LOSS, _CENTRE, _KINKED, _NONLINEAR, _STEPPED, _POLYNOMIAL = range(6)
+# a function in a minimised body, such as a loss's response; as the centre of a proximal map; within a function that
+# places a kink; in a curved kink; in any other function; in a step or corner between straight lines, which has a closed
+# form; in a polynomial. The first four are in this order so that kinks are linear in the variable that comes later.
+_IN_LOSS, _CENTRE, _IN_GAP, _KINKED, _NONLINEAR, _STEPPED, _POLYNOMIAL = range(7)
 
 
 def rotated(body: sp.Expr, variables: Sequence[sp.Symbol]) -> tuple[sp.Expr, list[sp.Symbol]]:
@@ -76,6 +76,10 @@ class _Fields:
             rank = _CENTRE
         elif not (node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.exp > 0)):
             rank = _IN_LOSS if rank <= _CENTRE else min(rank, self._rank(node))
+        if isinstance(node, Where) and not node.args[0].has(Binder):
+            curves = [x for x in node.args[0].atoms(sp.Function, sp.Pow) if x.has(*self.variables)]
+            for curve in sp.ordered(x for x in curves if not any(x != y and x.has(y) for y in curves)):
+                self.replace(curve, min(rank, _IN_GAP), bound)  # which only ranks its fields
         return rebuilt(node, [self.replace(argument, rank, bound) for argument in node.args])
 
     def _rank(self, node: sp.Basic) -> int:

@@ -53,6 +53,6 @@ def test_shipped_kernels_are_passed_over_once_a_free_energy_is_edited(tmp_path, 
     monkeypatch.setattr(shipped, "PACKAGE", tmp_path)
     monkeypatch.setattr(shipped, "_files", shipped._files.__wrapped__)
     assert shipped.find(key)
-    laws = tmp_path / "models" / "regression" / "responses.py"
-    laws.write_text(laws.read_text().replace("Normal(h, sigma)", "Normal(h, 2 * sigma)"))
+    laws = tmp_path / "models" / "regression" / "rows.py"
+    laws.write_text(laws.read_text().replace("(2 * step)", "step"))
     assert shipped.find(key) is None

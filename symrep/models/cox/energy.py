@@ -12,6 +12,7 @@ import sympy as sp
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.models.regression.coefficients import CoefficientSide
+from symrep.models.regression.population import Population
 from symrep.models.regression.stated import StatedCoefficients
 from symrep.parameters import refuse_collisions
 from symrep.symbolic.derived_laws import Transformed, Uniform
@@ -153,9 +154,9 @@ def fitted_energy(value: sp.Expr = L, slope: sp.Expr = SLOPE) -> sp.Expr:
 
 
 def coefficient_side(
-    penalty: Formula, correlated: bool, kind: type[CoefficientSide] = CoefficientSide
+    penalty: Formula, population: Population, kind: type[CoefficientSide] = CoefficientSide
 ) -> CoefficientSide:
-    return kind(penalty, gain=m, stiffness=g, noise=-f, correlated=correlated)
+    return kind(penalty, gain=m, stiffness=g, noise=-f, population=population)
 
 
 def coupling(signal: sp.Expr) -> sp.Expr:
@@ -169,7 +170,7 @@ def coefficient_energy(side: CoefficientSide) -> sp.Expr:
 
 def observables(side: CoefficientSide) -> dict[str, sp.Expr]:
     shown = side.observables | (side.selection if side.penalty.is_kinked else {})
-    names = [name for name in ("slope", "scatter", "mse", "tpr", "fpr") if name in shown]
+    names = [name for name in ("S", "slope", "scatter", "mse", "tpr", "fpr") if name in shown]
     return {"S_tilde": side.signal, "kappa": w / side.signal} | {name: shown[name] for name in names}
 
 
@@ -243,14 +244,14 @@ def exact(side: CoefficientSide, outcome: Outcome) -> HazardSystem:
     )
 
 
-def system(hazard: str, penalty: Formula, correlated: bool, outcome: Outcome | None) -> System:
-    side = coefficient_side(penalty, correlated)
+def system(hazard: str, penalty: Formula, population: Population, outcome: Outcome | None) -> System:
+    side = coefficient_side(penalty, population)
     return (exact if hazard == "exact" else variational)(side, outcome or Outcome())
 
 
-def stated_system(hazard: str, penalty: Formula, correlated: bool, outcome: Outcome | None) -> System:
+def stated_system(hazard: str, penalty: Formula, population: Population, outcome: Outcome | None) -> System:
     """`system` as it is printed, for any penalty, and in the k that is reported rather than in its log."""
-    side = coefficient_side(penalty, correlated, StatedCoefficients)
+    side = coefficient_side(penalty, population, StatedCoefficients)
     if hazard == "exact":
         return exact(side, outcome or Outcome())
     solved, k = variational(side, outcome or Outcome()), sp.Symbol("k", positive=True)

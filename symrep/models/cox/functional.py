@@ -16,6 +16,7 @@ from symrep.models.cox import kernel, refusals
 from symrep.models.cox.laws import NO_CENSORING, compiled_laws
 from symrep.models.cox.quadrature import CONJUGATES, OVERLAPS
 from symrep.models.cox.timeline import SCAN_SIZE, Timeline
+from symrep.models.regression.population import Population
 from symrep.numeric.layout import ROW
 from symrep.numeric.refinement import ROUGH
 from symrep.numeric.state import PAST_A_POLE, State
@@ -40,14 +41,14 @@ class Functional(Theory):
     batch = 32
 
     def __init__(
-        self, penalty: Formula, correlated: bool, outcome: Any, is_straight: bool, times: int = 0
+        self, penalty: Formula, population: Population, outcome: Any, is_straight: bool, times: int = 0
     ) -> None:
-        super().__init__(*recipe("symrep.models.cox.energy:system", "exact", penalty, correlated, outcome))
+        super().__init__(*recipe("symrep.models.cox.energy:system", "exact", penalty, population, outcome))
         self._penalty, self._is_straight = penalty, is_straight
         self.advice = "" if outcome is None else _NEEDS_OF_LAWS
-        self._arguments = (penalty, correlated, outcome, is_straight, times)
+        self._arguments = (penalty, population, outcome, is_straight, times)
         self.with_times = functools.lru_cache(4)(functools.partial(Functional, *self._arguments[:-1]))
-        self._coefficients = Theory.of("symrep.models.cox.integrands:coefficient_system", penalty, correlated)
+        self._coefficients = Theory.of("symrep.models.cox.integrands:coefficient_system", penalty, population)
         laws = compiled_laws(outcome)
         parts = [part.kernel for part in (self._coefficients, ROW_KERNEL, laws.failure, laws.censoring)]
         self.kernel = _HazardKernel(parts, is_straight, times)

@@ -10,6 +10,7 @@ from symrep.compiler.formula import Formula
 from symrep.models.cox import energy
 from symrep.models.cox.energy import Delta, Outcome, S_tilde, f, g, m, predictor, u2, v, w, x, y0, z, zeta
 from symrep.models.cox.quadrature import INPUTS, OUTPUTS
+from symrep.models.regression.population import Population
 from symrep.symbolic.functions import rebuilt
 from symrep.symbolic.nodes import Average, Solution, substitute
 from symrep.symbolic.system import Condition, System, prepared
@@ -29,10 +30,10 @@ class _PartialSystem(System):
         return list(self.decided)
 
 
-def coefficient_system(penalty: Formula, correlated: bool) -> System:
+def coefficient_system(penalty: Formula, population: Population) -> System:
     """The overlaps' equations and the results, as functions of the conjugates, whose own equations are left at 0."""
     side, unknowns = (
-        energy.coefficient_side(penalty, correlated),
+        energy.coefficient_side(penalty, population),
         {m: 1, g: 1, f: -1, w: None, v: None, u2: None},
     )
     own, observables = energy.coefficient_energy(side), energy.observables(side)
@@ -47,7 +48,7 @@ def coefficient_system(penalty: Formula, correlated: bool) -> System:
     sides |= dict.fromkeys((m, g, f), sp.S.Zero) | {
         v: prepared(scatter(observables["kappa"], side.eigenvalue))
     }
-    observables["scatter"] = scatter(observables["slope"], sp.S.One) if correlated else v
+    observables["scatter"] = scatter(observables["slope"], sp.S.One) if population.is_correlated else v
     decided = [Condition(unknown, value, is_explicit=True) for unknown, value in sides.items()]
     return _PartialSystem(own, unknowns, observables, decided=decided, is_trusted=True)
 

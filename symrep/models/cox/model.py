@@ -18,9 +18,9 @@ from symrep.models.cox.functional import ROW_KERNEL, Functional
 from symrep.models.cox.laws import NO_CENSORING, compiled_laws
 from symrep.models.cox.refusals import BEFORE_SOLVING, SINGULAR_COVARIANCE, TOO_FEW_ROWS
 from symrep.models.cox.screen import exact_screen, variational_screen
-from symrep.models.regression.family import SPECTRUM, Regression
-from symrep.models.regression.signal import SLAB
-from symrep.parameters import Columns, Parameter, Record, size
+from symrep.models.regression.family import PRIOR, SPECTRUM, Regression
+from symrep.models.regression.population import SLAB, SPIKE_AND_SLAB, Population
+from symrep.parameters import Columns, Parameter, Record, signed, size
 from symrep.study.options import FormulaOption, Option
 from symrep.theory import Theory
 
@@ -40,21 +40,14 @@ _FIGURE_DEPTH = math.log(
 
 _PARAMETERS = (
     Parameter("zeta", "covariates per row, p/N", above=0, typical=0.3),
-    Parameter("S", "the length of the true coefficient vector", above=0),
     Parameter("eta", "the ridge strength", at_least=0, in_formula=True, typical=0.2),
     Parameter("lam", "the lasso strength", at_least=0, in_formula=True, typical=0.5),
-    Parameter("sparsity", "the share of true coefficients that are not 0", above=0, at_most=1, default=1.0),
     Parameter("shape", "time enters as t**shape, the usual law's cumulative hazard", above=0, default=1.0),
     Parameter("t_max", "rows are censored at a time uniform on [0, t_max]", above=0, optional=True),
     Parameter("t_end", "the study ends at this time", above=0, optional=True),
     Parameter("t", "a time at which to report the cumulative hazards", above=0, optional=True),
     Parameter("p", "the number of covariates", at_least=2, whole=True, simulation=True),
 )
-_SIGN_BOUNDS: dict[str, dict[str, Any]] = {
-    "positive": {"above": 0},
-    "nonnegative": {"at_least": 0},
-    "negative": {"below": 0},
-}
 _RESULTS = {
     "w": "the fitted predictor's part along the true one",
     "v": "the fitted predictor's noise",
@@ -88,6 +81,7 @@ class Cox(Regression):
             which is several per cent off and allows no censoring.
         spectrum: the eigenvalues of the rows' covariance, or the matrix, or a file of either. Unequal ones
             need a ridge penalty.
+        prior: the law of a true coefficient, in place of `S` and `sparsity`.
     """
 
     penalty = FormulaOption(f"a convex formula in b (default: {RIDGE})", RIDGE, variable="b")
@@ -95,6 +89,7 @@ class Cox(Regression):
         "the whole fitted hazard, or the ansatz k (t**shape)**rho (default: exact)", "exact", choices=HAZARDS
     )
     given_spectrum = SPECTRUM
+    given_prior = PRIOR
 
     outcome: Outcome | None = None  # a subclass may state another law of the data than `energy.Outcome()`
 
@@ -102,10 +97,10 @@ class Cox(Regression):
     headline = ("mse", "slope")
 
     @staticmethod
-    def system(hazard: str, penalty: Formula, has_spectrum: bool, outcome: Outcome | None) -> System:
+    def system(hazard: str, penalty: Formula, population: Population, outcome: Outcome | None) -> System:
         from symrep.models.cox import energy
 
-        return energy.system(hazard, penalty, has_spectrum, outcome)
+        return energy.system(hazard, penalty, population, outcome)
 
     @functools.cached_property
     def theory(self) -> Theory:
@@ -118,23 +113,24 @@ class Cox(Regression):
             raise InputError(
                 "the hazard's functional cannot follow a subclass's own `system`: state its `outcome`"
             )
-        return Functional(self.penalty, self.has_spectrum, self.outcome, is_straight=not self.is_exact)
+        return Functional(self.penalty, self.population, self.outcome, is_straight=not self.is_exact)
 
     @functools.cached_property
     def takes(self) -> Sequence[Parameter]:
         of_laws = compiled_laws(self.outcome).parameters
         usual = [x for x in _PARAMETERS if x.name in of_laws or x.name not in NO_CENSORING]
-        described = {parameter.name for parameter in usual if not parameter.in_formula}
-        return usual + [
-            Parameter(name, "a parameter of the outcome's law", **_SIGN_BOUNDS.get(sign, {}))
-            for name, sign in of_laws.items()
-            if name not in described
+        described = {
+            parameter.name for parameter in [*usual, *self.population.parameters] if not parameter.in_formula
+        }
+        usual += [
+            signed(x, "a parameter of the outcome's law", of_laws[x]) for x in of_laws if x not in described
         ]
+        return self.with_laws(usual, {self.population.prior: self.population.parameters})
 
     @functools.cached_property
     def reports(self) -> dict[str, str]:
         absent = ("k", "rho") * self.is_exact + ("tpr", "fpr") * (not self.penalty.is_kinked)
-        return {name: meaning for name, meaning in _RESULTS.items() if name not in absent}
+        return self.size_result | {name: meaning for name, meaning in _RESULTS.items() if name not in absent}
 
     @property
     def is_exact(self) -> bool:
@@ -142,11 +138,10 @@ class Cox(Regression):
 
     @functools.cached_property
     def _selects(self) -> bool:
-        """Whether the penalty has a corner at 0, judged at parameters that are unequal and unremarkable."""
-        typical = {name: 0.5 + 0.1 * index**0.5 for index, name in enumerate(self.penalty.parameters)}
-        return self.penalty.traits(typical).selects
+        return self.penalty.traits(self.typical_penalty).selects
 
     def check_points(self, points: Columns) -> None:
+        super().check_points(points)
         if not self.is_exact and points.keys() & {"t_max", "t_end"}:
             raise InputError("the variational hazard does not cover censoring: use the exact one")
         if not self.is_exact:
@@ -200,7 +195,7 @@ class Cox(Regression):
     def _complete(self, table: dict[str, Any], points: Columns, is_solved: np.ndarray) -> None:
         """Add the results that follow from those solved for, and drop those that mean nothing here."""
         if self._selects:
-            table["fpr"][points["sparsity"] == 1] = np.nan
+            table["fpr"][points.get("sparsity", 0) == 1] = np.nan
         elif self.penalty.is_kinked:
             del table["tpr"], table["fpr"]
         if not self.is_exact:
@@ -219,7 +214,9 @@ class Cox(Regression):
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.cox.simulation import trial
 
-        measured = trial(point, self.penalty, self.spectrum, compiled_laws(self.outcome), rng)
+        measured = trial(
+            point, self.penalty, self.population, self.spectrum, compiled_laws(self.outcome), rng
+        )
         return {
             name: value for name, value in measured.items() if self._selects or name not in ("tpr", "fpr")
         }
@@ -236,7 +233,7 @@ class Cox(Regression):
     def allowance(self, record: Record) -> Mapping[str, float]:
         from symrep.models.cox.simulation import allowance
 
-        return allowance(record, self.spectrum)
+        return allowance(record, self.population, self.spectrum)
 
     def scales(self, record: Record) -> Mapping[str, float]:
         return {"slope": 0.05} if self.penalty.is_kinked else {}  # a lasso may select next to nothing
@@ -246,23 +243,28 @@ class Cox(Regression):
 
     def screen(self) -> Screen:
         if not self.is_exact:
-            return variational_screen(self.theory, self.penalty, self.spectrum)
+            return variational_screen(self.theory, self.penalty, self.population.prior, self.spectrum)
         absent = () if self._selects else ("tpr", "fpr")
         results = [name for name in self.functional.results if name not in absent]
         return exact_screen(
-            self.functional, self.penalty, self.spectrum, compiled_laws(self.outcome), results
+            self.functional,
+            self.penalty,
+            self.population.prior,
+            self.spectrum,
+            compiled_laws(self.outcome),
+            results,
         )
 
     @property
     def stated_system(self) -> System:
         from symrep.models.cox import energy
 
-        return energy.stated_system(self.hazard, self.penalty, self.has_spectrum, self.outcome)
+        return energy.stated_system(self.hazard, self.penalty, self.population, self.outcome)
 
     def steps(self) -> Sequence[Step]:
         from symrep.models.cox.steps import steps
 
-        return steps(self.hazard, self.penalty, self.has_spectrum, self.outcome)
+        return steps(self.hazard, self.penalty, self.population, self.outcome)
 
     def portrait(self, point: Record) -> Figure:
         from symrep.models.cox.portrait import portrait
@@ -280,7 +282,12 @@ class Cox(Regression):
 
 def shipped() -> dict[str, Any]:
     """What `generated/cox/` holds, by name."""
-    items: dict[str, Any] = {"exact_rows": ROW_KERNEL, "slab": SLAB, **compiled_laws(None)._asdict()}
+    items: dict[str, Any] = {
+        "exact_rows": ROW_KERNEL,
+        "slab": SLAB,
+        "prior": SPIKE_AND_SLAB,
+        **compiled_laws(None)._asdict(),
+    }
     for name, penalty, spectrum in [
         ("ridge", RIDGE, None),
         ("ridge_spectrum", RIDGE, [1, 2]),

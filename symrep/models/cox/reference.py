@@ -23,6 +23,7 @@ from symrep.models.cox import energy
 from symrep.models.cox.energy import f, g, m, u2, v, w, zeta
 from symrep.models.cox.integrands import coefficient_system
 from symrep.models.cox.laws import NO_CENSORING, CompiledLaws
+from symrep.models.regression.population import Population
 from symrep.symbolic.system import Condition, System
 
 Values = Mapping[str, float]
@@ -38,11 +39,11 @@ _FARTHEST, _MOST_NODES, _TINY = 1e4, 2e7, 1e-100
 
 
 @functools.cache
-def tangent_system(penalty: Formula, correlated: bool) -> System:
+def tangent_system(penalty: Formula, population: Population) -> System:
     """Its equations are solved for the same unknowns as the solver's. `Hazard.tangent` gives its added parameters."""
-    coefficients = coefficient_system(penalty, correlated)
+    coefficients = coefficient_system(penalty, population)
     rows = _LEVEL + _BY_W * w + _BY_VARIANCE * v**2 / 2 + _BY_U2 * u2
-    with_overlaps = zeta * energy.coupling(energy.coefficient_side(penalty, correlated).signal) + rows
+    with_overlaps = zeta * energy.coupling(energy.coefficient_side(penalty, population).signal) + rows
     sides = {condition.unknown: condition.value for condition in coefficients.conditions}
     conjugates: dict[sp.Symbol, sp.Expr] = {}
     for overlap, conjugate in ((v, g), (u2, f), (w, m)):

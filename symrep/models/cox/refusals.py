@@ -5,16 +5,16 @@ from symrep.numeric.state import PAST_A_POLE, UNSETTLED
 
 BOUNDARY_WIDTH = 1e-3  # relative to the zeta at which the estimate ceases to exist
 
-NOT_CONVEX, NOT_RIDGE, SINGULAR_COVARIANCE, TOO_FEW_ROWS = range(1, 5)
+NOT_CONVEX, NOT_RIDGE, SINGULAR_COVARIANCE, TOO_FEW_ROWS, INVALID_PRIOR = range(1, 6)
 BEFORE_SOLVING = {
     NOT_CONVEX: "the penalty is not convex in b",
     NOT_RIDGE: "unequal eigenvalues are covered only for a ridge penalty",
     SINGULAR_COVARIANCE: "no single estimate exists: the covariance is singular and there is no penalty",
     TOO_FEW_ROWS: "no estimate exists: zeta >= 1 needs a penalty",
+    INVALID_PRIOR: "the prior is invalid at these values",
 }
-NEAR_BOUNDARY, PAST_BOUNDARY, NO_FINE_GRID, STRONG_SIGNAL, FEW_EVENTS, UNSOLVED_ESTIMATE, NO_SOLUTION = range(
-    5, 12
-)
+NEAR_BOUNDARY, PAST_BOUNDARY, NO_FINE_GRID, STRONG_SIGNAL = range(6, 10)
+FEW_EVENTS, UNSOLVED_ESTIMATE, NO_SOLUTION = range(10, 13)
 AFTER_SOLVING = {
     NEAR_BOUNDARY: "not resolved: an estimate ceases to exist near {boundary}",
     PAST_BOUNDARY: "no estimate exists: past {boundary} it needs a stronger penalty",

@@ -13,7 +13,7 @@ from symrep.fitting.partial_likelihood import PartialLikelihood
 from symrep.fitting.separable import FormulaSum
 from symrep.models.cox.laws import CompiledLaws
 from symrep.models.regression import controls
-from symrep.models.regression.signal import sparse_signal
+from symrep.models.regression.population import Population, selection
 from symrep.models.regression.spectrum import spread
 from symrep.parameters import Record
 
@@ -30,11 +30,16 @@ def sample_size(point: Point) -> int:
 
 
 def trial(
-    point: Point, penalty: Formula, spectrum: np.ndarray, laws: CompiledLaws, rng: np.random.Generator
+    point: Point,
+    penalty: Formula,
+    population: Population,
+    spectrum: np.ndarray,
+    laws: CompiledLaws,
+    rng: np.random.Generator,
 ) -> dict[str, float]:
     p = int(point["p"])
     variances = spread(spectrum, p) / p  # a ridge fit is blind to the eigenvectors
-    truth = sparse_signal(p, point["S"], point["sparsity"], rng)
+    truth = population.draw(p, point, rng)
     design = rng.standard_normal((sample_size(point), p))
     design *= np.sqrt(variances)
     fields = design @ truth
@@ -59,8 +64,7 @@ def trial(
         "censored": 1 - event.mean(),
     }
     if penalty.is_kinked:
-        for name, group in {"tpr": b[truth != 0], "fpr": b[truth == 0]}.items():
-            measured[name] = np.mean(group != 0) if len(group) else math.nan
+        measured |= {name: rate for name, rate in selection(b, truth).items() if name in ("tpr", "fpr")}
     if "t" in point:
         places, log_hazard = likelihood.log_hazard(design @ b)
         when = point["shape"] * math.log(point["t"])
@@ -72,7 +76,7 @@ def trial(
     fresh_scores = _scores(fresh_fields, *laws.sample(fresh_fields, point, rng))
     fields, scores = np.append(fields, fresh_fields), np.append(_scores(fields, x, event), fresh_scores)
     measured |= controls.of_rows(fields, scores, n) | controls.of_design(design, variances, truth, scores[:n])
-    return measured | controls.of_signal(truth, variances, point["S"], point["sparsity"], rng)
+    return measured | controls.of_signal(truth, variances, population, point, rng)
 
 
 def _scores(fields: np.ndarray, x: np.ndarray, event: np.ndarray) -> np.ndarray:
@@ -80,13 +84,13 @@ def _scores(fields: np.ndarray, x: np.ndarray, event: np.ndarray) -> np.ndarray:
     return np.exp(np.minimum(x + fields, _LARGEST_LOG_HAZARD)) - event
 
 
-def allowance(record: Record, spectrum: np.ndarray) -> dict[str, float]:
+def allowance(record: Record, population: Population, spectrum: np.ndarray) -> dict[str, float]:
     """The finite-size bias to expect. It falls with the number of events and of coefficients that take part.
 
     The constants were set from 1,000 to 3,000 data sets at each of 19 points, with 15 to 400 events,
     under the usual law of the outcome.
     """
-    S, p, sparsity, v = record["S"], record["p"], record["sparsity"], record["v"]
+    S, p, sparsity, v = record["S"], record["p"], population.sparsity(record), record["v"]
     rows = sample_size(record)
     events = max(rows * (1 - record["censored"]), 1)
     by_events = (4 + record["S_tilde"] + max(math.sqrt(record["u2"]), 1.5 * v)) / events

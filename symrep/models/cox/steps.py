@@ -9,7 +9,8 @@ from symrep.compiler.formula import Formula
 from symrep.models.cox import energy
 from symrep.models.cox.energy import SLOPE, Delta, L, Outcome, S_tilde, f, g, m, u2, v, w, x, xi, y0, z, zeta
 from symrep.models.regression import coefficients
-from symrep.models.regression.coefficients import SPECTRUM, CoefficientSide, S, a, b
+from symrep.models.regression.coefficients import SPECTRUM, CoefficientSide, a, b
+from symrep.models.regression.population import Population
 from symrep.presentation.derivation import Step, named
 from symrep.symbolic.nodes import Average, substitute
 from symrep.symbolic.replica import BorderedMatrix, ReplicaMatrix
@@ -20,7 +21,7 @@ from symrep.symbolic.replica_limits import (
     zero_temperature,
 )
 
-n, gamma, eta = sp.symbols("n gamma eta", positive=True)
+n, gamma, eta, S = sp.symbols("n gamma eta S", positive=True)
 # Without assumptions, these differ from any parameter of the same name in a penalty.
 C, c, c0, D, d, d0, D00 = sp.symbols("C c c0 D d d0 D00")
 b2 = sp.Function("b2", positive=True)(a)  # the mean square of the true coefficients along an eigenvector
@@ -87,8 +88,8 @@ def free_energy(side: CoefficientSide, outcome: Outcome) -> sp.Expr:
     return substitute(ground_state(symmetric_action(penalty_integral(side), outcome)), {S_tilde: side.signal})
 
 
-def steps(hazard: str, penalty: Formula, correlated: bool, outcome: Outcome | None) -> list[Step]:
-    side, outcome = energy.coefficient_side(penalty, correlated), outcome or Outcome()
+def steps(hazard: str, penalty: Formula, population: Population, outcome: Outcome | None) -> list[Step]:
+    side, outcome = energy.coefficient_side(penalty, population), outcome or Outcome()
     inverse, ridge = OVERLAPS.inverse(), symmetric_action(ridge_integral(), outcome)
     # The ridge that the first steps assume may be this model's own penalty.
     strength = penalty.expression / b**2
@@ -142,7 +143,7 @@ def steps(hazard: str, penalty: Formula, correlated: bool, outcome: Outcome | No
             "This model's penalty",
             "For any penalty, a Gaussian field `z` decouples the replicas in `Z_b`, and the same two limits give "
             "the free energy. Taken as given: the true coefficients are independent of the covariance's "
-            "eigenvectors, and are zero or Gaussian.",
+            "eigenvectors, and are drawn from the prior.",
             [sp.Eq(log_Zb, penalty_integral(side), evaluate=False), named("F", free_energy(side, outcome))],
         ),
     ]

@@ -11,13 +11,15 @@ from collections.abc import Mapping
 import numpy as np
 
 from symrep.compiler.formula import Formula
+from symrep.models.glm.checks import problem as entry
 from symrep.models.glm.checks.existence import influence_growth
 from symrep.models.glm.limits import grows_exponentially
-from symrep.models.regression.teacher import Teacher
+from symrep.numeric.surveys import DEVIATIONS
 from symrep.parameters import Record
 
 _BIAS = 1.5  # the relative bias, times the number of coefficients that take part
-_OF_SELECTED = ("m", "q", "slope", "scatter", "nonzero")
+_OF_SELECTED = ("m", "q", "slope", "scatter", "nonzero", "fdp")
+_RATES = ("tpr", "fpr", "fdp")
 # A mean of exp(s z) over a simulation's rows misses the rare ones that make its variance once s is past this.
 _WIDEST_EXPONENT = 2.0
 
@@ -27,10 +29,12 @@ def nearby_alphas(record: Record) -> np.ndarray:
     return record["alpha"] * np.exp(np.array([-1, 1]) / math.sqrt(record["p"] * min(record["alpha"], 1)))
 
 
-def allowance(record: Record, nearby: Mapping[str, np.ndarray], penalty: Formula) -> dict[str, float]:
+def allowance(
+    record: Record, nearby: Mapping[str, np.ndarray], penalty: Formula, sparsity: float
+) -> dict[str, float]:
     """For each result in `nearby`, which holds the theory's values at the `nearby_alphas`."""
     p = record["p"]
-    taking_part = p * min(record["alpha"], 1 if penalty.is_quadratic else record["sparsity"])
+    taking_part = p * min(record["alpha"], 1 if penalty.is_quadratic else sparsity)
     selected = min(taking_part, max(1, p * (record["nonzero"] if "nonzero" in nearby else 1)))
     # These can be 0 in theory and still be biased: the loss of a fit that interpolates, and a shifted intercept.
     floors = {"train_loss": 1e-3 * min(1, abs(record["test_loss"] or 1))}
@@ -41,30 +45,32 @@ def allowance(record: Record, nearby: Mapping[str, np.ndarray], penalty: Formula
         if (value := record[name]) is not None:
             size = abs(value) + floors.get(name, 0)
             count = selected if name in _OF_SELECTED else taking_part
+            if (
+                name in _RATES and value
+            ):  # a small one lies in a tail, which a small change of its width moves far
+                size *= 1 - math.log(value)
             curvature = abs(float(np.sum(nearby[name] - value)))
             # If the theory ends within reach of one data set, nothing bounds the bias.
             allowed[name] = _BIAS * size / count + curvature if math.isfinite(curvature) else math.inf
     return allowed
 
 
-def heavy_tailed_losses(record: Record, loss: Formula, teacher: Teacher, spectrum: np.ndarray) -> list[str]:
+def heavy_tailed_losses(record: Record, loss: Formula, problem: np.ndarray) -> list[str]:
     """The results whose sample mean has no usable standard error."""
-    power = teacher.tails.power
-    if power and record[power] <= 2 * (1 + influence_growth(loss.jet(record))):
+    power = problem[entry.TAIL_INDEX]
+    if power < math.inf and power <= 2 * (1 + influence_growth(loss.jet(record))):
         return ["train_loss", "test_loss"]
-    if teacher.kind == "poisson" and record["S"] ** 2 * spectrum.mean() > _WIDEST_EXPONENT**2:
+    if problem[entry.IS_COUNT] and problem[entry.HIGHEST_RESPONSE] > math.exp(DEVIATIONS * _WIDEST_EXPONENT):
         return ["train_loss", "test_loss"]
     is_wide = (record.get("q_A") or record["q"]) > _WIDEST_EXPONENT**2
     return ["test_loss"] if is_wide and grows_exponentially(loss, record) else []
 
 
-def scales(record: Record, teacher: Teacher, spectrum: np.ndarray) -> dict[str, float]:
+def scales(problem: np.ndarray, *, is_additive: bool) -> dict[str, float]:
     """The least scales of the headline results that can vanish.
 
     Noiseless data can be fitted exactly. An intercept is compared with the unit of the link function, or with the
     spread of a linear teacher's responses if that is less.
     """
-    spread = 1.0
-    if teacher.kind == "linear":
-        spread = math.hypot(record["S"] * math.sqrt(spectrum.mean()), record["sigma"])
-    return {"mse": 1e-6 * record["S"] ** 2, "intercept": min(1.0, spread)}
+    spread = math.hypot(entry.field_deviation(problem), problem[entry.NOISE_SCALE]) if is_additive else 1.0
+    return {"mse": 1e-6 * problem[entry.TRUE_SIZE] ** 2, "intercept": min(1.0, spread)}

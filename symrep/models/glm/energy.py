@@ -11,10 +11,14 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symrep.compiler.formula import Formula
+from symrep.models.glm.observed import Observed
 from symrep.models.regression.coefficients import CoefficientSide
+from symrep.models.regression.population import Population
 from symrep.models.regression.rows import RowSide, h0, intercept, moreau_envelope
 from symrep.models.regression.teacher import Teacher
 from symrep.symbolic.functions import TINY, Where
+from symrep.symbolic.nodes import substitute
+from symrep.symbolic.parse import FormulaParameter
 from symrep.symbolic.system import Condition, System
 
 alpha, V, qh, Vh = sp.symbols("alpha V qh Vh", positive=True)
@@ -25,7 +29,8 @@ def system(
     loss: Formula,
     penalty: Formula,
     teacher: Teacher,
-    has_spectrum: bool,
+    population: Population,
+    observed: tuple[Observed, ...] = (),
     is_aligned: bool = True,
     is_centred: bool = False,
     guards_underflow: bool = False,
@@ -36,10 +41,11 @@ def system(
     With `is_centred`, q - m**2/S**2 is an unknown of its own, so that it too may be very small.
     With `guards_underflow`, the proximal step is kept from 0, which the equations that users see leave out.
     """
+    has_spectrum = population.is_correlated
     # With a spectrum the overlaps are weighted by A, and the Euclidean ones are observables.
     q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
     m, mh = sp.symbols("m_A mh" if has_spectrum else "m mh", **{"positive" if is_aligned else "real": True})
-    side = CoefficientSide(penalty, mh, Vh, qh, correlated=has_spectrum)
+    side = CoefficientSide(penalty, mh, Vh, qh, population)
     rows = RowSide(loss, teacher, side.signal, m, q)
     over_rows, shift = rows.mean, rows.shift
     # A strong lasso makes V underflow, while each row that rests on a corner of the loss has the curvature 1/V.
@@ -65,11 +71,14 @@ def system(
         # too. That is V times db/dfield of the first coefficients to leave 0, in the limit of small V.
         per_step = Where(V - TINY**2, side.mean_square_response / V, side.first_response)
         observables["stability"] = alpha * over_rows(squared_curvature) * step * per_step
-    if teacher.is_binary:
+    if teacher.law.is_binary:
         errors = over_rows(lambda centre, label: Where(-label * centre, 1, 0))
         observables["test_error"] = Where(q + shift**2, errors, sp.S.Half)  # an estimate of 0 guesses
     if penalty.is_kinked:
-        observables["nonzero"] = side.selection["nonzero"]
+        observables |= side.selection
+    for own in observed:
+        mean = rows.observed(own.formula, step) if own.is_of_rows else side.observed(own.formula)
+        observables[own.name] = with_shared_names(mean, teacher, side)
     unknowns = {m: None, q: None, V: None, mh: alpha / 3, qh: alpha / 5, Vh: alpha / 3}
     usual = System(
         free_energy=alpha * over_rows(envelope) + side.free_energy + m * mh - q * Vh / 2 + qh * V / 2,
@@ -81,7 +90,10 @@ def system(
     if not is_centred:
         return usual
     noise_share = rows.field_noise**2 / (side.signal**2 + rows.field_noise**2)
-    values = {rows.variance: departure + noise_share * m**2 / side.signal**2}
+    variance = departure + noise_share * m**2 / side.signal**2
+    # A teacher's noise may have been added to it.
+    sums = [x for x in usual.free_energy.atoms(sp.Add) if {*rows.variance.args} <= {*x.args}]
+    values = {x: x - rows.variance + variance for x in [rows.variance, *sums]}
     observables["scatter"] = sp.sqrt(side.mean((side.estimate - observables["slope"] * side.truth) ** 2))
     mean_square = side.mean(side.eigenvalue * (side.estimate - m / side.signal**2 * side.truth) ** 2)
     return _Centred(
@@ -95,6 +107,15 @@ def system(
             Condition(departure, mean_square, True),
         ),
         objective=(alpha * observables["train_loss"] + side.mean(penalty(side.estimate))).xreplace(values),
+    )
+
+
+def with_shared_names(mean: sp.Expr, teacher: Teacher, side: CoefficientSide) -> sp.Expr:
+    """An observed formula may use the model's own parameters."""
+    parts = alpha, teacher.law.law, side.prior, h0 * int(teacher.has_intercept)
+    known = {x.name: x for x in sp.Tuple(*parts).free_symbols}
+    return substitute(
+        mean, {x: known.get(x.name, x) for x in mean.free_symbols if isinstance(x, FormulaParameter)}
     )
 
 

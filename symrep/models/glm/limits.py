@@ -16,11 +16,13 @@ from symrep.compiler.kernels import RowKernel
 from symrep.export.screening import Probe, Screen, Vector, shape_arguments
 from symrep.models.glm.checks import existence, refusals, wells
 from symrep.models.glm.checks import problem as entry
+from symrep.models.regression.population import Population
 from symrep.models.regression.teacher import Point, Teacher
 from symrep.numeric.rows import Rows
 from symrep.numeric.shape import LEAST_CURVATURE, MOST_RESPONSES
 from symrep.numeric.state import OUTCOME_COLUMNS
-from symrep.parameters import Columns, size
+from symrep.numeric.surveys import SURVEY_SIZE
+from symrep.parameters import Columns, distinct_points, size
 from symrep.theory import TOLERANCE, Theory
 
 _PROBES = "symrep.models.glm.probes"
@@ -44,6 +46,7 @@ class Limits:
         loss: Formula,
         penalty: Formula,
         teacher: Teacher,
+        population: Population,
         spectrum: np.ndarray,
         general: Theory,
         *,
@@ -51,13 +54,16 @@ class Limits:
     ) -> None:
         self._loss, self._penalty, self._teacher, self._spectrum = loss, penalty, teacher, spectrum
         self._general, self._is_always_convex_loss = general, is_always_convex_loss
-        self._tables, self._tails = {"spectrum": spectrum}, teacher.tails
+        self._tables, self._population = {"spectrum": spectrum}, population
+        self._of_laws = [x.name for x in (*population.parameters, *teacher.parameters)]
         self._boundary = functools.lru_cache(maxsize=1024)(self._find_boundary)
-        model = (loss, penalty, teacher, bool((spectrum != 1).any()))
+        model = (loss, penalty, teacher, population)
         landscape = RowKernel.of(f"{_PROBES}:landscape", *model)
         self.probes = {
-            "signs": Probe(RowKernel.of(f"{_PROBES}:signs", teacher._replace(has_intercept=False)), level=6),
+            "signs": Probe(RowKernel.of(f"{_PROBES}:signs", teacher.law), level=6),
             "overshoot": Probe(OVERSHOOT),
+            "prior": Probe(population.prior.survey_kernel),
+            "teacher": Probe(teacher.law.survey_kernel),
             "projection": Probe(RowKernel.of(f"{_PROBES}:projection", *model), level=4),
             "landscape": Probe(landscape, level=2),
             "fine_landscape": Probe(landscape, level=5),
@@ -88,7 +94,7 @@ class Limits:
         return table
 
     def is_convex(self, point: Point) -> bool:
-        loss = self._loss.traits(point, _responses(self._problem(point)))
+        loss = self._loss.traits(point, _responses(self.problem(point)))
         return loss.is_convex and self._penalty.traits(point).is_convex
 
     def objection(self, solution: Point) -> str:
@@ -104,7 +110,7 @@ class Limits:
 
     def trial_intercepts(self, point: Point) -> list[float]:
         """The true intercept, and those that put the rows in each of the loss's wells."""
-        problem = self._problem(point)
+        problem = self.problem(point)
         loss = self._loss.traits(point, _responses(problem)).shape
         tried = (wells.trial_intercept(problem, loss, k) for k in range(wells.intercept_count(problem, loss)))
         return [intercept for intercept in tried if not math.isnan(intercept)]
@@ -116,6 +122,7 @@ class Limits:
             **shape_arguments("loss", self._loss),
             **shape_arguments("penalty", self._penalty),
             "problem": [self._columns.get(index, given) for index, given in enumerate(self._entries)],
+            "survey": [0.0] * SURVEY_SIZE,
             "responses": [0.0] * MOST_RESPONSES,
             "distance": [0.0] * existence.DISTANCE_SIZE,
             "fits": [0.0] * (wells.FIT_SIZE * wells.MOST_FITS),
@@ -124,14 +131,22 @@ class Limits:
         steps = (refusals.solve_if_convex, refusals.solve_the_rest)
         # The library turns to adaptive averages where a loss's mean is slow to settle. A file has only one kernel.
         is_steep = grows_exponentially(self._loss, dict.fromkeys(self._loss.parameters, 1.0))
-        has_far_mass = self._tails.power or (is_steep and self._teacher.kind != "poisson")
+        has_far_mass = self._teacher.law.is_heavy or (is_steep and not self._teacher.law.is_count)
         theory = self._general.adaptive if has_far_mass and not self._loss.is_quadratic else self._general
-        return Screen(theory, steps if may_be_irregular else steps[:1], arguments, refusals.REFUSALS)
+        return Screen(
+            theory,
+            steps if may_be_irregular else steps[:1],
+            arguments,
+            refusals.REFUSALS,
+            [refusals.INVALID_LAW],
+        )
 
     def _are_all_regular(self, points: Columns) -> bool:
         """True if it is quick to see that every point passes the first stage as convex, and that no fits can tie."""
-        power = self._tails.power
-        if (power and points[power].min() <= 2) or not self._penalty.is_linear_in_parameters:
+        is_heavy = self._teacher.law.is_heavy and any(
+            x[entry.TAIL_INDEX] <= 2 for x in self._problems(points)
+        )
+        if is_heavy or not self._penalty.is_linear_in_parameters:
             return False
         for values in _extremes(points, self._penalty.parameters):
             penalty = self._penalty.traits(values)
@@ -139,12 +154,9 @@ class Limits:
                 return False
         if self._is_always_convex_loss:
             return True
-        widest = {
-            name: column.min() if name == power else abs(column).max() for name, column in points.items()
-        }
-        responses = _responses(self._problem(widest))
         return self._loss.is_linear_in_parameters and all(
             self._loss.traits(values, responses).is_convex
+            for responses in {tuple(_responses(problem)) for problem in self._problems(points)}
             for values in _extremes(points, self._loss.parameters)
         )
 
@@ -203,45 +215,57 @@ class Limits:
 
     def _case(self, points: Columns, row: int) -> _Case:
         point = {name: float(column[row]) for name, column in points.items()}
-        problem = self._problem(point)
+        problem = self.problem(point)
         responses = _responses(problem)
         loss, penalty = self._loss.traits(point, responses).shape, self._penalty.traits(point).shape
         if refusals.needs_boundary(penalty):
-            deciding = self._teacher.own(point) | {"S": point["S"]}
             free = existence.free_sides(problem, responses, loss)
-            problem[[entry.BOUNDARY, entry.IS_SHARP]] = self._boundary(free, tuple(deciding.items()))
+            problem[[entry.BOUNDARY, entry.IS_SHARP]] = self._boundary(
+                free, tuple(point[x] for x in self._of_laws)
+            )
+            problem[entry.IS_SHARP] *= not existence.has_further_free_sides(problem, responses, loss, free)
         return _Case(point, problem, loss, penalty)
 
     @np.errstate(all="ignore")
-    def _find_boundary(self, free: int, values: tuple[tuple[str, float], ...]) -> tuple[float, float]:
+    def _find_boundary(self, free: int, values: tuple[float, ...]) -> tuple[float, float]:
         if not free:  # which spares deriving the probes
             return 1.0, 1.0
-        point = dict(values, alpha=math.nan)
-        problem, probes = self._problem(point), (self._bind("signs", point), self._bind("overshoot", point))
+        point = dict(zip(self._of_laws, values, strict=True), alpha=math.nan)
+        problem, probes = self.problem(point), (self._bind("signs", point), self._bind("overshoot", point))
         existence.find_boundary(problem, free, *probes, np.zeros(existence.DISTANCE_SIZE))
         return problem[entry.BOUNDARY], problem[entry.IS_SHARP]
 
-    def _problem(self, point: Point) -> np.ndarray:
-        return np.array([point[x] if isinstance(x, str) else x for x in self._entries], dtype=float)
+    def problem(self, point: Point) -> np.ndarray:
+        """The vector of `checks/problem.py`."""
+        problem = np.array([point[x] if isinstance(x, str) else x for x in self._entries], dtype=float)
+        problem[entry.TRUE_SIZE] = self._population.size(point)
+        entry.note_teacher(problem, self._teacher.law.survey(point, *_true_field(problem)))
+        return problem
+
+    def _problems(self, points: Columns) -> Iterator[np.ndarray]:
+        """One for each distinct value of the laws' parameters."""
+        return (
+            self.problem(values | {"alpha": math.nan}) for values in distinct_points(points, self._of_laws)
+        )
+
+    def check_teacher(self, points: Columns) -> None:
+        for values in distinct_points(points, self._of_laws):
+            self._teacher.law.check(values, *_true_field(self.problem(values | {"alpha": math.nan})))
 
     @functools.cached_property
     def _entries(self) -> Vector:
-        teacher, tails = self._teacher, self._tails
+        teacher, law = self._teacher, self._teacher.law
         entries: dict[int, float | str] = {
             entry.ALPHA: "alpha",
-            entry.TRUE_SIZE: "S",
             entry.TRUE_INTERCEPT: "h0" if teacher.has_intercept else 0.0,
             entry.LEAST_EIGENVALUE: float(self._spectrum[0]),
             entry.MEAN_EIGENVALUE: float(self._spectrum.mean()),
-            # Logistic labels and counts have no scale of noise, but are never noiseless.
-            entry.NOISE_SCALE: tails.scales[0] if tails.scales else 1.0,
-            entry.OUTLIER_SCALE: tails.scales[-1] if tails.scales else 1.0,
-            entry.NOISE_REACH: tails.reach,
-            entry.TAIL_INDEX: tails.power or math.inf,
+            entry.LOWER_BOUND: self._penalty.bounds[0],
+            entry.UPPER_BOUND: self._penalty.bounds[1],
             entry.HAS_INTERCEPT: float(teacher.has_intercept),
-            entry.IS_BINARY: float(teacher.is_binary),
-            entry.IS_COUNT: float(teacher.kind == "poisson"),
-            entry.IS_OF_RESIDUAL: float(teacher.kind == "linear" and self._loss.is_of_residual),
+            entry.IS_BINARY: float(law.is_binary),
+            entry.IS_COUNT: float(law.is_count),
+            entry.IS_OF_RESIDUAL: float(law.is_additive and self._loss.is_of_residual),
             entry.IS_KINKED_LOSS: float(self._loss.is_kinked),
         }
         return [entries.get(index, 0.0) for index in range(entry.PROBLEM_SIZE)]
@@ -265,6 +289,11 @@ class Limits:
 
 def grows_exponentially(loss: Formula, point: Point) -> bool:
     return not (loss.evaluate(point, [-200.0, 200.0], 1.0).value < 1e30).all()
+
+
+def _true_field(problem: np.ndarray) -> tuple[float, float]:
+    """Its mean and standard deviation."""
+    return problem[entry.TRUE_INTERCEPT], entry.field_deviation(problem)
 
 
 def _responses(problem: np.ndarray) -> np.ndarray:

@@ -9,14 +9,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symrep.compiler.formula import Formula
+from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.glm import allowance as bias
 from symrep.models.glm.limits import OVERSHOOT, Limits
-from symrep.models.regression.family import SPECTRUM, Regression
-from symrep.models.regression.teacher import NOISES, TEACHERS, Teacher
-from symrep.parameters import Columns, Parameter, Record
-from symrep.study.options import FormulaOption, Option
+from symrep.models.glm.observed import Observed, read_observed
+from symrep.models.regression.family import PRIOR, SPECTRUM, Regression
+from symrep.models.regression.population import Population
+from symrep.models.regression.teacher import NOISES, TEACHERS, Teacher, short_form
+from symrep.numeric.traits import UNBOUNDED, Bounds
+from symrep.parameters import Columns, Parameter, Record, refuse_collisions
+from symrep.study.options import FormulaOption, LawOption, Option
 from symrep.study.solve import Settings
 from symrep.tables import records
 from symrep.theory import Theory
@@ -43,11 +47,10 @@ _LOSS_PARAMETERS = {
 }
 _PARAMETERS = (
     Parameter("alpha", "rows per coefficient, n/p", above=0, typical=4),
-    Parameter("S", "the root mean square of the true coefficients", above=0),
     Parameter("lam", "the penalty's strength", at_least=0, in_formula=True, typical=0.5),
-    Parameter("sparsity", "the share of true coefficients that are not 0", above=0, at_most=1, default=1.0),
     Parameter("p", "the number of coefficients", at_least=2, whole=True, simulation=True),
 )
+_RATES = ("tpr", "fpr", "fdp")
 _RESULTS = {
     "m": "the overlap with the truth, b.b0/p",
     "q": "the mean square of the fitted coefficients, b.b/p",
@@ -59,6 +62,9 @@ _RESULTS = {
     "test_loss": "the mean loss on new rows",
     "test_error": "the share of new rows that are misclassified",
     "nonzero": "the share of fitted coefficients that are not 0",
+    "tpr": "the share of true coefficients that are selected",
+    "fpr": "the chance that a null coefficient is selected",
+    "fdp": "the share of selected coefficients that are null",
     "intercept": "the fitted intercept",
     "stability": "at most 1 where the replica-symmetric solution is stable",
     "mh": "the gain of a true coefficient",
@@ -67,6 +73,18 @@ _RESULTS = {
     "m_A": "the overlap weighted by the covariance, b.A.b0/p",
     "q_A": "the variance of the fitted field, b.A.b/p",
 }
+
+
+def _read_bounds(given: Any) -> Bounds:
+    words = given.strip("()[] ").replace("oo", "inf").split(",") if isinstance(given, str) else list(given)
+    if len(words) != 2:
+        raise ValueError("give LOW,HIGH, with inf or -inf for none, as in 0,inf")
+    low, high = (
+        none if word is None else float(word) + 0.0 for word, none in zip(words, UNBOUNDED, strict=True)
+    )
+    if not low < high:
+        raise ValueError("the lower one must be below the upper one")
+    return low, high
 
 
 class GLM(Regression):
@@ -78,11 +96,15 @@ class GLM(Regression):
     Args:
         loss: a name in `LOSSES`, or a formula in `y` and `u`.
         penalty: a formula in `b`; 0 for none.
-        teacher: "linear" for y = h + noise; "logistic" or "probit" for y = +-1; "poisson" for counts.
+        teacher: "linear" for y = h + noise; "logistic" or "probit" for y = +-1; "poisson" for counts; or
+            any law in `h`, such as "Normal(tanh(h), sigma)".
         noise: the linear teacher's: "gaussian", "mixture", "laplace" or "student".
         spectrum: the eigenvalues of the rows' covariance, or the matrix, or a file of either. Unequal ones
             need a ridge penalty.
         intercept: whether to fit an unpenalised intercept.
+        prior: the law of a true coefficient, in place of `S` and `sparsity`.
+        bounds: the least and the greatest value that a coefficient may have.
+        observe: name -> a formula in `b` and `b0`, or in a fitted row's `y` and `u`, whose mean is a further result.
     """
 
     loss = FormulaOption(
@@ -93,69 +115,122 @@ class GLM(Regression):
         names=LOSSES,
     )
     penalty = FormulaOption(f"a formula in b, or 0 for none (default: {RIDGE})", RIDGE, variable="b")
-    teacher_kind = Option(
-        "how y arises from the true field (default: linear)", "linear", choices=TEACHERS, name="teacher"
+    given_teacher = LawOption(
+        f"{', '.join(TEACHERS)}, or the law of y as a formula in h (default: linear)",
+        "linear",
+        given="h",
+        words=TEACHERS,
+        name="teacher",
     )
-    noise = Option("the linear teacher's noise (default: gaussian)", "gaussian", choices=NOISES)
+    noise = Option("the linear teacher's noise (default: gaussian)", "gaussian", choices=list(NOISES))
     given_spectrum = SPECTRUM
     has_intercept = Option("fit an unpenalised intercept; the true one is h0", False, name="intercept")
+    given_prior = PRIOR
+    bounds = Option("LOW,HIGH for every coefficient; inf or -inf for none", read=_read_bounds)
+    observe = Option(
+        "NAME=FORMULA: also report its mean, over b and b0 or over a fitted row's y and u; may be repeated",
+        read=read_observed,
+        repeats=True,
+    )
 
     @staticmethod
-    def system(loss: Formula, penalty: Formula, teacher: Teacher, has_spectrum: bool) -> System:
+    def system(
+        loss: Formula,
+        bounded_penalty: Formula,
+        teacher: Teacher,
+        population: Population,
+        observed: tuple[Observed, ...],
+    ) -> System:
         from symrep.models.glm import energy
 
-        return energy.system(loss, penalty, teacher, has_spectrum, guards_underflow=True)
+        is_aligned = _may_be_aligned(teacher, population)
+        return energy.system(
+            loss, bounded_penalty, teacher, population, observed, is_aligned, guards_underflow=True
+        )
+
+    @property
+    def _parts(self) -> tuple[Formula, Formula, Teacher, Population, tuple[Observed, ...]]:
+        return self.loss, self.bounded_penalty, self.teacher, self.population, self.observed
 
     @functools.cached_property
     def printed_system(self) -> System:
         from symrep.models.glm import energy
 
-        if self.loss.is_kinked and self.penalty.is_kinked:
-            return energy.system(self.loss, self.penalty, self.teacher, self.has_spectrum)
+        if self.loss.is_kinked and self.bounded_penalty.is_kinked:
+            return energy.system(*self._parts, _may_be_aligned(self.teacher, self.population))
         return self.theory.system
 
     @property
     def stated_system(self) -> System:
         from symrep.models.glm.stated import StatedModel
 
-        return StatedModel(self.loss, self.penalty, self.teacher, self.has_spectrum).system
+        return StatedModel(*self._parts).system
 
     def steps(self) -> Sequence[Step]:
         from symrep.models.glm.stated import StatedModel
         from symrep.models.glm.steps import steps
 
-        return steps(StatedModel(self.loss, self.penalty, self.teacher, self.has_spectrum))
+        return steps(StatedModel(*self._parts))
 
     @functools.cached_property
     def takes(self) -> list[Parameter]:
         of_loss = [parameter for name, parameter in _LOSS_PARAMETERS.items() if name == self.options["loss"]]
-        return [*_PARAMETERS, *self.teacher.parameters, *of_loss]
+        laws = {self.population.prior: self.population.parameters, self.teacher.law: self.teacher.parameters}
+        stated = self.with_laws([*_PARAMETERS, *of_loss], laws)
+        known = {
+            *(x.name for x in stated if not x.in_formula),
+            *self.loss.parameters,
+            *self.penalty.parameters,
+        }
+        further = {
+            name: own.name for own in self.observed for name in own.formula.parameters if name not in known
+        }
+        refuse_collisions(further, ["h"], "an observed formula")
+        stated = [x for x in stated if x.name not in further]
+        return stated + [Parameter(name, f"a parameter of {user}") for name, user in further.items()]
 
     @functools.cached_property
     def reports(self) -> dict[str, str]:
+        penalty = self.bounded_penalty
         is_reported = {
-            "test_error": self.teacher.is_binary,
-            "nonzero": self.penalty.is_kinked,
+            "test_error": self.teacher.law.is_binary,
+            "nonzero": penalty.is_kinked,
+            **dict.fromkeys(_RATES, penalty.is_kinked and penalty.traits(self.typical_penalty).selects),
             "intercept": self.has_intercept,
             "m_A": self.has_spectrum,
             "q_A": self.has_spectrum,
         }
-        return {name: meaning for name, meaning in _RESULTS.items() if is_reported.get(name, True)}
+        usual = {name: meaning for name, meaning in _RESULTS.items() if is_reported.get(name, True)}
+        refuse_collisions((own.name for own in self.observed), [*_RESULTS, "S"], "an observed mean")
+        return (
+            self.size_result | usual | {own.name: f"the mean of {own.formula.text}" for own in self.observed}
+        )
 
     @functools.cached_property
     def headline(self) -> list[str]:
-        return ["test_error" if self.teacher.is_binary else "mse", *["intercept"] * self.has_intercept]
+        return ["test_error" if self.teacher.law.is_binary else "mse", *["intercept"] * self.has_intercept]
 
     @functools.cached_property
     def teacher(self) -> Teacher:
-        return Teacher(self.teacher_kind, self.noise, self.has_intercept)
+        given = self.given_teacher
+        law = given if isinstance(given, TypedLaw) else short_form(self.noise if given == "linear" else given)
+        return Teacher(law, self.has_intercept)
+
+    @functools.cached_property
+    def bounded_penalty(self) -> Formula:
+        return self.penalty.within(self.bounds) if self.bounds else self.penalty
+
+    @property
+    def observed(self) -> tuple[Observed, ...]:
+        return self.observe or ()
 
     @functools.cached_property
     def limits(self) -> Limits:
         return Limits(
             self.loss,
-            self.penalty,
+            self.bounded_penalty,
             self.teacher,
+            self.population,
             self.spectrum,
             self._general,
             is_always_convex_loss=self._is_named_loss,
@@ -169,16 +244,24 @@ class GLM(Regression):
     def _general(self) -> Theory:
         """Slower, and so kept for the points that the usual theory cannot solve and for non-convex ones."""
         # A typed loss may reward the wrong sign of u, or neither. One of y - u has mh = Vh, which is positive.
-        is_aligned = self._is_named_loss or (self.teacher.kind == "linear" and self.loss.is_of_residual)
+        is_aligned = self._is_named_loss or (self.teacher.law.is_additive and self.loss.is_of_residual)
         return Theory.of(
-            _general_system, self.loss, self.penalty, self.teacher, self.has_spectrum, is_aligned
+            _general_system, *self._parts, is_aligned and _may_be_aligned(self.teacher, self.population)
         )
 
     def check_options(self) -> None:
-        if self.teacher_kind != "linear" and self.noise != "gaussian":
-            raise InputError(f"{self.noise} noise is for the linear teacher, not the {self.teacher_kind} one")
-        if self.options["loss"] == "hinge" and self.teacher_kind == "linear":
+        if self.given_teacher != "linear" and self.noise != "gaussian":
+            raise InputError(
+                f"{self.noise} noise is for the linear teacher, not for {self.options['teacher']}"
+            )
+        if self.options["loss"] == "hinge" and self.teacher.law.is_additive:
             raise InputError("the hinge loss needs labels of +-1: choose the logistic or probit teacher")
+        if np.ptp(self.spectrum) and (
+            self.bounded_penalty.is_bounded or not all(x.is_of_rows for x in self.observed)
+        ):
+            raise InputError(
+                "with unequal eigenvalues, neither bounds nor an observed formula in b is covered"
+            )
         for variable, meaning in (("u", "the fitted field"), ("y", "the response")):
             if not self.loss.depends_on(variable):
                 raise InputError(f"the loss {self.loss.text} does not depend on {variable}, {meaning}")
@@ -189,6 +272,9 @@ class GLM(Regression):
         super().check_options()
 
     def check_points(self, points: Columns) -> None:
+        super().check_points(points)
+        if not self.teacher.law.is_short_form:
+            self.limits.check_teacher(points)
         if self.spectrum[0] != self.spectrum[-1]:
             given = records.rows({name: points[name] for name in self.penalty.parameters}) or [{}]
             if any(self.penalty.traits(values).ridge_curvature is None for values in given):
@@ -209,8 +295,10 @@ class GLM(Regression):
         return [self.limits.objection(solution) for solution in records.rows(dict(table))]
 
     def screen(self) -> Screen:
-        is_regular = self._is_named_loss and self.penalty.text in (RIDGE, LASSO, "0")
-        return self.limits.screen(may_be_irregular=not is_regular)._replace(results=self.theory.results)
+        is_regular = self._is_named_loss and self.penalty.text in (RIDGE, LASSO, "0") and not self.bounds
+        return self.limits.screen(may_be_irregular=not is_regular)._replace(
+            results=[x for x in self.theory.results if x in self.results or x not in _RATES]
+        )
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.glm.simulation import trial
@@ -219,6 +307,9 @@ class GLM(Regression):
         return {
             name: value for name, value in measured.items() if name in self.results or name not in _RESULTS
         }
+
+    def may_be_binary(self, result: str) -> bool:
+        return result not in _RATES
 
     def counts(self, point: Record) -> list[float]:
         return [point["alpha"] * point["p"]]
@@ -232,21 +323,32 @@ class GLM(Regression):
     def allowance(self, record: Record) -> Mapping[str, float]:
         values = {name: record[name] for name in self.parameters} | {"alpha": bias.nearby_alphas(record)}
         nearby = self.predict(self.points(values), Settings.checked())
-        allowed = bias.allowance(record, {name: nearby[name] for name in self.results}, self.penalty)
-        unjudged = bias.heavy_tailed_losses(record, self.loss, self.teacher, self.spectrum)
+        results, sparsity = {name: nearby[name] for name in self.results}, self.population.sparsity(record)
+        allowed = bias.allowance(record, results, self.bounded_penalty, sparsity)
+        unjudged = bias.heavy_tailed_losses(record, self.loss, self.limits.problem(record))
         return allowed | dict.fromkeys(unjudged, np.inf)
 
     def scales(self, record: Record) -> Mapping[str, float]:
-        return bias.scales(record, self.teacher, self.spectrum)
+        return bias.scales(self.limits.problem(record), is_additive=self.teacher.law.is_additive)
+
+
+def _may_be_aligned(teacher: Teacher, population: Population) -> bool:
+    """Whether y rises with h and the true coefficients have a mean of 0, so that a usual loss gives m > 0."""
+    return population.prior.is_short_form and (teacher.law.is_short_form or teacher.law.is_additive)
 
 
 def _general_system(
-    loss: Formula, penalty: Formula, teacher: Teacher, has_spectrum: bool, is_aligned: bool
+    loss: Formula,
+    penalty: Formula,
+    teacher: Teacher,
+    population: Population,
+    observed: tuple[Observed, ...],
+    is_aligned: bool,
 ) -> System:
     from symrep.models.glm import energy
 
     return energy.system(
-        loss, penalty, teacher, has_spectrum, is_aligned, is_centred=True, guards_underflow=True
+        loss, penalty, teacher, population, observed, is_aligned, is_centred=True, guards_underflow=True
     )
 
 
@@ -269,9 +371,5 @@ def shipped() -> dict[str, Any]:
         items[f"{loss}_{penalty}" + f"_{data}" * (data not in ("gaussian", loss))] = model.theory
         items[f"formulas/{loss}"], items[f"formulas/{penalty}"] = model.loss, model.penalty
         items[f"probes/signs_{data}"] = model.limits.probes["signs"].kernel
-    for teacher, noise in [
-        *(("linear", noise) for noise in NOISES),
-        *((kind, "gaussian") for kind in TEACHERS),
-    ]:
-        items[f"samplers/{noise if teacher == 'linear' else teacher}"] = Teacher(teacher, noise).sampler
+    items |= {f"teachers/{name}": short_form(name) for name in NOISES | TEACHERS}
     return items

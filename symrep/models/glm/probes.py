@@ -3,11 +3,12 @@
 import sympy as sp
 
 from symrep.compiler.formula import Formula
+from symrep.compiler.typed_law import TypedLaw
 from symrep.models.glm.energy import alpha
 from symrep.models.regression import coefficients
 from symrep.models.regression.coefficients import CoefficientSide
-from symrep.models.regression.responses import h, response_law
-from symrep.models.regression.rows import RowSide, intercept, moreau_envelope, u
+from symrep.models.regression.population import Population
+from symrep.models.regression.rows import RowSide, h, intercept, moreau_envelope, u
 from symrep.models.regression.teacher import Teacher
 from symrep.symbolic.reduction import polynomial_mean
 
@@ -28,21 +29,21 @@ def overshoot() -> Statement:
     }
 
 
-def signs(teacher: Teacher) -> Statement:
+def signs(teacher: TypedLaw) -> Statement:
     """The chance that y is not positive, and that it is, given the true field."""
-    law = response_law(teacher)
+    law = teacher.law
     return [h], {"not_positive": law.cdf(0), "positive": law.sf(0)}
 
 
-def landscape(loss: Formula, penalty: Formula, teacher: Teacher, has_spectrum: bool) -> Statement:
+def landscape(loss: Formula, penalty: Formula, teacher: Teacher, population: Population) -> Statement:
     """For b = slope b0 + scatter z, which ignores the data: its objective over p, which bounds the minimum.
 
     The other outputs give one step of the equations of state from there: the derivatives of the rows' losses in
     `slope` and in `scatter`, and the variance of their gradient in one coefficient.
     """
-    side = CoefficientSide(penalty, sp.S.One, sp.S.One, sp.S.One, correlated=has_spectrum)
+    side = CoefficientSide(penalty, sp.S.One, sp.S.One, sp.S.One, population)
     variance = side.signal**2
-    q = slope**2 * variance + scatter**2 * variance / coefficients.S**2
+    q = slope**2 * variance + scatter**2 * variance / side.size**2
     rows = RowSide(loss, teacher, side.signal, slope * variance, q)
     data = alpha * rows.mean(loss)
     return [slope, scatter, intercept], {
@@ -54,14 +55,14 @@ def landscape(loss: Formula, penalty: Formula, teacher: Teacher, has_spectrum: b
     }
 
 
-def projection(loss: Formula, penalty: Formula, teacher: Teacher, has_spectrum: bool) -> Statement:
+def projection(loss: Formula, penalty: Formula, teacher: Teacher, population: Population) -> Statement:
     """For the minimiser b of the penalty that is nearest to slope b0 + scatter z: Gordon's ratio, and the least loss.
 
     The ratio is the squared distance of the rows from the minimisers of their losses, over (z.b/p)^2. Where it
     is below 1, some b near this one minimises every term of the objective at once, with room to spare.
     """
     weak = 1 / _LONG_STEP
-    side = CoefficientSide(penalty, slope * weak, weak, (scatter * weak) ** 2, correlated=has_spectrum)
+    side = CoefficientSide(penalty, slope * weak, weak, (scatter * weak) ** 2, population)
     b, a = side.estimate, side.eigenvalue
     rows = RowSide(loss, teacher, side.signal, side.mean(a * b * side.truth), side.mean(a * b**2))
 

@@ -11,8 +11,9 @@ from symrep.errors import InputError, UnsolvedError
 from symrep.fitting import dense
 from symrep.fitting.separable import FormulaSum
 from symrep.models.glm.limits import Limits
+from symrep.models.glm.observed import Observed
 from symrep.models.regression import controls
-from symrep.models.regression.signal import sparse_signal
+from symrep.models.regression.population import Population, selection
 from symrep.models.regression.spectrum import spread
 from symrep.models.regression.teacher import Point, Teacher
 
@@ -26,8 +27,13 @@ class Simulated(Protocol):
     """What a simulation needs of the model."""
 
     loss: Formula
-    penalty: Formula
 
+    @property
+    def bounded_penalty(self) -> Formula: ...
+    @property
+    def observed(self) -> tuple[Observed, ...]: ...
+    @property
+    def population(self) -> Population: ...
     @property
     def teacher(self) -> Teacher: ...
     @property
@@ -44,15 +50,15 @@ def sample_size(point: Point) -> int:
 
 
 def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str, float]:
-    n, p, h0 = sample_size(point), int(point["p"]), model.teacher.own(point).get("h0", 0.0)
+    n, p, h0 = sample_size(point), int(point["p"]), model.teacher.true_intercept(point)
     variances = spread(model.spectrum, p) / p  # a ridge fit is blind to the eigenvectors
-    truth = sparse_signal(p, point["S"], point["sparsity"], rng)
+    truth = model.population.draw(p, point, rng)
     design = rng.standard_normal((n, p))
     design *= np.sqrt(variances)
     fields = design @ truth
     y = model.teacher.draw(fields + h0, point, rng)
 
-    loss, penalty = FormulaSum(model.loss, point, y), FormulaSum(model.penalty, point)
+    loss, penalty = FormulaSum(model.loss, point, y), FormulaSum(model.bounded_penalty, point)
     fit = functools.partial(dense.fit, design, loss, penalty, intercept=model.teacher.has_intercept)
     best = fit()
     if not model.limits.is_convex(point):
@@ -74,9 +80,11 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
         "train_loss": best.loss / n,
         "test_loss": FormulaSum(model.loss, point, new_y).at(new_u).value / _TEST_ROWS,
         "test_error": np.mean(1 - new_y * np.sign(new_u)) / 2,
-        "nonzero": float(np.mean(b != 0)),
         "intercept": best.intercept,
-    }
+    } | selection(b, truth)
+    for own in model.observed:
+        columns = (design @ b + best.intercept, y) if own.is_of_rows else (b, truth)
+        measured[own.name] = own.formula.evaluate(point, *columns).value.mean()
     fresh = slice(controls.REFERENCE_ROWS * n)
     fields, y = np.append(fields, h[fresh]), np.append(y, new_y[fresh])
     with np.errstate(all="ignore"):
@@ -84,7 +92,7 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
         measured |= controls.of_rows(fields, scores, n) | controls.of_design(
             design, variances, truth, scores[:n]
         )
-    return measured | controls.of_signal(truth, variances, point["S"], point["sparsity"], rng)
+    return measured | controls.of_signal(truth, variances, model.population, point, rng)
 
 
 def _starts(
@@ -92,7 +100,7 @@ def _starts(
 ) -> list[tuple[float, float]]:
     """(slope, intercept) of the truth, and of those multiples of it that are the best local minima of the objective."""
     intercepts, lows = model.limits.trial_intercepts(point), []
-    penalties = model.penalty.evaluate(point, np.outer(_SLOPES, truth)).value.sum(axis=1)
+    penalties = model.bounded_penalty.evaluate(point, np.outer(_SLOPES, truth)).value.sum(axis=1)
     for intercept in intercepts:
         objective = (
             model.loss.evaluate(point, np.outer(_SLOPES, h) + intercept, y).value.sum(axis=1) + penalties

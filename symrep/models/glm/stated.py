@@ -3,9 +3,10 @@
 import sympy as sp
 
 from symrep.compiler.formula import Formula
-from symrep.models.glm.energy import V, Vh, alpha, qh
-from symrep.models.regression.responses import h, response_law
-from symrep.models.regression.rows import h0, intercept, moreau_envelope, xi, y, z
+from symrep.models.glm.energy import V, Vh, alpha, qh, with_shared_names
+from symrep.models.glm.observed import Observed
+from symrep.models.regression.population import Population
+from symrep.models.regression.rows import h, h0, intercept, moreau_envelope, xi, y, z
 from symrep.models.regression.stated import StatedCoefficients
 from symrep.models.regression.teacher import Teacher
 from symrep.presentation.algebra.nests import Stated
@@ -22,16 +23,28 @@ mh = sp.Symbol("mh", real=True)
 class StatedModel:
     """xi is the standardised true field, and z the part of the fitted field that is independent of it."""
 
-    def __init__(self, loss: Formula, penalty: Formula, teacher: Teacher, has_spectrum: bool) -> None:
-        self.loss, self.teacher = loss, teacher
+    def __init__(
+        self,
+        loss: Formula,
+        penalty: Formula,
+        teacher: Teacher,
+        population: Population,
+        observed: tuple[Observed, ...] = (),
+    ) -> None:
+        self.loss, self.teacher, self._observed, has_spectrum = (
+            loss,
+            teacher,
+            observed,
+            population.is_correlated,
+        )
         self.m = sp.Symbol("m_A" if has_spectrum else "m", real=True)
         self.q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
-        self.side = StatedCoefficients(penalty, mh, Vh, qh, correlated=has_spectrum)
+        self.side = StatedCoefficients(penalty, mh, Vh, qh, population)
         self.shift = intercept * int(teacher.has_intercept)
 
     def over_responses(self, body: sp.Expr) -> sp.Expr:
         law = substitute(
-            response_law(self.teacher), {h: self.side.signal * xi + h0 * int(self.teacher.has_intercept)}
+            self.teacher.law.law, {h: self.side.signal * xi + h0 * int(self.teacher.has_intercept)}
         )
         if isinstance(law, Transformed) and isinstance(law.value, Law):  # drawn in two stages
             return Average(Average(Average(body, y, Stated(law.value)), law.variable, Stated(law.law)), xi)
@@ -58,10 +71,17 @@ class StatedModel:
             * over_rows(curvature.xreplace({field: centre}) ** 2)
             * side.mean_square_response,
         }
-        if self.teacher.is_binary:
+        if self.teacher.law.is_binary:
             observables["test_error"] = over_rows(Where(-y * centre, 1, 0))
         if side.penalty.is_kinked:
-            observables["nonzero"] = side.selection["nonzero"]
+            observables |= side.selection
+        for own in self._observed:
+            mean = (
+                over_rows(own.formula.at(envelope.minimiser, y))
+                if own.is_of_rows
+                else side.observed(own.formula)
+            )
+            observables[own.name] = with_shared_names(mean, self.teacher, side)
         return System(
             alpha * over_rows(envelope) + side.free_energy + m * mh - q * Vh / 2 + qh * V / 2,
             dict.fromkeys([m, q, V, mh, qh, Vh, *[intercept] * self.teacher.has_intercept], 1),

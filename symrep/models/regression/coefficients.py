@@ -1,7 +1,7 @@
 """The coefficient side of a free energy, which is the same for the Cox model and for any M-estimator.
 
 One estimated coefficient is `argmin stiffness b**2/2 - (gain b0 + sqrt(noise) z) b + penalty(b)`. Its true
-value b0 is drawn from `prior`, and has mean square S**2.
+value b0 is drawn from the prior, and has mean square S**2.
 """
 
 from dataclasses import dataclass
@@ -9,32 +9,37 @@ from dataclasses import dataclass
 import sympy as sp
 
 from symrep.compiler.formula import Formula
-from symrep.symbolic.derived_laws import Mixture, Normal
-from symrep.symbolic.functions import Where
+from symrep.models.regression.population import SPIKE_AND_SLAB, Population
+from symrep.symbolic.derived_laws import Mixture, Normal, as_law
+from symrep.symbolic.formulas import exact_bounds
+from symrep.symbolic.functions import TINY, Where
 from symrep.symbolic.kinks import beside
-from symrep.symbolic.laws import Law, Table
+from symrep.symbolic.law_surveys import finite, root_mean_square
+from symrep.symbolic.laws import Finite, Law, Table
 from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Average, Minimum
 
-S, sparsity = sp.symbols("S sparsity", positive=True)
 b, z, z0 = sp.symbols("b z z0", real=True)
 a = sp.Symbol("a", positive=True)
 
 SPECTRUM = Table("spectrum")
 
 
-def slab() -> Law:
-    """The law of a true coefficient that is not zero."""
-    return Normal(0, S / sp.sqrt(sparsity))
+def usual_slab() -> Law:
+    return _without_zeros(SPIKE_AND_SLAB.law)
 
 
-def prior() -> Law:
-    return Mixture([slab(), 0], [sparsity, 1 - sparsity])
+def _without_zeros(law: Law) -> Law:
+    """Given that the draw is not from a point or a component that is plainly 0."""
+    if not isinstance(law, Finite | Mixture):
+        return law
+    kept = [(x, weight) for x, weight in zip(*law.args, strict=True) if as_law(x) != as_law(0)]
+    return as_law(kept[0][0]) if len(kept) == 1 else law.func(*zip(*kept, strict=True))
 
 
 @dataclass(frozen=True)
 class CoefficientSide:
-    """With `correlated`, the covariance's eigenvalues a are the table "spectrum" and the penalty is quadratic.
+    """If the population is correlated, the covariance's eigenvalues a are the table "spectrum", under a ridge.
 
     The arguments are the conjugates of the overlaps b.A.b0, b.A.b and the response, weighted by the covariance A.
     """
@@ -43,13 +48,26 @@ class CoefficientSide:
     gain: sp.Expr
     stiffness: sp.Expr
     noise: sp.Expr
-    correlated: bool = False
+    population: Population
     truth = z0  # the true coefficient b0, within a `mean`
+
+    @property
+    def correlated(self) -> bool:
+        return self.population.is_correlated
+
+    @property
+    def prior(self) -> Law:
+        return self.population.prior.law
+
+    @property
+    def size(self) -> sp.Expr:
+        """S."""
+        return root_mean_square(self.prior)
 
     @property
     def signal(self) -> sp.Expr:
         """S~, the standard deviation of the true linear predictor."""
-        return S * sp.sqrt(Average(a, a, SPECTRUM)) if self.correlated else S
+        return self.size * sp.sqrt(Average(a, a, SPECTRUM)) if self.correlated else self.size
 
     @property
     def free_energy(self) -> sp.Expr:
@@ -66,9 +84,9 @@ class CoefficientSide:
     @property
     def observables(self) -> dict[str, sp.Expr]:
         """What a scatter plot of b against b0 shows: Euclidean, whatever the covariance."""
-        estimate = self.estimate
+        estimate, S = self.estimate, self.size
         overlap, norm = self.mean(estimate * self.truth), self.mean(estimate**2)
-        return {
+        return ({} if self.population.prior.is_short_form else {"S": S}) | {
             "overlap": overlap,
             "norm": norm,
             "slope": overlap / S**2,
@@ -78,20 +96,28 @@ class CoefficientSide:
 
     @property
     def selection(self) -> dict[str, sp.Expr]:
-        """The chance that a coefficient is selected: any, a true one, a null one."""
-        chosen = self._is_selected
-        true = Average(Average(chosen, z), self.truth, slab())
-        null = Average(chosen.xreplace({self.truth: sp.S.Zero}), z)
+        """The chance that a coefficient is selected: any, a true one, a null one; and that a selected one is null."""
+        chosen, slab = Average(self._is_selected, z), _without_zeros(self.prior)
+        nonzero, null = self.mean(self._is_selected), chosen.xreplace({self.truth: sp.S.Zero})
+        hidden = slab.pmf(0).doit()  # the zeros that were not plain, as among counts
+        true = (Average(chosen, self.truth, slab) - hidden * null) / (1 - hidden)
+        true, null = Average(true, a, SPECTRUM), Average(null, a, SPECTRUM)
+        false = self.prior.pmf(0).doit() * null
         return {
-            "nonzero": self.mean(chosen),
-            "tpr": Average(true, a, SPECTRUM),
-            "fpr": Average(null, a, SPECTRUM),
+            "nonzero": nonzero,
+            "tpr": true,
+            "fpr": null,
+            "fdp": Where(nonzero - TINY, false / nonzero, 0),
         }
 
     @property
     def _is_selected(self) -> sp.Expr:
         """Told from the field, since an estimate under a penalty like Abs(b)**1.01 can be too small for a float."""
-        slopes = {side: beside(self.penalty(b).diff(b), b, sp.S.Zero, side) for side in (-1, 1)}
+        low, high = self.penalty.bounds
+        if not low <= 0 <= high:
+            return sp.S.One
+        sides = [side for side, bound in ((-1, low), (1, high)) if bound]
+        slopes = {side: beside(self.penalty(b).diff(b), b, sp.S.Zero, side) for side in sides}
         return sp.Add(*(Where(side * (self._field - slope), 1, 0) for side, slope in slopes.items()))
 
     @property
@@ -120,11 +146,23 @@ class CoefficientSide:
         return self._minimum(self._field)
 
     def _minimum(self, field: sp.Expr) -> Minimum:
-        return Minimum(self.stiffness * self.eigenvalue * b**2 / 2 - field * b + self.penalty(b), b)
+        return Minimum(
+            self.stiffness * self.eigenvalue * b**2 / 2 - field * b + self.penalty(b),
+            b,
+            *exact_bounds(self.penalty.bounds),
+        )
 
     def mean(self, body: sp.Expr) -> sp.Expr:
         """Over the Gaussian field z, the true coefficient and the eigenvalue."""
-        law = prior()
+        law = self.prior
         if self.penalty.is_quadratic:  # which sees only two moments
-            law = Normal(law.mean, sp.sqrt(law.variance))
-        return Average(Average(Average(body, z), self.truth, law), a, SPECTRUM)
+            law = Normal(finite(law.mean), sp.sqrt(finite(law.variance)))
+        return _mean(body, self.truth, law)
+
+    def observed(self, formula: Formula) -> sp.Expr:
+        """The mean of any formula in b and b0."""
+        return _mean(formula.at(self.estimate, self.truth), self.truth, self.prior)
+
+
+def _mean(body: sp.Expr, truth: sp.Symbol, prior: Law) -> sp.Expr:
+    return Average(Average(Average(body, z), truth, prior), a, SPECTRUM)

@@ -3,9 +3,11 @@
 A row's score is the slope of its loss at the true field. It may be any function of that field and the response.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from symrep.models.regression.signal import SLAB
+from symrep.models.regression.population import SLAB, Population
 from symrep.study.campaigns.controls import Control
 
 REFERENCE_ROWS = 8  # fresh rows for each one fitted, and fresh signals for the one that was used
@@ -13,17 +15,24 @@ _WIDEST = 10.0  # times a quantity's mean size, so that a heavy tail leaves a co
 
 
 def of_signal(
-    truth: np.ndarray, variances: np.ndarray, S: float, sparsity: float, rng: np.random.Generator
+    truth: np.ndarray,
+    variances: np.ndarray,
+    population: Population,
+    point: Mapping[str, float],
+    rng: np.random.Generator,
 ) -> dict[str, Control]:
-    """`truth` is from `sparse_signal`."""
-    p, slab = len(truth), truth[truth != 0]
+    """`truth` is the population's draw."""
+    S = population.size(point)
+    strength = {"strength of the signal": Control(variances @ truth**2 / (S**2 * variances.sum()), mean=1)}
+    if not population.prior.is_short_form:
+        return strength
+    p, slab, sparsity = len(truth), truth[truth != 0], point["sparsity"]
     slabs = np.vstack([slab, SLAB.sample(rng, (REFERENCE_ROWS, len(slab)), S=S, sparsity=sparsity)])
     flatness = np.abs(slabs).sum(axis=1) / np.linalg.norm(slabs, axis=1)
     return {
         "true non-zeros": Control(len(slab), mean=max(1, sparsity * p)),
         "flatness of the signal": Control(flatness[0] - flatness[1:].mean()),
-        "strength of the signal": Control(variances @ truth**2 / (S**2 * variances.sum()), mean=1),
-    }
+    } | strength
 
 
 def of_rows(fields: np.ndarray, scores: np.ndarray, fitted: int) -> dict[str, Control]:

@@ -5,15 +5,16 @@ from collections.abc import Callable
 import sympy as sp
 
 from symrep.compiler.formula import Formula
-from symrep.models.regression.responses import h, response_law
 from symrep.models.regression.teacher import Teacher
 from symrep.symbolic.derived_laws import Label, Normal, Transformed
 from symrep.symbolic.formulas import is_unchanged
-from symrep.symbolic.functions import Where
+from symrep.symbolic.functions import Sigmoid, UpperTail, Where
+from symrep.symbolic.kinks import is_zero
+from symrep.symbolic.law_surveys import finite, is_additive
 from symrep.symbolic.laws import Finite, Law
 from symrep.symbolic.nodes import Average, Minimum, substitute
 
-u, y, xi, z, e, h0, intercept = sp.symbols("u y xi z e h0 intercept", real=True)
+u, y, h, xi, z, e, h0, intercept = sp.symbols("u y h xi z e h0 intercept", real=True)
 
 # A quantity for one row, from its response and the fitted field that it would have if left out of the fit.
 RowQuantity = Callable[[sp.Expr, sp.Expr], sp.Expr]
@@ -28,51 +29,73 @@ class RowSide:
 
     def __init__(self, loss: Formula, teacher: Teacher, signal: sp.Expr, m: sp.Expr, q: sp.Expr) -> None:
         self._loss, self._m = loss, m
-        self._law, self.field_noise = _without_field_noise(response_law(teacher))
+        self._law, self.field_noise = _without_field_noise(teacher.law.law)
         self._offset, self.shift = h0 * int(teacher.has_intercept), intercept * int(teacher.has_intercept)
         self._width = sp.sqrt(signal**2 + self.field_noise**2) if self.field_noise else signal
         self.variance = q - m**2 / self._width**2  # of the fitted field, given xi
         self._spread = sp.sqrt(self.variance) * z + self.shift
         self._field = self._width * xi + self._offset
-        self._centre = m / self._width * xi + self._spread
+        self._aligned = m / self._width * xi
+        self._centre = self._aligned + self._spread
 
     def mean(self, quantity: RowQuantity) -> sp.Expr:
-        if isinstance(self._law, Label):
-            return self._over_labels(quantity, self._law)
-        if h not in Average(sp.Function("f")(y - h), y, self._law).free_symbols:
-            return self._over_noise(quantity, substitute(self._law, {h: sp.S.Zero}))
-        given_field = substitute(self._law, {h: self._field})
-        return Average(Average(Average(quantity(self._centre, y), z), y, given_field), xi)
+        """Of a quantity that is made from the loss, and so has its symmetries."""
+        return self._mean(quantity, self._loss, is_quadratic=self._loss.is_quadratic)
 
-    def _over_noise(self, quantity: RowQuantity, noise: Law) -> sp.Expr:
+    def observed(self, formula: Formula, step: sp.Expr) -> sp.Expr:
+        """The mean of any formula in a fitted row's u and y."""
+
+        def quantity(centre: sp.Expr, response: sp.Expr) -> sp.Expr:
+            return formula.at(moreau_envelope(self._loss, step, centre, response).minimiser, response)
+
+        return self._mean(quantity, self._loss, formula)
+
+    def _mean(self, quantity: RowQuantity, *formulas: Formula, is_quadratic: bool = False) -> sp.Expr:
+        """The quantity has the symmetries that all the formulas have."""
+        if isinstance(self._law, Label):
+            is_even = all(is_unchanged(formula.definition, -u, -y) for formula in formulas)
+            return self._over_labels(quantity, self._law, is_even=is_even)
+        is_of_residual = all(formula.is_of_residual for formula in formulas)
+        if is_additive(self._law, h):
+            noise = substitute(self._law, {h: sp.S.Zero})
+            if is_of_residual and is_quadratic:  # which sees only two moments
+                noise = Normal(finite(noise.mean), sp.sqrt(finite(noise.variance)))
+            return self._over_noise(quantity, noise, is_of_residual=is_of_residual)
+        given_field = substitute(self._law, {h: self._field})
+        if is_of_residual and isinstance(
+            given_field, Normal
+        ):  # whose noise merges with z, however wide h makes it
+            spread = sp.sqrt(self.variance + given_field.scale**2) * z + self.shift
+            return Average(Average(quantity(self._aligned + spread - given_field.centre, sp.S.Zero), z), xi)
+        body = quantity(self._centre - y, sp.S.Zero) if is_of_residual else quantity(self._centre, y)
+        return Average(Average(Average(body, z), y, given_field), xi)
+
+    def _over_noise(self, quantity: RowQuantity, noise: Law, *, is_of_residual: bool) -> sp.Expr:
         """For y = h + e. The noise goes outermost, so that its Gaussian part merges with xi and z."""
-        if not self._loss.is_of_residual:
-            body = quantity(self._centre, self._field + e)
-        else:
-            if self._loss.is_quadratic:  # which sees only two moments
-                noise = Normal(_where_finite(noise.mean), sp.sqrt(_where_finite(noise.variance)))
-            residual = (self._m / self._width - self._width) * xi + self._spread - self._offset - e
-            body = quantity(residual, sp.S.Zero)
+        residual = (self._m / self._width - self._width) * xi + self._spread - self._offset - e
+        body = quantity(residual, sp.S.Zero) if is_of_residual else quantity(self._centre, self._field + e)
         return Average(Average(Average(body, z), xi), e, noise)
 
-    def _over_labels(self, quantity: RowQuantity, law: Label) -> sp.Expr:
+    def _over_labels(self, quantity: RowQuantity, law: Label, *, is_even: bool) -> sp.Expr:
         """For y = +-1. If nothing changes when both fields and y flip their signs, y = 1 stands for both labels."""
         plus, minus = law.chances
-        mirrored = minus.subs(h, -h)
-        # A step is its own mirror image except at one point, which has no weight.
-        is_odd = plus in (mirrored, mirrored.replace(Where, lambda gap, a, b: Where(-gap, b, a)))
-        is_symmetric = is_odd and self._offset == 0 and is_unchanged(self._loss.definition, -u, -y)
-        label = sp.S.One if is_symmetric else y
+        is_odd = is_zero(_facing_one_way(plus) - _facing_one_way(minus.subs(h, -h)))
+        label = sp.S.One if is_odd and is_even and self._offset == 0 else y
         chance = plus.subs(h, label * self._field) if is_odd else Where(y, plus, minus).subs(h, self._field)
         given_label = Average(chance * Average(quantity(self._centre, label), z), xi)
         return 2 * Average(given_label, y, Finite([1, -1]))
 
 
-def _where_finite(moment: sp.Expr) -> sp.Expr:
-    """A moment's formula where it exists. The model refuses the other points before it solves."""
-    return moment.replace(
-        Where, lambda gap, usual, other: usual if other in (sp.oo, sp.nan) else Where(gap, usual, other)
-    )
+def _facing_one_way(chance: sp.Expr) -> sp.Expr:
+    """With each step and sigmoid in one of its two forms. A step's value at its edge has no weight."""
+
+    def turned(node: sp.Expr) -> sp.Expr:
+        if isinstance(node, Where):
+            gap, above, below = node.args
+            return below + (above - below) * turned(sp.Function("step")(gap))
+        return 1 - node.func(-node.args[0]) if node.args[0].could_extract_minus_sign() else node
+
+    return chance.replace(lambda node: isinstance(node, Where | Sigmoid | UpperTail), turned)
 
 
 def _without_field_noise(law: Law) -> tuple[Law, sp.Expr]:

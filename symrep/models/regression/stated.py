@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from symrep.models.regression.coefficients import SPECTRUM, CoefficientSide, a, b, prior, z
+from symrep.compiler.formula import Formula
+from symrep.models.regression.coefficients import SPECTRUM, CoefficientSide, a, b, z
 from symrep.presentation.algebra.elementary import is_nonzero, written_out
 from symrep.presentation.algebra.nests import Stated
 from symrep.presentation.algebra.proximal import with_proximal_maps
@@ -18,7 +19,10 @@ class StatedCoefficients(CoefficientSide):
     truth = sp.Symbol("b0", real=True)
 
     def mean(self, body: sp.Expr) -> sp.Expr:
-        return Average(Average(Average(body, z), self.truth, Stated(prior())), a, SPECTRUM)
+        return Average(Average(Average(body, z), self.truth, Stated(self.prior)), a, SPECTRUM)
+
+    def observed(self, formula: Formula) -> sp.Expr:
+        return self.mean(formula.at(self.estimate, self.truth))
 
     @property
     def mean_square_response(self) -> sp.Expr:
@@ -40,4 +44,5 @@ class StatedCoefficients(CoefficientSide):
         return written_out(self.penalty(b)) if self.correlated else self.penalty(b)
 
     def _minimum(self, field: sp.Expr) -> Minimum:
-        return Minimum(super()._minimum(field).body - self.penalty(b) + self.cost, b)
+        body, *variable_and_bounds = super()._minimum(field).args
+        return Minimum(body - self.penalty(b) + self.cost, *variable_and_bounds)

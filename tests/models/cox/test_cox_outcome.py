@@ -117,7 +117,7 @@ def test_laws_that_are_not_covered_are_refused():
     with pytest.raises(InputError, match="does not cover censoring"):
         Frail(hazard="variational").solve(**POINT | {"zeta": 1}, theta=1, rate=0.2)
     with pytest.raises(InputError, match="only shifts"):
-        energy.system("variational", Cox().penalty, False, Outcome(Normal(0, sp.exp(predictor))))
+        energy.system("variational", Cox().penalty, Cox().population, Outcome(Normal(0, sp.exp(predictor))))
     with pytest.raises(InputError, match="smooth survival function"):
         Outcome(failure=Transformed(sp.Min(sp.log(s) - predictor, 0), s, UNIT_EXPONENTIAL))
     with pytest.raises(InputError, match="free of `predictor`"):

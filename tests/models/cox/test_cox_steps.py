@@ -24,8 +24,9 @@ from symrep.models.cox.energy import (
     z,
     zeta,
 )
-from symrep.models.cox.steps import C, D, b2, c, c0, d, d0, eta, gamma, n
-from symrep.models.regression.coefficients import SPECTRUM, S, a
+from symrep.models.cox.steps import C, D, S, b2, c, c0, d, d0, eta, gamma, n
+from symrep.models.regression.coefficients import SPECTRUM, a
+from symrep.models.regression.population import Population
 
 C00 = S_tilde**2
 DENOMINATOR = 2 * eta * gamma + (D - d) * a
@@ -112,7 +113,7 @@ def test_the_chain_ends_at_the_free_energy_that_is_solved(options):
 
 
 def test_the_general_penalty_agrees_with_the_papers_ridge():
-    side = coefficient_side(Cox().penalty, correlated=True)
+    side = coefficient_side(Cox().penalty, Population(is_correlated=True))
     closed = integrand((side.free_energy - side.true_penalty).doit())
     closed = closed.xreplace({symbol: eta for symbol in closed.free_symbols if symbol.name == "eta"})
     assert same(closed, -(m**2 * a**2 * S**2 - f * a) / (2 * (2 * eta + g * a)) - eta * S**2)

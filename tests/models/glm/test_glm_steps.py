@@ -39,7 +39,7 @@ def test_the_end_as_printed_has_the_value_that_is_solved():
 
 def test_the_trace_is_that_of_the_matrices_written_out():
     glm = GLM()
-    overlaps = steps.overlaps(StatedModel(glm.loss, glm.penalty, glm.teacher, has_spectrum=False))
+    overlaps = steps.overlaps(StatedModel(glm.loss, glm.penalty, glm.teacher, glm.population))
     three = [
         type(x)(x.corner, x.edge, type(x.block)(3, x.block.diagonal, x.block.off_diagonal)).explicit()
         for x in (steps.CONJUGATES, overlaps)

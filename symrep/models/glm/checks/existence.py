@@ -18,11 +18,11 @@ from symrep.models.glm.checks.problem import (
     BOUNDARY,
     HAS_INTERCEPT,
     IS_SHARP,
+    NOISE_SCALE,
     RESPONSE_COUNT,
     TAIL_INDEX,
     TRUE_INTERCEPT,
     field_deviation,
-    noise_scale,
 )
 from symrep.native.jit import lean
 from symrep.numeric.rows import Rows
@@ -62,6 +62,16 @@ def free_sides(problem: np.ndarray, responses: np.ndarray, loss: np.ndarray) -> 
     return free
 
 
+def has_further_free_sides(problem: np.ndarray, responses: np.ndarray, loss: np.ndarray, free: int) -> bool:
+    """Whether a response has one that others of its sign lack, as the greatest of a binomial count has. The boundary
+    that is found is then only a lower bound."""
+    found = False
+    for k in range(int(problem[RESPONSE_COUNT])):
+        shared = free // 4 if responses[k] > 0.0 else free % 4
+        found = found or 2 * int(loss[RIGHT_SLOPES + k] <= 0.0) + int(loss[LEFT_SLOPES + k] >= 0.0) > shared
+    return found and is_convex(loss)
+
+
 def find_boundary(problem: np.ndarray, free: int, signs: Rows, overshoot: Rows, d: np.ndarray) -> None:
     """Set BOUNDARY to 1/min D, by Newton's method with halved steps. It is inf if the rows are always separable.
 
@@ -79,7 +89,7 @@ def find_boundary(problem: np.ndarray, free: int, signs: Rows, overshoot: Rows, 
             continue
         t0, t1, least = t0 + step0, t1 + step1, d[DISTANCE]
         if least * _LARGEST_BOUNDARY < 1.0:
-            problem[BOUNDARY] = math.inf if noise_scale(problem) == 0.0 else _LARGEST_BOUNDARY
+            problem[BOUNDARY] = math.inf if problem[NOISE_SCALE] == 0.0 else _LARGEST_BOUNDARY
             break
         problem[BOUNDARY] = max(1.0, 1.0 / least)
         determinant = d[D_00] * d[D_11] - d[D_01] * d[D_01]
@@ -153,8 +163,7 @@ def must_exist(problem: np.ndarray, loss: np.ndarray, penalty: np.ndarray) -> bo
 
 def has_infinite_error(problem: np.ndarray, loss_jet: Rows) -> bool:
     """Whether the noise's tails are so heavy that a row's influence has no variance."""
-    is_heavy = problem[TAIL_INDEX] <= 2.0 and noise_scale(problem) > 0.0
-    return is_heavy and problem[TAIL_INDEX] <= 2.0 * influence_growth(loss_jet)
+    return problem[TAIL_INDEX] <= 2.0 and problem[TAIL_INDEX] <= 2.0 * influence_growth(loss_jet)
 
 
 def influence_growth(loss_jet: Rows) -> float:

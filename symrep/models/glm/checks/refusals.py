@@ -13,7 +13,13 @@ import math
 
 import numpy as np
 
-from symrep.models.glm.checks.existence import find_boundary, free_sides, has_infinite_error, must_exist
+from symrep.models.glm.checks.existence import (
+    find_boundary,
+    free_sides,
+    has_further_free_sides,
+    has_infinite_error,
+    must_exist,
+)
 from symrep.models.glm.checks.perfect_fits import finds_ties, levels_off, may_tie, perfect_fit_cost
 from symrep.models.glm.checks.problem import (
     ALPHA,
@@ -23,15 +29,18 @@ from symrep.models.glm.checks.problem import (
     IS_KINKED_LOSS,
     IS_SHARP,
     LEAST_EIGENVALUE,
+    LOWER_BOUND,
     RESPONSE_COUNT,
     STABILITY_COLUMN,
+    UPPER_BOUND,
     V_COLUMN,
     VH_COLUMN,
     choose_responses,
+    survey_laws,
 )
 from symrep.models.glm.checks.wells import is_solved, least_trial_cost, scan_fits, solve_deepest
 from symrep.numeric.rows import Rows
-from symrep.numeric.shape import LEAST_CURVATURE, describe, is_convex, is_linear
+from symrep.numeric.shape import LEAST_CURVATURE, confine, describe, is_convex, is_linear
 from symrep.numeric.solver import solve_points
 from symrep.numeric.state import State
 
@@ -40,7 +49,7 @@ BROKEN_LOSS, BROKEN_PENALTY, HEAVY_TAILS, SINGULAR_COVARIANCE = range(1, 5)
 ALWAYS_SEPARABLE, NO_MINIMISER, TOO_FEW_ROWS, UNKNOWN_BOUNDARY = range(5, 9)
 LOOSE_INTERCEPT, UNSOLVED_ESTIMATE, UNSOLVED_EQUATIONS, MANY_MINIMISERS = range(9, 13)
 UNSOLVED_LOSS, UNSOLVED_PENALTY, MANY_VALUED_LOSS, MANY_VALUED_PENALTY = range(13, 17)
-UNSTABLE_SYMMETRY, NOT_DEEPEST, EQUAL_WELLS = range(17, 20)
+UNSTABLE_SYMMETRY, NOT_DEEPEST, EQUAL_WELLS, BOUNDED_NOT_CONVEX, INVALID_LAW = range(17, 22)
 
 _BROKEN = "has a jump, a concave corner, a cusp or kinks under 1e-12 apart, or is not defined everywhere"
 _NONE_FOUND = "is not convex, and no solution was found at which the proximal maps are single-valued"
@@ -66,6 +75,8 @@ REFUSALS = {
     UNSTABLE_SYMMETRY: f"{_NOT_CONVEX} the replica-symmetric solution is unstable",
     NOT_DEEPEST: f"{_NOT_CONVEX} some fit has a lower objective than any solution that was found",
     EQUAL_WELLS: f"{_NOT_CONVEX} the free energy does not choose between two solutions: pick one with --start",
+    BOUNDED_NOT_CONVEX: "outside the theory: bounds are covered only for a convex loss and penalty",
+    INVALID_LAW: "the teacher or the prior is invalid at these values",
 }
 # Past this V, the gradient on a coefficient is as small as the kernel's guards against underflow.
 LONGEST_PROX_STEP = 1e130
@@ -93,7 +104,10 @@ def refusal_before_solving(problem: np.ndarray, loss: np.ndarray, penalty: np.nd
     # The third stage must know whether a perfect fit exists. Without a penalty, a solution itself shows that none does.
     if levels_off(penalty) and problem[ALPHA] > problem[BOUNDARY] and problem[IS_SHARP] == 0.0:
         return UNKNOWN_BOUNDARY
-    return 0 if is_convex(loss) and is_convex(penalty) else NOT_CONVEX
+    if is_convex(loss) and is_convex(penalty):
+        return 0
+    is_bounded = problem[LOWER_BOUND] > -math.inf or problem[UPPER_BOUND] < math.inf
+    return BOUNDED_NOT_CONVEX if is_bounded else NOT_CONVEX
 
 
 def convex_refusal(problem: np.ndarray, loss: np.ndarray, penalty: np.ndarray, V: float, Vh: float) -> int:
@@ -176,14 +190,22 @@ def solve_if_convex(
     signs: Rows,
     overshoot: Rows,
     distance: np.ndarray,
+    prior: Rows,
+    teacher: Rows,
+    survey: np.ndarray,
 ) -> int:
     """An exported solver's first step."""
+    if not survey_laws(problem, prior, teacher, survey):
+        return INVALID_LAW
     choose_responses(problem, responses)
     describe(loss_jet, loss_features, responses, int(problem[RESPONSE_COUNT]), loss)
     describe(penalty_jet, penalty_features, responses, 1, penalty)
+    confine(penalty, problem[LOWER_BOUND], problem[UPPER_BOUND])
     problem[BOUNDARY] = problem[IS_SHARP] = 0.0  # not those of the point before
     if needs_boundary(penalty):
-        find_boundary(problem, free_sides(problem, responses, loss), signs, overshoot, distance)
+        free = free_sides(problem, responses, loss)
+        find_boundary(problem, free, signs, overshoot, distance)
+        problem[IS_SHARP] *= 1.0 - has_further_free_sides(problem, responses, loss, free)
     code = refusal_before_solving(problem, loss, penalty, loss_jet)
     if code != 0:
         return code

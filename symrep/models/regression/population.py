@@ -1,0 +1,65 @@
+"""The true coefficients: their law, and those of a simulated data set."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from symrep.compiler.sampler import Sampler
+from symrep.compiler.typed_law import TypedLaw
+from symrep.numeric import surveys
+from symrep.parameters import Parameter
+
+SPIKE_AND_SLAB = TypedLaw(
+    "Mixture([Normal(0, S/sqrt(sparsity)), 0], [sparsity, 1 - sparsity])",
+    "prior",
+    signs={"S": "positive", "sparsity": "positive"},
+)
+SLAB = Sampler.of("symrep.models.regression.coefficients:usual_slab")
+SIZE_MEANING = "the root mean square of the true coefficients"
+_PARAMETERS = [
+    Parameter("S", SIZE_MEANING, above=0),
+    Parameter("sparsity", "the share of true coefficients that are not 0", above=0, at_most=1, default=1.0),
+]
+_STRATUM = 32  # draws of a typed prior, for each one that is kept
+
+
+class Population(NamedTuple):
+    """With `is_correlated`, the rows' covariance has the eigenvalues of the table "spectrum"."""
+
+    prior: TypedLaw = SPIKE_AND_SLAB
+    is_correlated: bool = False
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        return _PARAMETERS if self.prior.is_short_form else self.prior.parameters
+
+    def size(self, point: Mapping[str, float]) -> float:
+        """S, which is a parameter of the usual prior and a result of any other."""
+        return point["S"] if self.prior.is_short_form else float(self.prior.survey(point)[surveys.SIZE])
+
+    def sparsity(self, point: Mapping[str, float]) -> float:
+        """The share of true coefficients that are not 0."""
+        return (
+            point["sparsity"]
+            if self.prior.is_short_form
+            else 1 - float(self.prior.survey(point)[surveys.ZEROS])
+        )
+
+    def draw(self, p: int, point: Mapping[str, float], rng: np.random.Generator) -> np.ndarray:
+        """Each has the prior's law. To spare trials, together they follow it more closely than independent ones do."""
+        if not self.prior.is_short_form:
+            strata = np.sort(self.prior.sample(rng, _STRATUM * p, point)).reshape(p, _STRATUM)
+            return rng.permutation(strata[np.arange(p), rng.integers(_STRATUM, size=p)])
+        signal, S, sparsity = np.zeros(p), point["S"], point["sparsity"]
+        count = max(1, int(sparsity * p + rng.random()))  # rounded at random, so right on average
+        signal[rng.choice(p, count, replace=False)] = SLAB.sample(rng, count, S=S, sparsity=sparsity)
+        return signal * (S / np.sqrt(np.mean(signal**2)))
+
+
+def selection(b: np.ndarray, truth: np.ndarray) -> dict[str, float]:
+    """What `CoefficientSide.selection` predicts, in one fit."""
+    chosen, is_true = b != 0, truth != 0
+    groups = {"nonzero": chosen, "tpr": chosen[is_true], "fpr": chosen[~is_true]}
+    rates = {name: float(group.mean()) if len(group) else np.nan for name, group in groups.items()}
+    return rates | {"fdp": float((chosen & ~is_true).sum() / max(1, chosen.sum()))}
