@@ -42,6 +42,7 @@ from symrep.numeric.solver import confirmed
 from symrep.numeric.state import (
     EFFORT,
     EQUATION_SCALE,
+    ERROR_BOUND,
     EXHAUSTED,
     ITERATE,
     LEAST_SIZE,
@@ -169,6 +170,7 @@ def _confirm(s: State, node: np.ndarray, tolerance: float, depth: float) -> int:
     if status != SOLVED:
         return status
     _store_place(s, SOLUTION, node)
+    node[answer_at(s) - 2] = s.scratch[ERROR_BOUND, s.n + s.results - 1]
     for i in range(s.n, s.n + s.results):
         if answer[i] == math.inf:  # the last runs were then spent on this result, at other levels
             copy(s, SOLUTION, ITERATE)

@@ -8,7 +8,8 @@ It begins with vectors that have an entry for each coordinate:
     imbalance   `unknown - side`, or the side of an implicit equation. What is within rounding of 0 is 0
     factors     what turns the imbalance into the free energy's slope, or 1 if that is not known
 
-Then come the Jacobian of the imbalance in the unknowns themselves, the free energy, and a row of the driver's answers.
+Then come the Jacobian of the imbalance in the unknowns themselves, the free energy's relative error, the free energy,
+and a row of the driver's answers.
 """
 
 import math
@@ -43,12 +44,13 @@ def layout(coordinates: int, values: int) -> np.dtype:
     vectors = [(name, float, coordinates) for name in ("place", "tangent", "weights", "imbalance", "factors")]
     outcome = [(name, float) for name in ("residual", "error", "status")]
     matrix = ("jacobian", float, (coordinates, coordinates))
-    return np.dtype([*vectors, matrix, ("energy", float), ("values", float, values), *outcome])
+    energy = [("energy_error", float), ("energy", float)]
+    return np.dtype([*vectors, matrix, *energy, ("values", float, values), *outcome])
 
 
 @inner
 def answer_at(s: State) -> int:
-    return (JACOBIAN + s.m) * s.m + 1
+    return (JACOBIAN + s.m) * s.m + 2
 
 
 @inner

@@ -12,6 +12,9 @@ from symrep.study.branches.sheets import Sheet
 from symrep.theory import TOLERANCE
 
 _SHARES = np.array([0.0, 0.19, 0.47, 0.79, 1.0])  # of a stretch over which the same sheets compete
+_ENERGY_MARGIN = (
+    30.0  # a single value's error estimate may be small by chance, and would then break a true tie
+)
 
 
 class Reign(NamedTuple):
@@ -62,9 +65,12 @@ class Dominance:
         inner = slice(int(parameters[0] == sheet.low), len(nodes) - int(parameters[-1] == sheet.high))
         rows(nodes)[: inner.start], rows(nodes)[inner.stop :] = rows(sheet.nodes)[[0, -1]]
         self._follower.correct(nodes[inner])
+        own_errors = np.fmin(nodes["error"], _ENERGY_MARGIN * nodes["energy_error"])
+        nodes["energy_error"] = nodes["error"]  # for the sheet's ends, which may be interpolated
+        nodes["energy_error"][inner] = own_errors[inner]
         if (failed := nodes["status"] != SOLVED).any():
             nodes[failed] = self._follower.inspect(sheet.guesses(self._follower, parameters[failed]))
-            nodes["error"][failed] = 1e-12
+            nodes["error"][failed] = nodes["energy_error"][failed] = 1e-12
         return nodes
 
     def _compare(self, rivals: list[Sheet], parameters: np.ndarray) -> None:
@@ -75,7 +81,7 @@ class Dominance:
             }
             solutions = [solved[sheet.original or sheet] for sheet in rivals]
             energies, errors = (
-                np.array([nodes[field] for nodes in solutions]) for field in ("energy", "error")
+                np.array([nodes[field] for nodes in solutions]) for field in ("energy", "energy_error")
             )
             wins = are_least(energies, errors)
             with np.errstate(invalid="ignore"):
@@ -114,7 +120,9 @@ class Dominance:
         nearest = zeros.narrow(gap, seen, 1e-13 * (high - low))[:2]
         crossing = float(np.dot(zeros.interpolation_weights([seen[x] for x in nearest]), nearest))
         solutions = [self._solutions(sheet, np.array([crossing])) for sheet in rivals]
-        there, errors = (np.array([nodes[field][0] for nodes in solutions]) for field in ("energy", "error"))
+        there, errors = (
+            np.array([nodes[field][0] for nodes in solutions]) for field in ("energy", "energy_error")
+        )
         if not are_least(there, errors)[[old, new]].any() and low < crossing < high:  # a third is below both
             self._decide(
                 rivals, (low, crossing), np.c_[before, are_least(there, errors)], np.c_[energies[:, 0], there]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import sympy as sp
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy import optimize
 
@@ -29,6 +29,7 @@ def peak(function, low, high):
 
 @settings(max_examples=25)
 @given(st.floats(-5, 1).map(lambda x: 1 + 10**x))
+@example(1.0000115478198468)  # the free energies differ by less than the error in m
 def test_a_magnets_spinodals_however_close(magnet, events, beta):
     m = np.sqrt(1 - 1 / beta)
     field = m - np.arctanh(m) / beta
