@@ -163,7 +163,7 @@ def test_the_spherical_p_spin_model_reads_as_it_was_typed():
 def test_selection_is_printed_without_the_solvers_guards():
     mcp = "Piecewise((lam*Abs(b) - b**2/(2*a), Abs(b) <= a*lam), (a*lam**2/2, True))"
     text = symrep.GLM(penalty=mcp).derive()
-    assert "  nonzero = <erfc(lam/(sqrt(2)*tau))>" in text and "assume that a > 0 and Vh*a > 1." in text
+    assert "  fpr = erfc(lam/sqrt(2*qh))" in text and "assume that a > 0 and Vh*a > 1." in text
 
 
 def test_a_penalty_on_the_count_is_not_taken_for_a_constant():
