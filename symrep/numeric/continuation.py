@@ -75,7 +75,7 @@ INSPECT, SEARCH, RELAX, CORRECT, VERIFY, MARCH = range(6)
 # Why a march ends, unless it is for a status of the driver's.
 AT_END_OF_RANGE, AT_A_STOP, STALLED, OUT_OF_NODES, AT_A_BOUND = range(-1, -6, -1)
 
-LONGEST_STEP, SHORTEST_STEP = 0.4, 1e-7
+LONGEST_STEP, _SHORT_STEP, SHORTEST_STEP = 0.4, 0.05, 1e-7
 # The length within which a march has reached a stop, or may step over a point where another branch crosses.
 NEAR = 1e-3
 # The parameter's share of the tangent, below which it has stopped changing; and below which a step that fails
@@ -238,8 +238,13 @@ def _march(
             break
         _begin(s, node)
         status, levels = NOT_FOUND, total_level(s)
-        if _approach(s, node, _ROUGHLY) and _correction(s, node) < _MOST_CORRECTION * step + 1e-6:
-            status = _confirm(s, node, tolerance, depth)
+        most = _MOST_CORRECTION * step + 1e-6
+        # In a short step, a large correction may be only the error of the coarse quadrature that is tried first.
+        if _approach(s, node, _ROUGHLY) and (
+            _correction(s, node) < most or (s.axes > 0 and step < _SHORT_STEP)
+        ):
+            is_far, status = _correction(s, node) >= most, _confirm(s, node, tolerance, depth)
+            status = NOT_FOUND if is_far and _correction(s, node) >= most else status
         turning = _angle(s, last, node) if status == SOLVED else math.inf
         # A long step that reverses the orientation may have jumped a narrow gap to another branch.
         is_reversed = status == SOLVED and _is_positively_oriented(s) != orientation
@@ -248,6 +253,8 @@ def _march(
             continue
         if status != SOLVED or (is_reversed and step > NEAR) or not (is_landing or _is_in_range(s, node)):
             raise_levels(s, -math.inf if total_level(s) > levels else 0.0)
+            if status == NOT_FOUND and step < _SHORT_STEP and total_level(s) < 2 * s.axes:
+                raise_levels(s, 1.0)  # the coarsest quadrature may have no solution here
             status = EXHAUSTED if s.work[RUNS_LEFT] <= 0.0 else status
             step = 0.0 if status == EXHAUSTED else step / 3.0
             if status != SOLVED and count > 2 and _has_stalled(s, nodes[count - 2], last, _STALL_AND_FAIL):

@@ -26,6 +26,7 @@ from symrep.tables.records import standing
 
 _LINES: dict[str, dict[str, Any]] = {
     "dominant": {"linewidth": 1.9},
+    "stable": {"linewidth": 1.5},
     "metastable": {"linewidth": 1.1, "alpha": 0.65},
     "unstable": {"linewidth": 1.0, "alpha": 0.8, "linestyle": (0, (3, 2))},
     "solved": {},

@@ -18,7 +18,7 @@ Zeros = frozenset[str]  # the unknowns that are 0 in a solution
 
 
 class Phase(NamedTuple):
-    dominant: Zeros | None  # None where no stable solution was found
+    dominant: Zeros | None  # None where no dominant solution was found
     metastable: frozenset[Zeros] = frozenset()
     copies: int = 1  # how many solutions tie as the dominant one, as mirror images do
     is_broken: bool = False  # whether the dominant solution's `stability` is above 1
@@ -107,7 +107,7 @@ def _named(phases: list[Phase], unknowns: Sequence[str]) -> dict[Phase, str]:
     names = {}
     for phase in phases:
         if phase.dominant is None:
-            names[phase] = "no stable solution found"
+            names[phase] = "no dominant solution found"
         elif not telling:
             names[phase] = "a metastable solution too" if phase.metastable else "no metastable solution"
         else:

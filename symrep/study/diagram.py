@@ -134,7 +134,7 @@ def _phases(trace: list[Record], along: str, unknowns: list[str]) -> tuple[list[
             low, high = sorted(row[along] for row in pair)
             zeros = frozenset(name for name in unknowns if pair[0][name] == pair[1][name] == 0)
             is_broken = sum((row.get("stability") or 0.0) - 1 for row in pair) > 1e-8
-            steps.append(_StableStep(low, high, kind != "metastable", zeros, is_broken))
+            steps.append(_StableStep(low, high, kind in ("dominant", "solved"), zeros, is_broken))
     edges, found = [0.0], list[Phase]()
     for low, high in itertools.pairwise(
         sorted({0.0, 1.0, *(x.low for x in steps), *(x.high for x in steps)})

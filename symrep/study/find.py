@@ -190,8 +190,10 @@ class _Search:
                 self._onset_before(goal, curve, sample) or sample.record
             )  # with no solved neighbour on the other side
         jumps = [self._jump(goal, curve, *pair) for curve in seen for pair in pairwise(curve.solved)]
+        has_gaps = any(len(curve.solved) < len(curve.samples) for curve in seen)
+        verdict = "was not met" if has_gaps else "cannot be reached"
         cause = next(filter(None, jumps), None) or (
-            f"{goal.result}={goal.target:g} cannot be reached {_searched(goal, seen)}: {_extent(goal, seen)}"
+            f"{goal.result}={goal.target:g} {verdict} {_searched(goal, seen)}: {_extent(goal, seen)}"
         )
         raise UnsolvedError(cause + self._elsewhere(goal))
 

@@ -15,7 +15,7 @@ from symrep.study.branches import seeds
 from symrep.study.branches.atlas import Atlas
 from symrep.study.branches.columns import columns_of, places_of
 from symrep.study.branches.dominance import Dominance, are_least
-from symrep.study.branches.follower import Follower, Nodes, Span, picked
+from symrep.study.branches.follower import Follower, Nodes, Span, picked, solved
 from symrep.study.branches.stability import Stability
 from symrep.study.curve import axes
 from symrep.study.progress import progress
@@ -30,6 +30,7 @@ _POINT_EFFORT, _SWEEP_EFFORT, FULL_EFFORT = 8e3, 5e4, 2e5
 _LEAST_RUNS = 150  # that a search takes. One that could not finish is not begun
 _SHORTEST_SWEEP = 5
 _BATCH = 4096
+_ROUGH_ENERGY = 1e-5  # the relative error in the free energy of a solution that is not resolved
 _REACH = 3.0  # in e-folds of a parameter, over which `--all` follows each solution to find its twins
 
 
@@ -63,6 +64,14 @@ class Census:
     def dominance(self, are_rivals: np.ndarray) -> np.ndarray:
         return are_least(np.where(are_rivals, self.nodes["energy"], np.nan), self.nodes["error"])
 
+    def are_decided(self, energies: np.ndarray) -> np.ndarray:
+        """Whether no solution that is still to be found, or to be resolved, may lie below each of these."""
+        follower, least = self.follower, np.inf
+        if follower.unresolved:
+            rough = solved(follower.inspect(follower.at(np.array(follower.unresolved))))
+            least = rough["energy"][self._stability.are_stable(rough)].min(initial=np.inf)
+        return ~(least < energies - _ROUGH_ENERGY * abs(energies)) & (not follower.is_exhausted)
+
     def nearest_stable(self, values: np.ndarray) -> Nodes:
         """The stable solution that is nearest to these values of the unknowns, or none."""
         stable, follower = picked(self.nodes, self.are_stable), self.follower
@@ -86,7 +95,7 @@ def stable_solutions(
         for batch in (rows[first : first + _BATCH] for first in range(0, len(rows), _BATCH)):
             nodes = follower.inspect(follower.at(places_of(follower, table | points, batch)))
             is_known[batch], is_stable[batch] = nodes["status"] == SOLVED, stability.are_stable(nodes)
-            is_stable[batch] &= ~follower.are_past_a_bound(nodes)
+            is_stable[batch] &= ~(follower.are_past_a_bound(nodes) | follower.are_on_a_bound(nodes))
     for row in np.flatnonzero(~is_solved | (is_known & ~is_stable)).tolist():
         # What is not resolved may be the solution that is wanted, unless the driver has only been drawn to a bound.
         if is_solved[row] or theory.bounds or table["status"][row].startswith("no solution found"):
@@ -103,7 +112,7 @@ def stable_solutions(
             theory.kernel.spec["unknowns"][name] == "real"
         ):  # what a symmetry keeps at 0 is left with the solver's error
             table[name][abs(table[name]) <= 2 * SMALL * table["error"]] = 0.0
-    return table | {"stable": _flags(is_stable, is_known)}
+    return table | {"stable": flags(is_stable, is_known)}
 
 
 def labelled(model: Branching, points: Columns, settings: Settings) -> ResultColumns:
@@ -173,7 +182,9 @@ def _listed(
     dominant = census.dominance(census.are_stable & are_admitted)
     columns |= {"stable": census.are_stable, "dominant": dominant}
     found: dict[str, Any] = {name: column[order] for name, column in columns.items()}
-    found["dominant"] = _flags(dominant[order], ~dominant[order] | (not follower.is_exhausted))
+    found["dominant"] = flags(
+        dominant[order], (~dominant | census.are_decided(census.nodes["energy"]))[order]
+    )
     return {name: column[order] for name, column in repeated.items()}, found | {"status": ["ok"] * len(order)}
 
 
@@ -224,7 +235,7 @@ def _dominance(model: Branching, points: Columns, table: dict[str, Any], setting
             is_on_it = sheet.holds(follower, places)
             matches += is_on_it
             is_dominant[rows[is_on_it]] = dominance.are_dominant(sheet, places[is_on_it, 0])
-        is_known[rows] = (matches == 1) & atlas.is_complete
+        is_known[rows] = (matches == 1) & atlas.is_complete & ~dominance.are_in_doubt(places[:, 0])
         if not atlas.is_complete:
             stable[rows] = np.nan  # a search at each point would cost still more
     for row in np.flatnonzero((stable == 1) & ~is_known).tolist():
@@ -236,8 +247,8 @@ def _dominance(model: Branching, points: Columns, table: dict[str, Any], setting
         energies = [*own["energy"], *census.nodes["energy"][census.are_stable]]
         errors = [table["error"][row], *census.nodes["error"][census.are_stable]]
         is_dominant[row] = are_least(np.array(energies), np.array(errors))[0]
-        is_known[row] = not (follower.is_exhausted and is_dominant[row])
-    return _flags(is_dominant, is_known)
+        is_known[row] = not is_dominant[row] or census.are_decided(own["energy"])[0]
+    return flags(is_dominant, is_known)
 
 
 def _sweeps(theory: Theory, points: Columns, wanted: np.ndarray) -> Iterator[tuple[np.ndarray, Span | None]]:
@@ -263,10 +274,10 @@ def _point(points: Columns, row: int) -> dict[str, float]:
     return {name: float(column[row]) for name, column in points.items()}
 
 
-def _flags(flags: np.ndarray, is_known: np.ndarray) -> Any:
+def flags(values: np.ndarray, is_known: np.ndarray) -> Any:
     """A column of booleans, with None for what is not known."""
     return (
-        flags
+        values
         if is_known.all()
-        else [x if known else None for x, known in zip(flags.tolist(), is_known, strict=True)]
+        else [x if known else None for x, known in zip(values.tolist(), is_known, strict=True)]
     )

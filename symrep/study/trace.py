@@ -19,7 +19,7 @@ from symrep.study.branches.follower import Follower, Nodes, Span, joined
 from symrep.study.branches.sheets import Branch, are_marginal
 from symrep.study.curve import Curve, PointSolver, Sample, axes
 from symrep.study.progress import progress
-from symrep.study.solutions import FULL_EFFORT, LABELS, Branching, concatenated
+from symrep.study.solutions import FULL_EFFORT, LABELS, Branching, concatenated, flags
 from symrep.study.solve import Settings, tabulated
 from symrep.tables import records
 from symrep.theory import TOLERANCE, Theory
@@ -135,17 +135,18 @@ def branch_columns(atlas: Atlas, branch: Branch, dominance: Dominance) -> dict[s
     if low <= 0 <= high:  # and a crossing at h = 0 is found to within rounding
         parameter[abs(parameter) < 1e-14 * (high - low)] = 0.0
     status = [
-        "ok" if error <= TOLERANCE else f"not resolved: this {event} is located only to {error:.0e}"
+        "ok" if error <= TOLERANCE else f"not resolved: this {event} is located only to {error:.1e}"
         for error, event in zip(nodes["error"].tolist(), events, strict=True)
     ]
     causes: list[str | None] = [None] * len(nodes)
     for k, end_of_branch in zip((0, -1), branch.ends, strict=True):
         causes[k] = causes[k] or end_of_branch.cause or None
+    is_open = dominant & (dominance.are_in_doubt(nodes["place"][:, 0]) | (not atlas.is_complete))
     return columns_of(follower, nodes) | {
         name: parameter,
         "status": status,
         "stable": stable,
-        "dominant": dominant if atlas.is_complete else [None if x else False for x in dominant],
+        "dominant": flags(dominant, ~is_open),
         "event": [None if event in ("", OSCILLATION) else event for event in events],
         "end": causes,
     }

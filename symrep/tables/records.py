@@ -75,9 +75,10 @@ def misses(record: Record, name: str) -> bool:
 
 
 def standing(first: Record, second: Record) -> str:
-    """That of a branch between two records of a trace: dominant, metastable, unstable, or only solved."""
+    """That of a branch between two records of a trace: dominant, metastable, unstable, or only stable or solved."""
     if not isinstance(first["stable"], bool):
         return "solved"
     if not (first["stable"] and second["stable"]):
         return "unstable"
-    return "metastable" if False in (first["dominant"], second["dominant"]) else "dominant"
+    labels = first["dominant"], second["dominant"]
+    return "metastable" if False in labels else "stable" if None in labels else "dominant"

@@ -29,39 +29,48 @@ class Atlas:
         self._onsets: list[Nodes] = []
         self._edges_tried: list[np.ndarray] = []
         self._open_ends: list[tuple[Branch, int, int]] = []  # with the side, and the outcome of its march
-        idle = 0
+        self._symmetric: list[np.ndarray] = []  # starts that a mirror of the solutions leaves where they are
+        patience = seeds.Patience(follower, 1)
         for number, places in enumerate([known] if suffice else seeds.rounds(follower)):
-            is_fruitful = self._search(places if number or suffice else np.concatenate([known, places]))
-            idle = 0 if is_fruitful or not number else idle + 1
-            if idle >= (1 if self.branches and follower.has_averages else 3):
+            before = [*self.sheets]
+            successes = self._search(places if number or suffice else np.concatenate([known, places]))
+            while self._symmetric and not suffice:
+                self._search(self._symmetric.pop())
+            if patience.runs_out(number, is_fruitful=self.sheets != before, successes=successes):
                 break
         self._sharpen_onsets()
         for branch, side, outcome in self._open_ends:
             branch.ends[side] = ends.end_of(follower, _last(branch.nodes, side), outcome, self._onsets)
+            if branch.ends[side].cause:
+                branch.sheets[-side].lost_at.append(branch.nodes["place"][-side, 0])
 
     @property
     def is_complete(self) -> bool:
         """Whether the search ran its course."""
         return not self.follower.is_exhausted and len(self.branches) < MOST_BRANCHES
 
-    def _search(self, starts: np.ndarray) -> bool:
-        """Follow each new solution that these starts lead to. False if there is none."""
-        follower, count = self.follower, len(self.sheets)
-        rough = seeds.rough_solutions(follower, self.stability, starts)
-        if not count:
+    def _search(self, starts: np.ndarray) -> int:
+        """Follow each new solution that these starts lead to. Returns how many they led to, new or not."""
+        follower = self.follower
+        successes = len(rough := seeds.rough_solutions(follower, self.stability, starts))
+        if not self.sheets:
             follower.adopt_sizes(rough["place"])
         rough = picked(rough, ~self._are_known(rough["place"]))
         while len(rough) and self.is_complete:
-            before = len(self.sheets)
+            before = {*self.sheets}
             if (seed := seeds.confirmed(follower, self.stability, rough[:1])) is not None:
                 self._add(paths.through(follower, seed, self._onsets))
             rough = picked(rough, follower.distances(rough, rough["place"][0]) > ON_A_SHEET)
-            rough = picked(rough, ~self._are_known(rough["place"], before))
-        return len(self.sheets) > count
+            new = [sheet for sheet in self.sheets if sheet not in before]
+            rough = picked(rough, ~self._lie_on(new, rough["place"]))
+        return successes
 
-    def _are_known(self, places: np.ndarray, first_sheet: int = 0) -> np.ndarray:
+    def _are_known(self, places: np.ndarray) -> np.ndarray:
+        return self._lie_on(self.sheets, places)
+
+    def _lie_on(self, sheets: list[Sheet], places: np.ndarray) -> np.ndarray:
         are_known = np.zeros(len(places), dtype=bool)
-        for sheet in self.sheets[first_sheet:]:
+        for sheet in sheets:
             if not are_known.all():
                 are_known[~are_known] = sheet.holds(self.follower, places[~are_known])
         return are_known
@@ -86,6 +95,7 @@ class Atlas:
         for signs in paths.mirrors(follower, nodes):
             if paths.mirror_image(follower, picked(nodes, len(nodes) // 3), signs) is None:
                 continue
+            self._symmetric.append(np.where(signs < 0, np.nan, nodes["place"][[0, len(nodes) // 2, -1]]))
             if (
                 not self._is_known(nodes["place"] * signs)
                 and (image := paths.mirror_image(follower, nodes, signs)) is not None
@@ -108,8 +118,9 @@ class Atlas:
 
     def _keep(self, nodes: Nodes, events: list[str], path: Path) -> list[Sheet]:
         """Each stretch that solves the equations becomes a branch. Returns their sheets."""
+        are_valid = self._are_valid(nodes)
         count = len(self.sheets)
-        for first, last in _valid_stretches(self.stability.are_valid(nodes), are_marginal(events)):
+        for first, last in _valid_stretches(are_valid, are_marginal(events)):
             own, own_events = nodes[first : last + 1], events[first : last + 1]
             are_stable = _with_settled_ends(self.stability.are_stable(own), own)
             branch = Branch(
@@ -122,7 +133,34 @@ class Atlas:
             ):
                 if is_end and outcome is not None and outcome != AT_END_OF_RANGE:
                     self._open_ends.append((branch, side, outcome))
-        return self.sheets[count:]
+        kept = self.sheets[count:]
+        self._drop_fragments_of(kept)
+        return kept
+
+    def _drop_fragments_of(self, sheets: list[Sheet]) -> None:
+        """A march that was cut short leaves a part of a branch, which a later one may follow further."""
+        for branch in dict.fromkeys(branch for branch, _, _ in self._open_ends):
+            places = branch.nodes["place"][[0, len(branch.nodes) // 2, -1]]
+            if branch.sheets[0] not in sheets and self._lie_on(sheets, places).all():
+                self.branches.remove(branch)
+                self.sheets = [sheet for sheet in self.sheets if sheet not in branch.sheets]
+                self._open_ends = [end for end in self._open_ends if end[0] is not branch]
+
+    def _are_valid(self, nodes: Nodes) -> np.ndarray:
+        """An unknown that is only tiny seems to be 0 on part of an edge. Its own branch replaces that part."""
+        follower, are_valid = self.follower, self.stability.are_valid(nodes)
+        if are_valid.all() or not are_valid.any():
+            return are_valid
+        is_rounded = (nodes["imbalance"][are_valid] == 0).all(axis=0) & np.isnan(nodes["place"][0])
+        if not nodes["imbalance"][:, is_rounded].any():
+            return are_valid
+        self._search(seeds.released(follower, picked(nodes, ~are_valid))[::4])
+        for sheet in self.sheets:
+            rows = np.flatnonzero(are_valid & sheet.covers(nodes["place"][:, 0]))
+            own, other = nodes["place"][rows], sheet.guesses(follower, nodes["place"][rows, 0])["place"]
+            gaps = abs(follower.values(own) - follower.values(other)) / follower.typical
+            are_valid[rows] = ~(gaps < np.where(np.isnan(own), 1e-9, ON_A_SHEET)).all(axis=1)
+        return are_valid
 
     def _note(self, onset: Nodes) -> bool:
         """False if it is known."""

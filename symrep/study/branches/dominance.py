@@ -1,5 +1,6 @@
 """Which stable solutions have the least free energy, and the crossings at which that changes."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -51,6 +52,28 @@ class Dominance:
                 self._compare(rivals, low * (1 - _SHARES) + high * _SHARES)
             elif len(rivals) == 1:
                 self._reigns.append(Reign(low, high, rivals))
+        self._doubts = [*self._beyond_lost_sheets(1), *self._beyond_lost_sheets(-1)]
+
+    def _beyond_lost_sheets(self, way: int) -> Iterator[Reign]:
+        """Those that come after a dominant sheet is lost, going this way, and before it is found again."""
+        lost_at = None
+        for reign in self._reigns[::way]:
+            entry, end = (reign.low, reign.high)[::way]
+            if lost_at is not None:
+                is_found_again = any(
+                    way * lost_at <= way * x <= way * entry for sheet in reign.sheets for x in sheet.lost_at
+                )
+                if not is_found_again:
+                    yield reign
+                    continue
+            lost_at = end if reign.sheets and all(end in sheet.lost_at for sheet in reign.sheets) else None
+
+    def are_in_doubt(self, parameters: np.ndarray) -> np.ndarray:
+        """Whether a sheet that could not be followed this far may be the dominant one."""
+        found = np.zeros(len(parameters), dtype=bool)
+        for low, high, _ in self._doubts:
+            found |= (low <= parameters) & (parameters <= high)
+        return found
 
     def are_dominant(self, sheet: Sheet, parameters: np.ndarray) -> np.ndarray:
         found = np.zeros(len(parameters), dtype=bool)

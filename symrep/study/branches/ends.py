@@ -102,7 +102,7 @@ def _limit(follower: Follower, last: Nodes) -> Nodes:
 def _cause(follower: Follower, last: Nodes, gone: np.ndarray, outcome: int) -> str:
     sizes = np.nan_to_num(abs(last["values"][0, 1 : len(follower.names)]) / follower.typical[1:])
     if gone.any():
-        return f"{follower.names[np.argmax(gone)]} has all but vanished"
+        return f"{follower.names[np.argmax(gone & (follower.signs != 0))]} has all but vanished"
     if sizes.max() > 1e3:
         return f"{follower.names[1 + np.argmax(sizes)]} grows by orders of magnitude"
     return _CAUSES.get(NOT_FOUND if outcome == AT_A_STOP else outcome) or follower.theory.cause(outcome, 0)

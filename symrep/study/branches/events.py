@@ -41,6 +41,11 @@ class Tests:
     def __init__(self, follower: Follower, nodes: Nodes) -> None:
         is_held = np.isnan(nodes["place"][0, 1:])
         self._free, self._held = np.flatnonzero(~is_held), np.flatnonzero(is_held)
+        # If no symmetry keeps the held unknowns at 0, they follow the free ones, and all share their eigenvalues.
+        is_coupled = (
+            is_held.any() and (abs(jacobians(nodes[:1])[0, self._held[:, None], self._free]) > 1e-3).any()
+        )
+        self._blocks = (np.arange(len(is_held)),) if is_coupled else (self._free, self._held)
         self._factors = np.where(nodes["factors"][0, 1:] != 0, nodes["factors"][0, 1:], 1.0)
         # An implicit equation's slope falls with the square of its unknown's size.
         self._factors /= np.where(follower.is_explicit, 1.0, np.maximum(1.0, follower.typical) ** 2)[1:]
@@ -48,7 +53,7 @@ class Tests:
         self._stability = [1 + names.index("stability")] if "stability" in names else []
         free, held = len(self._free), len(self._held)
         self.kinds = [FOLD, *[ONSET] * (free + 2 * held), *[INSTABILITY] * len(self._stability)]
-        self.free_rates, self.rates = slice(1, 1 + free), slice(1, 1 + free + held)
+        self.free_rates, self.rates = slice(1, 1 + len(self._blocks[0])), slice(1, 1 + free + held)
         self._noise = np.array(
             [_NOISE, *[MARGINAL] * (free + held), *[0.0] * held, *[_NOISE] * len(self._stability)]
         )
@@ -64,7 +69,7 @@ class Tests:
         return np.concatenate(
             [
                 nodes["tangent"][:, :1] * nodes["weights"][:, :1],
-                *(growth_rates(matrices[:, part[:, None], part]) for part in (self._free, self._held)),
+                *(growth_rates(matrices[:, part[:, None], part]) for part in self._blocks),
                 nodes["imbalance"][:, 1 + self._held],
                 nodes["values"][:, self._stability] - 1,
             ],
@@ -189,9 +194,12 @@ def _zero(
         solutions[position] = follower.correct(follower.along(nodes, [position]), precision)
         return tests.one(solutions[position], column)
 
-    seen = {
-        x: tests.one(node, column) if precision == USUAL else test(x) for x, node in list(solutions.items())
-    }
+    seen = {x: tests.one(node, column) for x, node in solutions.items()}
+    for x, node in list(solutions.items()) if precision != USUAL else ():
+        if math.isnan(again := test(x)):  # the end of a branch is only just solved
+            solutions[x] = node
+        else:
+            seen[x] = again
     if not math.prod(map(np.sign, seen.values())) < 0:
         return None
     at_the_ends = max(map(abs, seen.values()))

@@ -102,12 +102,14 @@ class Follower:
             self.signs,
             self.is_explicit,
         )
+        self._effort = plan[bordered.RUNS_LEFT]
         self.typical = plan[bordered.TYPICAL :][: blank.m]
         sizes = abs(self.start)
         if start:
             sizes[1:] = np.fmax(sizes[1:], abs(theory.starting_values(point, tables, {})))
         self.typical[:] = np.where((sizes > 0) & (sizes < np.inf), sizes, 1.0)
         self._set_edge(_EDGES[0])
+        self.unresolved: list[np.ndarray] = []  # the places of solutions that could be found only roughly
         self._safe_depth, self._search_effort = 0.0, _NODE_EFFORT
 
         # The lower bounds and their zones, then the upper ones.
@@ -136,6 +138,13 @@ class Follower:
     def is_stretched(self, i: int, side: int) -> bool:
         """At the lower (0) or the upper (1) bound."""
         return bool(self._bounds[side, 1, i])
+
+    def are_on_a_bound(self, nodes: Nodes) -> np.ndarray:
+        """An interval is open. On its end, as at a block size of 1, the equations may hold for no reason."""
+        found = np.zeros(len(nodes), dtype=bool)
+        for i, bound in self.plain_bounds:
+            found |= abs(self.values(nodes["place"])[:, i] - bound) < ON_A_BOUND * self.typical[i]
+        return found
 
     def are_past_a_bound(self, nodes: Nodes) -> np.ndarray:
         """Which are so deep in a zone that Newton's steps in the unknown itself are too small to judge by."""
@@ -182,6 +191,10 @@ class Follower:
                 self._safe_depth = depth * (depth > USUAL.depth)
                 return
             node = further
+
+    @property
+    def spent(self) -> float:
+        return float(self._effort - self._plan[bordered.RUNS_LEFT])
 
     @property
     def is_exhausted(self) -> bool:
