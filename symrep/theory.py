@@ -255,7 +255,9 @@ class Theory:
     def _source(self) -> str:
         from symrep.compiler.modules import Slopes, system_source
 
-        is_adaptive = not self.system.is_trusted if self._is_adaptive is None else self._is_adaptive
+        is_adaptive = self._is_adaptive
+        if is_adaptive is None:
+            is_adaptive = not self.system.is_trusted or self.system.may_peak
         return system_source(self.system, is_adaptive, self._slopes and Slopes(*self._slopes))
 
     @property

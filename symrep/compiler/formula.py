@@ -171,7 +171,7 @@ def as_text(formula: Any) -> str:
     """SymPy prints Euler's number as E, which here would be a parameter."""
     if isinstance(formula, str):
         return formula.strip()
-    if inspect.isroutine(formula):
+    if inspect.isroutine(formula) or inspect.isclass(formula):
         raise InputError("a formula is text or a SymPy expression, not a Python function")
     names = map(str, getattr(formula, "free_symbols", ()))
     return str(formula) if "E" in names else re.sub(r"\bE\b", "exp(1)", str(formula))

@@ -23,6 +23,7 @@ class DenseFit(NamedTuple):
     intercept: float
     loss: float  # the likelihood's value
     objective: float
+    fields_on_corners: np.ndarray | None = None  # of the rows, for a likelihood with corners: exactly on them
 
 
 def fit(
@@ -66,7 +67,8 @@ def fit(
     if isinstance(found.penalty, Envelope):
         b = found.penalty.minimiser.copy()
     loss = likelihood.at(X @ b + level + offset).value
-    return DenseFit(b, level, loss, loss + penalty.at(b).value)
+    fields = found.likelihood.minimiser.copy() if isinstance(found.likelihood, Envelope) else None
+    return DenseFit(b, level, loss, loss + penalty.at(b).value, fields)
 
 
 def _count_held_directions(found: Descent) -> int:

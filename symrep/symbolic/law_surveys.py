@@ -19,6 +19,7 @@ from symrep.symbolic.derived_laws import (
 from symrep.symbolic.functions import Where, absolute, larger, smaller
 from symrep.symbolic.laws import Binomial, Density, Finite, Law, Poisson
 from symrep.symbolic.nodes import Average, Binder, substitute
+from symrep.symbolic.parse import FormulaParameter
 from symrep.symbolic.typed_laws import Signs, read_law
 
 TAIL_CHANCE = sp.Rational(1, 10**9)  # of a value beyond a law's reach
@@ -57,6 +58,16 @@ def is_additive(law: Law, h: sp.Symbol) -> bool:
     """Whether it is that of h plus a noise that is independent of h."""
     y = sp.Dummy("y", real=True)
     return h not in Average(sp.Function("f")(y - h), y, law).free_symbols
+
+
+def may_peak(law: Law) -> bool:
+    """Whether a formula in it may have a bump whose tails fall too fast for fixed nodes to notice it."""
+    return law.has(sp.cosh, sp.sech) or any(
+        bell.args[0].diff(x).has(x) or bell.args[0].has(sp.Abs, Where)
+        for bell in law.atoms(sp.exp)
+        for x in bell.free_symbols
+        if not (isinstance(x, FormulaParameter) and x in law.free_symbols)
+    )
 
 
 def finite(moment: sp.Expr) -> sp.Expr:

@@ -76,7 +76,7 @@ class _Fields:
             rank = _CENTRE
         elif not (node.is_Mul or (node.is_Pow and node.exp.is_Integer and node.exp > 0)):
             rank = _IN_LOSS if rank <= _CENTRE else min(rank, self._rank(node))
-        if isinstance(node, Where) and not node.args[0].has(Binder):
+        if isinstance(node, Where) and not any(x.has(*self.variables) for x in node.args[0].atoms(Binder)):
             curves = [x for x in node.args[0].atoms(sp.Function, sp.Pow) if x.has(*self.variables)]
             for curve in sp.ordered(x for x in curves if not any(x != y and x.has(y) for y in curves)):
                 self.replace(curve, min(rank, _IN_GAP), bound)  # which only ranks its fields

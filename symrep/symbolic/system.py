@@ -55,7 +55,8 @@ class System:
     `bounds` confines an unknown to an interval.
     `easy` holds parameter values from which the solver may continue to a point that it cannot start at.
     Unless it `is_trusted`, each solution is checked for a second local minimum or zero in any of its nodes,
-    for a law that is invalid there, and for a slope in the free energy.
+    for a law that is invalid there, and for a slope in the free energy. A trusted one has fixed rules for its averages,
+    unless an integrand `may_peak` between their nodes.
     """
 
     free_energy: sp.Expr
@@ -64,6 +65,7 @@ class System:
     easy: Mapping[str, float] = field(default_factory=dict)
     bounds: Mapping[sp.Symbol, tuple[float, float]] = field(default_factory=dict, kw_only=True)
     is_trusted: bool = field(default=False, kw_only=True)
+    may_peak: bool = field(default=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if not isinstance(self.free_energy, sp.Expr):

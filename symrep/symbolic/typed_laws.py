@@ -4,7 +4,7 @@ A law inside a formula is an independent draw from it, as in `sign(h + Normal(0,
 """
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import sympy as sp
@@ -55,7 +55,7 @@ def read_law(text: str, given: str | None = None, signs: Signs = ()) -> Law:
     # These two are how a `Law` of Python's prints.
     functions |= {"Transformed": (draws.calling(Transformed), 3, 3), "N": functions["Normal"]}
     law = draws.law_of(parse(text, symbols | {"inf": sp.oo, "oo": sp.oo}, functions))
-    implied = {x: FormulaParameter(x.name, **{sign: True}) for x, sign in _implied_signs(law, bool(given))}
+    implied = {x: FormulaParameter(x.name, **{sign: True}) for x, sign in _implied_signs(law)}
     return _simplified(substitute(law, implied), symbols.get(given or ""))
 
 
@@ -92,8 +92,8 @@ class _Draws:
         return as_law(law)
 
 
-def _implied_signs(law: Law, is_noise: bool) -> Iterator[tuple[sp.Symbol, str]]:
-    """Those of the parameters that stand alone as a scale, a weight or the like. Only a noise may have no width."""
+def _implied_signs(law: Law) -> Iterator[tuple[sp.Symbol, str]]:
+    """Those of the parameters that stand alone as a scale, a weight or the like."""
     for part in sp.preorder_traversal(law):
         match part:
             case LocationScale():
@@ -106,14 +106,22 @@ def _implied_signs(law: Law, is_noise: bool) -> Iterator[tuple[sp.Symbol, str]]:
                 continue
         for x in places:
             if isinstance(x, FormulaParameter) and x in law.free_symbols:
-                may_vanish = not isinstance(part, LocationScale) or (is_noise and x == part.scale)
+                may_vanish = not isinstance(part, LocationScale) or x == part.scale
                 yield x, "nonnegative" if may_vanish else "positive"
 
 
 def _simplified(law: Law, h: sp.Symbol | None) -> Law:
     match law:
         case Transformed(args=(value, x, inner)):
-            return _transformed(_simplified(as_law(value), h), x, _simplified(inner, h), h)
+            inner = _simplified(inner, h)
+            if (atoms := _few_atoms(inner)) is not None and h is not None:
+                branches = Mixture([substitute(as_law(value), {x: point}) for point in atoms[0]], atoms[1])
+                if isinstance(mixed := _simplified(branches, h), Label):
+                    return mixed
+            may_be_zero = inner.has(Poisson, Binomial, Finite, Label) and any(
+                not sign.has(h) for sign in value.atoms(sp.sign)
+            )
+            return _transformed(_simplified(as_law(value), None if may_be_zero else h), x, inner, h)
         case Mixture():
             parts = [_simplified(part, h) for part in law.laws]
             chances = [_chance_of_one(part) for part in parts]
@@ -131,6 +139,18 @@ def _simplified(law: Law, h: sp.Symbol | None) -> Law:
             Label(Where(x if slope.is_positive else slope * x, 1, 0)), x, Normal(h, 1 / abs(slope))
         )
     return Label(chance)
+
+
+def _few_atoms(law: Law) -> tuple[Sequence[sp.Expr], Sequence[sp.Expr]] | None:
+    """Its values and their chances."""
+    match law:
+        case Label():
+            return (sp.S.One, -sp.S.One), law.chances
+        case Binomial(args=(1, chance)):
+            return (sp.S.One, sp.S.Zero), (chance, 1 - chance)
+        case Finite():
+            return law.points, law.probabilities
+    return None
 
 
 def _transformed(value: Law, x: sp.Symbol, inner: Law, h: sp.Symbol | None) -> Law:

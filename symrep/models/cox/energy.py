@@ -17,6 +17,7 @@ from symrep.models.regression.stated import StatedCoefficients
 from symrep.parameters import refuse_collisions
 from symrep.symbolic.derived_laws import Transformed, Uniform
 from symrep.symbolic.functions import Where
+from symrep.symbolic.law_surveys import may_peak
 from symrep.symbolic.laws import Density, Finite, Law
 from symrep.symbolic.nodes import Average, Binder, Minimum
 from symrep.symbolic.system import System
@@ -192,6 +193,7 @@ def variational(side: CoefficientSide, outcome: Outcome) -> System:
         observables=observables(side) | {"k": sp.exp(log_k)},
         easy={"zeta": 0.1, "S": 1.0},
         is_trusted=True,
+        may_peak=may_peak(side.prior),
     )
 
 

@@ -12,6 +12,7 @@ from symrep.models.cox.energy import Delta, Outcome, S_tilde, f, g, m, predictor
 from symrep.models.cox.quadrature import INPUTS, OUTPUTS
 from symrep.models.regression.population import Population
 from symrep.symbolic.functions import rebuilt
+from symrep.symbolic.law_surveys import may_peak
 from symrep.symbolic.nodes import Average, Solution, substitute
 from symrep.symbolic.system import Condition, System, prepared
 
@@ -50,7 +51,9 @@ def coefficient_system(penalty: Formula, population: Population) -> System:
     }
     observables["scatter"] = scatter(observables["slope"], sp.S.One) if population.is_correlated else v
     decided = [Condition(unknown, value, is_explicit=True) for unknown, value in sides.items()]
-    return _PartialSystem(own, unknowns, observables, decided=decided, is_trusted=True)
+    return _PartialSystem(
+        own, unknowns, observables, decided=decided, is_trusted=True, may_peak=may_peak(side.prior)
+    )
 
 
 def failure_kernel(outcome: Outcome | None) -> InputsAndOutputs:

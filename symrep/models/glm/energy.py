@@ -17,6 +17,7 @@ from symrep.models.regression.population import Population
 from symrep.models.regression.rows import RowSide, h0, intercept, moreau_envelope
 from symrep.models.regression.teacher import Teacher
 from symrep.symbolic.functions import TINY, Where
+from symrep.symbolic.law_surveys import may_peak
 from symrep.symbolic.nodes import substitute
 from symrep.symbolic.parse import FormulaParameter
 from symrep.symbolic.system import Condition, System
@@ -86,6 +87,7 @@ def system(
         observables=observables,
         easy={"alpha": 30, "S": 1, "lam": 1, "sigma": 1, "h0": 0},
         is_trusted=True,
+        may_peak=may_peak(teacher.law.law) or may_peak(side.prior),
     )
     if not is_centred:
         return usual
@@ -102,6 +104,7 @@ def system(
         {name: expression.xreplace(values) for name, expression in observables.items()},
         usual.easy,
         is_trusted=True,
+        may_peak=usual.may_peak,
         equations_of_state=(
             *(Condition(c.unknown, c.value.xreplace(values), c.is_explicit) for c in usual.conditions),
             Condition(departure, mean_square, True),

@@ -76,12 +76,13 @@ _RESULTS = {
 
 
 def _read_bounds(given: Any) -> Bounds:
-    words = given.strip("()[] ").replace("oo", "inf").split(",") if isinstance(given, str) else list(given)
-    if len(words) != 2:
-        raise ValueError("give LOW,HIGH, with inf or -inf for none, as in 0,inf")
-    low, high = (
-        none if word is None else float(word) + 0.0 for word, none in zip(words, UNBOUNDED, strict=True)
-    )
+    words = given.strip("()[] ").replace("oo", "inf").split(",") if isinstance(given, str) else given
+    try:
+        low, high = (
+            none if word is None else float(word) + 0.0 for word, none in zip(words, UNBOUNDED, strict=True)
+        )
+    except (TypeError, ValueError):
+        raise ValueError("give LOW,HIGH, with inf or -inf for none, as in 0,inf") from None
     if not low < high:
         raise ValueError("the lower one must be below the upper one")
     return low, high
@@ -283,7 +284,12 @@ class GLM(Regression):
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         solve = functools.partial(self.theory.solve, tables=self.tables, start=settings.start)
         names = [*self.results, "free_energy", "residual", "error"]
-        return self.limits.predict(points, solve, names, settings.start)
+        table = self.limits.predict(points, solve, names, settings.start)
+        for own in self.observed:
+            for row in np.flatnonzero(~np.isfinite(table[own.name])):
+                if table["status"][row] == "ok":
+                    table["status"][row] = f"not resolved: no finite mean of {own.formula.text} was found"
+        return table
 
     def is_convex(self, points: Columns) -> bool:
         return all(map(self.limits.is_convex, records.rows(points)))

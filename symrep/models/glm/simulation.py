@@ -83,7 +83,8 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
         "intercept": best.intercept,
     } | selection(b, truth)
     for own in model.observed:
-        columns = (design @ b + best.intercept, y) if own.is_of_rows else (b, truth)
+        fitted = design @ b + best.intercept if best.fields_on_corners is None else best.fields_on_corners
+        columns = (fitted, y) if own.is_of_rows else (b, truth)
         measured[own.name] = own.formula.evaluate(point, *columns).value.mean()
     fresh = slice(controls.REFERENCE_ROWS * n)
     fields, y = np.append(fields, h[fresh]), np.append(y, new_y[fresh])

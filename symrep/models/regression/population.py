@@ -7,6 +7,7 @@ import numpy as np
 
 from symrep.compiler.sampler import Sampler
 from symrep.compiler.typed_law import TypedLaw
+from symrep.errors import UnsolvedError
 from symrep.numeric import surveys
 from symrep.parameters import Parameter
 
@@ -50,7 +51,10 @@ class Population(NamedTuple):
         """Each has the prior's law. To spare trials, together they follow it more closely than independent ones do."""
         if not self.prior.is_short_form:
             strata = np.sort(self.prior.sample(rng, _STRATUM * p, point)).reshape(p, _STRATUM)
-            return rng.permutation(strata[np.arange(p), rng.integers(_STRATUM, size=p)])
+            truth = rng.permutation(strata[np.arange(p), rng.integers(_STRATUM, size=p)])
+            if not truth.any():
+                raise UnsolvedError("every true coefficient that was drawn is 0: raise p")
+            return truth
         signal, S, sparsity = np.zeros(p), point["S"], point["sparsity"]
         count = max(1, int(sparsity * p + rng.random()))  # rounded at random, so right on average
         signal[rng.choice(p, count, replace=False)] = SLAB.sample(rng, count, S=S, sparsity=sparsity)

@@ -181,3 +181,48 @@ def test_a_simulation_needs_no_sympy():
 def test_noise_of_no_size_is_the_limit_of_a_little():
     solved = GLM("quantile").sweep(alpha=2, S=1, lam=0.5, level=0.3, sigma=[0, 1e-9])
     assert solved.test_loss[0] == pytest.approx(solved.test_loss[1])
+
+
+def test_a_narrow_peak_in_a_teacher_or_a_prior():
+    point = {"alpha": 4, "lam": 1e-12}
+    slope = GLM(teacher="h + 100*exp(-(h - 1)**2*10000)").solve(S=1, **point)["slope"]
+    bump = stats.norm.expect(lambda h: 100 * h * np.exp(-((h - 1) ** 2) * 1e4), lb=0.9, ub=1.1)
+    assert slope == pytest.approx(1 + bump, rel=1e-8)
+    size = GLM(prior="Density(exp(-200*(x - 30)**2) + exp(-x**2/2), x)").solve(sigma=1, **point)["S"]
+    assert size**2 == pytest.approx((20 + 900 + 1 / 400) / 21, rel=1e-9)
+
+
+def test_support_vectors_are_counted_on_the_hinge_itself():
+    model = GLM("hinge", teacher="logistic", observe={"support": "Piecewise((1, y*u <= 1), (0, True))"})
+    point = {"alpha": 2, "S": 1, "lam": 1}
+    assert_simulation_agrees(model, point, support=model.solve(**point)["support"])
+
+
+def test_a_boundary_that_is_not_resolved_is_only_a_lower_bound():
+    def distance(c):  # of Candes and Sur
+        shifts = -c * np.sign(Z - 0.5) * Z
+        return WEIGHTS @ ((1 + shifts**2) * stats.norm.cdf(shifts) + shifts * stats.norm.pdf(shifts))
+
+    boundary = 1 / optimize.minimize_scalar(distance).fun
+    [status] = GLM("logistic", "0", "sign(h - 0.5)").sweep(alpha=2, S=1)["status"]
+    assert status.endswith("and perhaps beyond")
+    assert 0.8 * boundary < float(status.split("<= ")[1].split(",")[0]) < boundary
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("sign(h)*Label(0.9)", {-1, 1}),
+        ("2*Binomial(1, sigmoid(h)) - 1", {-1, 1}),
+        ("sign(Poisson(exp(h)) - 1)", {-1, 0, 1}),
+    ],
+)
+def test_a_law_is_binary_if_its_draws_are(text, values):
+    law = TypedLaw(text, "teacher", "h")
+    assert set(law.sample(np.random.default_rng(0), 200, {"h": np.full(200, 0.3)})) == values
+    assert law.is_binary == (0 not in values)
+
+
+def test_an_observed_mean_that_does_not_exist():
+    with pytest.raises(UnsolvedError, match="no finite mean of log"):
+        GLM(observe="z=log(b)").solve(alpha=2, S=1, sigma=1, lam=1)

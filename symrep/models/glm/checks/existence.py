@@ -15,9 +15,11 @@ import math
 import numpy as np
 
 from symrep.models.glm.checks.problem import (
+    ALPHA,
     BOUNDARY,
     HAS_INTERCEPT,
     IS_SHARP,
+    LEAST_EIGENVALUE,
     NOISE_SCALE,
     RESPONSE_COUNT,
     TAIL_INDEX,
@@ -30,19 +32,21 @@ from symrep.numeric.shape import (
     JET_CURVATURE,
     JET_SLOPE,
     JET_VALUE,
+    LEAST_CURVATURE,
     LEFT_SLOPES,
     RIGHT_SLOPES,
     get_output,
     is_confining,
     is_convex,
     is_linear,
+    is_ridge,
     jet_at,
     put_input,
     run_rows,
 )
 
-# D and its derivatives in t0 and t1.
-DISTANCE, D_0, D_1, D_00, D_01, D_11, DISTANCE_SIZE = range(7)
+# D, its derivatives in t0 and t1, and what it changes by on every second node.
+DISTANCE, D_0, D_1, D_00, D_01, D_11, D_ERROR, DISTANCE_SIZE = range(8)
 # The average over xi is the trapezoid rule in t, with nodes at +-log(1 + exp(t)) from where h = 0. That resolves a
 # step of any width in the chance of y > 0.
 _NODES_A_SIDE, _FIRST_NODE, _NODE_SPACING = 400, -31.0, 0.125
@@ -75,7 +79,7 @@ def has_further_free_sides(problem: np.ndarray, responses: np.ndarray, loss: np.
 def find_boundary(problem: np.ndarray, free: int, signs: Rows, overshoot: Rows, d: np.ndarray) -> None:
     """Set BOUNDARY to 1/min D, by Newton's method with halved steps. It is inf if the rows are always separable.
 
-    Every D bounds the boundary from below. IS_SHARP is set only if the iteration converges.
+    Every D bounds the boundary from below. IS_SHARP is set only if the iteration and the average converge.
     """
     problem[BOUNDARY] = problem[IS_SHARP] = 1.0
     if not free:
@@ -91,7 +95,8 @@ def find_boundary(problem: np.ndarray, free: int, signs: Rows, overshoot: Rows, 
         if least * _LARGEST_BOUNDARY < 1.0:
             problem[BOUNDARY] = math.inf if problem[NOISE_SCALE] == 0.0 else _LARGEST_BOUNDARY
             break
-        problem[BOUNDARY] = max(1.0, 1.0 / least)
+        is_resolved = abs(d[D_ERROR]) < 1e-5 * least  # it is not if the chance of y > 0 jumps away from h = 0
+        problem[BOUNDARY] = max(1.0, 1.0 / (least if is_resolved else least + 2.0 * abs(d[D_ERROR])))
         determinant = d[D_00] * d[D_11] - d[D_01] * d[D_01]
         step1 = -d[D_1] / d[D_11]
         if problem[HAS_INTERCEPT]:
@@ -99,6 +104,7 @@ def find_boundary(problem: np.ndarray, free: int, signs: Rows, overshoot: Rows, 
             step1 = (d[D_01] * d[D_0] - d[D_00] * d[D_1]) / determinant
         # Newton's decrement: D is convex, and this is twice what the whole step would gain.
         if 0.0 <= -step0 * d[D_0] - step1 * d[D_1] <= 1e-12 * least:
+            problem[IS_SHARP] = 1.0 if is_resolved else 0.0
             return
     problem[IS_SHARP] = 0.0
 
@@ -135,6 +141,7 @@ def _fill_distance(
             slope = side * weight * get_output(overshoot, JET_SLOPE, i)
             curvature = weight * get_output(overshoot, JET_CURVATURE, i)
             d[DISTANCE] += weight * get_output(overshoot, JET_VALUE, i)
+            d[D_ERROR] += weight * get_output(overshoot, JET_VALUE, i) * (1.0 - 2.0 * (i % 2))
             d[D_0] += slope
             d[D_1] += slope * x
             d[D_00] += curvature
@@ -159,6 +166,20 @@ def must_exist(problem: np.ndarray, loss: np.ndarray, penalty: np.ndarray) -> bo
         return is_bounded and penalty[LEFT_SLOPES] == 0.0 and problem[IS_SHARP] > 0.0
     holds_intercept = problem[HAS_INTERCEPT] == 0.0 or (rises_left and rises_right)
     return is_bounded and is_confining(penalty) and holds_intercept
+
+
+def may_fall_for_ever(problem: np.ndarray, loss: np.ndarray, penalty: np.ndarray) -> bool:
+    """Whether a concave penalty falls without limit, and the rows are not known to hold it in every direction.
+
+    The design's least singular value is sqrt(alpha) - 1. Under a ridge, `stability` makes the same test exactly.
+    """
+    fall = max(penalty[LEFT_SLOPES], -penalty[RIGHT_SLOPES])  # at b = 1e15 or so
+    if is_convex(penalty) or fall < 1e-20:
+        return False
+    if problem[ALPHA] <= 1.0:
+        return True
+    least = loss[LEAST_CURVATURE] * problem[LEAST_EIGENVALUE] * (math.sqrt(problem[ALPHA]) - 1.0) ** 2
+    return fall > 1e3 and not is_ridge(penalty) and least <= -penalty[LEAST_CURVATURE]
 
 
 def has_infinite_error(problem: np.ndarray, loss_jet: Rows) -> bool:

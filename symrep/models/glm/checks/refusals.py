@@ -18,6 +18,7 @@ from symrep.models.glm.checks.existence import (
     free_sides,
     has_further_free_sides,
     has_infinite_error,
+    may_fall_for_ever,
     must_exist,
 )
 from symrep.models.glm.checks.perfect_fits import finds_ties, levels_off, may_tie, perfect_fit_cost
@@ -49,7 +50,7 @@ BROKEN_LOSS, BROKEN_PENALTY, HEAVY_TAILS, SINGULAR_COVARIANCE = range(1, 5)
 ALWAYS_SEPARABLE, NO_MINIMISER, TOO_FEW_ROWS, UNKNOWN_BOUNDARY = range(5, 9)
 LOOSE_INTERCEPT, UNSOLVED_ESTIMATE, UNSOLVED_EQUATIONS, MANY_MINIMISERS = range(9, 13)
 UNSOLVED_LOSS, UNSOLVED_PENALTY, MANY_VALUED_LOSS, MANY_VALUED_PENALTY = range(13, 17)
-UNSTABLE_SYMMETRY, NOT_DEEPEST, EQUAL_WELLS, BOUNDED_NOT_CONVEX, INVALID_LAW = range(17, 22)
+UNSTABLE_SYMMETRY, NOT_DEEPEST, EQUAL_WELLS, BOUNDED_NOT_CONVEX, INVALID_LAW, FALLING_PENALTY = range(17, 23)
 
 _BROKEN = "has a jump, a concave corner, a cusp or kinks under 1e-12 apart, or is not defined everywhere"
 _NONE_FOUND = "is not convex, and no solution was found at which the proximal maps are single-valued"
@@ -76,6 +77,7 @@ REFUSALS = {
     NOT_DEEPEST: f"{_NOT_CONVEX} some fit has a lower objective than any solution that was found",
     EQUAL_WELLS: f"{_NOT_CONVEX} the free energy does not choose between two solutions: pick one with --start",
     BOUNDED_NOT_CONVEX: "outside the theory: bounds are covered only for a convex loss and penalty",
+    FALLING_PENALTY: "outside the theory: the penalty falls without limit, and the objective may have no minimum",
     INVALID_LAW: "the teacher or the prior is invalid at these values",
 }
 # Past this V, the gradient on a coefficient is as small as the kernel's guards against underflow.
@@ -107,7 +109,9 @@ def refusal_before_solving(problem: np.ndarray, loss: np.ndarray, penalty: np.nd
     if is_convex(loss) and is_convex(penalty):
         return 0
     is_bounded = problem[LOWER_BOUND] > -math.inf or problem[UPPER_BOUND] < math.inf
-    return BOUNDED_NOT_CONVEX if is_bounded else NOT_CONVEX
+    if is_bounded:
+        return BOUNDED_NOT_CONVEX
+    return FALLING_PENALTY if may_fall_for_ever(problem, loss, penalty) else NOT_CONVEX
 
 
 def convex_refusal(problem: np.ndarray, loss: np.ndarray, penalty: np.ndarray, V: float, Vh: float) -> int:
