@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from symrep.models.glm.probes:signs(TypedLaw('Mixture([Normal(h, sigma), Normal(h, sigma_out)], [1 - eps, eps])', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive'))))
+# Written by scripts/generate.py from symrep.models.glm.probes:signs(TypedLaw('Mixture([Normal(h, sigma), Normal(h, sigma_out)], [1 - eps, eps])', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('share', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive'))))
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import upper_tail, where

@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from symrep.symbolic.law_surveys:with_facts('Laplace(h, sigma)', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive')))
+# Written by scripts/generate.py from symrep.symbolic.law_surveys:with_facts('Laplace(h, sigma)', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('share', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive')))
 """Derived by symrep. Do not edit."""
 
 import numpy as np

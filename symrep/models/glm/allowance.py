@@ -39,7 +39,7 @@ def allowance(
     # These can be 0 in theory and still be biased: the loss of a fit that interpolates, and a shifted intercept.
     floors = {"train_loss": 1e-3 * min(1, abs(record["test_loss"] or 1))}
     if "intercept" in nearby:
-        floors["intercept"] = abs(record["intercept"] - record["h0"])
+        floors["intercept"] = abs(record["intercept"] - record.get("h0", 0.0))
     allowed = {}
     for name in nearby:
         if (value := record[name]) is not None:

@@ -14,8 +14,8 @@ from symrep.compiler.formula import Formula
 from symrep.models.glm.observed import Observed
 from symrep.models.regression.coefficients import CoefficientSide
 from symrep.models.regression.population import Population
-from symrep.models.regression.rows import RowSide, h0, intercept, moreau_envelope
-from symrep.models.regression.teacher import Teacher
+from symrep.models.regression.rows import ClusteredRows, h0, intercept, moreau_envelope, row_side
+from symrep.models.regression.teacher import CLASSES, Teacher
 from symrep.symbolic.functions import TINY, Where
 from symrep.symbolic.law_surveys import may_peak
 from symrep.symbolic.nodes import substitute
@@ -47,7 +47,7 @@ def system(
     q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
     m, mh = sp.symbols("m_A mh" if has_spectrum else "m mh", **{"positive" if is_aligned else "real": True})
     side = CoefficientSide(penalty, mh, Vh, qh, population)
-    rows = RowSide(loss, teacher, side.signal, m, q)
+    rows = row_side(loss, teacher, side.signal, m, q)
     over_rows, shift = rows.mean, rows.shift
     # A strong lasso makes V underflow, while each row that rests on a corner of the loss has the curvature 1/V.
     step = V + TINY if guards_underflow and loss.is_kinked and penalty.is_kinked else V
@@ -73,8 +73,13 @@ def system(
         per_step = Where(V - TINY**2, side.mean_square_response / V, side.first_response)
         observables["stability"] = alpha * over_rows(squared_curvature) * step * per_step
     if teacher.law.is_binary:
-        errors = over_rows(lambda centre, label: Where(-label * centre, 1, 0))
-        observables["test_error"] = Where(q + shift**2, errors, sp.S.Half)  # an estimate of 0 guesses
+        errors = {"test_error": over_rows(is_misclassified)}
+        if isinstance(rows, ClusteredRows):
+            errors |= {
+                name: rows.given(sp.Integer(label), is_misclassified) for name, label in CLASSES.items()
+            }
+        # An estimate of 0 guesses.
+        observables |= {name: Where(q + shift**2, error, sp.S.Half) for name, error in errors.items()}
     if penalty.is_kinked:
         observables |= side.selection
     for own in observed:
@@ -83,13 +88,13 @@ def system(
     unknowns = {m: None, q: None, V: None, mh: alpha / 3, qh: alpha / 5, Vh: alpha / 3}
     usual = System(
         free_energy=alpha * over_rows(envelope) + side.free_energy + m * mh - q * Vh / 2 + qh * V / 2,
-        unknowns=unknowns | ({intercept: h0} if teacher.has_intercept else {}),
+        unknowns=unknowns | ({intercept: rows.offset} if teacher.has_intercept else {}),
         observables=observables,
         easy={"alpha": 30, "S": 1, "lam": 1, "sigma": 1, "h0": 0},
         is_trusted=True,
         may_peak=may_peak(teacher.law.law) or may_peak(side.prior),
     )
-    if not is_centred:
+    if not is_centred or teacher.is_clustered:  # whose rows feel all of q, and not that difference
         return usual
     noise_share = rows.field_noise**2 / (side.signal**2 + rows.field_noise**2)
     variance = departure + noise_share * m**2 / side.signal**2
@@ -113,9 +118,13 @@ def system(
     )
 
 
+def is_misclassified(field: sp.Expr, label: sp.Expr) -> sp.Expr:
+    return Where(-label * field, 1, 0)
+
+
 def with_shared_names(mean: sp.Expr, teacher: Teacher, side: CoefficientSide) -> sp.Expr:
     """An observed formula may use the model's own parameters."""
-    parts = alpha, teacher.law.law, side.prior, h0 * int(teacher.has_intercept)
+    parts = alpha, teacher.law.law, side.prior, h0 * int(teacher.has_true_intercept)
     known = {x.name: x for x in sp.Tuple(*parts).free_symbols}
     return substitute(
         mean, {x: known.get(x.name, x) for x in mean.free_symbols if isinstance(x, FormulaParameter)}

@@ -59,8 +59,11 @@ class Limits:
         self._boundary = functools.lru_cache(maxsize=1024)(self._find_boundary)
         model = (loss, penalty, teacher, population)
         landscape = RowKernel.of(f"{_PROBES}:landscape", *model)
+        signs = RowKernel.of(f"{_PROBES}:signs", teacher.law)
+        if teacher.is_clustered:
+            signs = RowKernel.of(f"{_PROBES}:cluster_signs", teacher.law, population)
         self.probes = {
-            "signs": Probe(RowKernel.of(f"{_PROBES}:signs", teacher.law), level=6),
+            "signs": Probe(signs, level=6),
             "overshoot": Probe(OVERSHOOT),
             "prior": Probe(population.prior.survey_kernel),
             "teacher": Probe(teacher.law.survey_kernel),
@@ -257,7 +260,7 @@ class Limits:
         teacher, law = self._teacher, self._teacher.law
         entries: dict[int, float | str] = {
             entry.ALPHA: "alpha",
-            entry.TRUE_INTERCEPT: "h0" if teacher.has_intercept else 0.0,
+            entry.TRUE_INTERCEPT: "h0" if teacher.has_true_intercept else 0.0,
             entry.LEAST_EIGENVALUE: float(self._spectrum[0]),
             entry.MEAN_EIGENVALUE: float(self._spectrum.mean()),
             entry.LOWER_BOUND: self._penalty.bounds[0],

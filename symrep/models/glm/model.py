@@ -17,7 +17,7 @@ from symrep.models.glm.limits import OVERSHOOT, Limits
 from symrep.models.glm.observed import Observed, read_observed
 from symrep.models.regression.family import PRIOR, SPECTRUM, Regression
 from symrep.models.regression.population import Population
-from symrep.models.regression.teacher import NOISES, TEACHERS, Teacher, short_form
+from symrep.models.regression.teacher import CLASSES, NOISES, TEACHERS, Teacher, short_form
 from symrep.numeric.traits import UNBOUNDED, Bounds
 from symrep.parameters import Columns, Parameter, Record, refuse_collisions
 from symrep.study.options import FormulaOption, LawOption, Option
@@ -61,6 +61,8 @@ _RESULTS = {
     "train_loss": "the mean loss on the fitted rows",
     "test_loss": "the mean loss on new rows",
     "test_error": "the share of new rows that are misclassified",
+    "test_error_plus": "that share among the rows with y = 1",
+    "test_error_minus": "that share among the rows with y = -1",
     "nonzero": "the share of fitted coefficients that are not 0",
     "tpr": "the share of true coefficients that are selected",
     "fpr": "the chance that a null coefficient is selected",
@@ -106,6 +108,7 @@ class GLM(Regression):
         prior: the law of a true coefficient, in place of `S` and `sparsity`.
         bounds: the least and the greatest value that a coefficient may have.
         observe: name -> a formula in `b` and `b0`, or in a fitted row's `y` and `u`, whose mean is a further result.
+        data: "gaussian"; or "clusters", for rows y b0/sqrt(p) + N(0, I) with y = 1 in a `share` of them, and else -1.
     """
 
     loss = FormulaOption(
@@ -133,6 +136,7 @@ class GLM(Regression):
         read=read_observed,
         repeats=True,
     )
+    data = Option("the law of the rows (default: gaussian)", "gaussian", choices=["gaussian", "clusters"])
 
     @staticmethod
     def system(
@@ -195,6 +199,7 @@ class GLM(Regression):
         penalty = self.bounded_penalty
         is_reported = {
             "test_error": self.teacher.law.is_binary,
+            **dict.fromkeys(CLASSES, self.teacher.is_clustered),
             "nonzero": penalty.is_kinked,
             **dict.fromkeys(_RATES, penalty.is_kinked and penalty.traits(self.typical_penalty).selects),
             "intercept": self.has_intercept,
@@ -213,6 +218,8 @@ class GLM(Regression):
 
     @functools.cached_property
     def teacher(self) -> Teacher:
+        if self.data == "clusters":
+            return Teacher(short_form("clusters"), self.has_intercept, is_clustered=True)
         given = self.given_teacher
         law = given if isinstance(given, TypedLaw) else short_form(self.noise if given == "linear" else given)
         return Teacher(law, self.has_intercept)
@@ -251,6 +258,10 @@ class GLM(Regression):
         )
 
     def check_options(self) -> None:
+        if self.data == "clusters" and (self.given_teacher, self.noise) != ("linear", "gaussian"):
+            raise InputError("clusters take no teacher or noise: a row's label is its cluster")
+        if self.data != "gaussian" and self.has_spectrum:
+            raise InputError(f"{self.data} with a spectrum are not covered")
         if self.given_teacher != "linear" and self.noise != "gaussian":
             raise InputError(
                 f"{self.noise} noise is for the linear teacher, not for {self.options['teacher']}"

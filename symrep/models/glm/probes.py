@@ -8,8 +8,9 @@ from symrep.models.glm.energy import alpha
 from symrep.models.regression import coefficients
 from symrep.models.regression.coefficients import CoefficientSide
 from symrep.models.regression.population import Population
-from symrep.models.regression.rows import RowSide, h, intercept, moreau_envelope, u
+from symrep.models.regression.rows import h, intercept, moreau_envelope, row_side, u
 from symrep.models.regression.teacher import Teacher
+from symrep.symbolic.law_surveys import root_mean_square
 from symrep.symbolic.reduction import polynomial_mean
 
 slope, scatter = sp.Dummy("slope", real=True), sp.Dummy("scatter", positive=True)
@@ -35,6 +36,16 @@ def signs(teacher: TypedLaw) -> Statement:
     return [h], {"not_positive": law.cdf(0), "positive": law.sf(0)}
 
 
+def cluster_signs(teacher: TypedLaw, population: Population) -> Statement:
+    """The same chances, times the density of h in that cluster, relative to a normal one that is centred on 0."""
+    variables, chances = signs(teacher)
+    size = root_mean_square(population.prior.law)
+    return variables, {
+        name: chance * sp.exp(label * h - size**2 / 2)
+        for (name, chance), label in zip(chances.items(), (-1, 1), strict=True)
+    }
+
+
 def landscape(loss: Formula, penalty: Formula, teacher: Teacher, population: Population) -> Statement:
     """For b = slope b0 + scatter z, which ignores the data: its objective over p, which bounds the minimum.
 
@@ -44,7 +55,7 @@ def landscape(loss: Formula, penalty: Formula, teacher: Teacher, population: Pop
     side = CoefficientSide(penalty, sp.S.One, sp.S.One, sp.S.One, population)
     variance = side.signal**2
     q = slope**2 * variance + scatter**2 * variance / side.size**2
-    rows = RowSide(loss, teacher, side.signal, slope * variance, q)
+    rows = row_side(loss, teacher, side.signal, slope * variance, q)
     data = alpha * rows.mean(loss)
     return [slope, scatter, intercept], {
         "objective": data + side.mean(penalty(slope * side.truth + scatter * coefficients.z)),
@@ -64,7 +75,7 @@ def projection(loss: Formula, penalty: Formula, teacher: Teacher, population: Po
     weak = 1 / _LONG_STEP
     side = CoefficientSide(penalty, slope * weak, weak, (scatter * weak) ** 2, population)
     b, a = side.estimate, side.eigenvalue
-    rows = RowSide(loss, teacher, side.signal, side.mean(a * b * side.truth), side.mean(a * b**2))
+    rows = row_side(loss, teacher, side.signal, side.mean(a * b * side.truth), side.mean(a * b**2))
 
     def nearest(centre: sp.Expr, y: sp.Expr) -> sp.Expr:
         return moreau_envelope(loss, _LONG_STEP, centre, y).minimiser

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 from typing import Protocol
 
 import numpy as np
@@ -15,7 +16,8 @@ from symrep.models.glm.observed import Observed
 from symrep.models.regression import controls
 from symrep.models.regression.population import Population, selection
 from symrep.models.regression.spectrum import spread
-from symrep.models.regression.teacher import Point, Teacher
+from symrep.models.regression.teacher import CLASSES, Point, Teacher
+from symrep.study.campaigns.controls import Control
 
 _TEST_ROWS = 20_000
 # For a non-convex fit, the multiples of the truth that are tried as starts, and how many of them are descended from.
@@ -57,6 +59,9 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
     design *= np.sqrt(variances)
     fields = design @ truth
     y = model.teacher.draw(fields + h0, point, rng)
+    if model.teacher.is_clustered:
+        design += np.outer(y, truth / p)
+        fields = design @ truth
 
     loss, penalty = FormulaSum(model.loss, point, y), FormulaSum(model.bounded_penalty, point)
     fit = functools.partial(dense.fit, design, loss, penalty, intercept=model.teacher.has_intercept)
@@ -70,7 +75,9 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
 
     h, u = _new_fields(truth, b, variances, rng)
     new_y, new_u = model.teacher.draw(h + h0, point, rng), u + best.intercept
-    slope = b @ truth / (truth @ truth)
+    if model.teacher.is_clustered:
+        h, new_u = h + new_y * (truth @ truth / p), new_u + new_y * (b @ truth / p)
+    slope, errors = b @ truth / (truth @ truth), (1 - new_y * np.sign(new_u)) / 2
     measured = {
         "m": b @ truth / p,
         "q": b @ b / p,
@@ -79,9 +86,12 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
         "mse": np.mean((b - truth) ** 2),
         "train_loss": best.loss / n,
         "test_loss": FormulaSum(model.loss, point, new_y).at(new_u).value / _TEST_ROWS,
-        "test_error": np.mean(1 - new_y * np.sign(new_u)) / 2,
+        "test_error": errors.mean(),
         "intercept": best.intercept,
     } | selection(b, truth)
+    if model.teacher.is_clustered:
+        measured |= {name: _class_error(label, b, best.intercept, truth) for name, label in CLASSES.items()}
+        measured["rows with y = 1"] = Control(float(np.count_nonzero(y > 0)), mean=n * point["share"])
     for own in model.observed:
         fitted = design @ b + best.intercept if best.fields_on_corners is None else best.fields_on_corners
         columns = (fitted, y) if own.is_of_rows else (b, truth)
@@ -94,6 +104,12 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
             design, variances, truth, scores[:n]
         )
     return measured | controls.of_signal(truth, variances, model.population, point, rng)
+
+
+def _class_error(label: int, b: np.ndarray, intercept: float, truth: np.ndarray) -> float:
+    """Exactly, since the new rows that are drawn may hold few of a rare class."""
+    margin, spread = b @ truth / len(b) + label * intercept, math.sqrt(2 * np.mean(b**2))
+    return math.erfc(margin / spread) / 2 if spread else (1 - np.sign(margin)) / 2
 
 
 def _starts(

@@ -3,16 +3,15 @@
 import sympy as sp
 
 from symrep.compiler.formula import Formula
-from symrep.models.glm.energy import V, Vh, alpha, qh, with_shared_names
+from symrep.models.glm.energy import V, Vh, alpha, is_misclassified, qh, with_shared_names
 from symrep.models.glm.observed import Observed
 from symrep.models.regression.population import Population
 from symrep.models.regression.rows import h, h0, intercept, moreau_envelope, xi, y, z
 from symrep.models.regression.stated import StatedCoefficients
-from symrep.models.regression.teacher import Teacher
+from symrep.models.regression.teacher import CLASSES, Teacher
 from symrep.presentation.algebra.nests import Stated
 from symrep.presentation.algebra.proximal import with_proximal_maps
 from symrep.symbolic.derived_laws import Transformed
-from symrep.symbolic.functions import Where
 from symrep.symbolic.laws import Law
 from symrep.symbolic.nodes import Average, substitute
 from symrep.symbolic.system import System
@@ -42,7 +41,14 @@ class StatedModel:
         self.side = StatedCoefficients(penalty, mh, Vh, qh, population)
         self.shift = intercept * int(teacher.has_intercept)
 
+    @property
+    def mean_field(self) -> sp.Expr:
+        """Of a fitted field, given the response and the true field."""
+        return (y * self.m if self.teacher.is_clustered else self.m / self.side.signal * xi) + self.shift
+
     def over_responses(self, body: sp.Expr) -> sp.Expr:
+        if self.teacher.is_clustered:
+            return Average(body, y, Stated(self.teacher.law.law))
         law = substitute(
             self.teacher.law.law, {h: self.side.signal * xi + h0 * int(self.teacher.has_intercept)}
         )
@@ -53,7 +59,7 @@ class StatedModel:
     @property
     def system(self) -> System:
         m, q, side, loss = self.m, self.q, self.side, self.loss
-        centre = m / side.signal * xi + sp.sqrt(q - m**2 / side.signal**2) * z + self.shift
+        centre = self.mean_field + sp.sqrt(q if self.teacher.is_clustered else q - m**2 / side.signal**2) * z
         envelope = moreau_envelope(loss, V, centre, y)
 
         def over_rows(body: sp.Expr) -> sp.Expr:
@@ -72,7 +78,10 @@ class StatedModel:
             * side.mean_square_response,
         }
         if self.teacher.law.is_binary:
-            observables["test_error"] = over_rows(Where(-y * centre, 1, 0))
+            observables["test_error"] = over_rows(is_misclassified(centre, y))
+        if self.teacher.is_clustered:
+            for name, label in CLASSES.items():
+                observables[name] = Average(is_misclassified(centre.xreplace({y: label}), label), z)
         if side.penalty.is_kinked:
             observables |= side.selection
         for own in self._observed:

@@ -6,7 +6,7 @@ from symrep.models.glm.energy import V, Vh, alpha, qh
 from symrep.models.glm.stated import StatedModel, mh
 from symrep.models.regression import coefficients
 from symrep.models.regression.coefficients import b
-from symrep.models.regression.rows import u, xi, y, z
+from symrep.models.regression.rows import u, y, z
 from symrep.presentation.derivation import Step, named
 from symrep.symbolic.replica import BorderedMatrix, ReplicaMatrix
 from symrep.symbolic.replica_limits import (
@@ -41,10 +41,8 @@ def coefficient_integral(model: StatedModel) -> sp.Expr:
 
 def row_integral(model: StatedModel) -> sp.Expr:
     """Psi_y: the log of the mean weight of one row."""
-    centre = model.m / model.side.signal * xi + model.shift
-    replicated = replicated_average(
-        -beta * model.loss(u, y), u, overlaps(model).conditional(), z, mean=centre
-    )
+    covariance = overlaps(model).block if model.teacher.is_clustered else overlaps(model).conditional()
+    replicated = replicated_average(-beta * model.loss(u, y), u, covariance, z, mean=model.mean_field)
     return sp.log(model.over_responses(replicated))
 
 
@@ -70,6 +68,11 @@ def steps(model: StatedModel) -> list[Step]:
         model.side.cost.xreplace({b: b_j}), (j, 1, p)
     )
     weighted = ", weighted by the covariance, whose eigenvalues are `a`" * model.side.correlated
+    fields = (
+        "Given its label `y`, a row is Gaussian, so its `n` fitted fields are too. Their mean and covariance come from"
+        if model.teacher.is_clustered
+        else "The rows are Gaussian, so one row's true field and its `n` fitted fields are too. Their covariance is"
+    )
     return [
         Step(
             "The partition function",
@@ -80,10 +83,10 @@ def steps(model: StatedModel) -> list[Step]:
         ),
         Step(
             "The replicated partition function",
-            "The rows are Gaussian, so one row's true field and its `n` fitted fields are too. Their covariance is "
-            f"the matrix of overlaps between the truth and the replicas of `b`{weighted}. Fixing it with a conjugate "
-            "matrix makes `Z_n` an integral over both, `C` and `Ctilde`. `T` is the trace of their product, `Psi_b` "
-            "comes from one coefficient and `Psi_y` from one row. Taken as given: steepest descent before `n` -> 0.",
+            f"{fields} the matrix of overlaps between the truth and the replicas of `b`{weighted}. Fixing it with "
+            "a conjugate matrix makes `Z_n` an integral over both, `C` and `Ctilde`. `T` is the trace of their "
+            "product, `Psi_b` comes from one coefficient and `Psi_y` from one row. Taken as given: "
+            "steepest descent before `n` -> 0.",
             [named("Z_n", sp.Integral(sp.exp(p * Psi), C, Ctilde)), sp.Eq(Psi, ACTION)],
         ),
         Step(
@@ -91,7 +94,8 @@ def steps(model: StatedModel) -> list[Step]:
             f"Taken as given: each replica has the overlap `{model.m}` with the truth, `Q` with itself and "
             f"`{model.q}` with any other, whose conjugates are `-mtilde`, `Qtilde` and `-qtilde`"
             + ", and all share one intercept" * model.teacher.has_intercept
-            + ". A Gaussian `z` then decouples the replicas in each integral. `xi` is the standardised true field.",
+            + ". A Gaussian `z` then decouples the replicas in each integral."
+            + " `xi` is the standardised true field." * (not model.teacher.is_clustered),
             [sp.Eq(name, piece, evaluate=False) for name, piece in pieces.items()],
         ),
         Step(

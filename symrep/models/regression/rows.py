@@ -30,11 +30,12 @@ class RowSide:
     def __init__(self, loss: Formula, teacher: Teacher, signal: sp.Expr, m: sp.Expr, q: sp.Expr) -> None:
         self._loss, self._m = loss, m
         self._law, self.field_noise = _without_field_noise(teacher.law.law)
-        self._offset, self.shift = h0 * int(teacher.has_intercept), intercept * int(teacher.has_intercept)
+        self.offset = h0 * int(teacher.has_true_intercept)
+        self.shift = intercept * int(teacher.has_intercept)
         self._width = sp.sqrt(signal**2 + self.field_noise**2) if self.field_noise else signal
         self.variance = q - m**2 / self._width**2  # of the fitted field, given xi
         self._spread = sp.sqrt(self.variance) * z + self.shift
-        self._field = self._width * xi + self._offset
+        self._field = self._width * xi + self.offset
         self._aligned = m / self._width * xi
         self._centre = self._aligned + self._spread
 
@@ -72,7 +73,7 @@ class RowSide:
 
     def _over_noise(self, quantity: RowQuantity, noise: Law, *, is_of_residual: bool) -> sp.Expr:
         """For y = h + e. The noise goes outermost, so that its Gaussian part merges with xi and z."""
-        residual = (self._m / self._width - self._width) * xi + self._spread - self._offset - e
+        residual = (self._m / self._width - self._width) * xi + self._spread - self.offset - e
         body = quantity(residual, sp.S.Zero) if is_of_residual else quantity(self._centre, self._field + e)
         return Average(Average(Average(body, z), xi), e, noise)
 
@@ -80,10 +81,31 @@ class RowSide:
         """For y = +-1. If nothing changes when both fields and y flip their signs, y = 1 stands for both labels."""
         plus, minus = law.chances
         is_odd = is_zero(_facing_one_way(plus) - _facing_one_way(minus.subs(h, -h)))
-        label = sp.S.One if is_odd and is_even and self._offset == 0 else y
+        label = sp.S.One if is_odd and is_even and self.offset == 0 else y
         chance = plus.subs(h, label * self._field) if is_odd else Where(y, plus, minus).subs(h, self._field)
         given_label = Average(chance * Average(quantity(self._centre, label), z), xi)
         return 2 * Average(given_label, y, Finite([1, -1]))
+
+
+class ClusteredRows(RowSide):
+    """A row is y b0/sqrt(p) plus standard noise, so its fitted field is normal about y m."""
+
+    def __init__(self, loss: Formula, teacher: Teacher, signal: sp.Expr, m: sp.Expr, q: sp.Expr) -> None:
+        super().__init__(loss, teacher, signal, m, q)
+        self._centre = y * m + sp.sqrt(q) * z + self.shift
+
+    def given(self, label: sp.Expr, quantity: RowQuantity) -> sp.Expr:
+        """The mean over one cluster."""
+        return Average(quantity(self._centre.xreplace({y: label}), label), z)
+
+    def _mean(self, quantity: RowQuantity, *formulas: Formula, is_quadratic: bool = False) -> sp.Expr:
+        if self.shift == 0 and all(is_unchanged(formula.definition, -u, -y) for formula in formulas):
+            return self.given(sp.S.One, quantity)
+        return Average(self.given(y, quantity), y, self._law)
+
+
+def row_side(loss: Formula, teacher: Teacher, signal: sp.Expr, m: sp.Expr, q: sp.Expr) -> RowSide:
+    return (ClusteredRows if teacher.is_clustered else RowSide)(loss, teacher, signal, m, q)
 
 
 def _facing_one_way(chance: sp.Expr) -> sp.Expr:

@@ -207,7 +207,7 @@ class Follower:
     def adopt_sizes(self, places: np.ndarray) -> None:
         """Let these solutions say what is typical of each unknown, which its starting value may not."""
         for _ in range(2):
-            sizes = abs(self.values(places))
+            sizes = abs(self._within_bounds(self.values(places)))
             sizes = np.where(sizes < self.infinite, sizes, 0.0).max(axis=0, initial=0.0)
             are_known = sizes > 1e-6 * self.typical
             if not (are_known & (self.signs == 0) & (sizes < 1e-2 * self.typical))[1:].any():
@@ -217,9 +217,14 @@ class Follower:
             ]  # that may be a 0 that is only roughly solved
         np.copyto(self.typical, sizes, where=are_known)
 
+    def _within_bounds(self, values: np.ndarray) -> np.ndarray:
+        """A stretched value may lie far past its bound, and says nothing of the unknown's size."""
+        (low, low_zone), (high, high_zone) = self._bounds
+        return np.clip(values, np.where(low_zone, low, -np.inf), np.where(high_zone, high, np.inf))
+
     def outgrow_sizes(self, places: np.ndarray) -> None:
         """Let a branch correct the typical size of a real unknown, if the first solutions were far too small."""
-        sizes = np.sort(abs(places), axis=0)[len(places) // 2]
+        sizes = np.sort(abs(self._within_bounds(places)), axis=0)[len(places) // 2]
         np.copyto(self.typical, sizes, where=(self.signs == 0) & (sizes > 100 * self.typical))
 
     def places(self, values: np.ndarray) -> np.ndarray:

@@ -76,3 +76,18 @@ def test_a_penalty_that_falls_for_ever_is_no_optimum():
         with pytest.raises(UnsolvedError, match="falls without limit"):
             model.solve(alpha=rows, mu=-0.04, **point)
     assert model.solve(alpha=3, mu=-0.04, **point)["slope"] > model.solve(alpha=3, mu=0, **point)["slope"]
+
+
+def test_a_solution_pressed_against_a_bound_does_not_lengthen_the_steps(events):
+    h, entropy = sp.Symbol("h", real=True), -sum(x * sp.log(x) for x in ((1 + m) / 2, (1 - m) / 2))
+    model = Model(-(m**3) / 3 - h * m - T * entropy, {m: 0.9}, bounds={m: (-1, 1)})
+    for field in np.linspace(0.16, 0.173, 8):
+        turns = [
+            optimize.brentq(
+                lambda x, h=field: 2 * x * (1 - x * x) * np.arctanh(x) - x * x - h, *ends, xtol=1e-15
+            )
+            for ends in ((0.1, 3**-0.5), (3**-0.5, 0.99))
+        ]
+        assert events(model.trace(T="0.02:1", h=field), "T")["fold"] == sorted(
+            2 * x * (1 - x * x) for x in turns
+        )
