@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from symrep.models.glm.model:GLM.system(Formula('(y - u)**2/2', 'u', 'y'), Formula('lam*b**2/2', 'b', None), Teacher(law=TypedLaw('Normal(h, sigma)', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('share', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive'))), has_intercept=False, is_clustered=False), Population(prior=TypedLaw('Mixture([Normal(0, S/sqrt(sparsity)), 0], [sparsity, 1 - sparsity])', None, (('S', 'positive'), ('sparsity', 'positive'))), is_correlated=False), ())
+# Written by scripts/generate.py from symrep.models.glm.model:GLM.system(Formula('(y - u)**2/2', 'u', 'y'), Formula('lam*b**2/2', 'b', None), Teacher(law=TypedLaw('Normal(h, sigma)', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('share', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive'))), has_intercept=False, is_clustered=False), Population(prior=TypedLaw('Mixture([Normal(0, S/sqrt(sparsity)), 0], [sparsity, 1 - sparsity])', None, (('S', 'positive'), ('sparsity', 'positive'))), is_correlated=False, activation=None), ())
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import TINY, sqrt

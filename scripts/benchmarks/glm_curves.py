@@ -46,4 +46,10 @@ def cases() -> Iterator[Case]:
     point = {"S": 1, "lam": 0.5}
     yield curve("ridge-hinge, logistic teacher", GLM(loss="hinge", teacher="logistic"), point)
     yield curve("ridge-hinge, probit teacher", GLM(loss="hinge", teacher="probit"), point | {"sigma": 0.5})
+    model = GLM("logistic", teacher="Label(1/(1 + exp(-h)))", prior="Normal(0, 1.5)")
+    yield curve("ridge-logistic, typed teacher and prior", model, {"lam": 0.1}, seconds=2.5e-3)
+    model = GLM("logistic", data="clusters", intercept=True)
+    yield curve("ridge-logistic, unbalanced clusters", model, point | {"share": 0.2}, seconds=3e-3)
+    model = GLM("logistic", teacher="logistic", data="features", activation="Max(x, 0)")
+    yield curve("ridge-logistic, random features", model, point | {"width": 2}, seconds=3e-3)
     yield curve("ridge-Poisson", GLM(loss="poisson", teacher="poisson"), {"S": 0.5, "lam": 0.5})

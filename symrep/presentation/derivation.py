@@ -104,7 +104,8 @@ class Derivation:
         glossary.survey(sp.Tuple(*stated, *(line for section in main for line in section.lines)))
         lines = [Equal(*map(glossary.named, line.args)) for section in main for line in section.lines]
         for equation in self._system.definitions:
-            glossary.definitions[equation.lhs.func] = Defined(*map(glossary.named, equation.args))
+            name = equation.lhs if equation.lhs.is_Symbol else equation.lhs.func
+            glossary.definitions[name] = Defined(*map(glossary.named, equation.args))
         # A step's own letter gives way to a parameter of that name, in its prose too.
         clashing = {x.name for x in self._parameters}
         theirs = sp.ordered(sp.Tuple(*stated).free_symbols - self._parameters)

@@ -107,7 +107,7 @@ class FormulaOption(Option):
     def __init__(
         self,
         help: str,
-        default: str,
+        default: str | None,
         *,
         variable: str,
         given: str | None = None,
@@ -118,7 +118,9 @@ class FormulaOption(Option):
         self._variable, self._given = variable, given
         self.names = {_word(word): text for word, text in (names or {}).items()}
 
-    def value(self, given: Any) -> Formula:
+    def value(self, given: Any) -> Formula | None:
+        if given is self.default is None:
+            return None
         text = self.names.get(_word(given), 0 if given is None else given)
         formula = Formula(text, self._variable, self._given, name="l" if self.name == "loss" else self.name)
         if formula.parameters == (formula.text,) and self.names:
@@ -127,13 +129,13 @@ class FormulaOption(Option):
             raise InputError(f"{cause}; or give a formula in {variables}")
         if formula.parameters and not formula.depends_on(self._variable):
             raise InputError(
-                f"the {self.name} {formula.text} does not depend on {self._variable}: "
-                f"write it like {self.names.get(_word(self.default), self.default)}"
+                f"the {self.name} {formula.text} does not depend on {self._variable}"
+                + f": write it like {self.names.get(_word(self.default), self.default)}" * bool(self.default)
             )
         return formula
 
-    def recorded(self, given: Any, value: Any) -> str:
-        return _word(given) if _word(given) in self.names else value.text
+    def recorded(self, given: Any, value: Any) -> str | None:
+        return _word(given) if _word(given) in self.names else value and value.text
 
 
 class LawOption(Option):

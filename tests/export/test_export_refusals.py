@@ -29,6 +29,16 @@ EDGES = {
         "alpha=9 S=1 sigma=1 lam=0",
         {"": 0, "alpha=2.2": 1, "sigma=0": 1},
     ),
+    "clusters": (
+        lambda: GLM("logistic", data="clusters"),
+        "S=1 lam=0",
+        {"alpha=3": 1, "alpha=5": 0, "alpha=5 share=1": 2},
+    ),
+    "features": (
+        lambda: GLM(data="features", activation="tanh(x)"),
+        LINEAR + " width=2",
+        {"": 0, "alpha=0.5 lam=0": 1},
+    ),
     "dead zone": (
         lambda: GLM(penalty="lam*Max(0, Abs(b) - 1)"),
         LINEAR,

@@ -31,7 +31,7 @@ def as_text(fragment, text, notation):
         forms |= {f"{head}_{{{notation.get(formula) or natural(formula)}}}": name} if head and formula else {}
     functions = {*re.findall(r"^  (\w+)\(.*:=", mathematics, re.MULTILINE), *FUNCTIONS.values()}
     body = SPACING.sub("", fragment.partition("% Averages")[0])
-    lines = [line.strip() for line in mathematics.splitlines() if " ~ " in line]
+    lines = [line.strip() for line in re.sub(r"\n {6}", " ", mathematics).splitlines() if " ~ " in line]
     for block in re.findall(r"\\begin\{align\*\}\n(.*?)\n\\end\{align\*\}", body, re.DOTALL):
         for row in re.sub(r" \\\\\n&(?![:=])", " ", block).split(" \\\\\n"):
             left, sign, right = re.split(r"&(:?=)", row, maxsplit=1)

@@ -81,6 +81,16 @@ def test_random_losses_and_penalties(random):
     assert_reads_back(model, **{name: value for name, value in POINT.items() if name in model.parameters})
 
 
+def test_clusters():
+    assert_reads_back(symrep.GLM("hinge", data="clusters", intercept=True), alpha=2, S=2, share=0.3, lam=0.5)
+
+
+def test_random_features():
+    assert_reads_back(
+        symrep.GLM(data="features", activation="tanh(x)"), alpha=2, S=1, sigma=1, width=2, lam=0.5
+    )
+
+
 def test_the_ising_equations_and_a_slip_in_them():
     model, point = symrep.Ising(theory="asymptotic"), {"N": 200, "M": 300, "d": 3, "K0": 0.4, "lam": 0.1}
     text = assert_reads_back(model, **point)

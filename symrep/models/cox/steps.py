@@ -9,7 +9,8 @@ from symrep.compiler.formula import Formula
 from symrep.models.cox import energy
 from symrep.models.cox.energy import SLOPE, Delta, L, Outcome, S_tilde, f, g, m, u2, v, w, x, xi, y0, z, zeta
 from symrep.models.regression import coefficients
-from symrep.models.regression.coefficients import SPECTRUM, CoefficientSide, a, b
+from symrep.models.regression.coefficients import CoefficientSide, b
+from symrep.models.regression.covariances import SPECTRUM, a
 from symrep.models.regression.population import Population
 from symrep.presentation.derivation import Step, named
 from symrep.symbolic.nodes import Average, substitute

@@ -35,6 +35,8 @@ def allowance(
     """For each result in `nearby`, which holds the theory's values at the `nearby_alphas`."""
     p = record["p"]
     taking_part = p * min(record["alpha"], 1 if penalty.is_quadratic else sparsity)
+    if record.get("q_A") and "m" not in nearby:  # random features, which may have fewer inputs
+        taking_part = min(taking_part, p / record["width"])
     selected = min(taking_part, max(1, p * (record["nonzero"] if "nonzero" in nearby else 1)))
     # These can be 0 in theory and still be biased: the loss of a fit that interpolates, and a shifted intercept.
     floors = {"train_loss": 1e-3 * min(1, abs(record["test_loss"] or 1))}

@@ -42,7 +42,7 @@ def system(
     With `is_centred`, q - m**2/S**2 is an unknown of its own, so that it too may be very small.
     With `guards_underflow`, the proximal step is kept from 0, which the equations that users see leave out.
     """
-    has_spectrum = population.is_correlated
+    has_spectrum = population.is_correlated or bool(population.activation)
     # With a spectrum the overlaps are weighted by A, and the Euclidean ones are observables.
     q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
     m, mh = sp.symbols("m_A mh" if has_spectrum else "m mh", **{"positive" if is_aligned else "real": True})
@@ -57,10 +57,7 @@ def system(
         h = sp.Dummy("h", real=True)
         return envelope(h, response).diff(h).diff(h).xreplace({h: centre}) ** 2
 
-    scatter_plot = side.observables
-    overlap, norm = scatter_plot.pop("overlap"), scatter_plot.pop("norm")
-    observables = ({"m": overlap, "q": norm} if has_spectrum else {}) | scatter_plot
-    observables |= {
+    observables = coefficient_results(side) | {
         "train_loss": over_rows(
             lambda centre, response: loss(envelope(centre, response).minimiser, response)
         ),
@@ -94,7 +91,9 @@ def system(
         is_trusted=True,
         may_peak=may_peak(teacher.law.law) or may_peak(side.prior),
     )
-    if not is_centred or teacher.is_clustered:  # whose rows feel all of q, and not that difference
+    if (
+        not is_centred or teacher.is_clustered or population.activation
+    ):  # whose rows keep a spread of their own
         return usual
     noise_share = rows.field_noise**2 / (side.signal**2 + rows.field_noise**2)
     variance = departure + noise_share * m**2 / side.signal**2
@@ -116,6 +115,13 @@ def system(
         ),
         objective=(alpha * observables["train_loss"] + side.mean(penalty(side.estimate))).xreplace(values),
     )
+
+
+def coefficient_results(side: CoefficientSide) -> dict[str, sp.Expr]:
+    """The Euclidean overlaps are results only if they are not unknowns."""
+    found = side.observables
+    overlaps = {name: found.pop(word) for name, word in (("m", "overlap"), ("q", "norm")) if word in found}
+    return (overlaps if side.correlated else {}) | found
 
 
 def is_misclassified(field: sp.Expr, label: sp.Expr) -> sp.Expr:

@@ -55,6 +55,7 @@ class Limits:
         self._loss, self._penalty, self._teacher, self._spectrum = loss, penalty, teacher, spectrum
         self._general, self._is_always_convex_loss = general, is_always_convex_loss
         self._tables, self._population = {"spectrum": spectrum}, population
+        self._spread = "q" if population.activation else "scatter"
         self._of_laws = [x.name for x in (*population.parameters, *teacher.parameters)]
         self._boundary = functools.lru_cache(maxsize=1024)(self._find_boundary)
         model = (loss, penalty, teacher, population)
@@ -78,7 +79,9 @@ class Limits:
         """A column for each of `names`, and the status. `solve` gives the usual theory's, with no checks."""
         if self._are_all_regular(points):
             table = solve(points)
-            is_plain = (table["V"] < refusals.LONGEST_PROX_STEP) & (table["Vh"] > 0) & (table["scatter"] >= 0)
+            is_plain = (
+                (table["V"] < refusals.LONGEST_PROX_STEP) & (table["Vh"] > 0) & (table[self._spread] >= 0)
+            )
             cases = {row: self._case(points, row) for row in np.flatnonzero(~is_plain).tolist()}
             codes = dict.fromkeys(cases, 0)
         else:
@@ -175,7 +178,7 @@ class Limits:
         if code == refusals.NOT_CONVEX:
             code, solution = self._solve_non_convex(case, start)
         elif code == 0:
-            if math.isnan(solution["scatter"]):  # unsolved, or lost to rounding
+            if math.isnan(solution[self._spread]):  # unsolved, or lost to rounding
                 again = self._general.solve(point, self._tables, start)
                 if again["status"] == ["ok"]:
                     solution = {name: again[name][0] for name in solution}
@@ -269,6 +272,7 @@ class Limits:
             entry.IS_BINARY: float(law.is_binary),
             entry.IS_COUNT: float(law.is_count),
             entry.IS_OF_RESIDUAL: float(law.is_additive and self._loss.is_of_residual),
+            entry.HAS_FEATURES: float(bool(self._population.activation)),
             entry.IS_KINKED_LOSS: float(self._loss.is_kinked),
         }
         return [entries.get(index, 0.0) for index in range(entry.PROBLEM_SIZE)]
@@ -277,7 +281,7 @@ class Limits:
     def _columns(self) -> dict[int, float]:
         """The entries that are known only once the general theory is derived."""
         names = {
-            entry.M_COLUMN: "m",
+            entry.M_COLUMN: "m_A" if self._population.activation else "m",
             entry.Q_COLUMN: "q",
             entry.V_COLUMN: "V",
             entry.STABILITY_COLUMN: "stability",

@@ -13,13 +13,14 @@ from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.glm import allowance as bias
+from symrep.models.glm.features import check_activation
 from symrep.models.glm.limits import OVERSHOOT, Limits
 from symrep.models.glm.observed import Observed, read_observed
 from symrep.models.regression.family import PRIOR, SPECTRUM, Regression
 from symrep.models.regression.population import Population
 from symrep.models.regression.teacher import CLASSES, NOISES, TEACHERS, Teacher, short_form
 from symrep.numeric.traits import UNBOUNDED, Bounds
-from symrep.parameters import Columns, Parameter, Record, refuse_collisions
+from symrep.parameters import Columns, Parameter, Record, distinct_points, refuse_collisions
 from symrep.study.options import FormulaOption, LawOption, Option
 from symrep.study.solve import Settings
 from symrep.tables import records
@@ -50,6 +51,7 @@ _PARAMETERS = (
     Parameter("lam", "the penalty's strength", at_least=0, in_formula=True, typical=0.5),
     Parameter("p", "the number of coefficients", at_least=2, whole=True, simulation=True),
 )
+_NEEDS_RIDGE = f"features are covered only for a ridge penalty like {RIDGE}"
 _RATES = ("tpr", "fpr", "fdp")
 _RESULTS = {
     "m": "the overlap with the truth, b.b0/p",
@@ -108,7 +110,9 @@ class GLM(Regression):
         prior: the law of a true coefficient, in place of `S` and `sparsity`.
         bounds: the least and the greatest value that a coefficient may have.
         observe: name -> a formula in `b` and `b0`, or in a fitted row's `y` and `u`, whose mean is a further result.
-        data: "gaussian"; or "clusters", for rows y b0/sqrt(p) + N(0, I) with y = 1 in a `share` of them, and else -1.
+        data: "gaussian"; or "clusters", for rows y b0/sqrt(p) + N(0, I) with y = 1 in a `share` of them, and else -1;
+            or "features", for a fit to `width` random features for each of the teacher's inputs.
+        activation: for features, a formula in `x`.
     """
 
     loss = FormulaOption(
@@ -136,7 +140,10 @@ class GLM(Regression):
         read=read_observed,
         repeats=True,
     )
-    data = Option("the law of the rows (default: gaussian)", "gaussian", choices=["gaussian", "clusters"])
+    data = Option(
+        "the law of the rows (default: gaussian)", "gaussian", choices=["gaussian", "clusters", "features"]
+    )
+    activation = FormulaOption("for features: a formula in x, such as Max(x, 0)", None, variable="x")
 
     @staticmethod
     def system(
@@ -186,6 +193,7 @@ class GLM(Regression):
             *(x.name for x in stated if not x.in_formula),
             *self.loss.parameters,
             *self.penalty.parameters,
+            *(self.activation.parameters if self.activation else ()),
         }
         further = {
             name: own.name for own in self.observed for name in own.formula.parameters if name not in known
@@ -203,8 +211,8 @@ class GLM(Regression):
             "nonzero": penalty.is_kinked,
             **dict.fromkeys(_RATES, penalty.is_kinked and penalty.traits(self.typical_penalty).selects),
             "intercept": self.has_intercept,
-            "m_A": self.has_spectrum,
-            "q_A": self.has_spectrum,
+            **dict.fromkeys(["m_A", "q_A"], self.has_spectrum or bool(self.activation)),
+            **dict.fromkeys(["m", "slope", "scatter", "mse"], not self.activation),
         }
         usual = {name: meaning for name, meaning in _RESULTS.items() if is_reported.get(name, True)}
         refuse_collisions((own.name for own in self.observed), [*_RESULTS, "S"], "an observed mean")
@@ -214,7 +222,22 @@ class GLM(Regression):
 
     @functools.cached_property
     def headline(self) -> list[str]:
-        return ["test_error" if self.teacher.law.is_binary else "mse", *["intercept"] * self.has_intercept]
+        error = "test_error" if self.teacher.law.is_binary else "test_loss" if self.activation else "mse"
+        return [error, *["intercept"] * self.has_intercept]
+
+    @functools.cached_property
+    def plotted(self) -> tuple[str, ...]:
+        if self.data == "gaussian":
+            return Regression.plotted
+        return (*self.headline[:1], *(["train_loss"] if self.activation else CLASSES))
+
+    @functools.cached_property
+    def reserved(self) -> tuple[str, ...]:
+        return ("kappa1", "kappa2") * bool(self.activation)
+
+    @functools.cached_property
+    def population(self) -> Population:
+        return super().population._replace(activation=self.activation)
 
     @functools.cached_property
     def teacher(self) -> Teacher:
@@ -260,6 +283,12 @@ class GLM(Regression):
     def check_options(self) -> None:
         if self.data == "clusters" and (self.given_teacher, self.noise) != ("linear", "gaussian"):
             raise InputError("clusters take no teacher or noise: a row's label is its cluster")
+        if (self.data == "features") != bool(self.activation):
+            raise InputError("--data features and --activation go together, as in --activation 'Max(x, 0)'")
+        if self.activation and not (
+            self.bounded_penalty.is_quadratic and all(x.is_of_rows for x in self.observed)
+        ):
+            raise InputError(f"{_NEEDS_RIDGE}, with no bounds, and no observed formula in b")
         if self.data != "gaussian" and self.has_spectrum:
             raise InputError(f"{self.data} with a spectrum are not covered")
         if self.given_teacher != "linear" and self.noise != "gaussian":
@@ -287,10 +316,13 @@ class GLM(Regression):
         super().check_points(points)
         if not self.teacher.law.is_short_form:
             self.limits.check_teacher(points)
-        if self.spectrum[0] != self.spectrum[-1]:
+        if self.activation:
+            for values in distinct_points(points, self.activation.parameters):
+                check_activation(self.activation, values)
+        if self.spectrum[0] != self.spectrum[-1] or self.activation:
             given = records.rows({name: points[name] for name in self.penalty.parameters}) or [{}]
             if any(self.penalty.traits(values).ridge_curvature is None for values in given):
-                raise self.needs_ridge()
+                raise InputError(_NEEDS_RIDGE) if self.activation else self.needs_ridge()
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         solve = functools.partial(self.theory.solve, tables=self.tables, start=settings.start)
@@ -335,7 +367,10 @@ class GLM(Regression):
         from symrep.models.glm.simulation import sample_size
 
         n, p = sample_size(point), point["p"]
-        return 8 * (4 * n * p + 2 * min(2 * n, p) ** 2)
+        inputs = p / point["width"] if self.activation else 0
+        return 8 * (
+            4 * n * p + 2 * min(2 * n, p) ** 2 + inputs * (n + p) + (inputs > 0) * 5e3 * (inputs + 4 * p)
+        )
 
     def allowance(self, record: Record) -> Mapping[str, float]:
         values = {name: record[name] for name in self.parameters} | {"alpha": bias.nearby_alphas(record)}
@@ -351,7 +386,8 @@ class GLM(Regression):
 
 def _may_be_aligned(teacher: Teacher, population: Population) -> bool:
     """Whether y rises with h and the true coefficients have a mean of 0, so that a usual loss gives m > 0."""
-    return population.prior.is_short_form and (teacher.law.is_short_form or teacher.law.is_additive)
+    is_usual = population.prior.is_short_form and not population.activation  # an even one leaves m = 0
+    return is_usual and (teacher.law.is_short_form or teacher.law.is_additive)
 
 
 def _general_system(

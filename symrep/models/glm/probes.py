@@ -75,7 +75,8 @@ def projection(loss: Formula, penalty: Formula, teacher: Teacher, population: Po
     weak = 1 / _LONG_STEP
     side = CoefficientSide(penalty, slope * weak, weak, (scatter * weak) ** 2, population)
     b, a = side.estimate, side.eigenvalue
-    rows = row_side(loss, teacher, side.signal, side.mean(a * b * side.truth), side.mean(a * b**2))
+    overlap = side.mean(side.covariance.coupling * b * side.truth)
+    rows = row_side(loss, teacher, side.signal, overlap, side.mean(a * b**2))
 
     def nearest(centre: sp.Expr, y: sp.Expr) -> sp.Expr:
         return moreau_envelope(loss, _LONG_STEP, centre, y).minimiser

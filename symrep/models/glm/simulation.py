@@ -11,6 +11,7 @@ from symrep.compiler.formula import Formula
 from symrep.errors import InputError, UnsolvedError
 from symrep.fitting import dense
 from symrep.fitting.separable import FormulaSum
+from symrep.models.glm.features import RandomFeatures, input_count
 from symrep.models.glm.limits import Limits
 from symrep.models.glm.observed import Observed
 from symrep.models.regression import controls
@@ -20,6 +21,7 @@ from symrep.models.regression.teacher import CLASSES, Point, Teacher
 from symrep.study.campaigns.controls import Control
 
 _TEST_ROWS = 20_000
+_TEST_FEATURE_ROWS = 5_000  # fewer, since these rows must be drawn in full
 # For a non-convex fit, the multiples of the truth that are tried as starts, and how many of them are descended from.
 _SLOPES = np.sinh(np.linspace(-6, 6, 61)) / 4
 _MOST_STARTS = 3
@@ -53,15 +55,19 @@ def sample_size(point: Point) -> int:
 
 def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str, float]:
     n, p, h0 = sample_size(point), int(point["p"]), model.teacher.true_intercept(point)
-    variances = spread(model.spectrum, p) / p  # a ridge fit is blind to the eigenvectors
-    truth = model.population.draw(p, point, rng)
-    design = rng.standard_normal((n, p))
-    design *= np.sqrt(variances)
-    fields = design @ truth
+    activation = model.population.activation
+    count = input_count(point) if activation else p
+    variances = spread(model.spectrum, count) / count  # a ridge fit is blind to the eigenvectors
+    truth = model.population.draw(count, point, rng)
+    inputs = rng.standard_normal((n, count))
+    inputs *= np.sqrt(variances)
+    fields = inputs @ truth
     y = model.teacher.draw(fields + h0, point, rng)
     if model.teacher.is_clustered:
-        design += np.outer(y, truth / p)
-        fields = design @ truth
+        inputs += np.outer(y, truth / p)
+        fields = inputs @ truth
+    features = RandomFeatures(activation, point, rng) if activation else None
+    design = features(inputs) if features else inputs
 
     loss, penalty = FormulaSum(model.loss, point, y), FormulaSum(model.bounded_penalty, point)
     fit = functools.partial(dense.fit, design, loss, penalty, intercept=model.teacher.has_intercept)
@@ -73,22 +79,22 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
                 best = min(best, fit(slope * truth, intercept), key=lambda estimate: estimate.objective)
     b = best.coefficients
 
-    h, u = _new_fields(truth, b, variances, rng)
+    if features:
+        new_inputs = rng.standard_normal((_TEST_FEATURE_ROWS, count)) * np.sqrt(variances)
+        h, u = new_inputs @ truth, features(new_inputs) @ b
+    else:
+        h, u = _new_fields(truth, b, variances, rng)
     new_y, new_u = model.teacher.draw(h + h0, point, rng), u + best.intercept
     if model.teacher.is_clustered:
         h, new_u = h + new_y * (truth @ truth / p), new_u + new_y * (b @ truth / p)
-    slope, errors = b @ truth / (truth @ truth), (1 - new_y * np.sign(new_u)) / 2
     measured = {
-        "m": b @ truth / p,
         "q": b @ b / p,
-        "slope": slope,
-        "scatter": np.sqrt(np.mean((b - slope * truth) ** 2)),
-        "mse": np.mean((b - truth) ** 2),
         "train_loss": best.loss / n,
-        "test_loss": FormulaSum(model.loss, point, new_y).at(new_u).value / _TEST_ROWS,
-        "test_error": errors.mean(),
+        "test_loss": FormulaSum(model.loss, point, new_y).at(new_u).value / len(new_y),
+        "test_error": np.mean(1 - new_y * np.sign(new_u)) / 2,
         "intercept": best.intercept,
-    } | selection(b, truth)
+    }
+    measured |= {"m_A": np.mean(h * u), "q_A": np.mean(u * u)} if features else _against_the_truth(b, truth)
     if model.teacher.is_clustered:
         measured |= {name: _class_error(label, b, best.intercept, truth) for name, label in CLASSES.items()}
         measured["rows with y = 1"] = Control(float(np.count_nonzero(y > 0)), mean=n * point["share"])
@@ -101,9 +107,19 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
     with np.errstate(all="ignore"):
         scores = FormulaSum(model.loss, point, y).at(fields + h0).residual
         measured |= controls.of_rows(fields, scores, n) | controls.of_design(
-            design, variances, truth, scores[:n]
+            inputs, variances, truth, scores[:n]
         )
     return measured | controls.of_signal(truth, variances, model.population, point, rng)
+
+
+def _against_the_truth(b: np.ndarray, truth: np.ndarray) -> dict[str, float]:
+    slope = b @ truth / (truth @ truth)
+    return {
+        "m": b @ truth / len(b),
+        "slope": slope,
+        "scatter": np.sqrt(np.mean((b - slope * truth) ** 2)),
+        "mse": np.mean((b - truth) ** 2),
+    } | selection(b, truth)
 
 
 def _class_error(label: int, b: np.ndarray, intercept: float, truth: np.ndarray) -> float:

@@ -1,10 +1,21 @@
 """The free energy of `energy.py` as it is printed: for any loss, with the response's law by name."""
 
+from dataclasses import dataclass
+
 import sympy as sp
 
 from symrep.compiler.formula import Formula
-from symrep.models.glm.energy import V, Vh, alpha, is_misclassified, qh, with_shared_names
+from symrep.models.glm.energy import (
+    V,
+    Vh,
+    alpha,
+    coefficient_results,
+    is_misclassified,
+    qh,
+    with_shared_names,
+)
 from symrep.models.glm.observed import Observed
+from symrep.models.regression.covariances import moments
 from symrep.models.regression.population import Population
 from symrep.models.regression.rows import h, h0, intercept, moreau_envelope, xi, y, z
 from symrep.models.regression.stated import StatedCoefficients
@@ -19,6 +30,16 @@ from symrep.symbolic.system import System
 mh = sp.Symbol("mh", real=True)
 
 
+@dataclass(frozen=True)
+class _WithMoments(System):
+    activation: Formula | None = None
+
+    @property
+    def definitions(self) -> list[sp.Equality]:
+        defined = moments(self.activation) if self.activation else {}
+        return [sp.Eq(name, value, evaluate=False) for name, value in defined.items()]
+
+
 class StatedModel:
     """xi is the standardised true field, and z the part of the fitted field that is independent of it."""
 
@@ -30,15 +51,11 @@ class StatedModel:
         population: Population,
         observed: tuple[Observed, ...] = (),
     ) -> None:
-        self.loss, self.teacher, self._observed, has_spectrum = (
-            loss,
-            teacher,
-            observed,
-            population.is_correlated,
-        )
+        self.loss, self.teacher, self._observed = loss, teacher, observed
+        self.side = StatedCoefficients(penalty, mh, Vh, qh, population)
+        has_spectrum = self.side.correlated
         self.m = sp.Symbol("m_A" if has_spectrum else "m", real=True)
         self.q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
-        self.side = StatedCoefficients(penalty, mh, Vh, qh, population)
         self.shift = intercept * int(teacher.has_intercept)
 
     @property
@@ -67,10 +84,7 @@ class StatedModel:
 
         field = sp.Dummy("field", real=True)
         curvature = with_proximal_maps(moreau_envelope(loss, V, field, y), [V]).diff(field, 2)
-        scatter_plot = side.observables
-        overlap, norm = scatter_plot.pop("overlap"), scatter_plot.pop("norm")
-        observables = ({"m": overlap, "q": norm} if side.correlated else {}) | scatter_plot
-        observables |= {
+        observables = coefficient_results(side) | {
             "train_loss": over_rows(loss(envelope.minimiser, y)),
             "test_loss": over_rows(loss(centre, y)),
             "stability": alpha
@@ -91,9 +105,10 @@ class StatedModel:
                 else side.observed(own.formula)
             )
             observables[own.name] = with_shared_names(mean, self.teacher, side)
-        return System(
+        return _WithMoments(
             alpha * over_rows(envelope) + side.free_energy + m * mh - q * Vh / 2 + qh * V / 2,
             dict.fromkeys([m, q, V, mh, qh, Vh, *[intercept] * self.teacher.has_intercept], 1),
             observables,
             is_trusted=True,
+            activation=side.population.activation,
         )

@@ -33,7 +33,7 @@ def overlaps(model: StatedModel) -> BorderedMatrix:
 def coefficient_integral(model: StatedModel) -> sp.Expr:
     """Psi_b: the log of the integral over one coefficient's replicas."""
     side = model.side
-    log_weight = -beta * side.cost - CONJUGATES.edge * side.eigenvalue * side.truth * b
+    log_weight = -beta * side.cost - CONJUGATES.edge * side.covariance.coupling * side.truth * b
     return side.mean(
         sp.log(replicated_integral(log_weight, b, side.eigenvalue * CONJUGATES.block, coefficients.z))
     )
@@ -68,6 +68,11 @@ def steps(model: StatedModel) -> list[Step]:
         model.side.cost.xreplace({b: b_j}), (j, 1, p)
     )
     weighted = ", weighted by the covariance, whose eigenvalues are `a`" * model.side.correlated
+    if model.side.population.activation:
+        weighted = (
+            ", weighted by the features' covariance. Taken as given: they act as Gaussian rows, whose eigenvalues are "
+            "linear in those of the mixing matrix, `s`"
+        )
     fields = (
         "Given its label `y`, a row is Gaussian, so its `n` fitted fields are too. Their mean and covariance come from"
         if model.teacher.is_clustered

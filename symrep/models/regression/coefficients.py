@@ -4,25 +4,24 @@ One estimated coefficient is `argmin stiffness b**2/2 - (gain b0 + sqrt(noise) z
 value b0 is drawn from the prior, and has mean square S**2.
 """
 
+import functools
 from dataclasses import dataclass
 
 import sympy as sp
 
 from symrep.compiler.formula import Formula
+from symrep.models.regression import covariances
 from symrep.models.regression.population import SPIKE_AND_SLAB, Population
 from symrep.symbolic.derived_laws import Mixture, Normal, as_law
 from symrep.symbolic.formulas import exact_bounds
 from symrep.symbolic.functions import TINY, Where
 from symrep.symbolic.kinks import beside
 from symrep.symbolic.law_surveys import finite, root_mean_square
-from symrep.symbolic.laws import Finite, Law, Table
+from symrep.symbolic.laws import Finite, Law
 from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Average, Minimum
 
 b, z, z0 = sp.symbols("b z z0", real=True)
-a = sp.Symbol("a", positive=True)
-
-SPECTRUM = Table("spectrum")
 
 
 def usual_slab() -> Law:
@@ -39,7 +38,7 @@ def _without_zeros(law: Law) -> Law:
 
 @dataclass(frozen=True)
 class CoefficientSide:
-    """If the population is correlated, the covariance's eigenvalues a are the table "spectrum", under a ridge.
+    """If the rows are correlated, the penalty is a ridge, and a coefficient is taken along one of their eigenvectors.
 
     The arguments are the conjugates of the overlaps b.A.b0, b.A.b and the response, weighted by the covariance A.
     """
@@ -53,7 +52,13 @@ class CoefficientSide:
 
     @property
     def correlated(self) -> bool:
-        return self.population.is_correlated
+        return self.covariance != covariances.IDENTITY
+
+    @functools.cached_property
+    def covariance(self) -> covariances.Covariance:
+        if self.population.activation:
+            return covariances.of_features(*covariances.moments(self.population.activation).values())
+        return covariances.GIVEN if self.population.is_correlated else covariances.IDENTITY
 
     @property
     def prior(self) -> Law:
@@ -67,7 +72,7 @@ class CoefficientSide:
     @property
     def signal(self) -> sp.Expr:
         """S~, the standard deviation of the true linear predictor."""
-        return self.size * sp.sqrt(Average(a, a, SPECTRUM)) if self.correlated else self.size
+        return self.size * sp.sqrt(self.covariance.power)
 
     @property
     def free_energy(self) -> sp.Expr:
@@ -86,7 +91,10 @@ class CoefficientSide:
         """What a scatter plot of b against b0 shows: Euclidean, whatever the covariance."""
         estimate, S = self.estimate, self.size
         overlap, norm = self.mean(estimate * self.truth), self.mean(estimate**2)
-        return ({} if self.population.prior.is_short_form else {"S": S}) | {
+        size = {} if self.population.prior.is_short_form else {"S": S}
+        if self.population.activation:  # the features have no true coefficients of their own
+            return size | {"norm": norm}
+        return size | {
             "overlap": overlap,
             "norm": norm,
             "slope": overlap / S**2,
@@ -101,7 +109,7 @@ class CoefficientSide:
         nonzero, null = self.mean(self._is_selected), chosen.xreplace({self.truth: sp.S.Zero})
         hidden = slab.pmf(0).doit()  # the zeros that were not plain, as among counts
         true = (Average(chosen, self.truth, slab) - hidden * null) / (1 - hidden)
-        true, null = Average(true, a, SPECTRUM), Average(null, a, SPECTRUM)
+        true, null = self.covariance.mean(true), self.covariance.mean(null)
         false = self.prior.pmf(0).doit() * null
         return {
             "nonzero": nonzero,
@@ -135,11 +143,12 @@ class CoefficientSide:
 
     @property
     def eigenvalue(self) -> sp.Expr:
-        return a if self.correlated else sp.S.One
+        return self.covariance.eigenvalue
 
     @property
     def _field(self) -> sp.Expr:
-        return self.gain * self.eigenvalue * self.truth + sp.sqrt(self.noise) * sp.sqrt(self.eigenvalue) * z
+        signal = self.gain * self.covariance.coupling * self.truth
+        return signal + sp.sqrt(self.noise) * sp.sqrt(self.eigenvalue) * z
 
     @property
     def _problem(self) -> Minimum:
@@ -157,12 +166,11 @@ class CoefficientSide:
         law = self.prior
         if self.penalty.is_quadratic:  # which sees only two moments
             law = Normal(finite(law.mean), sp.sqrt(finite(law.variance)))
-        return _mean(body, self.truth, law)
+        return self._mean(body, law)
 
     def observed(self, formula: Formula) -> sp.Expr:
         """The mean of any formula in b and b0."""
-        return _mean(formula.at(self.estimate, self.truth), self.truth, self.prior)
+        return self._mean(formula.at(self.estimate, self.truth), self.prior)
 
-
-def _mean(body: sp.Expr, truth: sp.Symbol, prior: Law) -> sp.Expr:
-    return Average(Average(Average(body, z), truth, prior), a, SPECTRUM)
+    def _mean(self, body: sp.Expr, prior: Law) -> sp.Expr:
+        return self.covariance.mean(Average(Average(body, z), self.truth, prior))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from symrep.compiler.formula import Formula
 from symrep.compiler.sampler import Sampler
 from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import UnsolvedError
@@ -22,18 +23,24 @@ _PARAMETERS = [
     Parameter("S", SIZE_MEANING, above=0),
     Parameter("sparsity", "the share of true coefficients that are not 0", above=0, at_most=1, default=1.0),
 ]
+_WIDTH = Parameter("width", "features per input", above=0, typical=2)
 _STRATUM = 32  # draws of a typed prior, for each one that is kept
 
 
 class Population(NamedTuple):
-    """With `is_correlated`, the rows' covariance has the eigenvalues of the table "spectrum"."""
+    """With `is_correlated`, the rows' covariance has the eigenvalues of the table "spectrum".
+
+    With an `activation`, the fit sees random features of the rows that the true coefficients act on.
+    """
 
     prior: TypedLaw = SPIKE_AND_SLAB
     is_correlated: bool = False
+    activation: Formula | None = None
 
     @property
     def parameters(self) -> list[Parameter]:
-        return _PARAMETERS if self.prior.is_short_form else self.prior.parameters
+        own = _PARAMETERS if self.prior.is_short_form else self.prior.parameters
+        return [*own, _WIDTH] if self.activation else own
 
     def size(self, point: Mapping[str, float]) -> float:
         """S, which is a parameter of the usual prior and a result of any other."""

@@ -1,15 +1,17 @@
 """The coefficients' side as it is printed: for any penalty, with the true coefficients' law by name."""
 
+import functools
 from dataclasses import dataclass
 
 import sympy as sp
 
 from symrep.compiler.formula import Formula
-from symrep.models.regression.coefficients import SPECTRUM, CoefficientSide, a, b, z
+from symrep.models.regression import covariances
+from symrep.models.regression.coefficients import CoefficientSide, b
 from symrep.presentation.algebra.elementary import is_nonzero, written_out
 from symrep.presentation.algebra.nests import Stated
 from symrep.presentation.algebra.proximal import with_proximal_maps
-from symrep.symbolic.nodes import Average, Minimum
+from symrep.symbolic.nodes import Minimum
 
 
 @dataclass(frozen=True)
@@ -18,8 +20,15 @@ class StatedCoefficients(CoefficientSide):
 
     truth = sp.Symbol("b0", real=True)
 
+    @functools.cached_property
+    def covariance(self) -> covariances.Covariance:
+        if not self.population.activation:
+            return super().covariance
+        features = covariances.of_features(covariances.kappa1, covariances.kappa2)
+        return features._replace(law=Stated(features.law))
+
     def mean(self, body: sp.Expr) -> sp.Expr:
-        return Average(Average(Average(body, z), self.truth, Stated(self.prior)), a, SPECTRUM)
+        return self._mean(body, Stated(self.prior))
 
     def observed(self, formula: Formula) -> sp.Expr:
         return self.mean(formula.at(self.estimate, self.truth))

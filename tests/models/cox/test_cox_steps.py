@@ -25,7 +25,7 @@ from symrep.models.cox.energy import (
     zeta,
 )
 from symrep.models.cox.steps import C, D, S, b2, c, c0, d, d0, eta, gamma, n
-from symrep.models.regression.coefficients import SPECTRUM, a
+from symrep.models.regression.covariances import SPECTRUM, a
 from symrep.models.regression.population import Population
 
 C00 = S_tilde**2

@@ -17,6 +17,7 @@ import numpy as np
 from symrep.models.glm.checks.problem import (
     ALPHA,
     BOUNDARY,
+    HAS_FEATURES,
     HAS_INTERCEPT,
     IS_SHARP,
     LEAST_EIGENVALUE,
@@ -83,6 +84,9 @@ def find_boundary(problem: np.ndarray, free: int, signs: Rows, overshoot: Rows, 
     """
     problem[BOUNDARY] = problem[IS_SHARP] = 1.0
     if not free:
+        return
+    if problem[HAS_FEATURES]:  # they hide a part of the true field, which D does not allow for
+        problem[IS_SHARP] = 0.0
         return
     centre = _run_signs(signs, field_deviation(problem), problem[TRUE_INTERCEPT])
     t0, t1, step0, step1, least = 0.0, 0.0, 0.0, 0.0, math.inf

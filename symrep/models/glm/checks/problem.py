@@ -10,14 +10,14 @@ from symrep.numeric.surveys import FAULT, HIGHEST, LOWEST, MOMENTS, SIZE, SPREAD
 # alpha and h0; the covariance's least and mean eigenvalues; the bounds on a coefficient.
 ALPHA, TRUE_INTERCEPT, LEAST_EIGENVALUE, MEAN_EIGENVALUE, LOWER_BOUND, UPPER_BOUND = range(6)
 # 1 or 0. A loss is of the residual if it is a function of y - u, and y is h plus noise.
-HAS_INTERCEPT, IS_BINARY, IS_COUNT, IS_OF_RESIDUAL, IS_KINKED_LOSS = range(6, 11)
+HAS_INTERCEPT, IS_BINARY, IS_COUNT, IS_OF_RESIDUAL, IS_KINKED_LOSS, HAS_FEATURES = range(6, 12)
 # The columns of a solver's answer that hold these results.
-M_COLUMN, Q_COLUMN, V_COLUMN, STABILITY_COLUMN, ENERGY_COLUMN = range(11, 16)
+M_COLUMN, Q_COLUMN, V_COLUMN, STABILITY_COLUMN, ENERGY_COLUMN = range(12, 17)
 # From the laws' surveys: S; the range of y; about the size of its noise; the order below which that has moments.
-TRUE_SIZE, LOWEST_RESPONSE, HIGHEST_RESPONSE, NOISE_SCALE, TAIL_INDEX = range(16, 21)
+TRUE_SIZE, LOWEST_RESPONSE, HIGHEST_RESPONSE, NOISE_SCALE, TAIL_INDEX = range(17, 22)
 # Found by the checks: an alpha up to which no unpenalised estimate exists, 1 if one is known to exist beyond it,
 # and the number of responses at which the loss is judged.
-BOUNDARY, IS_SHARP, RESPONSE_COUNT, PROBLEM_SIZE = range(21, 25)
+BOUNDARY, IS_SHARP, RESPONSE_COUNT, PROBLEM_SIZE = range(22, 26)
 
 # The unknowns that are iterated on, which are always the first columns of an answer.
 MH_COLUMN, QH_COLUMN, VH_COLUMN, INTERCEPT_COLUMN = range(4)

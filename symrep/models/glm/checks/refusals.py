@@ -26,6 +26,7 @@ from symrep.models.glm.checks.problem import (
     ALPHA,
     BOUNDARY,
     ENERGY_COLUMN,
+    HAS_FEATURES,
     HAS_INTERCEPT,
     IS_KINKED_LOSS,
     IS_SHARP,
@@ -76,7 +77,7 @@ REFUSALS = {
     UNSTABLE_SYMMETRY: f"{_NOT_CONVEX} the replica-symmetric solution is unstable",
     NOT_DEEPEST: f"{_NOT_CONVEX} some fit has a lower objective than any solution that was found",
     EQUAL_WELLS: f"{_NOT_CONVEX} the free energy does not choose between two solutions: pick one with --start",
-    BOUNDED_NOT_CONVEX: "outside the theory: bounds are covered only for a convex loss and penalty",
+    BOUNDED_NOT_CONVEX: "outside the theory: bounds and features are covered only for a convex loss and penalty",
     FALLING_PENALTY: "outside the theory: the penalty falls without limit, and the objective may have no minimum",
     INVALID_LAW: "the teacher or the prior is invalid at these values",
 }
@@ -109,7 +110,7 @@ def refusal_before_solving(problem: np.ndarray, loss: np.ndarray, penalty: np.nd
     if is_convex(loss) and is_convex(penalty):
         return 0
     is_bounded = problem[LOWER_BOUND] > -math.inf or problem[UPPER_BOUND] < math.inf
-    if is_bounded:
+    if is_bounded or problem[HAS_FEATURES]:
         return BOUNDED_NOT_CONVEX
     return FALLING_PENALTY if may_fall_for_ever(problem, loss, penalty) else NOT_CONVEX
 
