@@ -63,8 +63,12 @@ def system_source(system: System, is_adaptive: bool, slopes: Slopes | None = Non
         system, scope, values, sides, dict(zip(outcomes, results, strict=True)), slopes
     )
     table[size] = _confined(sides[0], {values[x]: ends for x, ends in system.bounds.items()})
-    rounding = Rounding([value for symbol, value in values.items() if symbol.is_nonnegative])
-    results += [*map(rounding, sides), *map(rounding.of_result, results), *extras]
+    positive = [value for symbol, value in values.items() if symbol.is_nonnegative]
+    rounding = Rounding(positive)
+    bounds = [*map(rounding, sides), *map(rounding.of_result, results)]
+    if not system.is_trusted and [*outcomes.values()][-1:] == [system.free_energy]:
+        bounds[-1] = Rounding(positive, exact=unknowns).of_result(results[-1])  # it is stationary in them
+    results += bounds + extras
     checks = {
         NOT_UNIQUE: scope(reduced(system.other_solutions)),
         INVALID_LAWS: scope(reduced(system.invalid_laws)),

@@ -17,11 +17,14 @@ _WELL_CONDITIONED_CALLS = ("reciprocal", "sqrt")
 
 
 class Rounding:
-    """Gives a value's running error bound, over the machine epsilon. The nodes in `positive` are never negative."""
+    """Gives a value's running error bound, over the machine epsilon. The nodes in `positive` are never negative.
 
-    def __init__(self, positive: Collection[Node]) -> None:
+    The errors of those in `exact` are not followed.
+    """
+
+    def __init__(self, positive: Collection[Node], exact: Collection[Node] = ()) -> None:
         self._signs = dict.fromkeys(positive, True)
-        self._sizes: dict[Node, Node | None] = {}
+        self._sizes: dict[Node, Node | None] = dict.fromkeys(exact)
 
     def __call__(self, value: Node) -> Node:
         return self._loss(value) or self._size(value)

@@ -155,7 +155,7 @@ class _Search:
             pass
         span = Span(name, curve.samples[0].value, curve.samples[-1].value)
         atlas, values = chart(self._model, theory, point, span, self._settings, _EFFORT), []
-        dominance = Dominance(atlas.follower, atlas.sheets)
+        dominance = Dominance(atlas)
         for branch in atlas.branches:
             parameters = branch.nodes["values"][:, 0]
             folds = parameters[[event == FOLD for event in branch.events]].tolist()

@@ -69,7 +69,12 @@ class Census:
         follower, least = self.follower, np.inf
         if follower.unresolved:
             rough = solved(follower.inspect(follower.at(np.array(follower.unresolved))))
-            least = rough["energy"][self._stability.are_stable(rough)].min(initial=np.inf)
+            is_on_an_edge = (np.isnan(rough["place"]) & follower.can_rest).any(
+                axis=1
+            )  # where rounding may be vast
+            least = np.where(is_on_an_edge, -np.inf, rough["energy"])[self._stability.are_stable(rough)].min(
+                initial=np.inf
+            )
         return ~(least < energies - _ROUGH_ENERGY * abs(energies)) & (not follower.is_exhausted)
 
     def nearest_stable(self, values: np.ndarray) -> Nodes:
@@ -230,7 +235,7 @@ def _dominance(model: Branching, points: Columns, table: dict[str, Any], setting
         places = places_of(follower, table | points, rows)
         atlas = Atlas(follower, places[[0, len(rows) // 2, -1]])
         sheets = [sheet for sheet in atlas.sheets if sheet.is_stable]
-        dominance, matches = Dominance(follower, sheets), np.zeros(len(rows))
+        dominance, matches = Dominance(atlas), np.zeros(len(rows))
         for sheet in sheets:
             is_on_it = sheet.holds(follower, places)
             matches += is_on_it

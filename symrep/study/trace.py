@@ -78,7 +78,7 @@ def trace(model: Branching, point: Columns, span: Span, settings: Settings) -> r
     if theory is None or span.name not in theory.parameters:
         return _single_valued(model, point, span, settings, is_convex=model.is_convex(ends))
     atlas = chart(model, theory.with_slopes((span.name,)), point, span, settings, FULL_EFFORT)
-    dominance = Dominance(atlas.follower, atlas.sheets)
+    dominance = Dominance(atlas)
     parts = [branch_columns(atlas, branch, dominance) for branch in atlas.branches]
     if parts:
         table = concatenated(

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from symrep.numeric.continuation import AT_A_STOP, AT_END_OF_RANGE, NEAR, STALL
+from symrep.numeric.state import UNRESOLVED, UNSETTLED
 from symrep.study.branches import ends, paths, seeds
 from symrep.study.branches.events import FOLD, ONSET, with_events, with_nodes_at
-from symrep.study.branches.follower import Follower, Nodes, picked, reversed_
+from symrep.study.branches.follower import Follower, Nodes, picked, reversed_, solved
 from symrep.study.branches.paths import Path
 from symrep.study.branches.sheets import ON_A_SHEET, Branch, End, Sheet, are_marginal, sheets_of
 from symrep.study.branches.stability import Stability
@@ -42,12 +43,26 @@ class Atlas:
         for branch, side, outcome in self._open_ends:
             branch.ends[side] = ends.end_of(follower, _last(branch.nodes, side), outcome, self._onsets)
             if branch.ends[side].cause:
-                branch.sheets[-side].lost_at.append(branch.nodes["place"][-side, 0])
+                sheet = branch.sheets[-side]
+                sheet.lost_at.append(branch.nodes["place"][-side, 0])
+                is_barrier = not sheet.is_stable and any(other.is_stable for other in branch.sheets)
+                sheet.hides_a_well |= is_barrier and outcome in (UNRESOLVED, UNSETTLED)
 
     @property
     def is_complete(self) -> bool:
         """Whether the search ran its course."""
         return not self.follower.is_exhausted and len(self.branches) < MOST_BRANCHES
+
+    @property
+    def unresolved_edge(self) -> np.ndarray:
+        """The parameter's coordinates at which an edge is stable, but its free energy could not be computed."""
+        follower = self.follower
+        places = np.array(follower.unresolved).reshape(-1, len(follower.names))
+        places = places[(np.isnan(places) & follower.can_rest).any(axis=1)]
+        if not len(places):
+            return places[:, 0]
+        rough = solved(follower.inspect(follower.at(places[~self._are_known(places)])))
+        return rough["place"][self.stability.are_stable(rough), 0]
 
     def _search(self, starts: np.ndarray) -> int:
         """Follow each new solution that these starts lead to. Returns how many they led to, new or not."""

@@ -8,7 +8,8 @@ import numpy as np
 
 from symrep.numeric.state import SMALL, SOLVED
 from symrep.study.branches import zeros
-from symrep.study.branches.follower import Follower, Nodes, rows
+from symrep.study.branches.atlas import Atlas
+from symrep.study.branches.follower import Nodes, rows
 from symrep.study.branches.sheets import Sheet
 from symrep.theory import TOLERANCE
 
@@ -38,7 +39,8 @@ def are_least(energies: np.ndarray, errors: np.ndarray) -> np.ndarray:
 
 
 class Dominance:
-    def __init__(self, follower: Follower, sheets: list[Sheet]) -> None:
+    def __init__(self, atlas: Atlas) -> None:
+        follower, sheets, unresolved = atlas.follower, atlas.sheets, atlas.unresolved_edge
         self._follower = follower
         self._reigns: list[Reign] = []
         self.crossings: list[Crossing] = []
@@ -53,6 +55,8 @@ class Dominance:
             elif len(rivals) == 1:
                 self._reigns.append(Reign(low, high, rivals))
         self._doubts = [*self._beyond_lost_sheets(1), *self._beyond_lost_sheets(-1)]
+        self._doubts += [Reign(sheet.low, sheet.high, []) for sheet in sheets if sheet.hides_a_well]
+        self._doubts += [Reign(unresolved.min(), unresolved.max(), [])] if len(unresolved) else []
 
     def _beyond_lost_sheets(self, way: int) -> Iterator[Reign]:
         """Those that come after a dominant sheet is lost, going this way, and before it is found again."""

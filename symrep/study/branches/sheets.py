@@ -45,6 +45,7 @@ class Sheet:
     def __post_init__(self) -> None:
         self.low, self.high = self.nodes["place"][[0, -1], 0].tolist()
         self.lost_at: list[float] = []  # those of its two ends beyond which it could not be followed
+        self.hides_a_well = False  # whether it is a barrier whose far side was lost to rounding or quadrature
 
     def covers(self, parameters: np.ndarray) -> np.ndarray:
         return (self.low - 1e-12 <= parameters) & (parameters <= self.high + 1e-12)

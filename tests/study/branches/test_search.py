@@ -91,3 +91,15 @@ def test_a_solution_pressed_against_a_bound_does_not_lengthen_the_steps(events):
         assert events(model.trace(T="0.02:1", h=field), "T")["fold"] == sorted(
             2 * x * (1 - x * x) for x in turns
         )
+
+
+def test_nothing_is_called_dominant_beside_an_edge_that_rounding_hides():
+    """Gyorgyi's binary perceptron generalises perfectly from alpha = 1.245, before its other solution ends."""
+    e, r = sp.Symbol("e", nonnegative=True), sp.Symbol("r", positive=True)
+    chance = sp.erfc(z * sp.sqrt((1 - e) / (2 * e))) / 2
+    weights = r * (2 - e) / 2 - Average(sp.log(2 * sp.cosh(r + sp.sqrt(r) * z)), z)
+    model = Model(weights - 2 * alpha * Average(chance * sp.log(chance), z), {e: 0.5, r: None})
+    frame = model.trace(alpha="1.3:2")
+    assert frame.query("event == 'fold'")["alpha"].item() == pytest.approx(1.493, abs=5e-4)
+    assert True not in list(frame.query("e > 0")["dominant"])
+    assert model.solve(alpha=1.4)["dominant"] is not True
