@@ -120,6 +120,8 @@ class Scope:
                 return self._average(sp.S.One, law.variable, law, normalise=False)
             case Argmin() | Root():
                 return self._solution(expression)
+            case sp.Abs(args=(x,)):  # SymPy makes one of the root of a square
+                return self(functions.absolute(x))
             case sp.gamma(args=(x,)):
                 sign = self(Where(x, 1, Where(sp.sin(sp.pi * x), 1, -1)))
                 return sign * call("exp", call("lgamma", self(x)))

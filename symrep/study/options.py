@@ -73,7 +73,7 @@ class Option:
 
     def value(self, given: Any) -> Any:
         given = next((choice for choice in self.choices if str(choice) == str(given)), given)
-        if self.choices and given not in self.choices:
+        if self.choices and given not in (*self.choices, self.default):
             words = list(map(str, self.choices))
             hint = did_you_mean(str(given), words)
             raise InputError(f"{self.name} must be one of {', '.join(words)}, not {given!r}{hint}")

@@ -39,6 +39,7 @@ EDGES = {
         LINEAR + " width=2",
         {"": 0, "alpha=0.5 lam=0": 1},
     ),
+    "prior": (lambda: GLM(prior="Finite([0, 2], [0.7, 0.3])"), "alpha=2 sigma=1 lam=1", {"": 0}),
     "dead zone": (
         lambda: GLM(penalty="lam*Max(0, Abs(b) - 1)"),
         LINEAR,

@@ -16,8 +16,18 @@ def check_activation(activation: Formula, point: Point) -> None:
     if not np.isfinite(values).all():
         nearest = min(_GRID[~np.isfinite(values)], key=abs)
         raise InputError(f"the activation {activation.text} is not defined at x={nearest:.3g}")
+    powers = _WEIGHTS * values**2
+    if powers[[0, -1]].max() > 1e-9 * powers.sum() or powers.max() > 0.05 * powers.sum():
+        raise InputError(
+            f"the activation {activation.text} grows too fast, or has a pole: its variance is not resolved"
+        )
     if not np.ptp(values):
         raise InputError(f"the activation {activation.text} does not depend on x")
+
+
+def is_linear(activation: Formula, point: Point) -> bool:
+    values = activation.evaluate(point, _GRID).value
+    return bool(abs(np.diff(values, 2)).max() <= 1e-14 * abs(values).max())
 
 
 def input_count(point: Point) -> int:

@@ -13,7 +13,7 @@ from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.glm import allowance as bias
-from symrep.models.glm.features import check_activation
+from symrep.models.glm.features import check_activation, is_linear
 from symrep.models.glm.limits import OVERSHOOT, Limits
 from symrep.models.glm.observed import Observed, read_observed
 from symrep.models.regression.family import PRIOR, SPECTRUM, Regression
@@ -110,7 +110,7 @@ class GLM(Regression):
         prior: the law of a true coefficient, in place of `S` and `sparsity`.
         bounds: the least and the greatest value that a coefficient may have.
         observe: name -> a formula in `b` and `b0`, or in a fitted row's `y` and `u`, whose mean is a further result.
-        data: "gaussian"; or "clusters", for rows y b0/sqrt(p) + N(0, I) with y = 1 in a `share` of them, and else -1;
+        data: "clusters", for rows y b0/sqrt(p) + N(0, I) with y = 1 in a `share` of them, and else -1;
             or "features", for a fit to `width` random features for each of the teacher's inputs.
         activation: for features, a formula in `x`.
     """
@@ -140,9 +140,7 @@ class GLM(Regression):
         read=read_observed,
         repeats=True,
     )
-    data = Option(
-        "the law of the rows (default: gaussian)", "gaussian", choices=["gaussian", "clusters", "features"]
-    )
+    data = Option("the rows, if they are not Gaussian", choices=["clusters", "features"])
     activation = FormulaOption("for features: a formula in x, such as Max(x, 0)", None, variable="x")
 
     @staticmethod
@@ -227,7 +225,7 @@ class GLM(Regression):
 
     @functools.cached_property
     def plotted(self) -> tuple[str, ...]:
-        if self.data == "gaussian":
+        if not self.data:
             return Regression.plotted
         return (*self.headline[:1], *(["train_loss"] if self.activation else CLASSES))
 
@@ -289,7 +287,7 @@ class GLM(Regression):
             self.bounded_penalty.is_quadratic and all(x.is_of_rows for x in self.observed)
         ):
             raise InputError(f"{_NEEDS_RIDGE}, with no bounds, and no observed formula in b")
-        if self.data != "gaussian" and self.has_spectrum:
+        if self.data and self.has_spectrum:
             raise InputError(f"{self.data} with a spectrum are not covered")
         if self.given_teacher != "linear" and self.noise != "gaussian":
             raise InputError(
@@ -319,6 +317,14 @@ class GLM(Regression):
         if self.activation:
             for values in distinct_points(points, self.activation.parameters):
                 check_activation(self.activation, values)
+            names = {"width", *self.activation.parameters, *self.penalty.parameters}
+            for values in distinct_points(points, sorted(names)):
+                if (
+                    values["width"] > 1
+                    and self.penalty.traits(values).is_linear
+                    and is_linear(self.activation, values)
+                ):
+                    raise InputError("linear features with width > 1 are collinear, and need a penalty")
         if self.spectrum[0] != self.spectrum[-1] or self.activation:
             given = records.rows({name: points[name] for name in self.penalty.parameters}) or [{}]
             if any(self.penalty.traits(values).ridge_curvature is None for values in given):

@@ -52,9 +52,10 @@ def test_centred_features_cannot_learn_an_intercept():
     ("options", "message"),
     [
         ({"activation": None}, "go together"),
-        ({"data": "gaussian"}, "go together"),
+        ({"data": None}, "go together"),
         ({"penalty": "lam*Abs(b)"}, "only for a ridge"),
         ({"penalty": "lam*(b - 1)**2"}, "only for a ridge"),
+        ({"activation": "exp(x**2/3)"}, "its variance is not resolved"),
         ({"activation": "2"}, "does not depend on x"),
         ({"activation": "sqrt(x + 1)"}, "not defined at x=-1"),
     ],
