@@ -51,9 +51,13 @@ class Branching(Solvable, Protocol):
 class Census:
     """The solutions at one point that a search finds. `known` may hold a row of a table that is one of them."""
 
-    def __init__(self, follower: Follower, known: np.ndarray, *, is_thorough: bool = False) -> None:
+    def __init__(
+        self, follower: Follower, known: np.ndarray, *, is_thorough: bool = False, enough: float = -np.inf
+    ) -> None:
         self.follower, self._stability = follower, Stability(follower)
-        self.nodes = seeds.all_solutions(follower, self._stability, known, is_thorough=is_thorough)
+        self.nodes = seeds.all_solutions(
+            follower, self._stability, known, is_thorough=is_thorough, enough=enough
+        )
         self.are_stable = self._stability.are_stable(self.nodes)
 
     def extend(self, places: np.ndarray) -> None:
@@ -247,8 +251,10 @@ def _dominance(model: Branching, points: Columns, table: dict[str, Any], setting
         follower = Follower(theory, model.tables, _point(points, row), settings.start, None, _POINT_EFFORT)
         if follower.has_averages and _LEAST_RUNS * follower.cost > _POINT_EFFORT:
             continue
-        census = Census(follower, place := places_of(follower, table, [row]))
-        own = follower.inspect(follower.at(place))
+        own = follower.inspect(follower.at(place := places_of(follower, table, [row])))
+        census = Census(
+            follower, place, enough=own["energy"][0] - _ROUGH_ENERGY * (abs(own["energy"][0]) + SMALL)
+        )
         energies = [*own["energy"], *census.nodes["energy"][census.are_stable]]
         errors = [table["error"][row], *census.nodes["error"][census.are_stable]]
         is_dominant[row] = are_least(np.array(energies), np.array(errors))[0]

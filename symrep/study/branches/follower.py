@@ -146,6 +146,17 @@ class Follower:
             found |= abs(self.values(nodes["place"])[:, i] - bound) < ON_A_BOUND * self.typical[i]
         return found
 
+    def reflected(self, places: np.ndarray) -> np.ndarray:
+        """Back within the bounds, which the last step of a rough search may have overshot."""
+        for i, bound in self.plain_bounds:
+            values = self.values(places)
+            is_outside = (values[:, i] - bound) * (self.start[i] - bound) < 0
+            values[:, i] = 2 * bound - values[:, i]
+            places = np.where(
+                np.outer(is_outside, np.arange(len(self.names)) == i), self.places(values), places
+            )
+        return places
+
     def are_past_a_bound(self, nodes: Nodes) -> np.ndarray:
         """Which are so deep in a zone that Newton's steps in the unknown itself are too small to judge by."""
         gaps = (self.values(nodes["place"])[:, None] - self._bounds[:, 0]) * np.sign(self._bounds[:, 1])

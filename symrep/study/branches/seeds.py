@@ -104,12 +104,11 @@ def _just_inside(follower: Follower, places: np.ndarray, are_fruitful: np.ndarra
 
 def confirmed(follower: Follower, stability: Stability, rough: Nodes) -> Nodes | None:
     """One solution to the tolerance. An unknown that a symmetry keeps at 0 is held there, and so is exactly 0."""
-    node = follower.verify(follower.at(rough["place"]))
-    if follower.are_on_a_bound(node)[0]:
-        return None
+    node = follower.verify(follower.at(follower.reflected(rough["place"])))
     place = node["place"][0]
-    if node["status"][0] in (UNRESOLVED, UNSETTLED):
-        follower.unresolved.append(rough["place"][0])
+    if follower.are_on_a_bound(node)[0] or node["status"][0] in (UNRESOLVED, UNSETTLED):
+        follower.unresolved.append(place)
+        return None
     is_zero = (follower.signs == 0) & (abs(place) < SAME / 10 * follower.typical)
     if is_zero[1:].any():
         is_zero[0] = False
@@ -136,10 +135,13 @@ def _with_confirmed(follower: Follower, stability: Stability, found: Nodes, roug
     return found
 
 
-def all_solutions(follower: Follower, stability: Stability, known: np.ndarray, *, is_thorough: bool) -> Nodes:
+def all_solutions(
+    follower: Follower, stability: Stability, known: np.ndarray, *, is_thorough: bool, enough: float
+) -> Nodes:
     """The solutions at a follower's one point. `known` holds places that are solutions, or near them.
 
     A thorough search also looks between and beside those that it has, where the unstable ones lie.
+    The search ends early on finding a stable solution whose free energy is below `enough`.
     """
     found, patience = follower.at(known[:0]), Patience(follower, 3 if is_thorough else 1)
     for number, places in enumerate(rounds(follower)):
@@ -150,6 +152,10 @@ def all_solutions(follower: Follower, stability: Stability, known: np.ndarray, *
         found = _with_confirmed(follower, stability, found, rough)
         if (is_fruitful := len(found) > count) and is_thorough:
             found = with_solutions_from(follower, stability, found, _between_and_beside(follower, found))
+        if (is_lower := found["energy"] < enough).any() and stability.are_stable(
+            picked(found, is_lower)
+        ).any():
+            break
         if patience.runs_out(number, is_fruitful=is_fruitful, successes=len(rough)):
             break
     return found
@@ -169,6 +175,8 @@ def _near_the_start(follower: Follower) -> np.ndarray:
     symmetric = [start, changed(start, real)] if real else [start]
     everywhere = symmetric + [changed(start, real, -start[real])] * bool(real)
     everywhere += [changed(start, [i], start[i] + 3 * follower.typical[i]) for i in real[:3]]
+    if follower.span.low == follower.span.high:  # at one point, no branch leads up to a limit such as q = 1
+        everywhere += [changed(start, [i], start[i] + np.log(4)) for i in signed[:3]]
     within = []
     if signed:
         everywhere += [changed(place, signed) for place in symmetric]

@@ -93,6 +93,17 @@ def test_a_solution_pressed_against_a_bound_does_not_lengthen_the_steps(events):
         )
 
 
+def test_a_deeper_solution_all_but_on_a_bound_is_not_overlooked():
+    q, r = sp.symbols("q r", positive=True)
+    chance = sp.erfc(z * sp.sqrt(q / (2 * (1 - q + 0.05**2)))) / 2
+    weights = r * (1 + q) / 2 - Average(sp.log(2 * sp.cosh(r + sp.sqrt(r) * z)), z)
+    energy = weights - 2 * alpha * Average(chance * sp.log(chance), z)
+    found = Model(energy, {q: 0.5, r: None}, bounds={q: (0, 1)}).solve(alpha=1.45)
+    chances = np.maximum(stats.norm.sf(Z / 0.05), 1e-300)
+    assert -2 * 1.45 * WEIGHTS @ (chances * np.log(chances)) < found["free_energy"]  # that of q = 1
+    assert found["dominant"] is not True
+
+
 def test_nothing_is_called_dominant_beside_an_edge_that_rounding_hides():
     """Gyorgyi's binary perceptron generalises perfectly from alpha = 1.245, before its other solution ends."""
     e, r = sp.Symbol("e", nonnegative=True), sp.Symbol("r", positive=True)
