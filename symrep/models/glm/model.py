@@ -112,7 +112,7 @@ class GLM(Regression):
         observe: name -> a formula in `b` and `b0`, or in a fitted row's `y` and `u`, whose mean is a further result.
         data: "clusters", for rows y b0/sqrt(p) + N(0, I) with y = 1 in a `share` of them, and else -1;
             or "features", for a fit to `width` random features for each of the teacher's inputs.
-        activation: for features, a formula in `x`.
+        activation: for features, "relu" or a formula in `x`.
     """
 
     loss = FormulaOption(
@@ -141,7 +141,9 @@ class GLM(Regression):
         repeats=True,
     )
     data = Option("the rows, if they are not Gaussian", choices=["clusters", "features"])
-    activation = FormulaOption("for features: a formula in x, such as Max(x, 0)", None, variable="x")
+    activation = FormulaOption(
+        "for features: relu, or a formula in x", None, variable="x", names={"relu": "Max(x, 0)"}
+    )
 
     @staticmethod
     def system(
@@ -282,7 +284,7 @@ class GLM(Regression):
         if self.data == "clusters" and (self.given_teacher, self.noise) != ("linear", "gaussian"):
             raise InputError("clusters take no teacher or noise: a row's label is its cluster")
         if (self.data == "features") != bool(self.activation):
-            raise InputError("--data features and --activation go together, as in --activation 'Max(x, 0)'")
+            raise InputError("--data features and --activation go together, as in --activation relu")
         if self.activation and not (
             self.bounded_penalty.is_quadratic and all(x.is_of_rows for x in self.observed)
         ):

@@ -6,7 +6,7 @@ import sympy as sp
 
 from symrep.compiler.formula import Formula
 from symrep.symbolic.derived_laws import Mixture
-from symrep.symbolic.functions import larger
+from symrep.symbolic.functions import smaller
 from symrep.symbolic.laws import Density, Law, Table
 from symrep.symbolic.nodes import Average
 
@@ -51,5 +51,6 @@ def of_features(linear: sp.Expr, rest: sp.Expr) -> Covariance:
 
 def _marchenko_pastur() -> Law:
     low, high = (1 - sp.sqrt(width)) ** 2, (1 + sp.sqrt(width)) ** 2
-    bulk = Density(sp.sqrt((high - s) * (s - low)) / s, s, low, high)
-    return Mixture([0, bulk], [larger(width - 1, sp.S.Zero), 1])
+    rank = smaller(width, sp.S.One)  # over D
+    bulk = Density(sp.sqrt((high - s) * (s - low)) / (2 * sp.pi * rank * s), s, low, high)
+    return Mixture([0, bulk], [1 - rank / width, rank / width])
