@@ -15,7 +15,7 @@ from symrep.study.branches import seeds
 from symrep.study.branches.atlas import Atlas
 from symrep.study.branches.columns import columns_of, places_of
 from symrep.study.branches.dominance import Dominance, are_least
-from symrep.study.branches.follower import Follower, Nodes, Span, picked, solved
+from symrep.study.branches.follower import Follower, Nodes, Span, picked
 from symrep.study.branches.stability import Stability
 from symrep.study.curve import axes
 from symrep.study.progress import progress
@@ -70,16 +70,9 @@ class Census:
 
     def are_decided(self, energies: np.ndarray) -> np.ndarray:
         """Whether no solution that is still to be found, or to be resolved, may lie below each of these."""
-        follower, least = self.follower, np.inf
-        if follower.unresolved:
-            rough = solved(follower.inspect(follower.at(np.array(follower.unresolved))))
-            is_on_an_edge = (np.isnan(rough["place"]) & follower.can_rest).any(
-                axis=1
-            )  # where rounding may be vast
-            least = np.where(is_on_an_edge, -np.inf, rough["energy"])[self._stability.are_stable(rough)].min(
-                initial=np.inf
-            )
-        return ~(least < energies - _ROUGH_ENERGY * abs(energies)) & (not follower.is_exhausted)
+        rivals, are_on_an_edge = seeds.unresolved_rivals(self.follower, self._stability)
+        least = np.where(are_on_an_edge, -np.inf, rivals["energy"]).min(initial=np.inf)
+        return ~(least < energies - _ROUGH_ENERGY * abs(energies)) & (not self.follower.is_exhausted)
 
     def nearest_stable(self, values: np.ndarray) -> Nodes:
         """The stable solution that is nearest to these values of the unknowns, or none."""

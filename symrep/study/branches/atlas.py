@@ -11,7 +11,7 @@ from symrep.numeric.continuation import AT_A_STOP, AT_END_OF_RANGE, NEAR, STALL
 from symrep.numeric.state import UNRESOLVED, UNSETTLED
 from symrep.study.branches import ends, paths, seeds
 from symrep.study.branches.events import FOLD, ONSET, with_events, with_nodes_at
-from symrep.study.branches.follower import Follower, Nodes, picked, reversed_, solved
+from symrep.study.branches.follower import Follower, Nodes, picked, reversed_
 from symrep.study.branches.paths import Path
 from symrep.study.branches.sheets import ON_A_SHEET, Branch, End, Sheet, are_marginal, sheets_of
 from symrep.study.branches.stability import Stability
@@ -56,13 +56,9 @@ class Atlas:
     @property
     def unresolved_edge(self) -> np.ndarray:
         """The parameter's coordinates at which an edge is stable, but its free energy could not be computed."""
-        follower = self.follower
-        places = np.array(follower.unresolved).reshape(-1, len(follower.names))
-        places = places[(np.isnan(places) & follower.can_rest).any(axis=1)]
-        if not len(places):
-            return places[:, 0]
-        rough = solved(follower.inspect(follower.at(places[~self._are_known(places)])))
-        return rough["place"][self.stability.are_stable(rough), 0]
+        rivals, are_on_an_edge = seeds.unresolved_rivals(self.follower, self.stability)
+        places = rivals["place"][are_on_an_edge]
+        return places[~self._are_known(places), 0]
 
     def _search(self, starts: np.ndarray) -> int:
         """Follow each new solution that these starts lead to. Returns how many they led to, new or not."""

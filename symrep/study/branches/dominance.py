@@ -14,9 +14,8 @@ from symrep.study.branches.sheets import Sheet
 from symrep.theory import TOLERANCE
 
 _SHARES = np.array([0.0, 0.19, 0.47, 0.79, 1.0])  # of a stretch over which the same sheets compete
-_ENERGY_MARGIN = (
-    30.0  # a single value's error estimate may be small by chance, and would then break a true tie
-)
+# A single value's error estimate may be small by chance, and would then break a true tie.
+_ENERGY_MARGIN = 30.0
 
 
 class Reign(NamedTuple):

@@ -118,6 +118,15 @@ def confirmed(follower: Follower, stability: Stability, rough: Nodes) -> Nodes |
     return node if node["status"][0] == SOLVED else None
 
 
+def unresolved_rivals(follower: Follower, stability: Stability) -> tuple[Nodes, np.ndarray]:
+    """The stable solutions that could be found only roughly, and which rest on an edge, where rounding may be vast."""
+    rough = follower.at(np.array(follower.unresolved).reshape(-1, len(follower.names)))
+    if len(rough):
+        rough = solved(follower.inspect(rough))
+        rough = picked(rough, stability.are_stable(rough))
+    return rough, (np.isnan(rough["place"]) & follower.can_rest).any(axis=1)
+
+
 def with_solutions_from(follower: Follower, stability: Stability, found: Nodes, places: np.ndarray) -> Nodes:
     """Those that were found at a follower's one point, and then any new ones that these starts lead to."""
     return _with_confirmed(follower, stability, found, rough_solutions(follower, stability, places))
