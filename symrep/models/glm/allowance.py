@@ -14,12 +14,12 @@ from symrep.compiler.formula import Formula
 from symrep.models.glm.checks import problem as entry
 from symrep.models.glm.checks.existence import influence_growth
 from symrep.models.glm.limits import grows_exponentially
+from symrep.models.glm.results import RATES
 from symrep.numeric.surveys import DEVIATIONS
 from symrep.parameters import Record
 
 _BIAS = 1.5  # the relative bias, times the number of coefficients that take part
 _OF_SELECTED = ("m", "q", "slope", "scatter", "nonzero", "fdp")
-_RATES = ("tpr", "fpr", "fdp")
 # A mean of exp(s z) over a simulation's rows misses the rare ones that make its variance once s is past this.
 _WIDEST_EXPONENT = 2.0
 
@@ -48,7 +48,7 @@ def allowance(
             size = abs(value) + floors.get(name, 0)
             count = selected if name in _OF_SELECTED else taking_part
             if (
-                name in _RATES and value
+                name in RATES and value
             ):  # a small one lies in a tail, which a small change of its width moves far
                 size *= 1 - math.log(value)
             curvature = abs(float(np.sum(nearby[name] - value)))

@@ -5,13 +5,22 @@ import numpy as np
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.models.regression.teacher import Point
+from symrep.parameters import Columns, distinct_points
 
 _GRID = np.linspace(-10, 10, 20_001)
 _WEIGHTS = np.exp(-(_GRID**2) / 2) / np.exp(-(_GRID**2) / 2).sum()
 
 
+def check_features(activation: Formula, penalty: Formula, points: Columns) -> None:
+    for values in distinct_points(points, activation.parameters):
+        _check_activation(activation, values)
+    for values in distinct_points(points, sorted({"width", *activation.parameters, *penalty.parameters})):
+        if values["width"] > 1 and penalty.traits(values).is_linear and _is_linear(activation, values):
+            raise InputError("linear features with width > 1 are collinear, and need a penalty")
+
+
 @np.errstate(all="ignore")
-def check_activation(activation: Formula, point: Point) -> None:
+def _check_activation(activation: Formula, point: Point) -> None:
     values = activation.evaluate(point, _GRID).value
     if not np.isfinite(values).all():
         nearest = min(_GRID[~np.isfinite(values)], key=abs)
@@ -25,7 +34,7 @@ def check_activation(activation: Formula, point: Point) -> None:
         raise InputError(f"the activation {activation.text} does not depend on x")
 
 
-def is_linear(activation: Formula, point: Point) -> bool:
+def _is_linear(activation: Formula, point: Point) -> bool:
     values = activation.evaluate(point, _GRID).value
     return bool(abs(np.diff(values, 2)).max() <= 1e-14 * abs(values).max())
 

@@ -13,14 +13,15 @@ from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.glm import allowance as bias
-from symrep.models.glm.features import check_activation, is_linear
+from symrep.models.glm.features import check_features
 from symrep.models.glm.limits import OVERSHOOT, Limits
 from symrep.models.glm.observed import Observed, read_observed
+from symrep.models.glm.results import RATES, RESULTS
 from symrep.models.regression.family import PRIOR, SPECTRUM, Regression
 from symrep.models.regression.population import Population
 from symrep.models.regression.teacher import CLASSES, NOISES, TEACHERS, Teacher, short_form
 from symrep.numeric.traits import UNBOUNDED, Bounds
-from symrep.parameters import Columns, Parameter, Record, distinct_points, refuse_collisions
+from symrep.parameters import Columns, Parameter, Record, refuse_collisions
 from symrep.study.options import FormulaOption, LawOption, Option
 from symrep.study.solve import Settings
 from symrep.tables import records
@@ -52,31 +53,6 @@ _PARAMETERS = (
     Parameter("p", "the number of coefficients", at_least=2, whole=True, simulation=True),
 )
 _NEEDS_RIDGE = f"features are covered only for a ridge penalty like {RIDGE}"
-_RATES = ("tpr", "fpr", "fdp")
-_RESULTS = {
-    "m": "the overlap with the truth, b.b0/p",
-    "q": "the mean square of the fitted coefficients, b.b/p",
-    "V": "the step of the loss's proximal map",
-    "slope": "the slope of fitted against true coefficients",
-    "scatter": "the root mean square of the coefficients' departure from that line",
-    "mse": "the mean squared error of the coefficients",
-    "train_loss": "the mean loss on the fitted rows",
-    "test_loss": "the mean loss on new rows",
-    "test_error": "the share of new rows that are misclassified",
-    "test_error_plus": "that share among the rows with y = 1",
-    "test_error_minus": "that share among the rows with y = -1",
-    "nonzero": "the share of fitted coefficients that are not 0",
-    "tpr": "the share of true coefficients that are selected",
-    "fpr": "the chance that a null coefficient is selected",
-    "fdp": "the share of selected coefficients that are null",
-    "intercept": "the fitted intercept",
-    "stability": "at most 1 where the replica-symmetric solution is stable",
-    "mh": "the gain of a true coefficient",
-    "qh": "the variance of the noise on a coefficient",
-    "Vh": "the curvature that a coefficient feels",
-    "m_A": "the overlap weighted by the covariance, b.A.b0/p",
-    "q_A": "the variance of the fitted field, b.A.b/p",
-}
 
 
 def _read_bounds(given: Any) -> Bounds:
@@ -209,13 +185,13 @@ class GLM(Regression):
             "test_error": self.teacher.law.is_binary,
             **dict.fromkeys(CLASSES, self.teacher.is_clustered),
             "nonzero": penalty.is_kinked,
-            **dict.fromkeys(_RATES, penalty.is_kinked and penalty.traits(self.typical_penalty).selects),
+            **dict.fromkeys(RATES, penalty.is_kinked and penalty.traits(self.typical_penalty).selects),
             "intercept": self.has_intercept,
             **dict.fromkeys(["m_A", "q_A"], self.has_spectrum or bool(self.activation)),
             **dict.fromkeys(["m", "slope", "scatter", "mse"], not self.activation),
         }
-        usual = {name: meaning for name, meaning in _RESULTS.items() if is_reported.get(name, True)}
-        refuse_collisions((own.name for own in self.observed), [*_RESULTS, "S"], "an observed mean")
+        usual = {name: meaning for name, meaning in RESULTS.items() if is_reported.get(name, True)}
+        refuse_collisions((own.name for own in self.observed), [*RESULTS, "S"], "an observed mean")
         return (
             self.size_result | usual | {own.name: f"the mean of {own.formula.text}" for own in self.observed}
         )
@@ -317,16 +293,7 @@ class GLM(Regression):
         if not self.teacher.law.is_short_form:
             self.limits.check_teacher(points)
         if self.activation:
-            for values in distinct_points(points, self.activation.parameters):
-                check_activation(self.activation, values)
-            names = {"width", *self.activation.parameters, *self.penalty.parameters}
-            for values in distinct_points(points, sorted(names)):
-                if (
-                    values["width"] > 1
-                    and self.penalty.traits(values).is_linear
-                    and is_linear(self.activation, values)
-                ):
-                    raise InputError("linear features with width > 1 are collinear, and need a penalty")
+            check_features(self.activation, self.penalty, points)
         if self.spectrum[0] != self.spectrum[-1] or self.activation:
             given = records.rows({name: points[name] for name in self.penalty.parameters}) or [{}]
             if any(self.penalty.traits(values).ridge_curvature is None for values in given):
@@ -354,7 +321,7 @@ class GLM(Regression):
     def screen(self) -> Screen:
         is_regular = self._is_named_loss and self.penalty.text in (RIDGE, LASSO, "0") and not self.bounds
         return self.limits.screen(may_be_irregular=not is_regular)._replace(
-            results=[x for x in self.theory.results if x in self.results or x not in _RATES]
+            results=[x for x in self.theory.results if x in self.results or x not in RATES]
         )
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
@@ -362,23 +329,19 @@ class GLM(Regression):
 
         measured = trial(self, point, rng)
         return {
-            name: value for name, value in measured.items() if name in self.results or name not in _RESULTS
+            name: value for name, value in measured.items() if name in self.results or name not in RESULTS
         }
 
     def may_be_binary(self, result: str) -> bool:
-        return result not in _RATES
+        return result not in RATES
 
     def counts(self, point: Record) -> list[float]:
         return [point["alpha"] * point["p"]]
 
     def memory(self, point: Record) -> float:
-        from symrep.models.glm.simulation import sample_size
+        from symrep.models.glm.simulation import memory
 
-        n, p = sample_size(point), point["p"]
-        inputs = p / point["width"] if self.activation else 0
-        return 8 * (
-            4 * n * p + 2 * min(2 * n, p) ** 2 + inputs * (n + p) + (inputs > 0) * 5e3 * (inputs + 4 * p)
-        )
+        return memory(self, point)
 
     def allowance(self, record: Record) -> Mapping[str, float]:
         values = {name: record[name] for name in self.parameters} | {"alpha": bias.nearby_alphas(record)}

@@ -53,6 +53,16 @@ def sample_size(point: Point) -> int:
     return n
 
 
+def memory(model: Simulated, point: Point) -> float:
+    """In bytes, for one trial."""
+    n, p = sample_size(point), point["p"]
+    floats = 4 * n * p + 2 * min(2 * n, p) ** 2
+    if model.population.activation:
+        inputs = p / point["width"]
+        floats += inputs * (n + p) + _TEST_FEATURE_ROWS * (inputs + 4 * p)
+    return 8 * floats
+
+
 def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str, float]:
     n, p, h0 = sample_size(point), int(point["p"]), model.teacher.true_intercept(point)
     activation = model.population.activation
