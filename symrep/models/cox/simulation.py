@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,42 @@ def sample_size(point: Point) -> int:
     return rows
 
 
+class Fitted(NamedTuple):
+    """One data set and its fit."""
+
+    truth: np.ndarray
+    variances: np.ndarray  # of the covariates
+    design: np.ndarray
+    x: np.ndarray
+    event: np.ndarray
+    likelihood: PartialLikelihood
+    coefficients: np.ndarray
+
+
+def draw_and_fit(
+    point: Point,
+    penalty: Formula,
+    population: Population,
+    spectrum: np.ndarray,
+    laws: CompiledLaws,
+    rng: np.random.Generator,
+) -> Fitted:
+    p = int(point["p"])
+    variances = spread(spectrum, p) / p  # a ridge fit is blind to the eigenvectors
+    truth = population.draw(p, point, rng)
+    design = rng.standard_normal((sample_size(point), p))
+    design *= np.sqrt(variances)
+    x, event = laws.sample(design @ truth, point, rng)
+    if not event.any():
+        raise UnsolvedError("the data set has no events")
+    likelihood = PartialLikelihood(x, event)
+    if (ridge := penalty.traits(point).ridge_curvature) is None:
+        b = dense.fit(design, likelihood, FormulaSum(penalty, point)).coefficients
+    else:
+        b = fit_ridge(design, likelihood, ridge)
+    return Fitted(truth, variances, design, x, event, likelihood, b)
+
+
 def trial(
     point: Point,
     penalty: Formula,
@@ -37,21 +74,9 @@ def trial(
     laws: CompiledLaws,
     rng: np.random.Generator,
 ) -> dict[str, float]:
-    p = int(point["p"])
-    variances = spread(spectrum, p) / p  # a ridge fit is blind to the eigenvectors
-    truth = population.draw(p, point, rng)
-    design = rng.standard_normal((sample_size(point), p))
-    design *= np.sqrt(variances)
+    fitted = draw_and_fit(point, penalty, population, spectrum, laws, rng)
+    truth, variances, design, x, event, likelihood, b = fitted
     fields = design @ truth
-    x, event = laws.sample(fields, point, rng)
-    if not event.any():
-        raise UnsolvedError("the data set has no events")
-    likelihood = PartialLikelihood(x, event)
-    if (ridge := penalty.traits(point).ridge_curvature) is None:
-        b = dense.fit(design, likelihood, FormulaSum(penalty, point)).coefficients
-    else:
-        b = fit_ridge(design, likelihood, ridge)
-
     signal = math.sqrt(variances @ truth**2)
     kappa, slope = variances @ (b * truth) / signal**2, b @ truth / (truth @ truth)
     measured = {

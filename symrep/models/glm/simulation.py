@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import math
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -63,7 +63,20 @@ def memory(model: Simulated, point: Point) -> float:
     return 8 * floats
 
 
-def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str, float]:
+class Fitted(NamedTuple):
+    """One data set and its fit."""
+
+    truth: np.ndarray
+    variances: np.ndarray  # of the inputs
+    inputs: np.ndarray
+    features: RandomFeatures | None
+    true_fields: np.ndarray  # without the true intercept
+    y: np.ndarray
+    best: dense.DenseFit
+    fitted_fields: np.ndarray
+
+
+def draw_and_fit(model: Simulated, point: Point, rng: np.random.Generator) -> Fitted:
     n, p, h0 = sample_size(point), int(point["p"]), model.teacher.true_intercept(point)
     activation = model.population.activation
     count = input_count(point) if activation else p
@@ -87,7 +100,15 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
         for slope, intercept in _starts(model, point, fields, y, truth):
             with contextlib.suppress(UnsolvedError):
                 best = min(best, fit(slope * truth, intercept), key=lambda estimate: estimate.objective)
-    b = best.coefficients
+    u = best.fields_on_corners
+    u = design @ best.coefficients + best.intercept if u is None else u
+    return Fitted(truth, variances, inputs, features, fields, y, best, u)
+
+
+def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str, float]:
+    truth, variances, inputs, features, fields, y, best, fitted = draw_and_fit(model, point, rng)
+    b, h0 = best.coefficients, model.teacher.true_intercept(point)
+    n, p, count = len(y), len(b), len(truth)
 
     if features:
         new_inputs = rng.standard_normal((_TEST_FEATURE_ROWS, count)) * np.sqrt(variances)
@@ -109,7 +130,6 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
         measured |= {name: _class_error(label, b, best.intercept, truth) for name, label in CLASSES.items()}
         measured["rows with y = 1"] = Control(float(np.count_nonzero(y > 0)), mean=n * point["share"])
     for own in model.observed:
-        fitted = design @ b + best.intercept if best.fields_on_corners is None else best.fields_on_corners
         columns = (fitted, y) if own.is_of_rows else (b, truth)
         measured[own.name] = own.formula.evaluate(point, *columns).value.mean()
     fresh = slice(controls.REFERENCE_ROWS * n)
