@@ -4,7 +4,7 @@ import contextlib
 import graphlib
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import sympy as sp
 
@@ -28,12 +28,21 @@ _MOST_PRIMES = 2
 _LONGEST_CHAIN = 40  # of definitions that rest on each other
 _LARGEST = 100_000  # nodes in a definition, once those that it uses are written out
 # What a line may call besides the usual functions, each with its least and greatest number of arguments.
+
+
+def _of_vectors(*arguments: Any) -> NoReturn:
+    raise InputError(
+        "a mean over vectors is sampled, and cannot be checked: leave out the lines that need one"
+    )
+
+
 _NODES: dict[str, tuple[Callable[..., Any], int, int]] = {
     "Average": (Average, 2, 3),
     "Minimum": (Minimum, 2, 4),
     "Argmin": (Argmin, 2, 4),
     "Root": (Root, 2, 4),
     "Integral": (lambda *arguments: Normaliser(Density(*arguments)), 2, 4),
+    **dict.fromkeys(["dot", "trace"], (_of_vectors, 1, 4)),
     **LAWS,
 }
 

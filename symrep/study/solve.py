@@ -62,12 +62,12 @@ def predictions(model: Solvable, points: Columns, settings: Settings) -> ResultC
 def tabulated(model: Solvable, points: Columns, predicted: Mapping[str, Any]) -> ResultColumns:
     """The points' parameters, then their results and how well these were solved."""
     table = parameter_columns(model, points)
-    for name in model.results:
+    for name in (*model.results, "free_energy"):
         if name in predicted:
             table[name] = predicted[name]
             if (error := name + "_theory_se") in predicted:
                 table[error] = predicted[error]
-    for name in ("free_energy", "status", "residual", "error"):
+    for name in ("status", "residual", "error"):
         table[name] = predicted[name]
     return table
 

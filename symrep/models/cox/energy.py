@@ -12,7 +12,9 @@ import sympy as sp
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.models.regression.coefficients import CoefficientSide
+from symrep.models.regression.matrix import CovarianceMatrix
 from symrep.models.regression.population import Population
+from symrep.models.regression.sampled.stated import StatedSampled, described
 from symrep.models.regression.stated import StatedCoefficients
 from symrep.parameters import refuse_collisions
 from symrep.symbolic.derived_laws import Transformed, Uniform
@@ -251,9 +253,20 @@ def system(hazard: str, penalty: Formula, population: Population, outcome: Outco
     return (exact if hazard == "exact" else variational)(side, outcome or Outcome())
 
 
-def stated_system(hazard: str, penalty: Formula, population: Population, outcome: Outcome | None) -> System:
+def stated_system(
+    hazard: str,
+    penalty: Formula,
+    population: Population,
+    outcome: Outcome | None,
+    matrix: CovarianceMatrix | None = None,
+) -> System:
     """`system` as it is printed, for any penalty, and in the k that is reported rather than in its log."""
-    side = coefficient_side(penalty, population, StatedCoefficients)
+    side = coefficient_side(penalty, population, StatedSampled if matrix else StatedCoefficients)
+    stated = _stated_system(hazard, side, outcome)
+    return described(stated, side, matrix) if matrix else stated
+
+
+def _stated_system(hazard: str, side: CoefficientSide, outcome: Outcome | None) -> System:
     if hazard == "exact":
         return exact(side, outcome or Outcome())
     solved, k = variational(side, outcome or Outcome()), sp.Symbol("k", positive=True)

@@ -35,20 +35,24 @@ class Functional(Theory):
     """The functional for one penalty and one law of the outcome.
 
     With `is_straight` the log hazard is confined to a line. The log hazard at each entry of the table "times" is a
-    result, and `times` is how many there are.
+    result, and `times` is how many there are. With no `population`, the coefficients are a sample's local model.
     """
 
     batch = 32
 
     def __init__(
-        self, penalty: Formula, population: Population, outcome: Any, is_straight: bool, times: int = 0
+        self, penalty: Formula, population: Population | None, outcome: Any, is_straight: bool, times: int = 0
     ) -> None:
         super().__init__(*recipe("symrep.models.cox.energy:system", "exact", penalty, population, outcome))
         self._penalty, self._is_straight = penalty, is_straight
         self.advice = "" if outcome is None else _NEEDS_OF_LAWS
         self._arguments = (penalty, population, outcome, is_straight, times)
         self.with_times = functools.lru_cache(4)(functools.partial(Functional, *self._arguments[:-1]))
-        self._coefficients = Theory.of("symrep.models.cox.integrands:coefficient_system", penalty, population)
+        self._coefficients = (
+            Theory.of("symrep.models.cox.integrands:coefficient_system", penalty, population)
+            if population
+            else Theory.of("symrep.models.cox.integrands:sampled_system", penalty)
+        )
         laws = compiled_laws(outcome)
         parts = [part.kernel for part in (self._coefficients, ROW_KERNEL, laws.failure, laws.censoring)]
         self.kernel = _HazardKernel(parts, is_straight, times)

@@ -10,7 +10,9 @@ from symrep.compiler.formula import Formula
 from symrep.models.cox import energy
 from symrep.models.cox.energy import Delta, Outcome, S_tilde, f, g, m, predictor, u2, v, w, x, y0, z, zeta
 from symrep.models.cox.quadrature import INPUTS, OUTPUTS
+from symrep.models.regression.coefficients import CoefficientSide
 from symrep.models.regression.population import Population
+from symrep.models.regression.sampled.side import SampledSide, with_local_model
 from symrep.symbolic.functions import rebuilt
 from symrep.symbolic.law_surveys import may_peak
 from symrep.symbolic.nodes import Average, Solution, substitute
@@ -18,6 +20,7 @@ from symrep.symbolic.system import Condition, System, prepared
 
 InputsAndOutputs = tuple[Sequence[sp.Symbol], Mapping[str, sp.Expr]]
 _LOG_LARGEST = 709.78  # of the floats
+_UNKNOWNS = {m: 1, g: 1, f: -1, w: None, v: None, u2: None}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,29 +34,45 @@ class _PartialSystem(System):
         return list(self.decided)
 
 
-def coefficient_system(penalty: Formula, population: Population) -> System:
-    """The overlaps' equations and the results, as functions of the conjugates, whose own equations are left at 0."""
-    side, unknowns = (
-        energy.coefficient_side(penalty, population),
-        {m: 1, g: 1, f: -1, w: None, v: None, u2: None},
-    )
-    own, observables = energy.coefficient_energy(side), energy.observables(side)
+def _overlaps(side: CoefficientSide) -> dict[sp.Symbol, sp.Expr]:
+    """The right sides of the equations of state, with the conjugates' own left at 0."""
     # The rows' energy is free of the conjugates, so in deriving these equations any other may stand in for it.
     stand_in = -zeta * energy.coupling(side.signal).subs({m: 1, g: 1, f: -1})
-    sides = {derived.unknown: derived.value for derived in System(own + stand_in, unknowns).conditions}
+    conditions = System(energy.coefficient_energy(side) + stand_in, _UNKNOWNS).conditions
+    return {derived.unknown: derived.value for derived in conditions} | dict.fromkeys((m, g, f), sp.S.Zero)
+
+
+def _partial_system(
+    side: CoefficientSide, sides: Mapping[sp.Symbol, sp.Expr], observables: Mapping[str, sp.Expr]
+) -> System:
+    return _PartialSystem(
+        energy.coefficient_energy(side),
+        _UNKNOWNS,
+        observables,
+        decided=[Condition(unknown, value, is_explicit=True) for unknown, value in sides.items()],
+        is_trusted=True,
+        may_peak=may_peak(side.prior),
+    )
+
+
+def sampled_system(penalty: Formula) -> System:
+    """`coefficient_system` under a covariance matrix."""
+    side = SampledSide(penalty, m, g, -f, Population())
+    return with_local_model(_partial_system(side, _overlaps(side), energy.observables(side)), side)
+
+
+def coefficient_system(penalty: Formula, population: Population) -> System:
+    """The overlaps' equations and the results, as functions of the conjugates."""
+    side = energy.coefficient_side(penalty, population)
+    sides, observables = _overlaps(side), energy.observables(side)
 
     def scatter(slope: sp.Expr, weight: sp.Expr) -> sp.Expr:
         return sp.sqrt(side.mean(weight * (side.estimate - slope * side.truth) ** 2))
 
     # v**2 is derived as a mean square less w**2. As a mean square about the fitted line it loses no digits.
-    sides |= dict.fromkeys((m, g, f), sp.S.Zero) | {
-        v: prepared(scatter(observables["kappa"], side.eigenvalue))
-    }
+    sides[v] = prepared(scatter(observables["kappa"], side.eigenvalue))
     observables["scatter"] = scatter(observables["slope"], sp.S.One) if population.is_correlated else v
-    decided = [Condition(unknown, value, is_explicit=True) for unknown, value in sides.items()]
-    return _PartialSystem(
-        own, unknowns, observables, decided=decided, is_trusted=True, may_peak=may_peak(side.prior)
-    )
+    return _partial_system(side, sides, observables)
 
 
 def failure_kernel(outcome: Outcome | None) -> InputsAndOutputs:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import itertools
 import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -14,12 +13,14 @@ import numpy as np
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.export.screening import Screen
+from symrep.models.cox import correlated
 from symrep.models.cox.functional import ROW_KERNEL, Functional
 from symrep.models.cox.laws import NO_CENSORING, compiled_laws
 from symrep.models.cox.refusals import BEFORE_SOLVING, SINGULAR_COVARIANCE, TOO_FEW_ROWS
 from symrep.models.cox.screen import exact_screen, variational_screen
-from symrep.models.regression.family import PRIOR, SPECTRUM, Regression
-from symrep.models.regression.population import SLAB, SPIKE_AND_SLAB, Population
+from symrep.models.regression.family import COVARIANCE, PRIOR, SPECTRUM, Regression
+from symrep.models.regression.population import RATES, SLAB, SPIKE_AND_SLAB, Population
+from symrep.models.regression.sampled.theory import SampledTheory
 from symrep.parameters import Columns, Parameter, Record, signed, size
 from symrep.study.options import FormulaOption, Option
 from symrep.theory import Theory
@@ -63,8 +64,10 @@ _RESULTS = {
     "censored": "the share of rows that are censored",
     "k": "the factor in the fitted hazard k (t**shape)**rho",
     "rho": "the power in the fitted hazard k (t**shape)**rho",
+    "nonzero": "the share of fitted coefficients that are not 0",
     "tpr": "the share of true coefficients that are selected",
     "fpr": "the share of null coefficients that are selected",
+    "fdp": "the share of selected coefficients that are null",
     "Lambda0": "the true cumulative baseline hazard at t",
     "Lambda": "the fitted cumulative baseline hazard at t",
 }
@@ -82,6 +85,7 @@ class Cox(Regression):
         spectrum: the eigenvalues of the rows' covariance, or the matrix, or a file of either. Unequal ones
             need a ridge penalty.
         prior: the law of a true coefficient, in place of `S` and `sparsity`.
+        covariance: the matrix or a file of it, for any convex penalty. The theory is then sampled.
     """
 
     penalty = FormulaOption(f"a convex formula in b (default: {RIDGE})", RIDGE, variable="b")
@@ -90,6 +94,7 @@ class Cox(Regression):
     )
     given_spectrum = SPECTRUM
     given_prior = PRIOR
+    covariance = COVARIANCE
 
     outcome: Outcome | None = None  # a subclass may state another law of the data than `energy.Outcome()`
 
@@ -116,6 +121,10 @@ class Cox(Regression):
         return Functional(self.penalty, self.population, self.outcome, is_straight=not self.is_exact)
 
     @functools.cached_property
+    def _sampled(self) -> SampledTheory:
+        return self.sampled_theory(correlated.rows(self.outcome, not self.is_exact), self.penalty, {})
+
+    @functools.cached_property
     def takes(self) -> Sequence[Parameter]:
         of_laws = compiled_laws(self.outcome).parameters
         usual = [x for x in _PARAMETERS if x.name in of_laws or x.name not in NO_CENSORING]
@@ -129,7 +138,8 @@ class Cox(Regression):
 
     @functools.cached_property
     def reports(self) -> dict[str, str]:
-        absent = ("k", "rho") * self.is_exact + ("tpr", "fpr") * (not self.penalty.is_kinked)
+        absent = ("k", "rho") * self.is_exact + RATES * (not self.penalty.is_kinked)
+        absent += ("nonzero", "fdp") * (not self.covariance)
         return self.size_result | {name: meaning for name, meaning in _RESULTS.items() if name not in absent}
 
     @property
@@ -144,21 +154,19 @@ class Cox(Regression):
         super().check_points(points)
         if not self.is_exact and points.keys() & {"t_max", "t_end"}:
             raise InputError("the variational hazard does not cover censoring: use the exact one")
-        if not self.is_exact:
+        if not self.is_exact and not self.covariance:
             _ = self.theory.parameters  # deriving the ansatz checks that it suits the law
-        penalty, is_correlated = self.penalty, np.ptp(self.spectrum) > 0
-        distinct = [sorted(set(points[name].tolist())) for name in penalty.parameters]
-        if penalty.is_linear_in_parameters:
-            distinct = [sorted({values[0], values[-1]}) for values in distinct]
-        for combination in itertools.product(*distinct):
-            values = dict(zip(penalty.parameters, combination, strict=True))
-            if not penalty.traits(values).is_convex:
-                at = "".join(f", {name}={value:g}" for name, value in values.items()).replace(",", " at", 1)
-                raise InputError(f"the penalty {penalty.text} is not convex in b{at}")
-            if is_correlated and penalty.traits(values).ridge_curvature is None:
-                raise self.needs_ridge()
+        self.check_convex_penalty(points)
+        if np.ptp(self.spectrum) and any(
+            self.penalty.traits(x).ridge_curvature is None for x in self.penalty_values(points)
+        ):
+            raise self.needs_ridge()
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
+        if self.covariance:
+            absent = RATES * (not self._selects) + ("Lambda0", "Lambda") * ("t" not in points)
+            results = [name for name in self.results if name not in absent]
+            return self._sampled.predict(points, settings, results, self._complete)
         names = [*self.results, "log_k", "log_Lambda", "free_energy", "residual", "error"]
         table: dict[str, Any] = dict(zip(names, np.full((len(names), size(points)), np.nan), strict=True))
         status = self._obstacles(points)
@@ -178,7 +186,7 @@ class Cox(Regression):
             start = {name: value for name, value in start.items() if name not in ("log_k", "rho")}
         if (rows := feasible & (status != "ok")).any():
             fill(rows, self.functional, start)
-        self._complete(table, points, status == "ok")
+        self._complete(table, points)
         return table | {"status": status.tolist()}
 
     def is_convex(self, points: Columns) -> bool:
@@ -192,18 +200,19 @@ class Cox(Regression):
                 causes[row] = BEFORE_SOLVING[SINGULAR_COVARIANCE if is_singular else TOO_FEW_ROWS]
         return causes
 
-    def _complete(self, table: dict[str, Any], points: Columns, is_solved: np.ndarray) -> None:
+    def _complete(self, table: dict[str, Any], points: Columns) -> None:
         """Add the results that follow from those solved for, and drop those that mean nothing here."""
         if self._selects:
             table["fpr"][points.get("sparsity", 0) == 1] = np.nan
         elif self.penalty.is_kinked:
             del table["tpr"], table["fpr"]
         if not self.is_exact:
-            table["censored"][is_solved] = 0
+            table["censored"] = np.where(np.isnan(table["w"]), np.nan, 0.0)
         with np.errstate(over="ignore"):
-            table["k"] = np.exp(table["log_k"])
+            if not self.is_exact:
+                table["k"] = np.exp(table["log_k"])
             if "t" not in points:
-                del table["Lambda0"], table["Lambda"]
+                table.pop("Lambda0", None), table.pop("Lambda", None)
                 return
             x = points["shape"] * np.log(points["t"])
             table["Lambda0"] = compiled_laws(self.outcome).baseline_hazard(points, x)
@@ -214,12 +223,10 @@ class Cox(Regression):
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.cox.simulation import trial
 
-        measured = trial(
-            point, self.penalty, self.population, self.spectrum, compiled_laws(self.outcome), rng
-        )
-        return {
-            name: value for name, value in measured.items() if self._selects or name not in ("tpr", "fpr")
-        }
+        axes = self.axes(point["p"])
+        measured = trial(point, self.penalty, self.population, axes, compiled_laws(self.outcome), rng)
+        absent = [name for name in RATES if not (self._selects and name in self.results)]
+        return {name: value for name, value in measured.items() if name not in absent}
 
     def counts(self, point: Record) -> list[float]:
         return [point["p"] / point["zeta"]]
@@ -233,7 +240,9 @@ class Cox(Regression):
     def allowance(self, record: Record) -> Mapping[str, float]:
         from symrep.models.cox.simulation import allowance
 
-        return allowance(record, self.population, self.spectrum)
+        return allowance(
+            record, self.population, self.covariance.axes.variances if self.covariance else self.spectrum
+        )
 
     def scales(self, record: Record) -> Mapping[str, float]:
         return {"slope": 0.05} if self.penalty.is_kinked else {}  # a lasso may select next to nothing
@@ -242,6 +251,7 @@ class Cox(Regression):
         return False
 
     def screen(self) -> Screen:
+        self.refuse_export()
         if not self.is_exact:
             return variational_screen(self.theory, self.penalty, self.population.prior, self.spectrum)
         absent = () if self._selects else ("tpr", "fpr")
@@ -259,20 +269,26 @@ class Cox(Regression):
     def stated_system(self) -> System:
         from symrep.models.cox import energy
 
-        return energy.stated_system(self.hazard, self.penalty, self.population, self.outcome)
+        return energy.stated_system(self.hazard, self.penalty, self.population, self.outcome, self.covariance)
+
+    @property
+    def printed_system(self) -> System:
+        return self.stated_system if self.covariance else super().printed_system
 
     def steps(self) -> Sequence[Step]:
         from symrep.models.cox.steps import steps
 
+        self.refuse_steps()
         return steps(self.hazard, self.penalty, self.population, self.outcome)
 
     def portrait(self, point: Record) -> Figure:
         from symrep.models.cox.portrait import portrait
 
         given = {name: value for name, value in point.items() if name not in ("t", "p")}
-        self.solve(**given)  # for its refusal, if there is one
+        solved = self.solve(**given)  # which raises its refusal, if there is one
         values = {name: column[0] for name, column in self.points(given).items()}
-        _, timeline = self.functional.survey(values, self.tables)
+        alike = self.uncorrelated((solved["S_tilde"] / solved["S"]) ** 2) if self.covariance else self
+        _, timeline = alike.functional.survey(values, alike.tables)
         bulk = min(timeline.log_odds[-1], 0)
         first, last = np.interp([bulk - _FIGURE_DEPTH, _FIGURE_DEPTH], timeline.log_odds, timeline.x)
         times = np.exp(np.linspace(first, last, 120, endpoint=False) / values["shape"])

@@ -14,8 +14,8 @@ from symrep.fitting.partial_likelihood import PartialLikelihood
 from symrep.fitting.separable import FormulaSum
 from symrep.models.cox.laws import CompiledLaws
 from symrep.models.regression import controls
-from symrep.models.regression.population import Population, selection
-from symrep.models.regression.spectrum import spread
+from symrep.models.regression.matrix import Axes
+from symrep.models.regression.population import RATES, Population, selection
 from symrep.parameters import Record
 
 Point = Mapping[str, float]
@@ -34,7 +34,7 @@ class Fitted(NamedTuple):
     """One data set and its fit."""
 
     truth: np.ndarray
-    variances: np.ndarray  # of the covariates
+    axes: Axes  # of the covariates
     design: np.ndarray
     x: np.ndarray
     event: np.ndarray
@@ -46,15 +46,16 @@ def draw_and_fit(
     point: Point,
     penalty: Formula,
     population: Population,
-    spectrum: np.ndarray,
+    axes: Axes,
     laws: CompiledLaws,
     rng: np.random.Generator,
 ) -> Fitted:
     p = int(point["p"])
-    variances = spread(spectrum, p) / p  # a ridge fit is blind to the eigenvectors
-    truth = population.draw(p, point, rng)
+    axes = axes.over(p)
+    truth = population.draw(p, point, rng, uncorrelated=axes.vectors is not None)
     design = rng.standard_normal((sample_size(point), p))
-    design *= np.sqrt(variances)
+    design *= np.sqrt(axes.variances)
+    design = axes.back(design)
     x, event = laws.sample(design @ truth, point, rng)
     if not event.any():
         raise UnsolvedError("the data set has no events")
@@ -63,25 +64,26 @@ def draw_and_fit(
         b = dense.fit(design, likelihood, FormulaSum(penalty, point)).coefficients
     else:
         b = fit_ridge(design, likelihood, ridge)
-    return Fitted(truth, variances, design, x, event, likelihood, b)
+    return Fitted(truth, axes, design, x, event, likelihood, b)
 
 
 def trial(
     point: Point,
     penalty: Formula,
     population: Population,
-    spectrum: np.ndarray,
+    axes: Axes,
     laws: CompiledLaws,
     rng: np.random.Generator,
 ) -> dict[str, float]:
-    fitted = draw_and_fit(point, penalty, population, spectrum, laws, rng)
-    truth, variances, design, x, event, likelihood, b = fitted
+    fitted = draw_and_fit(point, penalty, population, axes, laws, rng)
+    truth, axes, design, x, event, likelihood, b = fitted
     fields = design @ truth
-    signal = math.sqrt(variances @ truth**2)
-    kappa, slope = variances @ (b * truth) / signal**2, b @ truth / (truth @ truth)
+    variances, true_along, fitted_along = axes.variances, axes.along(truth), axes.along(b)
+    signal = math.sqrt(variances @ true_along**2)
+    kappa, slope = variances @ (fitted_along * true_along) / signal**2, b @ truth / (truth @ truth)
     measured = {
         "w": kappa * signal,
-        "v": math.sqrt(variances @ (b - kappa * truth) ** 2),
+        "v": math.sqrt(variances @ (fitted_along - kappa * true_along) ** 2),
         "kappa": kappa,
         "slope": slope,
         "scatter": math.sqrt(np.mean((b - slope * truth) ** 2)),
@@ -89,7 +91,7 @@ def trial(
         "censored": 1 - event.mean(),
     }
     if penalty.is_kinked:
-        measured |= {name: rate for name, rate in selection(b, truth).items() if name in ("tpr", "fpr")}
+        measured |= selection(b, truth)
     if "t" in point:
         places, log_hazard = likelihood.log_hazard(design @ b)
         when = point["shape"] * math.log(point["t"])
@@ -100,8 +102,9 @@ def trial(
     n, fresh_fields = len(x), signal * rng.standard_normal(controls.REFERENCE_ROWS * len(x))
     fresh_scores = _scores(fresh_fields, *laws.sample(fresh_fields, point, rng))
     fields, scores = np.append(fields, fresh_fields), np.append(_scores(fields, x, event), fresh_scores)
-    measured |= controls.of_rows(fields, scores, n) | controls.of_design(design, variances, truth, scores[:n])
-    return measured | controls.of_signal(truth, variances, population, point, rng)
+    measured |= controls.of_rows(fields, scores, n)
+    measured |= controls.of_design(axes.along(design), variances, true_along, scores[:n])
+    return measured | controls.of_signal(truth, axes, population, point, rng)
 
 
 def _scores(fields: np.ndarray, x: np.ndarray, event: np.ndarray) -> np.ndarray:
@@ -134,7 +137,7 @@ def allowance(record: Record, population: Population, spectrum: np.ndarray) -> d
     allowed["mse"] = S**2 * slope * (2 * abs(slope - 1) * along + slope / events)
     allowed["mse"] += 2 * across * record["scatter"] ** 2
     allowed["censored"] = 0.1 / rows  # a share too small to be seen is measured as exactly 0
-    for name in ("tpr", "fpr"):
+    for name in RATES:
         if rate := record.get(name):
             allowed[name] = by_events * rate * (1 - math.log(rate)) + 0.1 / p
     if hazard := record.get("Lambda"):

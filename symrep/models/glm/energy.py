@@ -15,6 +15,7 @@ from symrep.models.glm.observed import Observed
 from symrep.models.regression.coefficients import CoefficientSide
 from symrep.models.regression.population import Population
 from symrep.models.regression.rows import ClusteredRows, h0, intercept, moreau_envelope, row_side
+from symrep.models.regression.sampled.side import SampledSide, with_local_model
 from symrep.models.regression.teacher import CLASSES, Teacher
 from symrep.symbolic.functions import TINY, Where
 from symrep.symbolic.law_surveys import may_peak
@@ -35,6 +36,7 @@ def system(
     is_aligned: bool = True,
     is_centred: bool = False,
     guards_underflow: bool = False,
+    kind: type[CoefficientSide] = CoefficientSide,
 ) -> System:
     """The free energy, with its unknowns and observables.
 
@@ -46,7 +48,7 @@ def system(
     # With a spectrum the overlaps are weighted by A, and the Euclidean ones are observables.
     q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
     m, mh = sp.symbols("m_A mh" if has_spectrum else "m mh", **{"positive" if is_aligned else "real": True})
-    side = CoefficientSide(penalty, mh, Vh, qh, population)
+    side = kind(penalty, mh, Vh, qh, population)
     rows = row_side(loss, teacher, side.signal, m, q)
     over_rows, shift = rows.mean, rows.shift
     # A strong lasso makes V underflow, while each row that rests on a corner of the loss has the curvature 1/V.
@@ -115,6 +117,13 @@ def system(
         ),
         objective=(alpha * observables["train_loss"] + side.mean(penalty(side.estimate))).xreplace(values),
     )
+
+
+def sampled_system(loss: Formula, teacher: Teacher, observed: tuple[Observed, ...]) -> System:
+    """Under a covariance matrix, for any penalty and prior. The `observed` formulas are those of the rows."""
+    penalty, population = Formula(0, "b"), Population(is_correlated=True)
+    exact = system(loss, penalty, teacher, population, observed, is_aligned=False, kind=SampledSide)
+    return with_local_model(exact, SampledSide(penalty, sp.Symbol("mh", real=True), Vh, qh, population))
 
 
 def coefficient_results(side: CoefficientSide) -> dict[str, sp.Expr]:

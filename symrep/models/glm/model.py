@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -13,12 +13,14 @@ from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.glm import allowance as bias
+from symrep.models.glm import correlated
 from symrep.models.glm.features import check_features
 from symrep.models.glm.limits import OVERSHOOT, Limits
 from symrep.models.glm.observed import Observed, read_observed
 from symrep.models.glm.results import RATES, RESULTS
-from symrep.models.regression.family import PRIOR, SPECTRUM, Regression
+from symrep.models.regression.family import COVARIANCE, PRIOR, SPECTRUM, Regression
 from symrep.models.regression.population import Population
+from symrep.models.regression.sampled.theory import SampledTheory
 from symrep.models.regression.teacher import CLASSES, NOISES, TEACHERS, Teacher, short_form
 from symrep.numeric.traits import UNBOUNDED, Bounds
 from symrep.parameters import Columns, Parameter, Record, refuse_collisions
@@ -89,6 +91,7 @@ class GLM(Regression):
         data: "clusters", for rows y b0/sqrt(p) + N(0, I) with y = 1 in a `share` of them, and else -1;
             or "features", for a fit to `width` random features for each of the teacher's inputs.
         activation: for features, "relu" or a formula in `x`.
+        covariance: the matrix or a file of it, for any convex loss and penalty. The theory is then sampled.
     """
 
     loss = FormulaOption(
@@ -120,6 +123,7 @@ class GLM(Regression):
     activation = FormulaOption(
         "for features: relu, or a formula in x", None, variable="x", names={"relu": "Max(x, 0)"}
     )
+    covariance = COVARIANCE
 
     @staticmethod
     def system(
@@ -144,20 +148,27 @@ class GLM(Regression):
     def printed_system(self) -> System:
         from symrep.models.glm import energy
 
+        if self.covariance:
+            return self.stated_system
         if self.loss.is_kinked and self.bounded_penalty.is_kinked:
             return energy.system(*self._parts, _may_be_aligned(self.teacher, self.population))
         return self.theory.system
 
     @property
     def stated_system(self) -> System:
-        from symrep.models.glm.stated import StatedModel
+        from symrep.models.glm.stated import StatedModel, with_covariance
 
-        return StatedModel(*self._parts).system
+        return (
+            with_covariance(self.covariance, *self._parts)
+            if self.covariance
+            else StatedModel(*self._parts).system
+        )
 
     def steps(self) -> Sequence[Step]:
         from symrep.models.glm.stated import StatedModel
         from symrep.models.glm.steps import steps
 
+        self.refuse_steps()
         return steps(StatedModel(*self._parts))
 
     @functools.cached_property
@@ -243,6 +254,15 @@ class GLM(Regression):
             is_always_convex_loss=self._is_named_loss,
         )
 
+    @functools.cached_property
+    def _sampled(self) -> SampledTheory:
+        observed = {own.name: own.formula for own in self.observed if not own.is_of_rows}
+        rows = correlated.rows(self.loss, self.teacher, self.observed)
+        return self.sampled_theory(rows, self.bounded_penalty, observed)
+
+    def uncorrelated(self, variance: float) -> Self:
+        return self.with_options(covariance=None, spectrum=[variance], observe=None)
+
     @property
     def _is_named_loss(self) -> bool:
         return self.options["loss"] in LOSSES
@@ -266,7 +286,9 @@ class GLM(Regression):
         ):
             raise InputError(f"{_NEEDS_RIDGE}, with no bounds, and no observed formula in b")
         if self.data and self.has_spectrum:
-            raise InputError(f"{self.data} with a spectrum are not covered")
+            raise InputError(
+                f"{self.data} with a {'covariance' if self.covariance else 'spectrum'} are not covered"
+            )
         if self.given_teacher != "linear" and self.noise != "gaussian":
             raise InputError(
                 f"{self.noise} noise is for the linear teacher, not for {self.options['teacher']}"
@@ -277,7 +299,8 @@ class GLM(Regression):
             self.bounded_penalty.is_bounded or not all(x.is_of_rows for x in self.observed)
         ):
             raise InputError(
-                "with unequal eigenvalues, neither bounds nor an observed formula in b is covered"
+                "with unequal eigenvalues, neither bounds nor an observed formula in b is covered: "
+                "give the matrix itself with --covariance"
             )
         for variable, meaning in (("u", "the fitted field"), ("y", "the response")):
             if not self.loss.depends_on(variable):
@@ -292,6 +315,8 @@ class GLM(Regression):
         super().check_points(points)
         if not self.teacher.law.is_short_form:
             self.limits.check_teacher(points)
+        if self.covariance and not self._is_named_loss:
+            correlated.check_convex_loss(self.loss, self.limits, points)
         if self.activation:
             check_features(self.activation, self.penalty, points)
         if self.spectrum[0] != self.spectrum[-1] or self.activation:
@@ -302,7 +327,10 @@ class GLM(Regression):
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         solve = functools.partial(self.theory.solve, tables=self.tables, start=settings.start)
         names = [*self.results, "free_energy", "residual", "error"]
-        table = self.limits.predict(points, solve, names, settings.start)
+        if self.covariance:
+            table = self._sampled.predict(points, settings, self.results)
+        else:
+            table = self.limits.predict(points, solve, names, settings.start)
         for own in self.observed:
             for row in np.flatnonzero(~np.isfinite(table[own.name])):
                 if table["status"][row] == "ok":
@@ -319,6 +347,7 @@ class GLM(Regression):
         return [self.limits.objection(solution) for solution in records.rows(dict(table))]
 
     def screen(self) -> Screen:
+        self.refuse_export()
         is_regular = self._is_named_loss and self.penalty.text in (RIDGE, LASSO, "0") and not self.bounds
         return self.limits.screen(may_be_irregular=not is_regular)._replace(
             results=[x for x in self.theory.results if x in self.results or x not in RATES]

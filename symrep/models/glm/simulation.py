@@ -15,8 +15,8 @@ from symrep.models.glm.features import RandomFeatures, input_count
 from symrep.models.glm.limits import Limits
 from symrep.models.glm.observed import Observed
 from symrep.models.regression import controls
+from symrep.models.regression.matrix import Axes
 from symrep.models.regression.population import Population, selection
-from symrep.models.regression.spectrum import spread
 from symrep.models.regression.teacher import CLASSES, Point, Teacher
 from symrep.study.campaigns.controls import Control
 
@@ -40,8 +40,7 @@ class Simulated(Protocol):
     def population(self) -> Population: ...
     @property
     def teacher(self) -> Teacher: ...
-    @property
-    def spectrum(self) -> np.ndarray: ...
+    def axes(self, p: int) -> Axes: ...
     @property
     def limits(self) -> Limits: ...
 
@@ -67,7 +66,7 @@ class Fitted(NamedTuple):
     """One data set and its fit."""
 
     truth: np.ndarray
-    variances: np.ndarray  # of the inputs
+    axes: Axes  # of the inputs
     inputs: np.ndarray
     features: RandomFeatures | None
     true_fields: np.ndarray  # without the true intercept
@@ -80,10 +79,11 @@ def draw_and_fit(model: Simulated, point: Point, rng: np.random.Generator) -> Fi
     n, p, h0 = sample_size(point), int(point["p"]), model.teacher.true_intercept(point)
     activation = model.population.activation
     count = input_count(point) if activation else p
-    variances = spread(model.spectrum, count) / count  # a ridge fit is blind to the eigenvectors
-    truth = model.population.draw(count, point, rng)
+    axes = model.axes(count).over(count)
+    truth = model.population.draw(count, point, rng, uncorrelated=axes.vectors is not None)
     inputs = rng.standard_normal((n, count))
-    inputs *= np.sqrt(variances)
+    inputs *= np.sqrt(axes.variances)
+    inputs = axes.back(inputs)
     fields = inputs @ truth
     y = model.teacher.draw(fields + h0, point, rng)
     if model.teacher.is_clustered:
@@ -102,19 +102,19 @@ def draw_and_fit(model: Simulated, point: Point, rng: np.random.Generator) -> Fi
                 best = min(best, fit(slope * truth, intercept), key=lambda estimate: estimate.objective)
     u = best.fields_on_corners
     u = design @ best.coefficients + best.intercept if u is None else u
-    return Fitted(truth, variances, inputs, features, fields, y, best, u)
+    return Fitted(truth, axes, inputs, features, fields, y, best, u)
 
 
 def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str, float]:
-    truth, variances, inputs, features, fields, y, best, fitted = draw_and_fit(model, point, rng)
+    truth, axes, inputs, features, fields, y, best, fitted = draw_and_fit(model, point, rng)
     b, h0 = best.coefficients, model.teacher.true_intercept(point)
-    n, p, count = len(y), len(b), len(truth)
+    n, p, count, variances = len(y), len(b), len(truth), axes.variances
 
     if features:
         new_inputs = rng.standard_normal((_TEST_FEATURE_ROWS, count)) * np.sqrt(variances)
         h, u = new_inputs @ truth, features(new_inputs) @ b
     else:
-        h, u = _new_fields(truth, b, variances, rng)
+        h, u = _new_fields(axes.along(truth), axes.along(b), variances, rng)
     new_y, new_u = model.teacher.draw(h + h0, point, rng), u + best.intercept
     if model.teacher.is_clustered:
         h, new_u = h + new_y * (truth @ truth / p), new_u + new_y * (b @ truth / p)
@@ -137,9 +137,9 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
     with np.errstate(all="ignore"):
         scores = FormulaSum(model.loss, point, y).at(fields + h0).residual
         measured |= controls.of_rows(fields, scores, n) | controls.of_design(
-            inputs, variances, truth, scores[:n]
+            axes.along(inputs), variances, axes.along(truth), scores[:n]
         )
-    return measured | controls.of_signal(truth, variances, model.population, point, rng)
+    return measured | controls.of_signal(truth, axes, model.population, point, rng)
 
 
 def _against_the_truth(b: np.ndarray, truth: np.ndarray) -> dict[str, float]:

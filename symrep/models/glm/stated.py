@@ -1,6 +1,7 @@
 """The free energy of `energy.py` as it is printed: for any loss, with the response's law by name."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import sympy as sp
 
@@ -16,8 +17,10 @@ from symrep.models.glm.energy import (
 )
 from symrep.models.glm.observed import Observed
 from symrep.models.regression.covariances import moments
+from symrep.models.regression.matrix import CovarianceMatrix
 from symrep.models.regression.population import Population
 from symrep.models.regression.rows import h, h0, intercept, moreau_envelope, xi, y, z
+from symrep.models.regression.sampled.stated import StatedSampled, described
 from symrep.models.regression.stated import StatedCoefficients
 from symrep.models.regression.teacher import CLASSES, Teacher
 from symrep.presentation.algebra.nests import Stated
@@ -50,9 +53,10 @@ class StatedModel:
         teacher: Teacher,
         population: Population,
         observed: tuple[Observed, ...] = (),
+        kind: type[StatedCoefficients] = StatedCoefficients,
     ) -> None:
         self.loss, self.teacher, self._observed = loss, teacher, observed
-        self.side = StatedCoefficients(penalty, mh, Vh, qh, population)
+        self.side = kind(penalty, mh, Vh, qh, population)
         has_spectrum = self.side.correlated
         self.m = sp.Symbol("m_A" if has_spectrum else "m", real=True)
         self.q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
@@ -112,3 +116,9 @@ class StatedModel:
             is_trusted=True,
             activation=side.population.activation,
         )
+
+
+def with_covariance(matrix: CovarianceMatrix, *parts: Any) -> System:
+    """`parts` are those of a `StatedModel`."""
+    model = StatedModel(*parts, kind=StatedSampled)  # type: ignore[misc]
+    return described(model.system, model.side, matrix)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from symrep.models.regression.matrix import Axes
 from symrep.models.regression.population import SLAB, Population
 from symrep.study.campaigns.controls import Control
 
@@ -16,14 +17,17 @@ _WIDEST = 10.0  # times a quantity's mean size, so that a heavy tail leaves a co
 
 def of_signal(
     truth: np.ndarray,
-    variances: np.ndarray,
+    axes: Axes,
     population: Population,
     point: Mapping[str, float],
     rng: np.random.Generator,
 ) -> dict[str, Control]:
     """`truth` is the population's draw."""
-    S = population.size(point)
-    strength = {"strength of the signal": Control(variances @ truth**2 / (S**2 * variances.sum()), mean=1)}
+    S, variances = population.size(point), axes.variances
+    expected = S**2 * variances.sum()
+    if axes.vectors is not None:
+        expected += population.mean(point) ** 2 * (variances @ (axes.along(np.ones(len(truth))) ** 2 - 1))
+    strength = {"strength of the signal": Control(variances @ axes.along(truth) ** 2 / expected, mean=1)}
     if not population.prior.is_short_form:
         return strength
     p, slab, sparsity = len(truth), truth[truth != 0], point["sparsity"]

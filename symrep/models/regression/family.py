@@ -1,24 +1,41 @@
 """What the declarations of the regression models share."""
 
 import functools
-from collections.abc import Iterable, Mapping
-from typing import Any
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 
+from symrep.compiler.formula import Formula
 from symrep.compiler.kernels import Tables
 from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import InputError
+from symrep.models.regression.matrix import Axes, read_covariance
 from symrep.models.regression.population import SIZE_MEANING, SPIKE_AND_SLAB, Population
-from symrep.models.regression.spectrum import read_spectrum
+from symrep.models.regression.sampled.theory import Rows, SampledTheory
+from symrep.models.regression.spectrum import read_spectrum, spread
 from symrep.parameters import Columns, Parameter, distinct_points, refuse_collisions
 from symrep.study.family import Family
 from symrep.study.options import LawOption, Option
+from symrep.study.solve import Settings
+
+
+class _MatrixOption(Option):
+    def recorded(self, given: Any, value: Any) -> np.ndarray | None:
+        return value and value.entries
+
 
 SPECTRUM = Option(
     "equally weighted eigenvalues of the covariance, such as 0.2,1.8, or a file of them or of the matrix",
     read=read_spectrum,
     name="spectrum",
+)
+COVARIANCE = _MatrixOption(
+    "a file of the covariance matrix, for any convex penalty; the theory is then sampled",
+    read=read_covariance,
+    name="covariance",
 )
 PRIOR = LawOption(
     "the law of a true coefficient, such as Laplace(0, 1) (default: 0, or Gaussian with the chance `sparsity`)",
@@ -34,12 +51,13 @@ _LETTERS = {  # in order of preference
 
 
 class Regression(Family):
-    """A penalised fit to Gaussian rows. A subclass has the options `penalty`, `given_spectrum = SPECTRUM` and
-    `given_prior = PRIOR`."""
+    """A penalised fit to Gaussian rows. A subclass has the options `penalty`, `given_spectrum = SPECTRUM`,
+    `given_prior = PRIOR` and `covariance = COVARIANCE`."""
 
     penalty: Any
     given_spectrum: Any
     given_prior: Any
+    covariance: Any
     plotted = ("slope", "scatter", "mse")
 
     @functools.cached_property
@@ -55,7 +73,9 @@ class Regression(Family):
 
     @functools.cached_property
     def spectrum(self) -> np.ndarray:
-        """The eigenvalues of the rows' covariance."""
+        """The eigenvalues of the rows' covariance. A matrix has a theory of its own, and here only their mean."""
+        if self.covariance:
+            return self.covariance.axes.variances.mean(keepdims=True)
         return np.ones(1) if self.given_spectrum is None else self.given_spectrum
 
     @functools.cached_property
@@ -64,7 +84,43 @@ class Regression(Family):
 
     @property
     def has_spectrum(self) -> bool:
-        return bool((self.spectrum != 1).any())
+        return bool(self.covariance or (self.spectrum != 1).any())
+
+    def axes(self, p: int) -> Axes:
+        """Of p simulated covariates. With a spectrum the fit is a ridge, which is blind to the eigenvectors."""
+        return self.covariance.repeated(p) if self.covariance else Axes(spread(self.spectrum, p))
+
+    def sampled_theory(self, rows: Rows, penalty: Formula, observed: Mapping[str, Formula]) -> SampledTheory:
+        """The theory under a covariance matrix."""
+        uncorrelated = functools.lru_cache(maxsize=16)(self.uncorrelated)
+
+        def solve(point: Mapping[str, float], variance: float, settings: Settings) -> dict[str, Any]:
+            model = uncorrelated(variance)
+            return model.predict(model.points({x: point.get(x) for x in model.parameters}), settings)
+
+        return SampledTheory(self.covariance, penalty, self.population, observed, rows, solve)
+
+    def uncorrelated(self, variance: float) -> Self:
+        return self.with_options(covariance=None, spectrum=[variance])
+
+    def points(self, values: Mapping[str, Any], simulating: bool = False) -> Columns:
+        if self.covariance and simulating and values.get("p") is None:
+            values = {**values, "p": self.parameters["p"].typical}
+        return super().points(values, simulating)
+
+    def refuse_steps(self) -> None:
+        if self.covariance:
+            raise InputError(
+                "the steps are printed for one coefficient at a time, and so not with a covariance: "
+                "leave out one or the other"
+            )
+
+    def refuse_export(self) -> None:
+        if self.covariance:
+            raise InputError(
+                "the theory with a covariance is sampled, so it stays in the library. "
+                "For a ridge penalty, give the matrix as the spectrum"
+            )
 
     @functools.cached_property
     def population(self) -> Population:
@@ -83,6 +139,8 @@ class Regression(Family):
         self, own: Iterable[Parameter], laws: Mapping[TypedLaw, Iterable[Parameter]]
     ) -> list[Parameter]:
         """A model's own parameters, with those of its laws after the first. No two of these may share a name."""
+        if self.covariance:
+            own = [replace(x, typical=max(2, self.covariance.size)) if x.name == "p" else x for x in own]
         first, *others = own
         found = [first]
         for law, parameters in laws.items():
@@ -95,13 +153,33 @@ class Regression(Family):
         if self.given_prior:
             for values in distinct_points(points, [x.name for x in self.given_prior.parameters]):
                 self.given_prior.check(values)
+        if self.covariance:
+            self.check_convex_penalty(points, ", and a covariance is covered only for one that is")
+            for p in np.unique(points.get("p", [])).tolist():
+                self.covariance.check_multiple(int(p))
+
+    def check_convex_penalty(self, points: Columns, reason: str = "") -> None:
+        for values in self.penalty_values(points):
+            if not self.penalty.traits(values).is_convex:
+                at = "".join(f", {name}={value:g}" for name, value in values.items()).replace(",", " at", 1)
+                raise InputError(f"the penalty {self.penalty.text} is not convex in b{at}{reason}")
+
+    def penalty_values(self, points: Columns) -> Iterator[dict[str, float]]:
+        """Enough values of its parameters to tell whether it is convex, or a ridge, at all these points."""
+        distinct = [sorted(set(points[name].tolist())) for name in self.penalty.parameters]
+        if self.penalty.is_linear_in_parameters:
+            distinct = [sorted({values[0], values[-1]}) for values in distinct]
+        return (dict(zip(self.penalty.parameters, x, strict=True)) for x in itertools.product(*distinct))
 
     def check_options(self) -> None:
+        if self.covariance and self.given_spectrum is not None:
+            raise InputError("give a covariance or a spectrum, not both")
         if np.ptp(self.spectrum) and not self.penalty.is_quadratic:
             raise self.needs_ridge()
 
     def needs_ridge(self) -> InputError:
         ridge = self.declared_options["penalty"].default
         return InputError(
-            f"unequal eigenvalues are covered only for a ridge penalty like {ridge}, not {self.penalty.text}"
+            f"unequal eigenvalues are covered only for a ridge penalty like {ridge}, not {self.penalty.text}: "
+            "give the matrix itself with --covariance"
         )

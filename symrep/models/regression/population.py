@@ -1,11 +1,13 @@
 """The true coefficients: their law, and those of a simulated data set."""
 
+import functools
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from symrep.compiler.formula import Formula
+from symrep.compiler.kernels import RowKernel
 from symrep.compiler.sampler import Sampler
 from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import UnsolvedError
@@ -18,6 +20,7 @@ SPIKE_AND_SLAB = TypedLaw(
     signs={"S": "positive", "sparsity": "positive"},
 )
 SLAB = Sampler.of("symrep.models.regression.coefficients:usual_slab")
+RATES = ("nonzero", "tpr", "fpr", "fdp")  # of a fit that selects
 SIZE_MEANING = "the root mean square of the true coefficients"
 _PARAMETERS = [
     Parameter("S", SIZE_MEANING, above=0),
@@ -54,11 +57,20 @@ class Population(NamedTuple):
             else 1 - float(self.prior.survey(point)[surveys.ZEROS])
         )
 
-    def draw(self, p: int, point: Mapping[str, float], rng: np.random.Generator) -> np.ndarray:
-        """Each has the prior's law. To spare trials, together they follow it more closely than independent ones do."""
+    def mean(self, point: Mapping[str, float]) -> float:
+        return 0.0 if self.prior.is_short_form else float(_mean_kernel(self.prior)(point, 0.0)["mean"])
+
+    def draw(
+        self, p: int, point: Mapping[str, float], rng: np.random.Generator, *, uncorrelated: bool = False
+    ) -> np.ndarray:
+        """Each has the prior's law. To spare trials, together they follow it more closely than independent ones do.
+
+        Strata fix the sum of a typed prior's draws, which correlated covariates would see: `uncorrelated` has none.
+        """
         if not self.prior.is_short_form:
-            strata = np.sort(self.prior.sample(rng, _STRATUM * p, point)).reshape(p, _STRATUM)
-            truth = rng.permutation(strata[np.arange(p), rng.integers(_STRATUM, size=p)])
+            size = 1 if uncorrelated else _STRATUM
+            strata = np.sort(self.prior.sample(rng, size * p, point)).reshape(p, size)
+            truth = rng.permutation(strata[np.arange(p), rng.integers(size, size=p)])
             if not truth.any():
                 raise UnsolvedError("every true coefficient that was drawn is 0: raise p")
             return truth
@@ -66,6 +78,11 @@ class Population(NamedTuple):
         count = max(1, int(sparsity * p + rng.random()))  # rounded at random, so right on average
         signal[rng.choice(p, count, replace=False)] = SLAB.sample(rng, count, S=S, sparsity=sparsity)
         return signal * (S / np.sqrt(np.mean(signal**2)))
+
+
+@functools.lru_cache(maxsize=16)
+def _mean_kernel(prior: TypedLaw) -> RowKernel:
+    return RowKernel.of("symrep.models.regression.sampled.side:prior_mean", prior, is_adaptive=True)
 
 
 def selection(b: np.ndarray, truth: np.ndarray) -> dict[str, float]:

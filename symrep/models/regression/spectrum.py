@@ -11,32 +11,50 @@ from symrep.errors import InputError
 
 MAX_MATRIX_SIZE = 5000
 # Saving a matrix as text leaves it about this far from symmetric, and its zero eigenvalues this far from 0.
-_ROUNDING = 1e-5
+ROUNDING = 1e-5
 
 
 def read_spectrum(source: Any) -> np.ndarray:
     """Sorted eigenvalues from text like `0.2,1.8`, a sequence, a covariance matrix, or a file of either."""
     if isinstance(source, str | os.PathLike):
         source = _read_text(os.fspath(source))
-    try:
-        if np.iscomplexobj(source):
-            source = np.real_if_close(source, tol=1e-12).astype(float, casting="same_kind")
-        numbers = np.squeeze(np.asarray(source, dtype=float))
-    except (TypeError, ValueError):
-        raise InputError("the spectrum must be a list of real eigenvalues or a covariance matrix") from None
+    numbers = np.squeeze(
+        real_numbers(source, "the spectrum must be a list of real eigenvalues or a covariance matrix")
+    )
     if not numbers.size:
         raise InputError("the spectrum has no eigenvalues")
     if not np.isfinite(numbers).all():
         raise InputError("the spectrum holds a number that is not finite")
     eigenvalues = np.sort(numbers, axis=None) if numbers.ndim < 2 else _eigenvalues(numbers)
     least, greatest = eigenvalues[[0, -1]]
-    if least < -_ROUNDING * greatest:
+    if least < -ROUNDING * greatest:
         raise InputError(f"the spectrum has the negative eigenvalue {least:.3g}, which no covariance has")
     if greatest == 0:
         raise InputError("the spectrum needs a positive eigenvalue")
     # Rounding scatters a zero eigenvalue to both sides.
     noise = max(-2 * least, 1e-15 * greatest if numbers.ndim == 2 else 0)
     return np.where(eigenvalues > noise, eigenvalues, 0.0)
+
+
+def real_numbers(source: Any, refusal: str) -> np.ndarray:
+    try:
+        if np.iscomplexobj(source):
+            source = np.real_if_close(source, tol=1e-12).astype(float, casting="same_kind")
+        return np.asarray(source, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(refusal) from None
+
+
+def read_numbers(path: str) -> np.ndarray:
+    """From a .npy file or any table, without its names or row numbers."""
+    return _read_array(path) if Path(path).suffix.lower() == ".npy" else _read_table(path)
+
+
+def check_symmetry(matrix: np.ndarray) -> None:
+    asymmetry = np.abs(matrix - matrix.T)
+    if asymmetry.max() > ROUNDING * np.abs(matrix).max():
+        row, column = np.add(np.unravel_index(asymmetry.argmax(), matrix.shape), 1)
+        raise InputError(f"the covariance is not symmetric: see row {row}, column {column}")
 
 
 def spread(eigenvalues: np.ndarray, p: int) -> np.ndarray:
@@ -60,7 +78,7 @@ def _read_text(text: str) -> np.ndarray:
     except ValueError:
         if not os.path.exists(text):
             raise InputError(f"the spectrum {text!r} is neither a list like 0.2,1.8 nor a file") from None
-    return _read_array(text) if Path(text).suffix.lower() == ".npy" else _read_table(text)
+    return read_numbers(text)
 
 
 def _read_array(path: str) -> np.ndarray:
@@ -99,8 +117,5 @@ def _eigenvalues(matrix: np.ndarray) -> np.ndarray:
         )
     if len(matrix) > MAX_MATRIX_SIZE:
         raise InputError(f"the covariance is past the limit of {MAX_MATRIX_SIZE} rows: give its eigenvalues")
-    asymmetry = np.abs(matrix - matrix.T)
-    if asymmetry.max() > _ROUNDING * np.abs(matrix).max():
-        row, column = np.add(np.unravel_index(asymmetry.argmax(), matrix.shape), 1)
-        raise InputError(f"the covariance is not symmetric: see row {row}, column {column}")
+    check_symmetry(matrix)
     return np.linalg.eigvalsh(matrix)
