@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from symrep.models.ising.model import Ising
     from symrep.parameters import Parameter
     from symrep.study.campaigns.controls import Control
+    from symrep.study.distributions.quantity import Quantity
     from symrep.study.family import Family
     from symrep.study.model import Model
     from symrep.study.options import FormulaOption, Option
@@ -57,6 +58,7 @@ __all__ = [
     "Option",
     "Parameter",
     "Poisson",
+    "Quantity",
     "ReplicaMatrix",
     "Root",
     "Student",
@@ -83,6 +85,7 @@ _HOMES = {
     **{f"models.{word}.model": (name,) for word, (name, _) in BUILT_IN.items()},
     "compiler.formula": ("Formula",),
     "study.campaigns.controls": ("Control",),
+    "study.distributions.quantity": ("Quantity",),
     "study.family": ("Family",),
     "study.options": ("FormulaOption", "Option"),
     "symbolic.system": ("System",),

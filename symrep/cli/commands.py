@@ -32,7 +32,7 @@ verbs:
 
 models:
 {models}
-  FILE.py    your own free energy: a file that defines `model`
+  FILE.py        your own free energy: a file that defines `model`
 
 examples:
   symrep solve ising N=200 M=400 d=3 K0=0.4 lam=0.1
@@ -125,7 +125,7 @@ def _routed(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
 
 
 def _listed(summaries: dict[str, str]) -> str:
-    return "\n".join(f"  {name:<11}{summary}" for name, summary in summaries.items())
+    return "\n".join(f"  {name:<15}{summary}" for name, summary in summaries.items())
 
 
 def _no_such_command(word: str) -> InputError:

@@ -105,6 +105,12 @@ def _cell(row: Record, name: str, suffix: str = "") -> float | str | None:
     error = row.get(name + "_se") if suffix or "residual" not in row else row.get(name + "_theory_se")
     if value is None or error is None:
         return f"{value:.1e}" if value and name in ("residual", "error") else value
+    return with_error(value, error)
+
+
+def with_error(value: float, error: float) -> str:
+    if math.isnan(error):
+        return f"{value:.4g}"
     if not (1e-4 <= abs(value) < 1e6 and 1e-7 <= error < 1e3):
         return f"{value:.4g} +- {error:.2g}"
     decimals = max(0, 1 - math.floor(math.log10(error)))

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from symrep.cli import report, trace_report
+from symrep.cli import distributions_report, report, trace_report
 from symrep.cli.declaring import Command, Values, add_outputs, assignments
 from symrep.errors import InputError
 from symrep.parameters import unknown
 from symrep.study.campaigns.plan import BUDGET, TRIALS, Plan
 from symrep.study.campaigns.provenance import provenance
+from symrep.study.distributions import point as laws
 from symrep.study.find import found_names
 from symrep.study.model import CHECK_TOLERANCE, Model
 from symrep.study.solve import Settings
@@ -72,6 +73,13 @@ def _add_validate(parser: ArgumentParser) -> None:
     parser.add_argument("--budget", metavar="SECONDS", help=budget)
     _add_theory(parser)
     _add_campaign(parser)
+
+
+def _add_distributions(parser: ArgumentParser) -> None:
+    _add_theory(parser)
+    parser.add_argument("--trials", metavar="T", help=f"data sets to pool, given p (default {laws.TRIALS})")
+    parser.add_argument("--show", metavar="NAMES", help="only these quantities, such as coefficient")
+    add_outputs(parser, "save the laws: .json, or .csv for their grids alone")
 
 
 def _add_derive(parser: ArgumentParser) -> None:
@@ -201,6 +209,19 @@ def _campaign(arguments: Namespace) -> tuple[Any, Any, Any, Any, Any]:
     return arguments.trials, arguments.seed, arguments.jobs, arguments.scheduler, arguments.output
 
 
+def _distributions(model: Model, arguments: Namespace, values: Values) -> int:
+    path, settings = _destination(arguments, output.TABLE_EXTENSIONS), _settings(arguments)
+    shown = [name.strip() for name in arguments.show.split(",")] if arguments.show else []
+    found = laws.distributions(model, _parameters(model, values), settings, arguments.trials, shown)
+    simulated = next((law.simulated for law in found.values()), None)
+    how: Values = settings._asdict() if any(name.endswith("_theory_se") for name in found.record) else {}
+    how |= {"start": settings.start} | (
+        {"trials": simulated.trials, "seed": settings.seed} if simulated else {}
+    )
+    distributions_report.emit(found, provenance(model, **how), path, arguments)
+    return 0
+
+
 def _check(model: Model, arguments: Namespace, values: Values) -> int:
     from symrep.study.check import checks
 
@@ -314,6 +335,19 @@ VERBS = {
             "cox zeta=0.3 S=0.5 eta=0.1 p=100 --resolution 0.1",
             "glm --loss huber alpha=1:8:4:log S=1 sigma=0.5 delta=1 lam=0.1 p=200 --plot huber.png",
         ),
+    ),
+    "distributions": Command(
+        "the laws of the fitted coefficients and residuals at one point",
+        "[options] name=value ...",
+        _add_distributions,
+        _distributions,
+        (
+            'glm --loss absolute --penalty "lam*Abs(b)" alpha=2 S=1 sigma=0.5 lam=0.5 p=300 --plot laws.png',
+            "glm --loss hinge --teacher logistic alpha=3 S=2 lam=0.5 --json",
+            'cox --penalty "lam*Abs(b)" zeta=0.5 S=1 sparsity=0.2 lam=0.5',
+        ),
+        "The laws of the fitted coefficients and of the residuals at one point, with their atoms.\n"
+        "With p, the values of simulated fits are set beside them.",
     ),
     "check": Command(
         "equations from a paper or a notebook, held against the solution",

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from symrep.compiler.kernels import Tables
     from symrep.export.screening import Screen
     from symrep.presentation.derivation import Step
+    from symrep.study.distributions.quantity import Quantity
     from symrep.study.outline import Outline
     from symrep.symbolic.system import System
     from symrep.theory import Theory
@@ -122,6 +123,18 @@ class Declaration:
     def may_be_binary(self, result: str) -> bool:
         """False for a mean over many events, whose trials are all 0 or all 1 only if it is very near that."""
         return True
+
+    # The laws that `distributions` gives.
+
+    def quantities(self, record: Record) -> Mapping[str, Quantity]:
+        """The values that have a law, such as a fitted coefficient, given a point and its solved theory."""
+        raise InputError(
+            "this model has no distributions: glm and cox have, and a Family that states `quantities`"
+        )
+
+    def measure_quantities(self, point: Record, rng: np.random.Generator) -> Mapping[str, Any]:
+        """An array of each quantity's values in one data set, drawn from `rng` alone."""
+        raise InputError("this model cannot simulate its quantities: give it `measure_quantities`")
 
     # What is printed, drawn and exported.
 

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
+    from symrep.study.distributions.point import Distributions
+
 CHECK_TOLERANCE = 1e-6
 
 
@@ -242,6 +244,24 @@ class Model(Declaration):
 
         plan = Plan.checked(trials, seed, jobs, scheduler, output, resolution, budget)
         return records.described(*validations(self, values, plan, Settings.checked(start, draws, seed)))
+
+    def distributions(
+        self,
+        /,
+        *quantities: str,
+        trials: int | None = None,
+        seed: int = 0,
+        start: Mapping[Any, float] | None = None,
+        draws: int | None = None,
+        **values: Any,
+    ) -> Distributions:
+        """The laws of these quantities at one point, such as "coefficient" and "residual". By default, of all.
+
+        Given a simulation's size, such as `p`, each is compared with the values in `trials` data sets: 20 by default.
+        """
+        from symrep.study.distributions.point import distributions
+
+        return distributions(self, values, Settings.checked(start, draws, seed), trials, quantities)
 
     def derive(self, format: str | None = None, steps: bool = False, *, fragment: bool = False) -> str:
         """The free energy and its equations of state, as "text" (the default) or a "latex" document.

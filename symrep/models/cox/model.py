@@ -20,8 +20,10 @@ from symrep.models.cox.refusals import BEFORE_SOLVING, SINGULAR_COVARIANCE, TOO_
 from symrep.models.cox.screen import exact_screen, variational_screen
 from symrep.models.regression.family import COVARIANCE, PRIOR, SPECTRUM, Regression
 from symrep.models.regression.population import RATES, SLAB, SPIKE_AND_SLAB, Population
+from symrep.models.regression.quantities import coefficient
 from symrep.models.regression.sampled.theory import SampledTheory
 from symrep.parameters import Columns, Parameter, Record, signed, size
+from symrep.study.distributions.quantity import Quantity
 from symrep.study.options import FormulaOption, Option
 from symrep.theory import Theory
 
@@ -227,6 +229,16 @@ class Cox(Regression):
         measured = trial(point, self.penalty, self.population, axes, compiled_laws(self.outcome), rng)
         absent = [name for name in RATES if not (self._selects and name in self.results)]
         return {name: value for name, value in measured.items() if name not in absent}
+
+    def quantities(self, record: Record) -> Mapping[str, Quantity]:
+        function, sampled = "symrep.models.cox.chances:of_coefficient", self.covariance and self._sampled
+        return {"coefficient": coefficient(function, self.penalty, self.population, record, sampled)}
+
+    def measure_quantities(self, point: Record, rng: np.random.Generator) -> Mapping[str, np.ndarray]:
+        from symrep.models.cox.simulation import draw_and_fit
+
+        parts = self.penalty, self.population, self.axes(point["p"]), compiled_laws(self.outcome)
+        return {"coefficient": draw_and_fit(point, *parts, rng).coefficients}
 
     def counts(self, point: Record) -> list[float]:
         return [point["p"] / point["zeta"]]

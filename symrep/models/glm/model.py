@@ -24,6 +24,7 @@ from symrep.models.regression.sampled.theory import SampledTheory
 from symrep.models.regression.teacher import CLASSES, NOISES, TEACHERS, Teacher, short_form
 from symrep.numeric.traits import UNBOUNDED, Bounds
 from symrep.parameters import Columns, Parameter, Record, refuse_collisions
+from symrep.study.distributions.quantity import Quantity
 from symrep.study.options import FormulaOption, LawOption, Option
 from symrep.study.solve import Settings
 from symrep.tables import records
@@ -360,6 +361,16 @@ class GLM(Regression):
         return {
             name: value for name, value in measured.items() if name in self.results or name not in RESULTS
         }
+
+    def quantities(self, record: Record) -> Mapping[str, Quantity]:
+        from symrep.models.glm.quantities import quantities
+
+        return quantities(self, record, self.covariance and self._sampled)
+
+    def measure_quantities(self, point: Record, rng: np.random.Generator) -> Mapping[str, np.ndarray]:
+        from symrep.models.glm.quantities import measured
+
+        return measured(self, point, rng)
 
     def may_be_binary(self, result: str) -> bool:
         return result not in RATES

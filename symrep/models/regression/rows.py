@@ -49,6 +49,10 @@ class RowSide:
         def quantity(centre: sp.Expr, response: sp.Expr) -> sp.Expr:
             return formula.at(moreau_envelope(self._loss, step, centre, response).minimiser, response)
 
+        return self.mean_with(formula, quantity)
+
+    def mean_with(self, formula: Formula, quantity: RowQuantity) -> sp.Expr:
+        """Of a quantity that is made from the loss and from this formula in u and y."""
         return self._mean(quantity, self._loss, formula)
 
     def _mean(self, quantity: RowQuantity, *formulas: Formula, is_quadratic: bool = False) -> sp.Expr:

@@ -65,13 +65,13 @@ class Campaign:
             return
         with contextlib.ExitStack() as stack:
             count = len(self._trials)
-            _require(count * _BYTES_PER_OUTCOME, memory.for_one_process(), f"{count:,} trials")
+            require(count * _BYTES_PER_OUTCOME, memory.for_one_process(), f"{count:,} trials")
             if scheduler is None:
-                _require(needed, memory.for_one_process(), "one simulated data set")
+                require(needed, memory.for_one_process(), "one simulated data set")
                 batches = self._on_this_machine(jobs, max(1, int(memory.shared() // max(needed, 1))), stack)
             else:
                 pool = stack.enter_context(workers.cluster(scheduler))
-                _require(needed, pool.memory, "one simulated data set")
+                require(needed, pool.memory, "one simulated data set")
                 batches = self._on_pool(pool, workers.task(self._simulator, self._identity))
             advance = stack.enter_context(progress(self._total, "data set"))
             for (index, trials), (outcomes, seconds, read) in batches:
@@ -143,7 +143,7 @@ def _has_failed(future: Future[Any]) -> bool:
     return future.cancelled() or future.exception() is not None or isinstance(future.result(), str)
 
 
-def _require(needed: float, available: float, what: str) -> None:
+def require(needed: float, available: float, what: str) -> None:
     if needed > available:
         raise TooLargeError(
             f"{what} would need about {needed / 1e9:.3g} GB of memory, "

@@ -51,19 +51,22 @@ class BatchResults(NamedTuple):
     read: inputs.Inputs
 
 
+def stream(point: Record, seed: int, trial: int) -> np.random.Generator:
+    """A trial's random numbers depend on the seed, the point and the trial's number, and on nothing else."""
+    place = int(cache.digest(sorted((name, float(value)) for name, value in point.items())), 16)
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(place, trial)))
+
+
 def run(
     simulator: Simulator, identity: Fingerprint | None, point: Record, seed: int, trials: range
 ) -> BatchResults:
-    """A trial's random stream depends on the seed, the point and the trial's number, and on nothing else."""
-    place = int(cache.digest(sorted((name, float(value)) for name, value in point.items())), 16)
     outcomes: list[Outcome] = []
     with inputs.watching(identity.digest if identity else None) as read:
         for trial in trials:
             if trial in trials[:2]:
                 started = time.perf_counter()
-            rng = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(place, trial)))
             try:
-                outcomes.append(as_numbers(simulator(dict(point), rng)))
+                outcomes.append(as_numbers(simulator(dict(point), stream(point, seed, trial))))
             except UnsolvedError as cause:
                 outcomes.append(str(cause))
         seconds = (time.perf_counter() - started) / max(1, len(trials) - 1)

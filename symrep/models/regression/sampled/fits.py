@@ -84,6 +84,10 @@ class SampledFits:
         self._spread = max(math.exp(values[1]), 1e-3 * _noise_size(conjugates))
         return Measurement(conjugates, list(results), values, (moved - values) / 0.01)
 
+    def coefficients(self, conjugates: Conjugates, accuracy: float) -> np.ndarray:
+        self._improve(self._fits, conjugates, accuracy)
+        return self._fits.coefficients
+
     def slopes(self, conjugates: Conjugates, count: int) -> np.ndarray:
         """Of each value of the last measurement, which was made here, in the conjugates' three coordinates."""
         gain, stiffness, noise = conjugates

@@ -122,6 +122,23 @@ class SampledTheory:
                     table[name][rows] = found[name]
         return table | {"status": status.tolist()}
 
+    def signal(self, point: Point) -> float:
+        """The standard deviation of the true field."""
+        return math.sqrt(self._matrix.power(self._population.size(point) ** 2, self._population.mean(point)))
+
+    def coefficients(self, record: Point, settings: Settings) -> np.ndarray:
+        """The fit to each draw, one in a row, at a solved point."""
+        count = self._count(settings.draws)
+        of_prior = tuple((x.name, record[x.name]) for x in self._population.parameters)
+        fits = SampledFits(
+            self._fitter, self._draws(of_prior, count, settings.seed), self._penalty, {}, record
+        )
+        gain, stiffness, noise = (record[name] for name in self._rows.conjugates)
+        with threadpool_limits(1), np.errstate(all="ignore"):
+            return fits.coefficients(
+                Conjugates(gain, stiffness, self._rows.noise_sign * noise), count**-0.5 / 100
+            )
+
     def _count(self, draws: int | None) -> int:
         p = self._matrix.size
         if draws is None:
