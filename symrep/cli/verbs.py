@@ -124,6 +124,7 @@ def _destination(arguments: Namespace, extensions: tuple[str, ...] = (), adding:
 
 def _parameters(model: Model, values: Values) -> Values:
     """`values`, once each name is known to be a parameter. Else `seed=1` would pass for a keyword argument."""
+    model.refuse_results(values)
     for name in values:
         if name not in model.parameters:
             is_option = name in {

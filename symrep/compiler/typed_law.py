@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from symrep.symbolic.laws import Law
 
 _SURVEYS = "symrep.symbolic.law_surveys"
+_FARTHER = 3  # times as far as a survey: about as far as the finest quadrature reaches
 _FAULTS = {
     surveys.UNDEFINED: "a formula in it is undefined",
     surveys.NO_SIZE: "its mean square is 0 or infinite",
@@ -34,6 +35,11 @@ class TypedLaw:
     def __init__(
         self, law: Any, role: str, given: str | None = None, signs: Mapping[str, str] | None = None
     ) -> None:
+        if type(law).__module__.startswith(("scipy.", "sympy.stats")):
+            raise InputError(
+                f"the {role} cannot be a law of SciPy's or of sympy.stats: write it as text or with symrep's own, "
+                f'such as "Normal({given or 0}, 1)", or Density(pdf, x, low, high) for any density'
+            )
         self.text, self.role, self.given, self._signs = as_text(law), role, given, dict(signs or {})
         self._arguments = (self.text, given, tuple(sorted(self._signs.items())))
         self._sampler = Sampler.of(f"{_SURVEYS}:with_facts", *self._arguments)
@@ -103,17 +109,36 @@ class TypedLaw:
 
     def check(self, values: Mapping[str, float], centre: float = 0.0, deviation: float = 0.0) -> None:
         """Raise InputError if the law is invalid at these values."""
+        if fault := self._fault(values, centre, deviation):
+            raise InputError(fault)
+
+    @np.errstate(all="ignore")
+    def flaw(self, values: Mapping[str, float], centre: float, deviation: float) -> str:
+        """What a closer look finds wrong with a law that has passed `check`, or "". It is for unsolved points."""
+        if fault := self._fault(values, centre, _FARTHER * deviation):
+            return fault
+        found = RowKernel.of(f"{_SURVEYS}:suspects", *self._arguments, is_adaptive=True)(values, centre)
+        if not np.isfinite(found.pop("mass")):
+            return f"the {self.role} {self.text} cannot be normalised: no finite integral of its density was found"
+        for place in (x for x in found.values() if abs(x - centre) < surveys.DEVIATIONS * deviation):
+            near, far = (self.survey(values, place + gap * deviation) for gap in (1e-12, 1e-3))
+            if _reach(near) > 100 * _reach(far) + deviation:
+                return (
+                    f"the {self.role} {self.text} has a pole at {self.given}={place + 0.0:.4g}, "
+                    "so its values have heavy tails"
+                )
+        return ""
+
+    def _fault(self, values: Mapping[str, float], centre: float, deviation: float) -> str:
         survey = self.survey(values, centre, deviation)
-        if fault := int(survey[surveys.FAULT]):
-            where = {x.name: values[x.name] for x in self.parameters}
-            where |= (
-                {self.given: survey[surveys.FAULTY_AT]}
-                if self.given and survey[surveys.FAULTY_AT] != centre
-                else {}
-            )
-            at = ", ".join(f"{name}={value:.4g}" for name, value in where.items())
-            cause = _FAULTS.get(fault) or self._facts["faults"][fault - 1]
-            raise InputError(f"the {self.role} {self.text} is invalid{f' at {at}' * bool(at)}: {cause}")
+        if not (fault := int(survey[surveys.FAULT])):
+            return ""
+        where = {x.name: values[x.name] for x in self.parameters}
+        if self.given and survey[surveys.FAULTY_AT] != centre:
+            where[self.given] = survey[surveys.FAULTY_AT]
+        at = ", ".join(f"{name}={value:.4g}" for name, value in where.items())
+        cause = _FAULTS.get(fault) or self._facts["faults"][fault - 1]
+        return f"the {self.role} {self.text} is invalid{f' at {at}' * bool(at)}: {cause}"
 
     def _new_survey(self, values: tuple[float, ...], centre: float, deviation: float) -> np.ndarray:
         point = dict(zip((x.name for x in self.parameters), values, strict=True))
@@ -124,3 +149,7 @@ class TypedLaw:
             else:
                 surveys.survey_prior(rows, survey)
         return survey
+
+
+def _reach(survey: np.ndarray) -> float:
+    return float(abs(survey[[surveys.LOWEST, surveys.HIGHEST]]).max())

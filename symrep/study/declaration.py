@@ -176,9 +176,19 @@ class Declaration:
 
     def points(self, values: Mapping[str, Any], simulating: bool = False) -> Columns:
         """The grid of a user's values, checked."""
+        self.refuse_results(values)
         points = grid(self.parameters, values, simulating)
         self.check_points(points)
         return self.expand(points)
+
+    def refuse_results(self, given: Collection[str]) -> None:
+        """Among the names that were given values."""
+        for name in (name for name in given if name in self.results):
+            meaning = f" ({self.results[name]})" * bool(self.results[name])
+            raise InputError(
+                f"{name} is a result here{meaning}, not a parameter: leave it out, "
+                f"or aim at it with --find PARAMETER --where {name}=VALUE"
+            )
 
     def result_names(self, given: Any) -> list[str]:
         """The names, checked to be results of this model."""

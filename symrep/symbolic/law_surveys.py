@@ -1,11 +1,13 @@
 """What can be told of a law from its form: what kind of values it has, how far they reach, and when it is valid."""
 
+import contextlib
 import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import sympy as sp
 
+from symrep.errors import InputError
 from symrep.symbolic.derived_laws import (
     Label,
     LocationScale,
@@ -16,8 +18,9 @@ from symrep.symbolic.derived_laws import (
     Uniform,
     as_law,
 )
-from symrep.symbolic.functions import Where, absolute, larger, smaller
-from symrep.symbolic.laws import Binomial, Density, Finite, Law, Poisson
+from symrep.symbolic.functions import Where, absolute, branched, larger, smaller
+from symrep.symbolic.kinks import kinks
+from symrep.symbolic.laws import Binomial, Density, Finite, Law, Normaliser, Poisson
 from symrep.symbolic.nodes import Average, Binder, substitute
 from symrep.symbolic.parse import FormulaParameter
 from symrep.symbolic.typed_laws import Signs, read_law
@@ -52,6 +55,19 @@ def survey(text: str, given: str | None, signs: Signs) -> tuple[list[sp.Symbol],
     moments = [sp.S.Zero] * 2 if given else [root_mean_square(law), law.pmf(0)]
     outputs = [*_extent(law), fault, *moments]
     return [sp.Symbol(given or "unused", real=True), _SHARE], outputs
+
+
+def suspects(text: str, given: str, signs: Signs) -> tuple[list[sp.Symbol], dict[str, sp.Expr]]:
+    """A row kernel for what a survey does not see: the integral of each density, and each zero of a denominator."""
+    law, h = read_law(text, given, signs), sp.Symbol(given, real=True)
+    known = law.free_symbols
+    zeros: list[sp.Expr] = []
+    for power in sp.ordered(law.atoms(sp.Pow)):
+        if power.exp.is_negative and power.free_symbols <= known:
+            with contextlib.suppress(InputError):  # they cannot be located
+                zeros += kinks(Where(branched(power.base), 1, 0), h)
+    masses = [Normaliser(x) for x in sp.ordered(law.atoms(Density)) if x.free_symbols <= known]
+    return [h], {"mass": sp.Add(*masses)} | {f"zero {index}": x for index, x in enumerate(zeros)}
 
 
 def is_additive(law: Law, h: sp.Symbol) -> bool:

@@ -58,6 +58,22 @@ FUNCTIONS: dict[str, tuple[Callable[..., sp.Expr], int, int]] = {
     "Rational": (operator.truediv, 2, 2),
 }
 _TAKE_LISTS = ("Finite", "Mixture")
+# How to type a law, by the names that it may go by elsewhere.
+_LAW_FORMS = {
+    **dict.fromkeys(("normal", "gaussian", "gauss", "norm"), "Normal(mean, sd)"),
+    **dict.fromkeys(("student", "t", "studentt"), "Student(nu, mean, scale)"),
+    **dict.fromkeys(("categorical", "discrete", "choice"), "Finite([points], [weights])"),
+    "laplace": "Laplace(mean, scale)",
+    "uniform": "Uniform(low, high)",
+    "bernoulli": "Label(chance) for +-1, or Binomial(1, chance) for 1 or 0",
+    "rademacher": "Label(1/2)",
+    "cauchy": "Student(1, centre, scale)",
+    "exponential": "Density(exp(-rate*x), x, 0, inf)",
+    "gamma": "Density(x**(k - 1)*exp(-x), x, 0, inf)",
+    "beta": "Density(x**(j - 1)*(1 - x)**(k - 1), x, 0, 1)",
+    "logistic": "Label(sigmoid(h)) for labels, or Density(sigmoid(x)*sigmoid(-x), x) for the noise",
+    "lognormal": "exp(Normal(mean, sd))",
+}
 _ARITHMETIC = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -137,6 +153,9 @@ class _Reader:
                 return _ARITHMETIC[type(op)](self.value(left, depth - chained), self.value(right, depth))
             case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
                 return self._call(name.removesuffix(_SUFFIX), arguments, depth)
+            case ast.Call(func=ast.Name(id=name)):
+                form = _LAW_FORMS.get(name.removesuffix(_SUFFIX).lower())
+                raise InputError("arguments have no names and go in order" + f", as in {form}" * bool(form))
             case ast.Call(keywords=[]) if not isinstance(node.func, ast.Attribute):
                 raise InputError("write * for the product before a bracket")
             case ast.Compare() | ast.BoolOp():
@@ -166,6 +185,8 @@ class _Reader:
         if name not in self.functions:
             close = difflib.get_close_matches(name, [*self.functions, "Piecewise"], n=1, cutoff=0.7)
             hint = f"did you mean {close[0]}?" if close else f"for a product write {name}*(...)"
+            if "Normal" in self.functions and name.lower() in _LAW_FORMS:
+                hint = f"write {_LAW_FORMS[name.lower()]}"
             raise InputError(f"{name} is not a known function; {hint}")
         function, fewest, most = self.functions[name]
         if not fewest <= len(arguments) <= most:

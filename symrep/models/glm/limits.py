@@ -208,6 +208,11 @@ class Limits:
             case refusals.NO_MINIMISER | refusals.TOO_FEW_ROWS:
                 beyond = "" if case.problem[entry.IS_SHARP] else ", and perhaps beyond"
                 return f"{message} for alpha <= {case.problem[entry.BOUNDARY]:.6g}{beyond}"
+            case refusals.UNSOLVED_ESTIMATE | refusals.UNSOLVED_EQUATIONS if (
+                not self._teacher.law.is_short_form
+            ):
+                flaw = self._teacher.law.flaw(case.point, *_true_field(case.problem))
+                return f"not resolved: {flaw}" if flaw else message
             case refusals.UNSTABLE_SYMMETRY:
                 return f"{message}: stability = {solution['stability']:.4g} > 1"
             case refusals.MANY_VALUED_LOSS:

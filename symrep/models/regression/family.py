@@ -146,6 +146,10 @@ class Regression(Family):
         for law, parameters in laws.items():
             taken = {*_VARIABLES, *self.reserved, *(x.name for x in [*found, *others] if not x.in_formula)}
             refuse_collisions((x.name for x in parameters), taken, f"the {law.role}")
+            for name in (x.name for x in parameters if x.name in self.reports):
+                raise InputError(
+                    f"the {law.role} uses the name {name}, which is a result here ({self.reports[name]}): rename it"
+                )
             found += parameters
         return found + others
 

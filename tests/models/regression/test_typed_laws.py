@@ -156,6 +156,12 @@ def test_a_law_from_python_is_read_like_its_text():
             {"r": 1.5, "sigma": 1},
             "invalid at r=1.5: a weight is negative",
         ),
+        ({"teacher": "Bernoulli(sigmoid(h))"}, {}, r"write Label\(chance\) for"),
+        ({"teacher": "Gaussian(h, 1)"}, {}, r"write Normal\(mean, sd\)"),
+        ({"teacher": "Normal(h, sd=1)"}, {}, r"go in order, as in Normal\(mean, sd\)"),
+        ({"prior": stats.laplace()}, {}, "cannot be a law of SciPy's"),
+        ({"prior": "Laplace(0, 1)"}, {"S": 1, "sigma": 1}, "S is a result here"),
+        ({"prior": "Laplace(0, q)"}, {}, "the prior uses the name q, which is a result here"),
         ({"prior": "Student(2)"}, {"sigma": 1}, "mean square is 0 or infinite"),
         ({"prior": "Finite(1, 2)"}, {}, "takes lists"),
         ({"prior": "open('x')"}, {}, "not a known function"),
@@ -168,6 +174,23 @@ def test_a_law_from_python_is_read_like_its_text():
 def test_refusals(options, values, message):
     with pytest.raises(InputError, match=message):
         GLM(**options).solve(alpha=2, lam=1, **values)
+
+
+@pytest.mark.parametrize(
+    ("teacher", "cause"),
+    [
+        ("Poisson(7 + h)", "invalid at h=-7.0.*: Poisson's mean is negative"),
+        ("h + Density(1, x, 0, inf)", "cannot be normalised"),
+        ("1/(h - 0.3)", "has a pole at h=0.3"),
+    ],
+)
+def test_an_unsolved_point_names_the_teachers_flaw(teacher, cause):
+    with pytest.raises(UnsolvedError, match=cause):
+        GLM(teacher=teacher).solve(alpha=2, S=1, lam=1)
+
+
+def test_a_sound_teacher_has_no_flaw():
+    assert TypedLaw("sin(h)/(h - pi) + Density(exp(-x**4), x)", "teacher", "h").flaw({}, 0, 1) == ""
 
 
 def test_a_simulation_needs_no_sympy():
