@@ -24,6 +24,14 @@ def chosen(model: Model, text: str | None) -> list[str]:
     return model.result_names(name.strip() for name in text.split(",")) if text else []
 
 
+def check_against(model: Model, arguments: Namespace, found: Sequence[str] = ()) -> None:
+    """Before the work that is to be plotted."""
+    if arguments.against is not None and not arguments.plot:
+        raise InputError("--against chooses a figure's horizontal axis: add --plot FILE")
+    if arguments.against is not None and arguments.against not in found:
+        model.result_names([arguments.against])
+
+
 def results(
     model: Model,
     rows: list[Record],
@@ -55,7 +63,7 @@ def results(
     failed = any(row["status"] != "ok" or not row.get("agrees", True) for row in rows)
     if arguments.plot:
         try:
-            _draw(model, rows, shown, settings, found, Path(arguments.plot))
+            _draw(model, rows, shown, settings, found, Path(arguments.plot), arguments.against)
         except InputError as cause:
             if not failed:
                 raise
@@ -195,15 +203,21 @@ def _draw(
     settings: Settings | None,
     found: Sequence[str],
     path: Path,
+    against: str | None,
 ) -> None:
     from symrep.plots import figures
     from symrep.plots import results as plots
 
     figure = None
-    if len(rows) == 1 and not (shown or settings) and "residual" in rows[0] and rows[0]["status"] == "ok":
+    if (
+        len(rows) == 1
+        and not (shown or settings or against)
+        and "residual" in rows[0]
+        and rows[0]["status"] == "ok"
+    ):
         figure = model.portrait({name: rows[0][name] for name in model.parameters if name in rows[0]})
     curve = _theory_curve(model, rows, settings) if settings else []
-    figures.save(figure or plots.plot(model, rows, shown, curve, found), path)
+    figures.save(figure or plots.plot(model, rows, shown, curve, found, against), path)
 
 
 def _theory_curve(model: Model, rows: list[Record], settings: Settings) -> list[Record]:

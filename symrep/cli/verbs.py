@@ -36,6 +36,12 @@ def _add_results(parser: ArgumentParser, saving: str) -> None:
     add_outputs(parser, saving)
 
 
+def _add_against(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--against", metavar="RESULT", help="plot against this, not against the varied parameter"
+    )
+
+
 def _add_solve(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--find", metavar="NAMES", help="search for this parameter, or optimise several: see the next three"
@@ -45,6 +51,7 @@ def _add_solve(parser: ArgumentParser) -> None:
     parser.add_argument("--maximize", metavar="RESULT", help="its value with the greatest result")
     parser.add_argument("--all", action="store_true", help="list every solution, stable or not")
     _add_trace(parser)
+    _add_against(parser)
 
 
 def _add_trace(parser: ArgumentParser) -> None:
@@ -57,6 +64,7 @@ def _add_campaign(parser: ArgumentParser) -> None:
     parser.add_argument("--jobs", metavar="J", help="processes (default: every core, if the job is long)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
     _add_results(parser, "add each finished point to this .csv or .json; a rerun resumes")
+    _add_against(parser)
 
 
 def _add_simulate(parser: ArgumentParser) -> None:
@@ -147,6 +155,8 @@ def _parameters(model: Model, values: Values) -> Values:
 def _solve(model: Model, arguments: Namespace, values: Values) -> int:
     path = _destination(arguments, output.TABLE_EXTENSIONS, adding=not arguments.all)
     settings, shown = _settings(arguments), report.chosen(model, arguments.show)
+    found = found_names(arguments.find) * bool(arguments.find)
+    report.check_against(model, arguments, found)
     goal = {name: getattr(arguments, name) for name in ("find", "where", "minimize", "maximize")}
     table = model.tabulate(**settings._asdict(), **goal, all=arguments.all, **_parameters(model, values))
     sampled = any(name.endswith("_theory_se") for name in table)
@@ -161,9 +171,7 @@ def _solve(model: Model, arguments: Namespace, values: Values) -> int:
         )
     elif path:
         output.save(path, [row | origin for row in rows])
-    return report.results(
-        model, rows, origin, arguments, shown, found=found_names(arguments.find) * bool(arguments.find)
-    )
+    return report.results(model, rows, origin, arguments, shown, found=found)
 
 
 def _trace(model: Model, arguments: Namespace, values: Values) -> int:
@@ -193,6 +201,7 @@ def _simulate(model: Model, arguments: Namespace, values: Values) -> int:
     from symrep.study.campaigns.simulate import simulations
 
     shown = report.chosen(model, arguments.show)
+    report.check_against(model, arguments)
     plan = Plan.checked(*_campaign(arguments))
     return report.results(model, *simulations(model, _parameters(model, values), plan), arguments, shown)
 
@@ -201,6 +210,7 @@ def _validate(model: Model, arguments: Namespace, values: Values) -> int:
     from symrep.study.campaigns.simulate import validations
 
     shown, settings = report.chosen(model, arguments.show), _settings(arguments)
+    report.check_against(model, arguments)
     plan = Plan.checked(*_campaign(arguments), arguments.resolution, arguments.budget)
     rows, origin = validations(model, _parameters(model, values), plan, settings)
     return report.results(model, rows, origin, arguments, shown, settings)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
@@ -34,8 +35,9 @@ _GREEK = {
     "zeta",
 }
 _SYMBOLS = {"lam": r"$\lambda$", "eps": r"$\epsilon$", "K0": "$K_0$", "c0": "$c_0$", "h0": "$h_0$"}
-_ACRONYMS = {"fpr", "mse", "rss", "tpr"}
+_ACRONYMS = {"amp", "fdp", "fpr", "mse", "rss", "tpr"}
 _MOST_SERIES = 20
+_LETTERS_PER_INCH, _LONGEST_OPTION = 12.5, 48  # in a title
 
 
 class Plottable(Protocol):
@@ -56,14 +58,20 @@ def panels(
     """A titled figure with this many panels, each so wide in inches, to be drawn on inside the `with` block."""
     rows = math.ceil(count / (4 if count > 6 else 3))
     columns = math.ceil(count / rows)
-    with figures.styled(max(width * columns, 4.6), 2.35 * rows + 0.7 + 0.5 * (count == 1)) as figure:
-        figure.suptitle(title(model, fixed, columns))
+    lines = title(model, fixed, width := max(width * columns, 5.4))
+    with figures.styled(width, 2.35 * rows + 0.55 + 0.16 * len(lines) + 0.5 * (count == 1)) as figure:
+        figure.suptitle("\n".join(lines))
         yield figure, [figure.add_subplot(rows, columns, number + 1) for number in range(count)]
 
 
 def add_legend(figure: Figure, keys: Sequence[Any], columns: int | None = None) -> None:
     if keys:
-        columns = columns or round(figure.get_figwidth() / 2.9) + 2
+        # A key's line and the gap after it take about as much room as eight letters.
+        fits = (
+            sum(_length(key.get_label()) + 8 for key in keys)
+            <= 1.15 * _LETTERS_PER_INCH * figure.get_figwidth()
+        )
+        columns = columns or (len(keys) if fits else round(figure.get_figwidth() / 2.9) + 2)
         figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), columns))
 
 
@@ -94,26 +102,54 @@ def make_logarithmic(axes: Axes, which: str, values: Column) -> None:
     axes.set(**{f"{which}scale": "log"})
     axis = axes.xaxis if which == "x" else axes.yaxis
     if (span := np.nanmax(values) / np.nanmin(values)) < 3000:
-        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if span < 50 else (1,)))
+        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if span < 80 else (1,)))
         axis.set_major_formatter("{x:g}")
     axis.set_minor_formatter(ticker.NullFormatter())
 
 
-def set_scales(axes: Axes, x: Column, y: Column) -> None:
-    if is_logarithmic(x):
+def set_scales(axes: Axes, x: Column, y: Column, *, is_result: bool = False) -> None:
+    """x holds a parameter's values, unless it too `is_result`."""
+    if (_spans_decades if is_result else is_logarithmic)(x):
         make_logarithmic(axes, "x", x)
     elif len(np.unique(x)) == 1 and np.isfinite(x[0]):
         axes.set_xticks(x[:1])
-    # A fraction that saturates at 1 reads best as it is; what diverges or vanishes needs logarithms.
-    y = y[np.isfinite(y)]
-    if len(y) > 2 and y.min() > 0 and y.max() > 30 * y.min() and not 0.5 < y.max() <= 1:
-        axes.set_yscale("log")
+    if _spans_decades(y):
+        make_logarithmic(axes, "y", y[np.isfinite(y)])
 
 
-def title(model: Plottable, fixed: Record, columns: int) -> str:
-    formulas = [f"{role}: {plain(model.options[role])}" for role in model.formulas]
-    fixed = {name: value for name, value in fixed.items() if value != model.parameters[name].default}
-    return ("\n" if columns < 3 else ";  ").join(filter(None, [", ".join(formulas), settings(fixed)]))
+def _spans_decades(result: Column) -> bool:
+    """What diverges or vanishes needs logarithms. A fraction that saturates at 1 does not, nor a Gaussian tail."""
+    y = result[np.isfinite(result)]
+    return bool(len(y) > 2 and 1e20 * y.min() > y.max() > 30 * y.min() > 0 and not 0.5 < y.max() <= 1)
+
+
+def title(model: Plottable, fixed: Record, width: float) -> list[str]:
+    """Its lines, for a figure so wide in inches: the formulas and the options that were chosen, then the values."""
+    defaults = {name: option.default for name, option in getattr(model, "declared_options", {}).items()}
+    options = [
+        name if value is True else f"{name}: {plain(figures.printable(value, _LONGEST_OPTION))}"
+        for name, value in model.options.items()
+        if isinstance(value, str | bool) and (name in model.formulas or value != defaults.get(name))
+    ]
+    values = [settings({name: x}) for name, x in fixed.items() if x != model.parameters[name].default]
+    room = width * _LETTERS_PER_INCH
+    lines = _filled(options, room) + _filled(values, room)
+    return _filled(lines, room, ";  ") if len(lines) == 2 else lines
+
+
+def _filled(parts: list[str], room: float, between: str = ",  ") -> list[str]:
+    lines: list[str] = []
+    for part in parts:
+        if lines and _length(joined := lines[-1] + between + part) <= room:
+            lines[-1] = joined
+        else:
+            lines.append(part)
+    return lines
+
+
+def _length(text: str) -> int:
+    """In letters, of which a symbol is one."""
+    return len(re.sub(r"\$.*?\$", "x", text))
 
 
 def settings(values: Record) -> str:
@@ -123,7 +159,7 @@ def settings(values: Record) -> str:
 def label(name: str) -> str:
     if name in _GREEK or (len(name) == 1 and name.isascii()):
         return f"$\\{name}$" if name in _GREEK else f"${name}$"
-    return _SYMBOLS.get(name) or (name.upper() if name in _ACRONYMS else plain(name.replace("_", " ")))
+    return _SYMBOLS.get(name) or plain(" ".join(x.upper() if x in _ACRONYMS else x for x in name.split("_")))
 
 
 def plain(text: object) -> str:

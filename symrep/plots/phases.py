@@ -47,7 +47,7 @@ def plot(model: Plottable, diagram: Diagram, fixed: Record) -> Figure:
     phases = list(dict.fromkeys(phase._replace(is_broken=False) for phase, _ in diagram.regions))
     shades = _shades([phase for phase in phases if phase.dominant is not None])
     with figures.styled(4.9, 4.0 + 0.2 * len(phases)) as figure:
-        figure.suptitle(title(model, fixed, 1))
+        figure.suptitle("\n".join(title(model, fixed, figure.get_figwidth())))
         axes = figure.add_subplot()
         axes.spines[:].set_visible(True)
         for which, name, values in zip("xy", diagram.names, diagram.limits, strict=True):

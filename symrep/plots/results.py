@@ -34,14 +34,22 @@ def plot(
     results: Sequence[str] = (),
     curve: Sequence[Record] = (),
     found: Sequence[str] = (),
+    against: str | None = None,
 ) -> Figure:
-    """`curve` is the theory at more points, to draw it smoothly. `found` names any parameters searched for."""
+    """`curve` is the theory at more points, to draw it smoothly. `found` names any parameters searched for.
+
+    With a result to plot `against`, each curve is the path that the varied parameter traces.
+    """
     names = output.names(records)
     validated, simulated = "agrees" in names, "residual" not in names
     across, others, fixed = layout(model, records, found)
     shown = shown_results(model, records, results, list(found))
+    if against:
+        shown_results(model, records, [against], list(found))  # for its refusal
+        if not (shown := [name for name in shown if name != against]):
+            raise InputError(f"choose another result to plot against {against}")
     series = list(dict.fromkeys(tuple(record[name] for name in others) for record in records))
-    is_single = not (found or validated or simulated) and len(records) == len(
+    is_single = not (found or against or validated or simulated) and len(records) == len(
         {(r[across], *(r[n] for n in others)) for r in records}
     )
     if (
@@ -58,11 +66,14 @@ def plot(
                     [r for r in some if tuple(r[n] for n in others) == key] for some in (records, curve)
                 )
                 if not simulated:
-                    _draw_theory(axes, line or points, across, name, colour)
+                    _draw_theory(axes, line or points, across, name, colour, against)
                 if simulated or validated:
-                    _draw_simulation(axes, points, across, name, "_sim" * validated, colour)
-            axes.set(xlabel=label(across), ylabel=label(name))
-            set_scales(axes, numbers(records, across), numbers(records, name))
+                    _draw_simulation(axes, points, across, name, "_sim" * validated, colour, against)
+            along = f"{label(against)}, as {label(across)} varies" if against else label(across)
+            axes.set(xlabel=along, ylabel=label(name))
+            set_scales(
+                axes, numbers(records, against or across), numbers(records, name), is_result=bool(against)
+            )
         keys = [
             Line2D([], [], color=colour, label=settings(dict(zip(others, key, strict=True))))
             for key, colour in zip(series, colours, strict=False)
@@ -106,13 +117,15 @@ def shown_results(
     return shown
 
 
-def _draw_theory(axes: Axes, records: Sequence[Record], across: str, name: str, colour: Any) -> None:
+def _draw_theory(
+    axes: Axes, records: Sequence[Record], across: str, name: str, colour: Any, against: str | None
+) -> None:
     is_numeric = not isinstance(records[0][across], str)
     records = sorted(records, key=lambda record: record[across]) if is_numeric else records
     x, y = _positions(records, across), numbers(records, name)
-    if (
-        len(set(x)) < len(x) and "stable" in records[0]
-    ):  # several solutions at a point, the unstable ones open
+    has_several = len(set(x)) < len(x) and "stable" in records[0]
+    x = numbers(records, against).tolist() if against else x
+    if has_several:  # solutions at a point, of which the unstable ones are open
         faces = [colour if record["stable"] else "white" for record in records]
         axes.scatter(x, y, s=12, facecolors=faces, edgecolors=colour, linewidths=0.8)
     elif is_numeric and np.isfinite(y).sum() > 1:
@@ -128,10 +141,14 @@ def _draw_theory(axes: Axes, records: Sequence[Record], across: str, name: str, 
 
 
 def _draw_simulation(
-    axes: Axes, records: list[Record], across: str, name: str, suffix: str, colour: Any
+    axes: Axes, records: list[Record], across: str, name: str, suffix: str, colour: Any, against: str | None
 ) -> None:
     x, y = _positions(records, across), numbers(records, name + suffix)
-    axes.errorbar(x, y, numbers(records, name + "_se"), fmt="o", color=colour, mfc="white", elinewidth=1)
+    x = numbers(records, against + suffix).tolist() if against else x
+    across_error = numbers(records, against + "_se") if against else None
+    axes.errorbar(
+        x, y, numbers(records, name + "_se"), across_error, fmt="o", color=colour, mfc="white", elinewidth=1
+    )
     missed = [index for index, record in enumerate(records) if misses(record, name)]
     axes.plot([x[index] for index in missed], y[missed], "x", color="red", markersize=8)
 

@@ -309,8 +309,11 @@ class Model(Declaration):
 
         return generate(self, self.derive, target, output, values, tests=tests)
 
-    def plot(self, table: DataFrame, results: Sequence[str] = ()) -> Figure:
-        """A figure of what `sweep`, `trace`, `simulate` or `validate` returned, with a panel for each result."""
+    def plot(self, table: DataFrame, results: Sequence[str] = (), against: str | None = None) -> Figure:
+        """A figure of what `sweep`, `trace`, `simulate` or `validate` returned, with a panel for each result.
+
+        `against` is a result to put on the horizontal axis, in place of the parameter that varies.
+        """
         from symrep.plots.results import plot
 
         if not (rows := records.rows({name: table[name].tolist() for name in table})):
@@ -318,10 +321,14 @@ class Model(Declaration):
         if "trace" in table.attrs:
             from symrep.study.diagram import figure
 
+            if against:
+                raise InputError(
+                    "a trace is plotted against its parameter: use sweep to plot against a result"
+                )
             return figure(
                 self, rows, Span(*table.attrs["trace"]), Settings(*table.attrs["settings"]), results
             )
-        return plot(self, rows, results, found=table.attrs.get("find", ()))
+        return plot(self, rows, results, found=table.attrs.get("find", ()), against=against)
 
     def is_convex(self, points: Columns) -> bool:
         return self._is_convex

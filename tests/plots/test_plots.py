@@ -32,6 +32,26 @@ def test_a_failed_comparison_is_marked():
     assert crosses.get_xydata().tolist() == [[2, frame["mse_sim"][1]]]
 
 
+def test_one_result_against_another_follows_the_parameter():
+    model = symrep.GLM(penalty="lam*Abs(b)")
+    frame = model.validate(lam=[1, 0.1, 0.3], alpha=1, sparsity=0.2, p=40, trials=5, **POINT)
+    [axes] = model.plot(frame, ["fdp", "tpr"], against="tpr").axes
+    assert (axes.get_xlabel(), axes.get_ylabel()) == (r"TPR, as $\lambda$ varies", "FDP")
+    np.testing.assert_array_equal(axes.lines[0].get_xydata(), frame.sort_values("lam")[["tpr", "fdp"]])
+    np.testing.assert_array_equal(axes.lines[1].get_xydata(), frame[["tpr_sim", "fdp_sim"]])
+    with pytest.raises(InputError, match="choose another result"):
+        model.plot(frame, ["tpr"], against="tpr")
+
+
+def test_the_title_names_the_chosen_options_and_fits():
+    model = symrep.GLM(prior="Finite([0, 1, 2, 3], [0.25, 0.25, 0.25, 0.25])", intercept=True)
+    figure = model.plot(model.sweep(alpha=[1, 2], lam=1, sigma=1), ["mse"])
+    assert all(word in figure.get_suptitle() for word in ("prior: Finite", "intercept"))
+    assert "teacher" not in figure.get_suptitle()
+    figure.draw_without_rendering()
+    assert figure.texts[0].get_window_extent().width < figure.bbox.width
+
+
 def test_refusals():
     model = symrep.GLM()
     frame = model.sweep(alpha="1:2:30", lam="1:2:5", sigma="1:2:5", S=1)
