@@ -19,6 +19,8 @@ Record = dict[str, Any]  # one point: name -> number, text or None
 MOST_POINTS = 1_000_000
 _BYTES_PER_POINT = 6000  # some 25 numbers, as columns, as records and as text
 _LARGEST_WHOLE = 2.0**63 - 1024
+# The limit at 0 from above, as users write it and as a column of points marks it. Nothing is computed at that number.
+LIMIT, FROM_ABOVE = "0+", sys.float_info.min
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Parameter:
     in_formula: bool = False  # exists only if one of the model's formulas uses the name
     typical: float | None = None  # where a search for this parameter starts
     labels: tuple[str, ...] = ()  # what users read and write for the values 0, 1, 2, ...
+    takes_limit: bool = False  # may be `LIMIT`, which the model must then tell by `FROM_ABOVE`
 
     def allows(self, value: float) -> bool:
         return self.above < value < self.below and self.at_least <= value <= self.at_most
@@ -87,7 +90,9 @@ class Parameter:
         try:
             if np.iscomplexobj(given) or isinstance(given, bool):
                 raise TypeError
-            values = np.array(given, dtype=float, ndmin=1)
+            values = np.array(self._with_limits(given), dtype=float, ndmin=1)
+        except InputError:
+            raise
         except (TypeError, ValueError, OverflowError):
             raise InputError(f"{self.name} must be a number or a list of numbers, not {given!r}") from None
         if values.ndim > 1:
@@ -100,7 +105,21 @@ class Parameter:
         ]
         return np.concatenate(pieces)
 
+    def _with_limits(self, given: Any) -> Any:
+        if np.ndim(given) != 1 or np.asarray(given).dtype.kind not in "OU":
+            return given
+        return [self._limit() if isinstance(x, str) and x == LIMIT else x for x in given]
+
+    def _limit(self) -> float:
+        if not self.takes_limit:
+            raise InputError(
+                f"{self.name} cannot be {LIMIT}: only glm's lam is taken to that limit, so give a number"
+            )
+        return FROM_ABOVE
+
     def _number(self, part: str, text: str) -> float:
+        if part.strip() == LIMIT:
+            return self._limit()
         try:
             return float(part)
         except ValueError:
@@ -113,6 +132,10 @@ class Parameter:
         if len(parts) < 3 or parts[3:] not in ([], ["log"]):
             raise InputError(f"{self.name}={text}: a range is start:stop:count or start:stop:count:log")
         start, stop, count = (self._number(part, text) for part in parts[:3])
+        if FROM_ABOVE in (start, stop):
+            raise InputError(
+                f"{self.name}={text}: {LIMIT} cannot end a range, but a list may hold both: {LIMIT},0.1:1:10"
+            )
         start, stop = self._checked(start), self._checked(stop)
         if not (count.is_integer() and (count >= 2 or (count == 1 and start == stop))):
             raise InputError(f"{self.name}={text}: the count of a range must be a whole number >= 2")
@@ -155,6 +178,18 @@ def grid(parameters: Mapping[str, Parameter], values: Mapping[str, Any], simulat
     for axis, (name, value) in enumerate(lists.items()):
         points[name].reshape(math.prod(shape[:axis]), shape[axis], -1)[:] = value[:, None]
     return points
+
+
+def holds_limit(given: Any) -> bool:
+    """Whether a user's value, list or text does."""
+    return LIMIT in (
+        str(x).strip() for x in (given.split(",") if isinstance(given, str) else np.ravel(given))
+    )
+
+
+def as_number(value: Any) -> Any:
+    """A record's value, with the limit as the number that it is taken at."""
+    return 0.0 if value == LIMIT else value
 
 
 def size(points: Columns) -> int:

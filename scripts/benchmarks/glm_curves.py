@@ -32,6 +32,9 @@ def cases() -> Iterator[Case]:
     point = {"S": 1, "sigma": 0.2, "sparsity": 0.1, "lam": 0.3}
     model = GLM(loss="square", penalty="lam*Abs(b)")
     yield curve("lasso, sparse signal", model, point, functools.partial(glm.lasso, **point), seconds=2.5e-3)
+    yield curve(
+        "basis pursuit, lam=0+", model, point | {"lam": "0+"}, alphas=np.linspace(0.05, 3, 50), seconds=4e-3
+    )
     point = {"S": 1, "sigma": 1, "lam": 0.2}
     baseline = functools.partial(glm.ridge_regression, glm.huber_moments(1), **point)
     yield curve("ridge-Huber", GLM(loss="huber"), point | {"delta": 1}, baseline, seconds=2.5e-3)

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from symrep.errors import InputError
-from symrep.parameters import Record
+from symrep.parameters import LIMIT, Record
 from symrep.study.model import Model
 from symrep.study.solve import Settings, predictions
 from symrep.tables import output, records
@@ -229,7 +229,7 @@ def _theory_curve(model: Model, rows: list[Record], settings: Settings) -> list[
     values = {name: list(dict.fromkeys(row[name] for row in rows)) for name in [*fixed, *others, across]}
     count = 20 if any(name.endswith("_theory_se") for name in rows[0]) else 60
     if not model.parameters[across].labels and 1 < len(values[across]) < count:
-        given = np.array(values[across], dtype=float)
+        given = np.array([x for x in values[across] if x != LIMIT], dtype=float)
         span = f"{given.min()}:{given.max()}:{count}" + ":log" * is_logarithmic(given)
         with contextlib.suppress(InputError):
             return records.rows(predictions(model, model.points(values | {across: span}), settings))

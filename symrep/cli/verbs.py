@@ -247,19 +247,23 @@ def _check(model: Model, arguments: Namespace, values: Values) -> int:
 
 
 def _derive(model: Model, arguments: Namespace, values: Values) -> int:
+    from symrep.study.derive import derived
+
     format = arguments.format or ("latex" if str(arguments.output).endswith(".tex") else None)
+    stated = model.stated_at(_parameters(model, values))
     return _emit(
-        lambda: model.derive(format, arguments.steps, fragment=arguments.fragment),
+        lambda: derived(stated, format, steps=arguments.steps, fragment=arguments.fragment),
         arguments,
-        _parameters(model, values),
+        values if stated is model else {},
     )
 
 
 def _generate(model: Model, arguments: Namespace, values: Values) -> int:
-    from symrep.study.generate import generate
+    from symrep.study.generate import generate, refuse_limits
 
     target = arguments.target or ("c" if str(arguments.output).endswith(".c") else "numba")
     values = _parameters(model, values)
+    refuse_limits(values)
     if not arguments.tests:
         _note_unused(values)
     # Not `model.generate`, whose keywords a parameter could be named like.

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from symrep.errors import InputError
-from symrep.parameters import Record, unknown
+from symrep.parameters import Record, as_number, unknown
 from symrep.plots import heat
 from symrep.plots.panels import (
     Plottable,
@@ -43,6 +43,7 @@ def plot(
     names = output.names(records)
     validated, simulated = "agrees" in names, "residual" not in names
     across, others, fixed = layout(model, records, found)
+    records = [record | {across: as_number(record[across])} for record in records]
     shown = shown_results(model, records, results, list(found))
     if against:
         shown_results(model, records, [against], list(found))  # for its refusal

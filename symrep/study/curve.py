@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from symrep.errors import InputError
-from symrep.parameters import Columns, Parameter, Record
+from symrep.parameters import FROM_ABOVE, Columns, Parameter, Record
 from symrep.study.solve import Settings, Solvable, predictions
 from symrep.tables import records
 
@@ -65,6 +65,7 @@ def axes(parameter: Parameter, hints: list[float]) -> list[Axis]:
 
     One hint is a value to start from, and several confine the search to their span.
     """
+    hints = [0.0 if hint == FROM_ABOVE else hint for hint in hints]
     lower, upper = max(parameter.above, parameter.at_least), min(parameter.below, parameter.at_most)
     least = lower if parameter.allows(lower) else -math.inf
     most = upper if parameter.allows(upper) else math.inf

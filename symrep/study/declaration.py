@@ -85,6 +85,13 @@ class Declaration:
         """For each solution of that theory, why it is outside the model, or "". `table` has parameters and results."""
         return [""] * len(table["error"])
 
+    def nearness(self, point: Record, result: str, target: float) -> float | None:
+        """If `result` may rest at `target` on a plateau whose edge is known: a smooth ratio that is 1 on that edge.
+
+        `find` then solves for the ratio, since the equations themselves grow singular beside such an edge.
+        """
+        return None
+
     # The simulation, and the verdict on it.
 
     # The results that `validate` must resolve before it passes the theory. By default, all that it compares.
@@ -153,6 +160,10 @@ class Declaration:
     def stated_system(self) -> System:
         """The system that `derive` starts from, if the printed one takes shortcuts for the formulas at hand."""
         return self.printed_system
+
+    def stated_at(self, values: Mapping[str, Any]) -> Declaration:
+        """What `derive` prints. The values stay symbols, unless they ask for a limit that has equations of its own."""
+        return self
 
     def steps(self) -> Sequence[Step]:
         """The derivation that leads to the free energy."""

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress, pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -80,8 +81,12 @@ def found_names(find: Any) -> list[str]:
     ]
 
 
+class Searchable(Branching, Protocol):
+    def nearness(self, point: Record, result: str, target: float) -> float | None: ...
+
+
 def findings(
-    model: Branching, goal: Goal, values: Mapping[str, Any], settings: Settings
+    model: Searchable, goal: Goal, values: Mapping[str, Any], settings: Settings
 ) -> records.ResultColumns:
     """A solved point for each combination of the other parameters."""
     ranges = {}
@@ -110,7 +115,7 @@ def findings(
 class _Search:
     """The search at one point of the grid. It follows the solution that `solve` gives."""
 
-    def __init__(self, model: Branching, result: str, settings: Settings) -> None:
+    def __init__(self, model: Searchable, result: str, settings: Settings) -> None:
         self._model, self._result, self._settings = model, result, settings
         self._solvers: list[PointSolver] = []
         self._folds: list[float] = []
@@ -135,8 +140,28 @@ class _Search:
     def answer(self, goal: Goal, point: Columns, ranges: dict[str, list[Axis]]) -> Record:
         if len(ranges) > 1:
             return self._best_together(goal, point, ranges)
+        if edge := self._known_edge(goal, point, ranges[goal.parameter]):
+            return edge
         curves = self._curves(point, goal.parameter, ranges[goal.parameter])
         return self._at_target(goal, curves) if math.isfinite(goal.target) else _optimise(goal, curves).record
+
+    def _known_edge(self, goal: Goal, point: Columns, ranges: list[Axis]) -> Record | None:
+        """Of a plateau at the target, if the model can tell its nearness to that."""
+        name, nearness = goal.parameter, _Nearness(self._model, goal)
+        if nearness.at(records.rows(point)[0]) is None:
+            return None
+        for axis in ranges:
+            curve = Curve(PointSolver(nearness, point, name, self._settings), goal.result, axis)
+            for near, far in search.crossings(curve, 1.0):
+                if abs(near.result - 1) <= TOLERANCE:
+                    step = (1 - near.result) * (far.value - near.value) / (far.result - near.result)
+                    self._solvers.append(solver := PointSolver(self._model, point, name, self._settings))
+                    # Rounding may leave the first of these just off the plateau.
+                    values = near.value + step, near.value if near.result >= 1 else far.value
+                    return next(
+                        (x for x in map(solver.solve, values) if x.get(goal.result) == goal.target), None
+                    )
+        return None
 
     def _curves(self, point: Columns, name: str, ranges: list[Axis]) -> Iterator[Curve]:
         self._solvers.append(solver := PointSolver(self._model, point, name, self._settings))
@@ -270,6 +295,20 @@ class _Search:
                 f"no optimum of {goal.result} was found: it is still improving after {_MOST_CYCLES} rounds"
             )
         )
+
+
+class _Nearness:
+    """A model whose one result is another's nearness to a plateau."""
+
+    def __init__(self, model: Searchable, goal: Goal) -> None:
+        self.parameters, self.results = model.parameters, {goal.result: ""}
+        self.check_points, self.expand = model.check_points, model.expand
+        self.at = functools.partial(model.nearness, result=goal.result, target=goal.target)
+
+    def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
+        ratios = np.array([self.at(point) for point in records.rows(points)], dtype=float)
+        columns = dict.fromkeys([*self.results, "free_energy", "residual", "error"], ratios)
+        return columns | {"status": ["ok"] * len(ratios)}
 
 
 def _is_better(goal: Goal, record: Record, other: Record) -> bool:

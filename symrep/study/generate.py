@@ -15,7 +15,7 @@ from symrep.export.program import accepted_parameters
 from symrep.export.screening import Screen
 from symrep.export.shipped_tests import tests_path, tests_source
 from symrep.export.solvers import export
-from symrep.parameters import Parameter, unknown
+from symrep.parameters import LIMIT, Parameter, holds_limit, unknown
 from symrep.study.declaration import Declaration
 from symrep.study.stored_values import StoredValues
 from symrep.tables import output
@@ -31,6 +31,7 @@ def generate(
     tests: bool,
 ) -> str:
     """The solver's source. Files are checked before the work, and written only once all of it is done."""
+    refuse_limits(values)
     path = None if file is None else output.destination(file)
     if tests and (path is None or output.is_stream(path)):
         raise InputError("tests are written beside the solver, so it needs a file: give --output")
@@ -58,6 +59,11 @@ def generate(
     if path:
         output.write(path, source)
     return source
+
+
+def refuse_limits(values: Mapping[str, Any]) -> None:
+    for name in (name for name, given in values.items() if holds_limit(given)):
+        raise InputError(f"an exported solver does not take the limit {name}={LIMIT}: use solve for that")
 
 
 def _as_typed(values: Mapping[str, Any], parameters: list[Parameter]) -> dict[str, str]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from symrep.errors import InputError, UnsolvedError
-from symrep.parameters import Columns, Parameter, Record, one_number
+from symrep.parameters import Columns, Parameter, Record, one_number, unknown
 from symrep.study.branches.follower import Span
 from symrep.study.campaigns.plan import TRIALS, Plan
 from symrep.study.campaigns.simulable import Guarded, Simulator, is_built_in
@@ -263,14 +263,19 @@ class Model(Declaration):
 
         return distributions(self, values, Settings.checked(start, draws, seed), trials, quantities)
 
-    def derive(self, format: str | None = None, steps: bool = False, *, fragment: bool = False) -> str:
+    def derive(
+        self, format: str | None = None, steps: bool = False, *, fragment: bool = False, **values: Any
+    ) -> str:
         """The free energy and its equations of state, as "text" (the default) or a "latex" document.
 
         `steps` puts the calculation that leads to the free energy first. `fragment` gives LaTeX with no preamble.
+        Parameters stay symbols, but for glm `lam="0+"` gives the equations of that limit.
         """
         from symrep.study.derive import derived
 
-        return derived(self, format, steps=steps, fragment=fragment)
+        for name in values.keys() - self.parameters.keys():
+            raise InputError(unknown("parameter", name, self.parameters))
+        return derived(self.stated_at(values), format, steps=steps, fragment=fragment)
 
     def check(
         self,

@@ -9,7 +9,17 @@ from typing import Any
 import numpy as np
 
 from symrep.errors import InputError
-from symrep.parameters import Columns, Parameter, grid, one_number, refuse_collisions, size, unknown
+from symrep.parameters import (
+    FROM_ABOVE,
+    LIMIT,
+    Columns,
+    Parameter,
+    grid,
+    one_number,
+    refuse_collisions,
+    size,
+    unknown,
+)
 from symrep.study import search
 from symrep.study.branches.atlas import Atlas
 from symrep.study.branches.columns import columns_of, places_of
@@ -47,6 +57,8 @@ def traced_span(parameters: Mapping[str, Parameter], values: Mapping[str, Any]) 
     low, high = sorted(one_number(parameters[name], end) for end in pair)
     if parameters[name].labels:
         raise InputError(f"{name} is a name, and cannot be traced")
+    if FROM_ABOVE in (low, high):
+        raise InputError(f"a trace cannot end at {LIMIT}: start it at a number, and solve at {name}={LIMIT}")
     if not high - low > 1e-9 * max(abs(low), abs(high)):
         raise InputError(f"the range of {name} to trace is empty, or within a billionth of one value")
     return Span(name, low, high)

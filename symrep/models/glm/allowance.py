@@ -19,6 +19,7 @@ from symrep.numeric.surveys import DEVIATIONS
 from symrep.parameters import Record
 
 _BIAS = 1.5  # the relative bias, times the number of coefficients that take part
+_FITTING = 1e-6  # more than the relative error of a fit's coefficients
 _OF_SELECTED = ("m", "q", "slope", "scatter", "nonzero", "fdp")
 # A mean of exp(s z) over a simulation's rows misses the rare ones that make its variance once s is past this.
 _WIDEST_EXPONENT = 2.0
@@ -40,8 +41,10 @@ def allowance(
     selected = min(taking_part, max(1, p * (record["nonzero"] if "nonzero" in nearby else 1)))
     # These can be 0 in theory and still be biased: the loss of a fit that interpolates, and a shifted intercept.
     floors = {"train_loss": 1e-3 * min(1, abs(record["test_loss"] or 1))}
-    if "intercept" in nearby:
+    if record.get("intercept") is not None:
         floors["intercept"] = abs(record["intercept"] - record.get("h0", 0.0))
+    # The fitter's own error is all that a simulation shows of exact recovery.
+    least = _FITTING * math.sqrt(record.get("q") or 0) if record.get("scatter") == 0 else 0.0
     allowed = {}
     for name in nearby:
         if (value := record[name]) is not None:
@@ -53,7 +56,11 @@ def allowance(
                 size *= 1 - math.log(value)
             curvature = abs(float(np.sum(nearby[name] - value)))
             # If the theory ends within reach of one data set, nothing bounds the bias.
-            allowed[name] = _BIAS * size / count + curvature if math.isfinite(curvature) else math.inf
+            allowed[name] = (
+                _BIAS * size / count + curvature + least * (name != "mse" or least)
+                if math.isfinite(curvature)
+                else math.inf
+            )
     return allowed
 
 
@@ -64,7 +71,7 @@ def heavy_tailed_losses(record: Record, loss: Formula, problem: np.ndarray) -> l
         return ["train_loss", "test_loss"]
     if problem[entry.IS_COUNT] and problem[entry.HIGHEST_RESPONSE] > math.exp(DEVIATIONS * _WIDEST_EXPONENT):
         return ["train_loss", "test_loss"]
-    is_wide = (record.get("q_A") or record["q"]) > _WIDEST_EXPONENT**2
+    is_wide = (record.get("q_A") or record["q"] or 0) > _WIDEST_EXPONENT**2
     return ["test_loss"] if is_wide and grows_exponentially(loss, record) else []
 
 

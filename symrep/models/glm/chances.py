@@ -7,6 +7,7 @@ from symrep.models.glm.energy import V, Vh, qh
 from symrep.models.regression import chances
 from symrep.models.regression.coefficients import CoefficientSide
 from symrep.models.regression.population import Population
+from symrep.models.regression.projections import in_sympy
 from symrep.models.regression.rows import row_side
 from symrep.models.regression.sampled.local_model import SIGNAL
 from symrep.models.regression.teacher import Teacher
@@ -28,6 +29,7 @@ def of_row(
     loss: Formula, penalty: Formula, teacher: Teacher, population: Population, line: Formula, is_sampled: bool
 ) -> Statement:
     side = CoefficientSide(penalty, mh, Vh, qh, population)
+    loss = in_sympy(loss)
     signal = sp.Symbol(SIGNAL, positive=True) if is_sampled else side.signal
     if side.correlated:
         m, q = sp.Symbol("m_A", real=True), sp.Symbol("q_A", positive=True)

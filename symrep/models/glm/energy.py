@@ -14,7 +14,15 @@ from symrep.compiler.formula import Formula
 from symrep.models.glm.observed import Observed
 from symrep.models.regression.coefficients import CoefficientSide
 from symrep.models.regression.population import Population
-from symrep.models.regression.rows import ClusteredRows, h0, intercept, moreau_envelope, row_side
+from symrep.models.regression.rows import (
+    ClusteredRows,
+    RowSide,
+    h0,
+    intercept,
+    moreau_envelope,
+    proximal_point,
+    row_side,
+)
 from symrep.models.regression.sampled.side import SampledSide, with_local_model
 from symrep.models.regression.teacher import CLASSES, Teacher
 from symrep.symbolic.functions import TINY, Where
@@ -50,43 +58,13 @@ def system(
     m, mh = sp.symbols("m_A mh" if has_spectrum else "m mh", **{"positive" if is_aligned else "real": True})
     side = kind(penalty, mh, Vh, qh, population)
     rows = row_side(loss, teacher, side.signal, m, q)
-    over_rows, shift = rows.mean, rows.shift
     # A strong lasso makes V underflow, while each row that rests on a corner of the loss has the curvature 1/V.
     step = V + TINY if guards_underflow and loss.is_kinked and penalty.is_kinked else V
-    envelope = functools.partial(moreau_envelope, loss, step)
-
-    def squared_curvature(centre: sp.Expr, response: sp.Expr) -> sp.Expr:
-        h = sp.Dummy("h", real=True)
-        return envelope(h, response).diff(h).diff(h).xreplace({h: centre}) ** 2
-
-    observables = coefficient_results(side) | {
-        "train_loss": over_rows(
-            lambda centre, response: loss(envelope(centre, response).minimiser, response)
-        ),
-        "test_loss": over_rows(loss),
-        "stability": alpha * over_rows(squared_curvature) * side.mean_square_response,
-    }
-    if step != V:
-        # Adding TINY to V amounts to selecting a few more coefficients, so they count in the mean square response
-        # too. That is V times db/dfield of the first coefficients to leave 0, in the limit of small V.
-        per_step = Where(V - TINY**2, side.mean_square_response / V, side.first_response)
-        observables["stability"] = alpha * over_rows(squared_curvature) * step * per_step
-    if teacher.law.is_binary:
-        errors = {"test_error": over_rows(is_misclassified)}
-        if isinstance(rows, ClusteredRows):
-            errors |= {
-                name: rows.given(sp.Integer(label), is_misclassified) for name, label in CLASSES.items()
-            }
-        # An estimate of 0 guesses.
-        observables |= {name: Where(q + shift**2, error, sp.S.Half) for name, error in errors.items()}
-    if penalty.is_kinked:
-        observables |= side.selection
-    for own in observed:
-        mean = rows.observed(own.formula, step) if own.is_of_rows else side.observed(own.formula)
-        observables[own.name] = with_shared_names(mean, teacher, side)
+    observables = observables_of(loss, teacher, side, rows, q, step, observed)
     unknowns = {m: None, q: None, V: None, mh: alpha / 3, qh: alpha / 5, Vh: alpha / 3}
+    envelope = functools.partial(moreau_envelope, loss, step)
     usual = System(
-        free_energy=alpha * over_rows(envelope) + side.free_energy + m * mh - q * Vh / 2 + qh * V / 2,
+        free_energy=alpha * rows.mean(envelope) + side.free_energy + m * mh - q * Vh / 2 + qh * V / 2,
         unknowns=unknowns | ({intercept: rows.offset} if teacher.has_intercept else {}),
         observables=observables,
         easy={"alpha": 30, "S": 1, "lam": 1, "sigma": 1, "h0": 0},
@@ -124,6 +102,49 @@ def sampled_system(loss: Formula, teacher: Teacher, observed: tuple[Observed, ..
     penalty, population = Formula(0, "b"), Population(is_correlated=True)
     exact = system(loss, penalty, teacher, population, observed, is_aligned=False, kind=SampledSide)
     return with_local_model(exact, SampledSide(penalty, sp.Symbol("mh", real=True), Vh, qh, population))
+
+
+def observables_of(
+    loss: Formula,
+    teacher: Teacher,
+    side: CoefficientSide,
+    rows: RowSide,
+    q: sp.Expr,
+    step: sp.Expr,
+    observed: tuple[Observed, ...],
+) -> dict[str, sp.Expr]:
+    over_rows, shift, penalty = rows.mean, rows.shift, side.penalty
+
+    def squared_curvature(centre: sp.Expr, response: sp.Expr) -> sp.Expr:
+        h = sp.Dummy("h", real=True)
+        return moreau_envelope(loss, step, h, response).diff(h).diff(h).xreplace({h: centre}) ** 2
+
+    observables = coefficient_results(side) | {
+        "train_loss": over_rows(
+            lambda centre, response: loss(proximal_point(loss, step, centre, response), response)
+        ),
+        "test_loss": over_rows(loss),
+        "stability": alpha * over_rows(squared_curvature) * side.mean_square_response,
+    }
+    if step != V:
+        # Adding TINY to V amounts to selecting a few more coefficients, so they count in the mean square response
+        # too. That is V times db/dfield of the first coefficients to leave 0, in the limit of small V.
+        per_step = Where(V - TINY**2, side.mean_square_response / V, side.first_response)
+        observables["stability"] = alpha * over_rows(squared_curvature) * step * per_step
+    if teacher.law.is_binary:
+        errors = {"test_error": over_rows(is_misclassified)}
+        if isinstance(rows, ClusteredRows):
+            errors |= {
+                name: rows.given(sp.Integer(label), is_misclassified) for name, label in CLASSES.items()
+            }
+        # An estimate of 0 guesses.
+        observables |= {name: Where(q + shift**2, error, sp.S.Half) for name, error in errors.items()}
+    if penalty.is_kinked:
+        observables |= side.selection
+    for own in observed:
+        mean = rows.observed(own.formula, step) if own.is_of_rows else side.observed(own.formula)
+        observables[own.name] = with_shared_names(mean, teacher, side)
+    return observables
 
 
 def coefficient_results(side: CoefficientSide) -> dict[str, sp.Expr]:

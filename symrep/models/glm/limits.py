@@ -100,7 +100,7 @@ class Limits:
         return table
 
     def is_convex(self, point: Point) -> bool:
-        loss = self._loss.traits(point, _responses(self.problem(point)))
+        loss = self._loss.traits(point, responses_of(self.problem(point)))
         return loss.is_convex and self._penalty.traits(point).is_convex
 
     def objection(self, solution: Point) -> str:
@@ -117,7 +117,7 @@ class Limits:
     def trial_intercepts(self, point: Point) -> list[float]:
         """The true intercept, and those that put the rows in each of the loss's wells."""
         problem = self.problem(point)
-        loss = self._loss.traits(point, _responses(problem)).shape
+        loss = self._loss.traits(point, responses_of(problem)).shape
         tried = (wells.trial_intercept(problem, loss, k) for k in range(wells.intercept_count(problem, loss)))
         return [intercept for intercept in tried if not math.isnan(intercept)]
 
@@ -162,7 +162,7 @@ class Limits:
             return True
         return self._loss.is_linear_in_parameters and all(
             self._loss.traits(values, responses).is_convex
-            for responses in {tuple(_responses(problem)) for problem in self._problems(points)}
+            for responses in {tuple(responses_of(problem)) for problem in self._problems(points)}
             for values in _extremes(points, self._loss.parameters)
         )
 
@@ -227,15 +227,22 @@ class Limits:
     def _case(self, points: Columns, row: int) -> _Case:
         point = {name: float(column[row]) for name, column in points.items()}
         problem = self.problem(point)
-        responses = _responses(problem)
+        responses = responses_of(problem)
         loss, penalty = self._loss.traits(point, responses).shape, self._penalty.traits(point).shape
         if refusals.needs_boundary(penalty):
-            free = existence.free_sides(problem, responses, loss)
-            problem[[entry.BOUNDARY, entry.IS_SHARP]] = self._boundary(
-                free, tuple(point[x] for x in self._of_laws)
-            )
-            problem[entry.IS_SHARP] *= not existence.has_further_free_sides(problem, responses, loss, free)
+            problem[[entry.BOUNDARY, entry.IS_SHARP]] = self.separability(point)
         return _Case(point, problem, loss, penalty)
+
+    def separability(self, point: Point) -> tuple[float, bool]:
+        """An alpha up to which free coefficients can put every row on a free side, and whether none can beyond it."""
+        problem = self.problem(point)
+        responses = responses_of(problem)
+        loss = self._loss.traits(point, responses).shape
+        free = existence.free_sides(problem, responses, loss)
+        boundary, is_sharp = self._boundary(free, tuple(point[x] for x in self._of_laws))
+        return boundary, bool(is_sharp) and not existence.has_further_free_sides(
+            problem, responses, loss, free
+        )
 
     @np.errstate(all="ignore")
     def _find_boundary(self, free: int, values: tuple[float, ...]) -> tuple[float, float]:
@@ -308,7 +315,7 @@ def _true_field(problem: np.ndarray) -> tuple[float, float]:
     return problem[entry.TRUE_INTERCEPT], entry.field_deviation(problem)
 
 
-def _responses(problem: np.ndarray) -> np.ndarray:
+def responses_of(problem: np.ndarray) -> np.ndarray:
     entry.choose_responses(problem, responses := np.zeros(MOST_RESPONSES))
     return responses[: int(problem[entry.RESPONSE_COUNT])]
 

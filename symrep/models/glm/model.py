@@ -18,12 +18,14 @@ from symrep.models.glm.features import check_features
 from symrep.models.glm.limits import OVERSHOOT, Limits
 from symrep.models.glm.observed import Observed, read_observed
 from symrep.models.glm.results import RATES, RESULTS
+from symrep.models.glm.vanishing.regimes import Parts, VanishingPenalty, is_vanishing
 from symrep.models.regression.family import COVARIANCE, PRIOR, SPECTRUM, Regression
 from symrep.models.regression.population import Population
 from symrep.models.regression.sampled.theory import SampledTheory
 from symrep.models.regression.teacher import CLASSES, NOISES, TEACHERS, Teacher, short_form
 from symrep.numeric.traits import UNBOUNDED, Bounds
-from symrep.parameters import Columns, Parameter, Record, refuse_collisions
+from symrep.parameters import Columns, Parameter, Record, as_number, holds_limit, refuse_collisions
+from symrep.study.declaration import Declaration
 from symrep.study.distributions.quantity import Quantity
 from symrep.study.options import FormulaOption, LawOption, Option
 from symrep.study.solve import Settings
@@ -52,7 +54,14 @@ _LOSS_PARAMETERS = {
 }
 _PARAMETERS = (
     Parameter("alpha", "rows per coefficient, n/p", above=0, typical=4),
-    Parameter("lam", "the penalty's strength", at_least=0, in_formula=True, typical=0.5),
+    Parameter(
+        "lam",
+        "the penalty's strength, or 0+ for the limit from above",
+        at_least=0,
+        in_formula=True,
+        typical=0.5,
+        takes_limit=True,
+    ),
     Parameter("p", "the number of coefficients", at_least=2, whole=True, simulation=True),
 )
 _NEEDS_RIDGE = f"features are covered only for a ridge penalty like {RIDGE}"
@@ -165,6 +174,11 @@ class GLM(Regression):
             else StatedModel(*self._parts).system
         )
 
+    def stated_at(self, values: Mapping[str, Any]) -> Declaration:
+        from symrep.models.glm.vanishing.stated import stated_limit
+
+        return stated_limit(self, self.vanishing, values) if holds_limit(values.get("lam")) else self
+
     def steps(self) -> Sequence[Step]:
         from symrep.models.glm.stated import StatedModel
         from symrep.models.glm.steps import steps
@@ -264,6 +278,16 @@ class GLM(Regression):
     def uncorrelated(self, variance: float) -> Self:
         return self.with_options(covariance=None, spectrum=[variance], observe=None)
 
+    @functools.cached_property
+    def vanishing(self) -> VanishingPenalty:
+        is_aligned = self._keeps_sign and _may_be_aligned(self.teacher, self.population)
+        return VanishingPenalty(Parts(*self._parts), self.spectrum, self.limits, is_aligned)
+
+    @property
+    def _keeps_sign(self) -> bool:
+        """A typed loss may reward the wrong sign of u, or neither. One of y - u has mh = Vh, which is positive."""
+        return self._is_named_loss or (self.teacher.law.is_additive and self.loss.is_of_residual)
+
     @property
     def _is_named_loss(self) -> bool:
         return self.options["loss"] in LOSSES
@@ -271,10 +295,8 @@ class GLM(Regression):
     @functools.cached_property
     def _general(self) -> Theory:
         """Slower, and so kept for the points that the usual theory cannot solve and for non-convex ones."""
-        # A typed loss may reward the wrong sign of u, or neither. One of y - u has mh = Vh, which is positive.
-        is_aligned = self._is_named_loss or (self.teacher.law.is_additive and self.loss.is_of_residual)
         return Theory.of(
-            _general_system, *self._parts, is_aligned and _may_be_aligned(self.teacher, self.population)
+            _general_system, *self._parts, self._keeps_sign and _may_be_aligned(self.teacher, self.population)
         )
 
     def check_options(self) -> None:
@@ -313,6 +335,12 @@ class GLM(Regression):
         super().check_options()
 
     def check_points(self, points: Columns) -> None:
+        if np.any(is_vanishing(points)):
+            if self.covariance:
+                raise InputError(
+                    "lam=0+ is not covered with --covariance: under a ridge, give it as --spectrum"
+                )
+            points = self.vanishing.checked(points)
         super().check_points(points)
         if not self.teacher.law.is_short_form:
             self.limits.check_teacher(points)
@@ -328,24 +356,30 @@ class GLM(Regression):
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         solve = functools.partial(self.theory.solve, tables=self.tables, start=settings.start)
         names = [*self.results, "free_energy", "residual", "error"]
+        predict = functools.partial(self.limits.predict, solve=solve, names=names, start=settings.start)
         if self.covariance:
             table = self._sampled.predict(points, settings, self.results)
+        elif np.any(is_vanishing(points)):
+            table = self.vanishing.predict(points, names, predict, settings.start)
         else:
-            table = self.limits.predict(points, solve, names, settings.start)
+            table = predict(points)
         for own in self.observed:
-            for row in np.flatnonzero(~np.isfinite(table[own.name])):
+            for row in np.flatnonzero(~np.isfinite(table[own.name]) & np.isfinite(table["q"])):
                 if table["status"][row] == "ok":
                     table["status"][row] = f"not resolved: no finite mean of {own.formula.text} was found"
         return table
 
     def is_convex(self, points: Columns) -> bool:
-        return all(map(self.limits.is_convex, records.rows(points)))
+        return all(is_vanishing(x) or self.limits.is_convex(x) for x in records.rows(points))
 
     def branching(self, points: Columns) -> Theory | None:
         return None if self.is_convex(points) else self._general
 
     def objections(self, table: Mapping[str, np.ndarray]) -> list[str]:
         return [self.limits.objection(solution) for solution in records.rows(dict(table))]
+
+    def nearness(self, point: Record, result: str, target: float) -> float | None:
+        return self.vanishing.nearness_to_recovery(point, result, target) if is_vanishing(point) else None
 
     def screen(self) -> Screen:
         self.refuse_export()
@@ -385,6 +419,7 @@ class GLM(Regression):
 
     def allowance(self, record: Record) -> Mapping[str, float]:
         values = {name: record[name] for name in self.parameters} | {"alpha": bias.nearby_alphas(record)}
+        record = {name: as_number(value) for name, value in record.items()}
         nearby = self.predict(self.points(values), Settings.checked())
         results, sparsity = {name: nearby[name] for name in self.results}, self.population.sparsity(record)
         allowed = bias.allowance(record, results, self.bounded_penalty, sparsity)

@@ -9,7 +9,7 @@ from symrep.models.glm.simulation import Simulated, draw_and_fit
 from symrep.models.regression.quantities import coefficient
 from symrep.models.regression.sampled.local_model import SIGNAL
 from symrep.models.regression.sampled.theory import SampledTheory
-from symrep.parameters import Record
+from symrep.parameters import LIMIT, Record
 from symrep.study.distributions.quantity import Quantity
 
 _CHANCES = "symrep.models.glm.chances"
@@ -20,20 +20,26 @@ _MANY_COUNTS, _WIDE_TAIL = 1000, 0.004
 
 def quantities(model: Simulated, record: Record, sampled: SampledTheory | None) -> dict[str, Quantity]:
     loss, penalty, (name, line) = model.loss, model.bounded_penalty, _of_rows(model)
+    given: dict[str, float] = {}
+    if record.get("lam") == LIMIT:
+        loss, given = model.vanishing.rescaled(
+            {x: record[x] for x in model.parameters if x in record}, record
+        )
+        record = record | given
     parts = loss, penalty, model.teacher, model.population, line, bool(sampled)
     # The corners of other losses move with y, and make atoms only if y has some. Those are left to the search.
     responses = (-1.0, 1.0) if model.teacher.law.is_binary else (0.0,) * loss.is_of_residual
     breaks = [float(x) for y in responses for x in line.evaluate({}, loss.traits(record, [y]).kinks, y).value]
+    if loss is not model.loss:  # each row may rest on a minimiser, where the loss need have no kink
+        breaks += [0.0, 1.0]
     # An adaptive sum over counts, within an adaptive average over their mean, would take a minute.
     of_row = RowKernel.of(f"{_CHANCES}:of_row", *parts, is_adaptive=not model.teacher.law.is_count)
-    given = {SIGNAL: sampled.signal(record)} if sampled else {}
+    given |= {SIGNAL: sampled.signal(record)} if sampled else {}
     row = Quantity(of_row, f"{line.text}, in a fitted row", breaks, given=given)
     if model.teacher.law.is_count and model.limits.problem(record)[HIGHEST_RESPONSE] > _MANY_COUNTS:
         row = row._replace(tail=_WIDE_TAIL)
-    return {
-        "coefficient": coefficient(f"{_CHANCES}:of_coefficient", penalty, model.population, record, sampled),
-        name: row,
-    }
+    of_coefficient = coefficient(f"{_CHANCES}:of_coefficient", penalty, model.population, record, sampled)
+    return {"coefficient": of_coefficient._replace(given=given), name: row}
 
 
 def measured(model: Simulated, point: Record, rng: np.random.Generator) -> dict[str, np.ndarray]:

@@ -14,10 +14,13 @@ from symrep.fitting.separable import FormulaSum
 from symrep.models.glm.features import RandomFeatures, input_count
 from symrep.models.glm.limits import Limits
 from symrep.models.glm.observed import Observed
+from symrep.models.glm.vanishing.fit import limiting_fit
+from symrep.models.glm.vanishing.regimes import VanishingPenalty, is_vanishing
 from symrep.models.regression import controls
 from symrep.models.regression.matrix import Axes
 from symrep.models.regression.population import Population, selection
 from symrep.models.regression.teacher import CLASSES, Point, Teacher
+from symrep.parameters import Parameter
 from symrep.study.campaigns.controls import Control
 
 _TEST_ROWS = 20_000
@@ -31,6 +34,7 @@ class Simulated(Protocol):
     """What a simulation needs of the model."""
 
     loss: Formula
+    parameters: dict[str, Parameter]
 
     @property
     def bounded_penalty(self) -> Formula: ...
@@ -43,6 +47,8 @@ class Simulated(Protocol):
     def axes(self, p: int) -> Axes: ...
     @property
     def limits(self) -> Limits: ...
+    @property
+    def vanishing(self) -> VanishingPenalty: ...
 
 
 def sample_size(point: Point) -> int:
@@ -73,6 +79,9 @@ class Fitted(NamedTuple):
     y: np.ndarray
     best: dense.DenseFit
     fitted_fields: np.ndarray
+    diverging: tuple[
+        str, ...
+    ] = ()  # results, if at lam=0+ the fit is only the direction of one that diverges
 
 
 def draw_and_fit(model: Simulated, point: Point, rng: np.random.Generator) -> Fitted:
@@ -94,19 +103,19 @@ def draw_and_fit(model: Simulated, point: Point, rng: np.random.Generator) -> Fi
 
     loss, penalty = FormulaSum(model.loss, point, y), FormulaSum(model.bounded_penalty, point)
     fit = functools.partial(dense.fit, design, loss, penalty, intercept=model.teacher.has_intercept)
-    best = fit()
-    if not model.limits.is_convex(point):
+    best, diverging = limiting_fit(model.vanishing, design, y, point) if is_vanishing(point) else (fit(), ())
+    if not is_vanishing(point) and not model.limits.is_convex(point):
         # The theory is of the global minimum, which a descent from zero may miss.
         for slope, intercept in _starts(model, point, fields, y, truth):
             with contextlib.suppress(UnsolvedError):
                 best = min(best, fit(slope * truth, intercept), key=lambda estimate: estimate.objective)
     u = best.fields_on_corners
     u = design @ best.coefficients + best.intercept if u is None else u
-    return Fitted(truth, axes, inputs, features, fields, y, best, u)
+    return Fitted(truth, axes, inputs, features, fields, y, best, u, diverging)
 
 
 def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str, float]:
-    truth, axes, inputs, features, fields, y, best, fitted = draw_and_fit(model, point, rng)
+    truth, axes, inputs, features, fields, y, best, fitted, diverging = draw_and_fit(model, point, rng)
     b, h0 = best.coefficients, model.teacher.true_intercept(point)
     n, p, count, variances = len(y), len(b), len(truth), axes.variances
 
@@ -132,6 +141,7 @@ def trial(model: Simulated, point: Point, rng: np.random.Generator) -> dict[str,
     for own in model.observed:
         columns = (fitted, y) if own.is_of_rows else (b, truth)
         measured[own.name] = own.formula.evaluate(point, *columns).value.mean()
+    measured |= {name: np.inf for name in diverging if name in measured}
     fresh = slice(controls.REFERENCE_ROWS * n)
     fields, y = np.append(fields, h[fresh]), np.append(y, new_y[fresh])
     with np.errstate(all="ignore"):

@@ -19,7 +19,7 @@ from symrep.models.glm.observed import Observed
 from symrep.models.regression.covariances import moments
 from symrep.models.regression.matrix import CovarianceMatrix
 from symrep.models.regression.population import Population
-from symrep.models.regression.rows import h, h0, intercept, moreau_envelope, xi, y, z
+from symrep.models.regression.rows import h, h0, intercept, moreau_envelope, proximal_point, xi, y, z
 from symrep.models.regression.sampled.stated import StatedSampled, described
 from symrep.models.regression.stated import StatedCoefficients
 from symrep.models.regression.teacher import CLASSES, Teacher
@@ -34,7 +34,7 @@ mh = sp.Symbol("mh", real=True)
 
 
 @dataclass(frozen=True)
-class _WithMoments(System):
+class WithMoments(System):
     activation: Formula | None = None
 
     @property
@@ -81,7 +81,7 @@ class StatedModel:
     def system(self) -> System:
         m, q, side, loss = self.m, self.q, self.side, self.loss
         centre = self.mean_field + sp.sqrt(q if self.teacher.is_clustered else q - m**2 / side.signal**2) * z
-        envelope = moreau_envelope(loss, V, centre, y)
+        envelope, fitted = moreau_envelope(loss, V, centre, y), proximal_point(loss, V, centre, y)
 
         def over_rows(body: sp.Expr) -> sp.Expr:
             return self.over_responses(Average(body, z))
@@ -89,7 +89,7 @@ class StatedModel:
         field = sp.Dummy("field", real=True)
         curvature = with_proximal_maps(moreau_envelope(loss, V, field, y), [V]).diff(field, 2)
         observables = coefficient_results(side) | {
-            "train_loss": over_rows(loss(envelope.minimiser, y)),
+            "train_loss": over_rows(loss(fitted, y)),
             "test_loss": over_rows(loss(centre, y)),
             "stability": alpha
             * over_rows(curvature.xreplace({field: centre}) ** 2)
@@ -103,13 +103,9 @@ class StatedModel:
         if side.penalty.is_kinked:
             observables |= side.selection
         for own in self._observed:
-            mean = (
-                over_rows(own.formula.at(envelope.minimiser, y))
-                if own.is_of_rows
-                else side.observed(own.formula)
-            )
+            mean = over_rows(own.formula.at(fitted, y)) if own.is_of_rows else side.observed(own.formula)
             observables[own.name] = with_shared_names(mean, self.teacher, side)
-        return _WithMoments(
+        return WithMoments(
             alpha * over_rows(envelope) + side.free_energy + m * mh - q * Vh / 2 + qh * V / 2,
             dict.fromkeys([m, q, V, mh, qh, Vh, *[intercept] * self.teacher.has_intercept], 1),
             observables,

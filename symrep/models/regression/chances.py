@@ -4,6 +4,7 @@ import sympy as sp
 
 from symrep.compiler.formula import Formula
 from symrep.models.regression.coefficients import CoefficientSide, z
+from symrep.models.regression.projections import Projection
 from symrep.models.regression.rows import RowSide, moreau_envelope, u
 from symrep.symbolic.distribution_functions import BESIDE, PLACE, Statement, excess, statement, within
 from symrep.symbolic.functions import Where
@@ -23,6 +24,8 @@ def of_row(rows: RowSide, loss: Formula, step: sp.Expr, line: Formula) -> Statem
     """`line` is the quantity: a formula in y and u that is straight in u."""
 
     def is_at_most(centre: sp.Expr, response: sp.Expr) -> sp.Expr:
+        if isinstance(loss, Projection):
+            return Where(BESIDE - line.at(loss.nearest(centre, response), response), 1, 0)
         value, fitted = line.at(u, response), moreau_envelope(loss, step, centre, response).minimiser
         # Its slope is +-1, and so its own inverse.
         slope, at_zero = value.diff(u), value.xreplace({u: sp.S.Zero})

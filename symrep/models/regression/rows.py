@@ -5,6 +5,7 @@ from collections.abc import Callable
 import sympy as sp
 
 from symrep.compiler.formula import Formula
+from symrep.models.regression.projections import Projection
 from symrep.models.regression.teacher import Teacher
 from symrep.symbolic.derived_laws import Label, Normal, Transformed
 from symrep.symbolic.formulas import is_unchanged
@@ -27,13 +28,24 @@ class RowSide:
     response's law and of the loss save a dimension of quadrature, or half of one.
     """
 
-    def __init__(self, loss: Formula, teacher: Teacher, signal: sp.Expr, m: sp.Expr, q: sp.Expr) -> None:
+    def __init__(
+        self,
+        loss: Formula,
+        teacher: Teacher,
+        signal: sp.Expr,
+        m: sp.Expr,
+        q: sp.Expr,
+        departure: sp.Expr | None = None,
+    ) -> None:
+        """If the `departure` q - m**2/signal**2 is given, that difference is not taken."""
         self._loss, self._m = loss, m
         self._law, self.field_noise = _without_field_noise(teacher.law.law)
         self.offset = h0 * int(teacher.has_true_intercept)
         self.shift = intercept * int(teacher.has_intercept)
         self._width = sp.sqrt(signal**2 + self.field_noise**2) if self.field_noise else signal
         self.variance = q - m**2 / self._width**2  # of the fitted field, given xi
+        if departure is not None:
+            self.variance = departure + (self.field_noise * m / (signal * self._width)) ** 2
         self._spread = sp.sqrt(self.variance) * z + self.shift
         self._field = self._width * xi + self.offset
         self._aligned = m / self._width * xi
@@ -47,7 +59,7 @@ class RowSide:
         """The mean of any formula in a fitted row's u and y."""
 
         def quantity(centre: sp.Expr, response: sp.Expr) -> sp.Expr:
-            return formula.at(moreau_envelope(self._loss, step, centre, response).minimiser, response)
+            return formula.at(proximal_point(self._loss, step, centre, response), response)
 
         return self.mean_with(formula, quantity)
 
@@ -77,7 +89,7 @@ class RowSide:
 
     def _over_noise(self, quantity: RowQuantity, noise: Law, *, is_of_residual: bool) -> sp.Expr:
         """For y = h + e. The noise goes outermost, so that its Gaussian part merges with xi and z."""
-        residual = (self._m / self._width - self._width) * xi + self._spread - self.offset - e
+        residual = sp.expand_mul(self._m / self._width - self._width) * xi + self._spread - self.offset - e
         body = quantity(residual, sp.S.Zero) if is_of_residual else quantity(self._centre, self._field + e)
         return Average(Average(Average(body, z), xi), e, noise)
 
@@ -133,5 +145,14 @@ def _without_field_noise(law: Law) -> tuple[Law, sp.Expr]:
     return law, sp.S.Zero
 
 
-def moreau_envelope(loss: Formula, step: sp.Expr, centre: sp.Expr, response: sp.Expr) -> Minimum:
+def moreau_envelope(loss: Formula, step: sp.Expr, centre: sp.Expr, response: sp.Expr) -> sp.Expr:
+    if isinstance(loss, Projection):
+        return loss.squared_distance(centre, response) / (2 * step)
     return Minimum((u - centre) ** 2 / (2 * step) + loss(u, response), u)
+
+
+def proximal_point(loss: Formula, step: sp.Expr, centre: sp.Expr, response: sp.Expr) -> sp.Expr:
+    """A row's fitted field."""
+    if isinstance(loss, Projection):
+        return loss.nearest(centre, response)
+    return moreau_envelope(loss, step, centre, response).minimiser if step != 0 else centre
