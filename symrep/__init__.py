@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from symrep.errors import InputError, SymrepError, UnsolvedError
     from symrep.inference.cox.fit import fit_cox
     from symrep.inference.ising.fit import fit_ising
+    from symrep.models.bayes.model import Bayes
     from symrep.models.cox.model import Cox
     from symrep.models.glm.model import GLM
     from symrep.models.ising.model import Ising
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from symrep.study.options import FormulaOption, Option
     from symrep.symbolic.derived_laws import Label, Laplace, Mixture, Normal, Student, Transformed, Uniform
     from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Law, Poisson, Table
-    from symrep.symbolic.nodes import Argmin, Average, Minimum, Root
+    from symrep.symbolic.nodes import Argmin, Average, LogIntegral, Minimum, Root
     from symrep.symbolic.replica import BorderedMatrix, ReplicaMatrix
     from symrep.symbolic.replica_limits import (
         replica_limit,
@@ -36,6 +37,7 @@ __all__ = [
     "GLM",
     "Argmin",
     "Average",
+    "Bayes",
     "Binomial",
     "BorderedMatrix",
     "Control",
@@ -51,6 +53,7 @@ __all__ = [
     "Label",
     "Laplace",
     "Law",
+    "LogIntegral",
     "Minimum",
     "Mixture",
     "Model",
@@ -92,7 +95,7 @@ _HOMES = {
     "parameters": ("Parameter",),
     "symbolic.derived_laws": ("Label", "Laplace", "Mixture", "Normal", "Student", "Transformed", "Uniform"),
     "symbolic.laws": ("Binomial", "Density", "Finite", "Gaussian", "Law", "Poisson", "Table"),
-    "symbolic.nodes": ("Argmin", "Average", "Minimum", "Root"),
+    "symbolic.nodes": ("Argmin", "Average", "LogIntegral", "Minimum", "Root"),
     "symbolic.replica": ("BorderedMatrix", "ReplicaMatrix"),
     "symbolic.replica_limits": (
         "replica_limit",

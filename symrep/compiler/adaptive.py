@@ -32,7 +32,7 @@ from symrep.symbolic.exponents import (
     split,
 )
 from symrep.symbolic.features import Least, features, landmarks
-from symrep.symbolic.functions import Expm1, Log1p, branched
+from symrep.symbolic.functions import Expm1, Log1p, OnFixedRules, branched
 from symrep.symbolic.kinks import is_zero, polynomial_degree
 from symrep.symbolic.laws import Binomial, Density, Gaussian, Law, Normaliser, Poisson
 from symrep.symbolic.nodes import Average, Binder, substitute
@@ -72,6 +72,8 @@ class AdaptiveScope(Scope):
             case Mantissa(args=(average,)) | Exponent(args=(average,)):
                 mantissa, exponent = self._scaled_average(average)
                 return mantissa if isinstance(expression, Mantissa) else exponent
+            case OnFixedRules(args=(smooth,)):
+                return Scope(self.values)(smooth)
             case LogAbs():
                 return self(expression.spelled_out())
             case Least(args=(body, variable, law)):

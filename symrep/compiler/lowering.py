@@ -48,6 +48,7 @@ FUNCTIONS: dict[type[sp.Function], str] = {
         for name in "exp log sin cos tan atan sinh cosh tanh asinh acosh atanh erf erfc".split()  # noqa: SIM905
     },
     sp.loggamma: "lgamma",
+    functions.Chance: "exp",
     functions.Lambert: "lambert_w",
     functions.ErfcDecay: "erfc_decay",
     functions.ErfcExcess: "erfc_excess",
@@ -107,7 +108,7 @@ class Scope:
                     lower, upper = self._piece(minimiser)
                     at = where(node("==", lower, upper), lower, call("nan"))
                 return where(graph.is_among(at, places), self(resting), self(free))
-            case functions.IsNegative():
+            case functions.IsNegative() | functions.Whole():
                 return self(expression.spelled_out())
             case functions.CommonScale():
                 largest = functools.reduce(

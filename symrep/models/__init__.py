@@ -5,4 +5,5 @@ BUILT_IN = {
     "ising": ("Ising", "l1-regularised selection of an Ising model's graph"),
     "cox": ("Cox", "penalised Cox regression"),
     "glm": ("GLM", "penalised M-estimation with any loss"),
+    "bayes": ("Bayes", "the least error that any estimator can have, and that of message passing"),
 }

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import sympy as sp
 
@@ -35,13 +35,11 @@ def closed_form(expression: sp.Basic) -> sp.Basic:
 
 def _gaussian(body: sp.Expr, z: sp.Symbol) -> sp.Expr | None:
     body = inlined(body.replace(Minimum, lambda *arguments: Minimum(*arguments).attained()))
-    found = kinks(body, z)
-    positions = sorted(found, key=lambda a: sum(bool((a - b).is_positive) for b in found))
-    if not all((b - a).is_positive for a, b in itertools.pairwise(positions)):
+    if (positions := in_order(kinks(body, z))) is None:
         return None
     total = sp.S.Zero
     for lower, upper in itertools.pairwise([-sp.oo, *positions, sp.oo]):
-        piece = _piece(body, z, point_between(lower, upper))
+        piece = smooth_piece(body, z, point_between(lower, upper))
         if polynomial_degree(piece, z) > MAX_DEGREE or piece.has(Argmin):
             return None
         total += polynomial_mean(piece, z, lower, upper)
@@ -58,13 +56,23 @@ def _collected(total: sp.Expr) -> sp.Expr:
     return terms.xreplace({symbol: function for function, symbol in hidden.items()})
 
 
+def in_order(places: Sequence[sp.Expr]) -> list[sp.Expr] | None:
+    """From the left, if their order is the same at all values of the symbols."""
+
+    def is_after(a: sp.Expr, b: sp.Expr) -> bool:
+        return bool((a - b).is_positive or sp.expand_mul(a - b).is_positive)
+
+    ordered = sorted(places, key=lambda a: sum(is_after(a, b) for b in places))
+    return ordered if all(is_after(b, a) for a, b in itertools.pairwise(ordered)) else None
+
+
 def point_between(lower: sp.Expr, upper: sp.Expr) -> sp.Expr:
     if lower == -sp.oo:
         return sp.S.Zero if upper == sp.oo else upper - 1
     return lower + 1 if upper == sp.oo else (lower + upper) / 2
 
 
-def _piece(expression: sp.Basic, z: sp.Symbol, within: sp.Expr) -> sp.Basic:
+def smooth_piece(expression: sp.Basic, z: sp.Symbol, within: sp.Expr) -> sp.Basic:
     """`expression` on the smooth piece around z = `within`, where that can be told."""
 
     def is_positive(gap: sp.Expr) -> bool | None:

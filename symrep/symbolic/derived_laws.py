@@ -1,15 +1,17 @@
 """The laws that are built from elementary ones. An `Average` over one is at once written as averages over those."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import sympy as sp
 
 from symrep.errors import InputError
-from symrep.symbolic.functions import Sigmoid, UpperTail, Where, smaller
-from symrep.symbolic.laws import BELOW, Binding, Density, Finite, Gaussian, Law, formula, in_tail
+from symrep.symbolic.functions import TINY, Sigmoid, UpperTail, Where, branched, smaller
+from symrep.symbolic.laws import BELOW, Binding, Binomial, Density, Finite, Gaussian, Law, formula, in_tail
 from symrep.symbolic.nodes import Average, renamed, substitute, unused_symbol
 from symrep.symbolic.stable import stabilised
+
+MOST_LISTED = 24  # trials of a binomial law that is taken as a list of its values
 
 
 class Transformed(Binding):
@@ -100,6 +102,16 @@ class LocationScale(Law):
     def pdf(self, x: Any) -> sp.Expr:
         standardised = (formula(x) - self.centre) / self.scale
         return self._by_scale(self.standard_pdf(standardised) / abs(self.scale), sp.S.Zero)
+
+    @property
+    def width(self) -> sp.Expr:
+        """The scale's size, but tiny where that is 0."""
+        return self.scale if self.scale.is_positive else sp.sqrt(self.scale**2 + TINY)
+
+    def widened_pdf(self, x: sp.Expr) -> sp.Expr:
+        """The density for that `width`, so that a law with no randomness needs no formulas of its own."""
+        t = sp.Dummy(real=True)
+        return branched(self.standard_pdf(t / self.width)).xreplace({t: x - self.centre}) / self.width
 
     def pmf(self, x: Any) -> sp.Expr:
         return self._by_scale(sp.S.Zero, Finite([self.centre]).pmf(x))
@@ -290,6 +302,29 @@ class Mixture(Law):
     @property
     def variance(self) -> sp.Expr:
         return self.choice([law.variance + (law.mean - self.mean) ** 2 for law in self.laws]).mean
+
+
+def components(law: Law) -> Iterator[tuple[sp.Expr, Law]]:
+    """The laws that it is a mixture of, each after its chance. A listed point is a normal law of no width."""
+    match law:
+        case Mixture():
+            for part, chance in zip(law.laws, law.choice(law.laws).probabilities, strict=True):
+                yield from ((chance * share, own) for share, own in components(part))
+        case Finite():
+            yield from zip(law.probabilities, map(as_law, law.points), strict=True)
+        case Label():
+            yield from zip(law.chances, map(as_law, (1, -1)), strict=True)
+        case Binomial(args=(n, p)) if n.is_Integer and n <= MOST_LISTED:
+            yield from ((sp.binomial(n, k) * p**k * (1 - p) ** (n - k), as_law(k)) for k in range(n + 1))
+        case Transformed(args=(value, x, inner)):
+            for chance, own in components(inner):
+                if isinstance(own, Normal) and own.scale == 0:
+                    given = components(substitute(as_law(value), {x: own.centre}))
+                    yield from ((chance * share, part) for share, part in given)
+                else:
+                    yield chance, Transformed(value, x, own)
+        case _:
+            yield sp.S.One, law
 
 
 def as_law(value: Any) -> Law:

@@ -20,7 +20,16 @@ from symrep.symbolic.functions import Abbreviation, Evaluable, IsNegative, Where
 from symrep.symbolic.kinks import breakpoints, kinks, polynomial_degree
 from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Normaliser, Poisson, Table
 from symrep.symbolic.named import Applied, inlined
-from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Pinned, Root, unshadowed
+from symrep.symbolic.nodes import (
+    Argmin,
+    Average,
+    Binder,
+    Minimum,
+    Pinned,
+    Root,
+    tiltings_as_averages,
+    unshadowed,
+)
 from symrep.symbolic.precise_integrals import integral, normal_range, sign_changes
 from symrep.symbolic.reduction import reduced
 from symrep.symbolic.uniqueness import other_solutions
@@ -44,7 +53,7 @@ def to_mpmath(
     Each nested average costs some hundred times more. `reduce` first removes those that algebra can, as the
     compiled path does.
     """
-    plain = without_deltas(branched(unshadowed(sp.sympify(expression))))
+    plain = without_deltas(branched(unshadowed(tiltings_as_averages(sp.sympify(expression)))))
     evaluate = _evaluator(reduced(plain) if reduce else inlined(plain))
     if missing := {table.name for table in plain.atoms(Table)} - set(tables or ()):
         raise InputError(f"the table {missing.pop()} is missing")

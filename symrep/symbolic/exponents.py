@@ -13,6 +13,7 @@ from symrep.symbolic.functions import (
     CommonScale,
     Expm1,
     LogCosh,
+    OnFixedRules,
     Sigmoid,
     Softplus,
     Where,
@@ -93,7 +94,7 @@ def _slope_bound(scale: sp.Expr, variable: sp.Symbol) -> sp.Expr:
 @functools.cache
 def in_logarithms(expression: sp.Basic) -> sp.Basic:
     """`expression` with the exponents taken out of its logarithms, products and powers. Nodes are not entered."""
-    if isinstance(expression, Binder | Normaliser | Exponent | Mantissa):
+    if isinstance(expression, Binder | Normaliser | Exponent | Mantissa | OnFixedRules):
         return expression
     expression = rebuilt(expression, [in_logarithms(argument) for argument in expression.args])
     if isinstance(expression, sp.log):

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from symrep.symbolic.functions import TINY, CommonScale, Either, IsNegative, Log1p, Where, absolute
+from symrep.symbolic.functions import TINY, CommonScale, Either, IsNegative, Log1p, Where, Whole, absolute
 from symrep.symbolic.kinks import MAX_KINKS, polynomial_degree
 from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Law, Normaliser, Poisson, Table
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Argmin, Average, Binder, Root, substitute
 from symrep.symbolic.reduction import linear_zero
 
-_NEVER_SHARP = (sp.sin, sp.cos, sp.tan, Where, Either, CommonScale, IsNegative)
+_NEVER_SHARP = (sp.sin, sp.cos, sp.tan, Where, Either, CommonScale, IsNegative, Whole)
 
 
 class Least(Binder):

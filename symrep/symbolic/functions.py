@@ -98,6 +98,29 @@ class Either(Abbreviation):
         return self.args[2]
 
 
+class Regimes(Either):
+    """An `Either` in which each form fails where the other is used, so its derivative is taken form by form."""
+
+    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
+        gap, *forms = self.args
+        first, second = (form.diff(symbol) for form in forms)
+        return first if first == second else Regimes(gap, first, second)
+
+
+class Whole(Abbreviation):
+    """Its argument, which is computed before it enters any sum around it. So a difference of equals is exactly 0."""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return sp.S.One
+
+    def spelled_out(self) -> sp.Expr:
+        return self.args[0]
+
+
+class OnFixedRules(Whole):
+    """Its argument, whose averages are known to be smooth. They have fixed rules even in an adaptive kernel."""
+
+
 class Sigmoid(Abbreviation):
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         return self * Sigmoid(-self.args[0])
@@ -136,6 +159,16 @@ class Expm1(Abbreviation):
 
     def spelled_out(self) -> sp.Expr:
         return sp.exp(self.args[0]) - 1
+
+
+class Chance(Abbreviation):
+    """The exponential of a log chance. Since that is at most 1, it need not be carried in logarithms."""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return self
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.exp(self.args[0])
 
 
 class Lambert(Abbreviation):

@@ -1,4 +1,4 @@
-"""Average, Minimum and Root: the nodes that free energies are written in, and substitution in them."""
+"""Average, Minimum, Root and LogIntegral: the nodes that free energies are written in, and substitution in them."""
 
 import functools
 import itertools
@@ -91,6 +91,60 @@ class Average(Binder):
 
 
 rules.average.register(Law, lambda law, body, variable: Average(body, variable, law))
+
+
+class Tilting(Binder):
+    """A node about the law of its variable once that is weighted by exp(body), as a posterior is."""
+
+    law = property(lambda self: self.args[2])
+
+    def __new__(cls, body: Any, variable: sp.Symbol, law: Law | None = None) -> sp.Expr:
+        if not isinstance(law, Law | None):
+            raise InputError(
+                f"the law of a LogIntegral is a Normal, Finite, Density or the like, not {law!r}"
+            )
+        return super().__new__(cls, body, variable, law or Gaussian())
+
+    def weighted(self, quantity: sp.Expr) -> sp.Expr:
+        """The mean of any formula in the variable, under the weighted law."""
+        weight = sp.exp(self.body)
+        return Average(weight * quantity, *self.args[1:]) / Average(weight, *self.args[1:])
+
+    def as_averages(self) -> sp.Expr:
+        """Its definition, with none of the closed forms of `log_integrals.py`."""
+        raise NotImplementedError
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\left({printer._print(self.as_averages())}\right)"
+
+
+class LogIntegral(Tilting):
+    """The logarithm of the mean of exp(body) over `variable`, which is standard normal unless a `law` is given.
+
+    It is to a temperature what `Minimum` is to none, and its `mean` is the twin of a minimiser.
+    """
+
+    mean = property(lambda self: TiltedMean(*self.args))
+    variance = property(lambda self: TiltedVariance(*self.args))
+
+    def as_averages(self) -> sp.Expr:
+        return sp.log(Average(sp.exp(self.body), *self.args[1:]))
+
+
+class TiltedMean(Tilting):
+    def as_averages(self) -> sp.Expr:
+        return self.weighted(self.variable)
+
+
+class TiltedVariance(Tilting):
+    def as_averages(self) -> sp.Expr:
+        return self.weighted((self.variable - self.weighted(self.variable)) ** 2)
+
+
+@functools.cache
+def tiltings_as_averages(expression: sp.Basic) -> sp.Basic:
+    expression = rebuilt(expression, [tiltings_as_averages(argument) for argument in expression.args])
+    return expression.as_averages() if isinstance(expression, Tilting) else expression
 
 
 class Solution(Binder):

@@ -12,7 +12,7 @@ import sympy as sp
 
 @singledispatch
 def derivative(node: sp.Expr, symbol: sp.Symbol) -> sp.Expr:
-    """The derivative of an average (`averages.py`), or of a minimum or a root (`solutions.py`)."""
+    """The derivative of an average (`averages.py`), a minimum or a root (`solutions.py`), or a log-integral."""
     raise NotImplementedError
 
 

@@ -12,6 +12,7 @@ import sympy as sp
 from symrep.errors import InputError
 from symrep.symbolic.averages import without_deltas
 from symrep.symbolic.functions import branched
+from symrep.symbolic.log_integrals import without_log_integrals
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Binder, unshadowed
 from symrep.symbolic.stable import rescaled, stabilised
@@ -23,7 +24,8 @@ _LARGEST_BLOCK = 6  # of unknowns that are solved for together
 
 def prepared(expression: Any) -> sp.Expr:
     """An expression as a user wrote it, in the forms that the engine differentiates and compiles."""
-    return without_deltas(rescaled(stabilised(branched(unshadowed(sp.sympify(expression, strict=True))))))
+    plain = without_log_integrals(unshadowed(sp.sympify(expression, strict=True)))
+    return without_deltas(rescaled(stabilised(branched(unshadowed(plain)))))
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ class System:
     Unless it `is_trusted`, each solution is checked for a second local minimum or zero in any of its nodes,
     for a law that is invalid there, and for a slope in the free energy. A trusted one has fixed rules for its averages,
     unless an integrand `may_peak` between their nodes.
+    A built-in model may give its derived equations `rearranged`, and the free energy's value at a solution as
+    `objective`, in forms without the terms that cancel there.
     """
 
     free_energy: sp.Expr
@@ -66,6 +70,8 @@ class System:
     bounds: Mapping[sp.Symbol, tuple[float, float]] = field(default_factory=dict, kw_only=True)
     is_trusted: bool = field(default=False, kw_only=True)
     may_peak: bool = field(default=False, kw_only=True)
+    rearranged: tuple[Condition, ...] = field(default=(), kw_only=True)
+    objective: sp.Expr | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if not isinstance(self.free_energy, sp.Expr):
@@ -103,7 +109,10 @@ class System:
     @property
     def results(self) -> dict[str, sp.Expr]:
         """What is evaluated at a solution."""
-        return {**self.observables, "free_energy": self.free_energy}
+        return {
+            **self.observables,
+            "free_energy": self.free_energy if self.objective is None else self.objective,
+        }
 
     @functools.cached_property
     def parameters(self) -> list[sp.Symbol]:
@@ -137,6 +146,8 @@ class System:
     @functools.cached_property
     def conditions(self) -> list[Condition]:
         """One for each unknown. Those that are iterated on come first, then the others in order of evaluation."""
+        if self.rearranged:
+            return list(self.rearranged)
         found = paired(self.gradient)
         iterated = [x for x, start in self.unknowns.items() if start is not None]
         return [

@@ -18,7 +18,8 @@ from symrep.models.cox.functional import ROW_KERNEL, Functional
 from symrep.models.cox.laws import NO_CENSORING, compiled_laws
 from symrep.models.cox.refusals import BEFORE_SOLVING, SINGULAR_COVARIANCE, TOO_FEW_ROWS
 from symrep.models.cox.screen import exact_screen, variational_screen
-from symrep.models.regression.family import COVARIANCE, PRIOR, SPECTRUM, Regression
+from symrep.models.regression.family import COVARIANCE, SPECTRUM, Regression
+from symrep.models.regression.planted import PRIOR
 from symrep.models.regression.population import RATES, SLAB, SPIKE_AND_SLAB, Population
 from symrep.models.regression.quantities import coefficient
 from symrep.models.regression.sampled.theory import SampledTheory

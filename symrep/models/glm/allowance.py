@@ -1,9 +1,4 @@
-"""How far a right theory may be from the mean of simulations at finite p.
-
-The bias is about one over the number of coefficients that take part. Near a transition it is larger: one data set
-behaves as if alpha were off by a relative 1/sqrt(p), so the mean picks up the theory's curvature in alpha.
-This form and its constants were set from simulations, not derived.
-"""
+"""The finite-size bias of each result, in the form that `regression/finite_size.py` describes."""
 
 import math
 from collections.abc import Mapping
@@ -15,19 +10,14 @@ from symrep.models.glm.checks import problem as entry
 from symrep.models.glm.checks.existence import influence_growth
 from symrep.models.glm.limits import grows_exponentially
 from symrep.models.glm.results import RATES
+from symrep.models.regression.finite_size import bias
 from symrep.numeric.surveys import DEVIATIONS
 from symrep.parameters import Record
 
-_BIAS = 1.5  # the relative bias, times the number of coefficients that take part
 _FITTING = 1e-6  # more than the relative error of a fit's coefficients
 _OF_SELECTED = ("m", "q", "slope", "scatter", "nonzero", "fdp")
 # A mean of exp(s z) over a simulation's rows misses the rare ones that make its variance once s is past this.
 _WIDEST_EXPONENT = 2.0
-
-
-def nearby_alphas(record: Record) -> np.ndarray:
-    """One on each side, as far off as one data set may seem to be."""
-    return record["alpha"] * np.exp(np.array([-1, 1]) / math.sqrt(record["p"] * min(record["alpha"], 1)))
 
 
 def allowance(
@@ -54,13 +44,7 @@ def allowance(
                 name in RATES and value
             ):  # a small one lies in a tail, which a small change of its width moves far
                 size *= 1 - math.log(value)
-            curvature = abs(float(np.sum(nearby[name] - value)))
-            # If the theory ends within reach of one data set, nothing bounds the bias.
-            allowed[name] = (
-                _BIAS * size / count + curvature + least * (name != "mse" or least)
-                if math.isfinite(curvature)
-                else math.inf
-            )
+            allowed[name] = bias(value, nearby[name], size / count) + least * (name != "mse" or least)
     return allowed
 
 

@@ -6,7 +6,6 @@ mh, qh and Vh are their conjugates. The stationary value is the minimised object
 """
 
 import functools
-from dataclasses import dataclass
 
 import sympy as sp
 
@@ -82,14 +81,15 @@ def system(
     values = {x: x - rows.variance + variance for x in [rows.variance, *sums]}
     observables["scatter"] = sp.sqrt(side.mean((side.estimate - observables["slope"] * side.truth) ** 2))
     mean_square = side.mean(side.eigenvalue * (side.estimate - m / side.signal**2 * side.truth) ** 2)
-    return _Centred(
+    # The usual equations, with q - m**2/S**2 averaged as a square, since that difference cancels as mse vanishes.
+    return System(
         usual.free_energy.xreplace(values),
         {**usual.unknowns, departure: None},
         {name: expression.xreplace(values) for name, expression in observables.items()},
         usual.easy,
         is_trusted=True,
         may_peak=usual.may_peak,
-        equations_of_state=(
+        rearranged=(
             *(Condition(c.unknown, c.value.xreplace(values), c.is_explicit) for c in usual.conditions),
             Condition(departure, mean_square, True),
         ),
@@ -165,19 +165,3 @@ def with_shared_names(mean: sp.Expr, teacher: Teacher, side: CoefficientSide) ->
     return substitute(
         mean, {x: known.get(x.name, x) for x in mean.free_symbols if isinstance(x, FormulaParameter)}
     )
-
-
-@dataclass(frozen=True)
-class _Centred(System):
-    """The usual equations, with q - m**2/S**2 averaged as a square, since that difference cancels as mse vanishes."""
-
-    equations_of_state: tuple[Condition, ...] = ()
-    objective: sp.Expr = sp.S.Zero  # the free energy at a solution, without the terms that cancel there
-
-    @property
-    def results(self) -> dict[str, sp.Expr]:
-        return {**self.observables, "free_energy": self.objective}
-
-    @functools.cached_property
-    def conditions(self) -> list[Condition]:
-        return list(self.equations_of_state)

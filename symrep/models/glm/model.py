@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from symrep.compiler.formula import Formula
-from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.glm import allowance as bias
@@ -19,7 +18,9 @@ from symrep.models.glm.limits import OVERSHOOT, Limits
 from symrep.models.glm.observed import Observed, read_observed
 from symrep.models.glm.results import RATES, RESULTS
 from symrep.models.glm.vanishing.regimes import Parts, VanishingPenalty, is_vanishing
-from symrep.models.regression.family import COVARIANCE, PRIOR, SPECTRUM, Regression
+from symrep.models.regression.family import COVARIANCE, SPECTRUM, Regression
+from symrep.models.regression.finite_size import nearby_alphas
+from symrep.models.regression.planted import ALPHA, NOISE, PRIOR, SIZE, TEACHER, chosen_law
 from symrep.models.regression.population import Population
 from symrep.models.regression.sampled.theory import SampledTheory
 from symrep.models.regression.teacher import CLASSES, NOISES, TEACHERS, Teacher, short_form
@@ -27,7 +28,7 @@ from symrep.numeric.traits import UNBOUNDED, Bounds
 from symrep.parameters import Columns, Parameter, Record, as_number, holds_limit, refuse_collisions
 from symrep.study.declaration import Declaration
 from symrep.study.distributions.quantity import Quantity
-from symrep.study.options import FormulaOption, LawOption, Option
+from symrep.study.options import FormulaOption, Option
 from symrep.study.solve import Settings
 from symrep.tables import records
 from symrep.theory import Theory
@@ -53,7 +54,7 @@ _LOSS_PARAMETERS = {
     "quantile": Parameter("level", "the quantile to fit", above=0, below=1, in_formula=True, typical=0.5),
 }
 _PARAMETERS = (
-    Parameter("alpha", "rows per coefficient, n/p", above=0, typical=4),
+    ALPHA,
     Parameter(
         "lam",
         "the penalty's strength, or 0+ for the limit from above",
@@ -62,7 +63,7 @@ _PARAMETERS = (
         typical=0.5,
         takes_limit=True,
     ),
-    Parameter("p", "the number of coefficients", at_least=2, whole=True, simulation=True),
+    SIZE,
 )
 _NEEDS_RIDGE = f"features are covered only for a ridge penalty like {RIDGE}"
 
@@ -112,14 +113,8 @@ class GLM(Regression):
         names=LOSSES,
     )
     penalty = FormulaOption(f"a formula in b, or 0 for none (default: {RIDGE})", RIDGE, variable="b")
-    given_teacher = LawOption(
-        f"{', '.join(TEACHERS)}, or the law of y as a formula in h (default: linear)",
-        "linear",
-        given="h",
-        words=TEACHERS,
-        name="teacher",
-    )
-    noise = Option("the linear teacher's noise (default: gaussian)", "gaussian", choices=list(NOISES))
+    given_teacher = TEACHER
+    noise = NOISE
     given_spectrum = SPECTRUM
     has_intercept = Option("fit an unpenalised intercept; the true one is h0", False, name="intercept")
     given_prior = PRIOR
@@ -245,9 +240,7 @@ class GLM(Regression):
     def teacher(self) -> Teacher:
         if self.data == "clusters":
             return Teacher(short_form("clusters"), self.has_intercept, is_clustered=True)
-        given = self.given_teacher
-        law = given if isinstance(given, TypedLaw) else short_form(self.noise if given == "linear" else given)
-        return Teacher(law, self.has_intercept)
+        return Teacher(chosen_law(self.given_teacher, self.noise), self.has_intercept)
 
     @functools.cached_property
     def bounded_penalty(self) -> Formula:
@@ -311,10 +304,6 @@ class GLM(Regression):
         if self.data and self.has_spectrum:
             raise InputError(
                 f"{self.data} with a {'covariance' if self.covariance else 'spectrum'} are not covered"
-            )
-        if self.given_teacher != "linear" and self.noise != "gaussian":
-            raise InputError(
-                f"{self.noise} noise is for the linear teacher, not for {self.options['teacher']}"
             )
         if self.options["loss"] == "hinge" and self.teacher.law.is_additive:
             raise InputError("the hinge loss needs labels of +-1: choose the logistic or probit teacher")
@@ -418,7 +407,7 @@ class GLM(Regression):
         return memory(self, point)
 
     def allowance(self, record: Record) -> Mapping[str, float]:
-        values = {name: record[name] for name in self.parameters} | {"alpha": bias.nearby_alphas(record)}
+        values = {name: record[name] for name in self.parameters} | {"alpha": nearby_alphas(record)}
         record = {name: as_number(value) for name, value in record.items()}
         nearby = self.predict(self.points(values), Settings.checked())
         results, sparsity = {name: nearby[name] for name in self.results}, self.population.sparsity(record)

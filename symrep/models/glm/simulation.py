@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from symrep.compiler.formula import Formula
-from symrep.errors import InputError, UnsolvedError
+from symrep.errors import UnsolvedError
 from symrep.fitting import dense
 from symrep.fitting.separable import FormulaSum
 from symrep.models.glm.features import RandomFeatures, input_count
@@ -17,6 +17,7 @@ from symrep.models.glm.observed import Observed
 from symrep.models.glm.vanishing.fit import limiting_fit
 from symrep.models.glm.vanishing.regimes import VanishingPenalty, is_vanishing
 from symrep.models.regression import controls
+from symrep.models.regression.finite_size import sample_size
 from symrep.models.regression.matrix import Axes
 from symrep.models.regression.population import Population, selection
 from symrep.models.regression.teacher import CLASSES, Point, Teacher
@@ -49,13 +50,6 @@ class Simulated(Protocol):
     def limits(self) -> Limits: ...
     @property
     def vanishing(self) -> VanishingPenalty: ...
-
-
-def sample_size(point: Point) -> int:
-    n = round(min(point["alpha"] * point["p"], 1e300))
-    if n < 2:
-        raise InputError(f"alpha p = {point['alpha'] * point['p']:g} rows are too few to simulate: raise p")
-    return n
 
 
 def memory(model: Simulated, point: Point) -> float:

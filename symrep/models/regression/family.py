@@ -13,12 +13,12 @@ from symrep.compiler.kernels import Tables
 from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import InputError
 from symrep.models.regression.matrix import Axes, read_covariance
-from symrep.models.regression.population import SIZE_MEANING, SPIKE_AND_SLAB, Population
+from symrep.models.regression.planted import Planted
+from symrep.models.regression.population import Population
 from symrep.models.regression.sampled.theory import Rows, SampledTheory
 from symrep.models.regression.spectrum import read_spectrum, spread
-from symrep.parameters import Columns, Parameter, distinct_points, refuse_collisions
-from symrep.study.family import Family
-from symrep.study.options import LawOption, Option
+from symrep.parameters import Columns, Parameter
+from symrep.study.options import Option
 from symrep.study.solve import Settings
 
 
@@ -37,39 +37,16 @@ COVARIANCE = _MatrixOption(
     read=read_covariance,
     name="covariance",
 )
-PRIOR = LawOption(
-    "the law of a true coefficient, such as Laplace(0, 1) (default: 0, or Gaussian with the chance `sparsity`)",
-    None,
-    name="prior",
-)
-_VARIABLES = ("h", "y", "u", "b", "b0")  # of the formulas and the laws
-_LETTERS = {  # in order of preference
-    "sparsity": {"rho": r"\rho", "varrho": r"\varrho"},
-    "penalty": {"R": "R", "P": "P"},
-    "intercept": {"mu": r"\mu"},
-}
 
 
-class Regression(Family):
+class Regression(Planted):
     """A penalised fit to Gaussian rows. A subclass has the options `penalty`, `given_spectrum = SPECTRUM`,
     `given_prior = PRIOR` and `covariance = COVARIANCE`."""
 
     penalty: Any
     given_spectrum: Any
-    given_prior: Any
     covariance: Any
     plotted = ("slope", "scatter", "mse")
-
-    @functools.cached_property
-    def notation(self) -> dict[str, str]:
-        """A letter for each word in the equations, unless a parameter or a result has that letter."""
-        taken = {*self.parameters, *self.results}
-        return {
-            word: form
-            for word, letters in _LETTERS.items()
-            for letter, form in reversed(letters.items())
-            if letter not in taken and word in {*taken, *self.formulas}
-        }
 
     @functools.cached_property
     def spectrum(self) -> np.ndarray:
@@ -124,11 +101,7 @@ class Regression(Family):
 
     @functools.cached_property
     def population(self) -> Population:
-        return Population(self.given_prior or SPIKE_AND_SLAB, self.has_spectrum)
-
-    @property
-    def size_result(self) -> dict[str, str]:
-        return {"S": SIZE_MEANING} if self.given_prior else {}
+        return super().population._replace(is_correlated=self.has_spectrum)
 
     @property
     def typical_penalty(self) -> Mapping[str, float]:
@@ -138,25 +111,12 @@ class Regression(Family):
     def with_laws(
         self, own: Iterable[Parameter], laws: Mapping[TypedLaw, Iterable[Parameter]]
     ) -> list[Parameter]:
-        """A model's own parameters, with those of its laws after the first. No two of these may share a name."""
         if self.covariance:
             own = [replace(x, typical=max(2, self.covariance.size)) if x.name == "p" else x for x in own]
-        first, *others = own
-        found = [first]
-        for law, parameters in laws.items():
-            taken = {*_VARIABLES, *self.reserved, *(x.name for x in [*found, *others] if not x.in_formula)}
-            refuse_collisions((x.name for x in parameters), taken, f"the {law.role}")
-            for name in (x.name for x in parameters if x.name in self.reports):
-                raise InputError(
-                    f"the {law.role} uses the name {name}, which is a result here ({self.reports[name]}): rename it"
-                )
-            found += parameters
-        return found + others
+        return super().with_laws(own, laws)
 
     def check_points(self, points: Columns) -> None:
-        if self.given_prior:
-            for values in distinct_points(points, [x.name for x in self.given_prior.parameters]):
-                self.given_prior.check(values)
+        super().check_points(points)
         if self.covariance:
             self.check_convex_penalty(points, ", and a covariance is covered only for one that is")
             for p in np.unique(points.get("p", [])).tolist():

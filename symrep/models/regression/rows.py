@@ -39,7 +39,7 @@ class RowSide:
     ) -> None:
         """If the `departure` q - m**2/signal**2 is given, that difference is not taken."""
         self._loss, self._m = loss, m
-        self._law, self.field_noise = _without_field_noise(teacher.law.law)
+        self._law, self.field_noise = without_field_noise(teacher.law.law)
         self.offset = h0 * int(teacher.has_true_intercept)
         self.shift = intercept * int(teacher.has_intercept)
         self._width = sp.sqrt(signal**2 + self.field_noise**2) if self.field_noise else signal
@@ -136,7 +136,7 @@ def _facing_one_way(chance: sp.Expr) -> sp.Expr:
     return chance.replace(lambda node: isinstance(node, Where | Sigmoid | UpperTail), turned)
 
 
-def _without_field_noise(law: Law) -> tuple[Law, sp.Expr]:
+def without_field_noise(law: Law) -> tuple[Law, sp.Expr]:
     """If y sees only h plus Gaussian noise, that sum serves as the field. Gives y's law in it, and the noise's sd."""
     match law:
         case Transformed(value=Law() as given, law=Normal(centre=centre, scale=scale)):

@@ -19,7 +19,7 @@ from symrep.symbolic.functions import (
 )
 from symrep.symbolic.kinks import breakpoints
 from symrep.symbolic.named import Applied, differentiate, merged
-from symrep.symbolic.nodes import Pinned
+from symrep.symbolic.nodes import Pinned, tiltings_as_averages
 from symrep.symbolic.stable import stabilised
 
 
@@ -58,7 +58,9 @@ def is_nonzero(x: sp.Expr) -> sp.Expr:
 @functools.cache
 def elementary(expression: sp.Basic) -> sp.Basic:
     """`expression` in ordinary functions, with `Where` for every branch."""
-    return _spelled_out(_with_tails(branched(_unpinned(expression).xreplace({TINY: sp.S.Zero}))))
+    return _spelled_out(
+        _with_tails(branched(_unpinned(tiltings_as_averages(expression)).xreplace({TINY: sp.S.Zero})))
+    )
 
 
 @functools.cache

@@ -63,7 +63,8 @@ class General:
 
     @functools.cached_property
     def simplified(self) -> dict[sp.Symbol, Condition]:
-        conditions = paired({x: differentiate(self.energy, x) for x in self.unknowns})
+        conditions = {c.unknown: replace(c, value=_plain(c.value)) for c in self.system.rearranged}
+        conditions = conditions or paired({x: differentiate(self.energy, x) for x in self.unknowns})
         return {x: replace(conditions[x], value=self._simplified(conditions[x].value)) for x in self.unknowns}
 
     @functools.cached_property
@@ -221,7 +222,7 @@ class Specific(General):
     def simplified(self) -> dict[sp.Symbol, Condition]:
         """Each from the same derivative as in general, although a closed form may offer others."""
         found = dict(self._general.simplified)
-        for x, general in found.items():
+        for x, general in () if self.system.rearranged else found.items():
             if not all(map(self._general.is_open, formulas_in(general.value))) or general.value.has(Stated):
                 slope = differentiate(self.energy, general.origin)
                 forms = explicit_forms(slope, general.origin, self.unknowns) if general.is_explicit else {}

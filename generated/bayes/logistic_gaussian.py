@@ -1,0 +1,202 @@
+# Written by scripts/generate.py from symrep.models.bayes.energy:system(TypedLaw('Label(sigmoid(h))', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('share', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive'))), TypedLaw('Normal(0, S)', None, (('S', 'positive'),)))
+"""Derived by symrep. Do not edit."""
+
+from symrep.numeric.runtime import FARTHEST_KINK, TINY, exp, gaussian_rule, inf, log, pi, sigmoid, split_gaussian_rule, sqrt, where
+
+SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive'},
+ 'axes': ['xi', 'z'],
+ 'tables': [],
+ 'rows': 27,
+ 'is_adaptive': False,
+ 'unknowns': {'qh': 'positive', 'mse': 'positive', 'q': 'positive'},
+ 'explicit': [True],
+ 'results': ['prior_variance', 'noise_entropy', 'mse_amp', 'information', 'test_error', 'free_energy'],
+ 'order': ['qh', 'mse', 'q', 'prior_variance', 'noise_entropy', 'mse_amp', 'information', 'test_error',
+           'free_energy'],
+ 'is_trusted': True,
+ 'easy': {}}
+
+
+def kernel(settings, work, count):
+    if count == 0:
+        S_1 = settings[0]
+        t2 = 1.0 / S_1
+        t3 = t2 * t2
+        work[0] = t3
+        return
+    if count == 2:
+        work[32775] = 0.0
+        work[32774] = 0.0
+        return
+    S_4 = settings[0]
+    t5 = S_4 * S_4
+    qh_6 = work[0]
+    t7 = 1.0 + (qh_6 * t5)
+    t8 = 1.0 / t7
+    t9 = t5 * t8
+    work[1] = t9
+    t10 = t5 * t5
+    t11 = t10 * (qh_6 * qh_6)
+    t12 = t8 * t8
+    t13 = t11 * t12
+    t14 = 1.0 / qh_6
+    t15 = t5 + t14
+    t16 = t13 * t15
+    work[2] = t16
+    alpha_17 = settings[1]
+    n18 = gaussian_rule(work, 32776, settings[2])
+    n30 = gaussian_rule(work, 491640, settings[3])
+    t41 = sqrt(t16)
+    t44 = sqrt(t9 + (1e-60 * t5))
+    t52 = 0.5 * (1.0 / (t44 + 1e-160))
+    t56 = 0.5 * (1.0 / (t41 + 1e-160))
+    for i1 in range(n18):
+        t42 = work[32776 + i1]
+        t43 = t41 * t42
+        t57 = t56 * t42
+        s31 = s32 = s33 = s34 = s35 = s36 = s37 = s38 = s39 = 0.0
+        for i2 in range(n30):
+            t40 = work[524416 + i2]
+            t45 = work[491640 + i2]
+            t46 = t44 * t45
+            t47 = t43 + t46
+            t48 = sigmoid(t47)
+            t49 = sigmoid(-t47)
+            t50 = t48 * t49
+            s31 += t40 * t50
+            s32 += t40 * t48
+            s33 += t40 * t49
+            t51 = t49 * t48
+            t53 = t52 * t45
+            t54 = t51 * t53
+            t55 = t50 * t53
+            s34 += t40 * ((t54 * t49) - (t48 * t55))
+            s35 += t40 * t54
+            s36 += t40 * t55
+            t58 = t51 * t57
+            t59 = t50 * t57
+            s37 += t40 * ((t58 * t49) - (t48 * t59))
+            s38 += t40 * t58
+            s39 += t40 * t59
+        work[196656 + i1] = s31
+        work[229432 + i1] = s32
+        work[262208 + i1] = s33
+        work[294984 + i1] = s34
+        work[327760 + i1] = s35
+        work[360536 + i1] = s36
+        work[393312 + i1] = s37
+        work[426088 + i1] = s38
+        work[458864 + i1] = s39
+    s19 = s20 = s21 = s22 = s23 = s24 = s25 = s26 = s27 = s28 = 0.0
+    for i1 in range(n18):
+        t29 = work[65552 + i1]
+        t60 = work[196656 + i1]
+        t61 = work[229432 + i1]
+        t62 = work[262208 + i1]
+        t63 = work[294984 + i1]
+        t64 = work[327760 + i1]
+        t65 = work[360536 + i1]
+        t66 = work[393312 + i1]
+        t67 = work[426088 + i1]
+        t68 = work[458864 + i1]
+        t69 = t60 * t60
+        t70 = 1.0 / t61
+        t71 = t70 * t70
+        t72 = t69 * t71
+        t73 = log(t61)
+        t74 = exp(t73)
+        s19 += t29 * (t72 * t74)
+        t75 = 1.0 / t62
+        t76 = t75 * t75
+        t77 = t69 * t76
+        t78 = log(t62)
+        t79 = exp(t78)
+        s20 += t29 * (t77 * t79)
+        t80 = 2.0 * t60
+        t81 = t80 * t63
+        t82 = 2.0 * t70
+        t83 = (((t81 * t71) - (t69 * (t82 * (t71 * t64)))) * t74) + (t72 * (t74 * (t70 * t64)))
+        s21 += t29 * t83
+        t84 = 2.0 * t75
+        t85 = (((t81 * t76) + (t69 * (t84 * (t76 * t65)))) * t79) - (t77 * (t79 * (t75 * t65)))
+        s22 += t29 * t85
+        t86 = t80 * t66
+        t87 = (((t86 * t71) - (t69 * (t82 * (t71 * t67)))) * t74) + (t72 * (t74 * (t70 * t67)))
+        s23 += t29 * t87
+        t88 = (((t86 * t76) + (t69 * (t84 * (t76 * t68)))) * t79) - (t77 * (t79 * (t75 * t68)))
+        s24 += t29 * t88
+        t89 = work[32776 + i1]
+        t90 = S_4 * t89
+        t91 = sigmoid(t90)
+        s25 += t29 * (t91 * log(TINY + t91))
+        t92 = sigmoid(-t90)
+        s26 += t29 * (t92 * log(TINY + t92))
+        s27 += t29 * (t74 * t73)
+        s28 += t29 * (t79 * t78)
+    work[3] = alpha_17 * (s19 + s20)
+    work[4] = t9
+    work[5] = t16
+    work[7] = alpha_17 * (s21 + s22)
+    work[8] = alpha_17 * (s23 + s24)
+    t93 = t12 * t5
+    work[9] = -(t5 * t93)
+    t94 = (((t10 * (2.0 * qh_6)) * t12) - (t11 * ((2.0 * t8) * t93))) * t15
+    work[12] = t94 - (t13 * (t14 * t14))
+    work[15] = t5
+    t95 = s25 + s26
+    work[16] = -t95
+    work[17] = t9
+    t96 = 1.0 / S_4
+    t97 = t96 * t96
+    t98 = (-(1e-30 - (t9 * (qh_6 + t97)))) > 0.0
+    t99 = 2.0 * pi
+    t100 = log(t99)
+    t101 = 0.5 + (0.5 * t100)
+    t102 = alpha_17 * (s27 + s28)
+    t103 = (0.5 * t9) * qh_6
+    t104 = ((0.5 * qh_6) * t8) * t15
+    t105 = ((0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))) * (1.0 / sqrt(t7))
+    t106 = log(t105)
+    t107 = ((((t101 - (alpha_17 * t95)) + t102) + t103) - t104) + t106
+    work[18] = where(t98, -t107, -((t101 - t104) + t106))
+    work[786624] = where(FARTHEST_KINK > 0.0, 0.0, inf)
+    n108 = split_gaussian_rule(work, 655520, settings[2], 1, 0.0)
+    for i1 in range(n108):
+        t115 = t41 * work[655520 + i1]
+        s112 = s113 = 0.0
+        for i2 in range(n30):
+            t114 = work[524416 + i2]
+            t116 = work[491640 + i2]
+            t117 = t44 * t116
+            t118 = t115 + t117
+            s112 += t114 * sigmoid(t118)
+            s113 += t114 * sigmoid(-t118)
+        work[819400 + i1] = s112
+        work[852176 + i1] = s113
+    s109 = 0.0
+    for i1 in range(n108):
+        t110 = work[688296 + i1]
+        t111 = t41 * work[655520 + i1]
+        t119 = work[819400 + i1]
+        t120 = work[852176 + i1]
+        t121 = log(t119)
+        t122 = log(t120)
+        t123 = where((-(t121 - t122)) > 0.0, 1.0, 0.0)
+        t124 = ((2.0 * (1.0 - t123)) * exp(t122)) + ((2.0 * exp(t121)) * t123)
+        s109 += t110 * where(t111 > 0.0, t124, 0.0)
+    work[19] = s109
+    work[20] = -((((t101 + t102) + t103) - t104) + t106)
+    work[21] = (abs(s19) + abs(s20)) * alpha_17
+    work[22] = t9
+    work[23] = t16
+    work[24] = t5
+    t125 = abs(s25) + abs(s26)
+    work[25] = t125
+    work[26] = t9
+    t126 = 0.5 + (0.5 * (abs(t100) + ((1.0 / t99) * t99)))
+    t127 = (abs(s27) + abs(s28)) * alpha_17
+    t128 = abs(t106) + ((1.0 / t105) * t105)
+    t129 = ((((t126 + (t125 * alpha_17)) + t127) + t103) + t104) + t128
+    work[27] = where(t98, t129, (t126 + t104) + t128)
+    work[28] = abs(s109)
+    work[29] = (((t126 + t127) + t103) + t104) + t128

@@ -1,0 +1,1 @@
+"""The posterior mean of a generalised linear model, and the message passing that tries to compute it."""

@@ -1,0 +1,126 @@
+"""The free energy of the posterior of b0, given alpha p rows and their responses, when the laws are the true ones.
+
+    q qh/2 - <log Z_prior(sqrt(qh) xi, qh)> - alpha <log Z_row(sqrt(q) xi, S**2 - q)>
+
+q is the overlap of the posterior mean with the truth, and with itself, and qh is its conjugate. What is seen has the
+law that the posterior assumes, so each mean has Z itself for a weight. Differentiated in that form, the equations come
+out as means of squares, in which nothing cancels.
+"""
+
+import functools
+from collections.abc import Callable
+
+import sympy as sp
+
+from symrep.compiler.typed_law import TypedLaw
+from symrep.models.bayes.coefficient import Coefficient, Quantity, qh
+from symrep.models.bayes.rows import NO_ERROR, ListedRow, row_of
+from symrep.models.regression.rows import xi
+from symrep.symbolic.functions import Where
+from symrep.symbolic.law_surveys import finite, root_mean_square
+from symrep.symbolic.nodes import Average
+from symrep.symbolic.system import Condition, System
+
+alpha, q, mse, power = sp.symbols("alpha q mse power", positive=True)
+
+
+Mean = Callable[[Quantity], sp.Expr]
+
+
+class Evidence(sp.Function):
+    """Z(field, spread), differentiated `order` times in the field. A Gaussian integral obeys a heat equation."""
+
+    is_extended_real = True
+    diffusion: sp.Rational
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        order, *place = self.args
+        return (
+            self.func(order + 1, *place) if argindex == 2 else self.diffusion * self.func(order + 2, *place)
+        )
+
+
+class PriorEvidence(Evidence):
+    """The mean over b of exp(field b - spread b**2/2)."""
+
+    diffusion = -sp.S.Half
+
+
+class RowEvidence(Evidence):
+    """The mean over z of the likelihood of field + sqrt(spread) z. Its averages are also summed over y."""
+
+    diffusion = sp.S.Half
+
+
+@functools.cache
+def _any_laws() -> System:
+    def weighted_log(evidence: sp.Expr) -> sp.Expr:
+        return Average(evidence * sp.log(evidence), xi)
+
+    coefficient = weighted_log(PriorEvidence(0, sp.sqrt(qh) * xi, qh))
+    row = weighted_log(RowEvidence(0, sp.sqrt(q) * xi, power - q))
+    return System(q * qh / 2 - coefficient - alpha * row, {qh: 1, q: None})
+
+
+def for_these_laws(over_signals: Mean, over_rows: Mean) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr]]:
+    """The free energy, and the values that its equations give q and qh, with each mean taken by one of these."""
+
+    def taken(body: sp.Expr, *_: sp.Basic) -> sp.Expr:
+        [evidence] = (node for node in body.atoms(Evidence) if node.args[0] == 0)
+        derivative = evidence.func(1, *evidence.args[1:])
+
+        def quantity(log_evidence: sp.Expr, slope: sp.Expr) -> sp.Expr:
+            unweighted = (
+                body.xreplace({sp.log(evidence): log_evidence, derivative: evidence * slope}) / evidence
+            )
+            assert not unweighted.has(Evidence)
+            return unweighted
+
+        return (over_signals if isinstance(evidence, PriorEvidence) else over_rows)(quantity)
+
+    general = _any_laws()
+    values = {condition.unknown: condition.value.replace(Average, taken) for condition in general.conditions}
+    return general.free_energy.replace(Average, taken), values
+
+
+def system(teacher: TypedLaw, prior: TypedLaw, follows_edges: bool = False) -> System:
+    """It is solved for qh alone, since the others may underflow. With `follows_edges` it is solved for those, so that
+    a trace can follow mse = 0 and q = 0."""
+    coefficient, row = Coefficient(prior.law), row_of(teacher)
+    square, variance = root_mean_square(prior.law) ** 2, finite(prior.law.variance)
+    unknown = mse if follows_edges else mse + NO_ERROR * square  # in case mse has underflowed
+
+    def over_rows(quantity: Quantity) -> sp.Expr:
+        return row.mean(quantity, q, unknown)
+
+    free_energy, values = for_these_laws(coefficient.mean, over_rows)
+    values[mse] = coefficient.error  # which is S**2 - q, without the cancelling
+    objective = (
+        coefficient.information - qh * mse / 2 - alpha * over_rows(lambda log_evidence, _: log_evidence)
+    )
+    noise_entropy = row.noise_entropy(square)
+    # Once the coefficients are known, the rows can tell no more, even if they are noiseless.
+    is_uncertain = coefficient.error * (qh + 1 / square) - sp.sqrt(NO_ERROR)
+    observables = {
+        "prior_variance": variance,
+        "noise_entropy": noise_entropy,
+        "mse_amp": mse,
+        "information": Where(is_uncertain, objective - alpha * noise_entropy, coefficient.information),
+    }
+    if teacher.is_binary:
+        assert isinstance(row, ListedRow)
+        observables["test_error"] = row.test_error(q, unknown)
+    if not prior.is_short_form:
+        observables["S"] = sp.sqrt(square)
+    starts = {mse: variance / 2, q: square - variance / 2, qh: None}
+    if not follows_edges:
+        starts = {qh: 1 / variance, mse: None, q: None}
+    return System(
+        free_energy + qh * (square - q - mse),
+        starts,
+        observables,
+        is_trusted=True,
+        may_peak=True,
+        rearranged=tuple(Condition(x, values[x], True) for x in starts),
+        objective=objective,
+    )
