@@ -10,7 +10,6 @@ from symrep.cli.report import with_error
 from symrep.parameters import Record
 from symrep.study.distributions.distribution import Distribution
 from symrep.study.distributions.point import Distributions
-from symrep.study.distributions.quantity import LARGEST_ERROR
 from symrep.tables import output, records
 
 _LEVELS = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
@@ -31,7 +30,8 @@ def emit(found: Distributions, origin: Record, path: Path | None, arguments: Nam
 def _summary(found: Distributions, origin: Record) -> str:
     heading = found.point | {name: origin[name] for name in ("trials", "seed") if name in origin}
     words = " ".join(f"{name}={output.shown(value)}" for name, value in heading.items())
-    return "\n\n".join(filter(None, [words, *map(_section, found.values())])) + "\n"
+    sections = (_section(law, found.is_sampled) for law in found.values())
+    return "\n\n".join(filter(None, [words, *sections])) + "\n"
 
 
 def _as_json(found: Distributions, origin: Record) -> str:
@@ -52,7 +52,7 @@ def _rows(found: Distributions) -> list[Record]:
     return rows
 
 
-def _section(law: Distribution) -> str:
+def _section(law: Distribution, is_sampled: bool) -> str:
     simulated, lines = law.simulated, []
     heaviest = sorted(law.atoms, key=law.atoms.__getitem__)[-_MOST_ATOMS:]
     for place in sorted(heaviest):
@@ -66,7 +66,7 @@ def _section(law: Distribution) -> str:
         if simulated:
             lines[-1]["simulation"] = f"{np.quantile(simulated.values, level, method='inverted_cdf'):.4g}"
     notes = [f"The theory is sampled: its chances have standard errors of up to {law.error:.2g}."]
-    notes *= law.error > LARGEST_ERROR
+    notes *= is_sampled
     if len(law.atoms) > _MOST_ATOMS:
         notes.append(f"{len(law.atoms) - _MOST_ATOMS} lighter atoms are left out; --json gives each.")
     if simulated:

@@ -225,7 +225,7 @@ def _distributions(model: Model, arguments: Namespace, values: Values) -> int:
     shown = [name.strip() for name in arguments.show.split(",")] if arguments.show else []
     found = laws.distributions(model, _parameters(model, values), settings, arguments.trials, shown)
     simulated = next((law.simulated for law in found.values()), None)
-    how: Values = settings._asdict() if any(name.endswith("_theory_se") for name in found.record) else {}
+    how: Values = settings._asdict() if found.is_sampled else {}
     how |= {"start": settings.start} | (
         {"trials": simulated.trials, "seed": settings.seed} if simulated else {}
     )

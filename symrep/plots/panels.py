@@ -133,8 +133,7 @@ def title(model: Plottable, fixed: Record, width: float) -> list[str]:
     ]
     values = [settings({name: x}) for name, x in fixed.items() if x != model.parameters[name].default]
     room = width * _LETTERS_PER_INCH
-    lines = _filled(options, room) + _filled(values, room)
-    return _filled(lines, room, ";  ") if len(lines) == 2 else lines
+    return _filled(_filled(options, room) + _filled(values, room), room, ";  ")
 
 
 def _filled(parts: list[str], room: float, between: str = ",  ") -> list[str]:

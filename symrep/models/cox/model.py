@@ -17,6 +17,7 @@ from symrep.models.cox import correlated
 from symrep.models.cox.functional import ROW_KERNEL, Functional
 from symrep.models.cox.laws import NO_CENSORING, compiled_laws
 from symrep.models.cox.refusals import BEFORE_SOLVING, SINGULAR_COVARIANCE, TOO_FEW_ROWS
+from symrep.models.cox.residuals import residual
 from symrep.models.cox.screen import exact_screen, variational_screen
 from symrep.models.regression.family import COVARIANCE, SPECTRUM, Regression
 from symrep.models.regression.planted import PRIOR
@@ -233,13 +234,18 @@ class Cox(Regression):
 
     def quantities(self, record: Record) -> Mapping[str, Quantity]:
         function, sampled = "symrep.models.cox.chances:of_coefficient", self.covariance and self._sampled
-        return {"coefficient": coefficient(function, self.penalty, self.population, record, sampled)}
+        found = {"coefficient": coefficient(function, self.penalty, self.population, record, sampled)}
+        return found if sampled else found | {"residual": residual(self, compiled_laws(self.outcome), record)}
 
     def measure_quantities(self, point: Record, rng: np.random.Generator) -> Mapping[str, np.ndarray]:
         from symrep.models.cox.simulation import draw_and_fit
 
         parts = self.penalty, self.population, self.axes(point["p"]), compiled_laws(self.outcome)
-        return {"coefficient": draw_and_fit(point, *parts, rng).coefficients}
+        fitted = draw_and_fit(point, *parts, rng)
+        excess = fitted.likelihood.at(
+            fitted.design @ fitted.coefficients
+        ).residual  # of expected over observed
+        return {"coefficient": fitted.coefficients, "residual": -excess}
 
     def counts(self, point: Record) -> list[float]:
         return [point["p"] / point["zeta"]]

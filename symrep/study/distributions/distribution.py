@@ -50,7 +50,7 @@ class Distribution:
         self._least_level = max(LARGEST_ERROR, 2 * quantity.tail)
         jumps = np.flatnonzero((np.diff(x) == 0) & (np.diff(cdf) > TOLERANCE))
         self.atoms = {float(x[i]): float(cdf[i + 1] - cdf[i]) for i in jumps}
-        self.error = function.error(((x[1:] + x[:-1]) / 2)[np.diff(x) > 0][::8])
+        self.error = quantity.error + function.error(((x[1:] + x[:-1]) / 2)[np.diff(x) > 0][::8])
 
     def __repr__(self) -> str:
         atoms = ", ".join(f"{place:g}: {mass:.4g}" for place, mass in self.atoms.items())

@@ -60,6 +60,11 @@ class Distributions(Mapping[str, Distribution]):
     def point(self) -> Record:
         return {name: self.record[name] for name in self._model.parameters if name in self.record}
 
+    @property
+    def is_sampled(self) -> bool:
+        """Whether the theory is a Monte Carlo one, so that each `error` is a standard error."""
+        return any(name.endswith("_theory_se") for name in self.record)
+
     def plot(self) -> Figure:
         """Each density over any simulation's histogram, with the atoms on a scale of their own."""
         from symrep.plots.distributions import plot

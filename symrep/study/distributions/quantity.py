@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 LARGEST_ERROR = 1e-6
 _LEVELS = range(0, 13, 2)
 _ROUNDING = 1e-15
+_BESIDE = 1e-10  # how far from a break a density is taken, if it has no value there
 
 
 class Quantity(NamedTuple):
@@ -31,6 +32,8 @@ class Quantity(NamedTuple):
         breaks: places where it may have an atom. Others are searched for, except in a sample.
         tail: the chance that its grid may leave out at each end.
         given: the values of any further symbols in the law.
+        tables: for each level of quadrature, any tables that are the law's own.
+        error: by how much its chances may be off, as it is stated.
     """
 
     law: Law | RowKernel | functools.partial[np.ndarray]
@@ -38,6 +41,8 @@ class Quantity(NamedTuple):
     breaks: Sequence[float] = ()
     tail: float = 1e-7
     given: Mapping[str, float] = MappingProxyType({})
+    tables: Callable[[int], Tables] | None = None
+    error: float = 0.0
 
 
 class DistributionFunction(Protocol):
@@ -57,9 +62,10 @@ class CompiledFunction:
         self, name: str, quantity: Quantity, record: Record, results: Collection[str], tables: Tables
     ) -> None:
         record = {**record, **quantity.given}
-        self.name, self._record, self._results, self._tables = name, record, results, tables
+        self.name, self._record, self._results = name, record, results
+        self._tables = quantity.tables or (lambda level: tables)
         self._kernel = quantity.law if isinstance(quantity.law, RowKernel) else _compiled(name, quantity.law)
-        self.effort = 0.0
+        self.effort, self._tolerance = 0.0, max(TOLERANCE, quantity.error / 10)
         self._names = list(self._kernel.kernel.spec["parameters"])
         for symbol in self._names:
             if symbol not in record:
@@ -74,7 +80,7 @@ class CompiledFunction:
         for level in _LEVELS[1:]:
             found[:, waiting] = fine = self._at(self._record, x[waiting], nudge[waiting], level)
             with np.errstate(invalid="ignore"):
-                is_same = (fine == rough) | (abs(fine - rough) <= TOLERANCE * np.maximum(1, abs(fine)))
+                is_same = (fine == rough) | (abs(fine - rough) <= self._tolerance * np.maximum(1, abs(fine)))
             waiting, rough = waiting[~is_same.all(axis=0)], fine[:, ~is_same.all(axis=0)]
             if not len(waiting):
                 return np.array([found[0].clip(0, 1), found[1].clip(0)]) + 0.0
@@ -90,18 +96,21 @@ class CompiledFunction:
             moved = record[name] + record.get(name + "_theory_se", relative * record[name])
             total += abs(self._at(record | {name: moved}, x, 0.0, _LEVELS[0])[0] - usual)
         is_sampled = any(name + "_theory_se" in record for name in self._names)
-        if not (error := TOLERANCE + float(total.max(initial=0.0))) <= (1 if is_sampled else LARGEST_ERROR):
+        if not (error := self._tolerance + float(total.max(initial=0.0))) <= (
+            1 if is_sampled else LARGEST_ERROR
+        ):
             raise UnsolvedError(f"not resolved: the spread of {self.name} is lost in the solution's error")
         return error
 
     def _at(self, values: Record, x: np.ndarray, nudge: np.ndarray | float, level: int) -> np.ndarray:
         self.effort += len(x) * 2.0**level
         with np.errstate(all="ignore"):
-            found = self._kernel(values, x, nudge, tables=self._tables, level=level)
+            found = self._kernel(values, x, nudge, tables=self._tables(level), level=level)
         chance, density = found["chance"], found["density"]
         if np.any(nudge) and (is_odd := np.isnan(density) & (nudge != 0)).any():
             # Exactly at a break the density may have a pole, or the form 0/0.
-            near, far = (self._at(values, (x + k * nudge)[is_odd], 0.0, level)[1] for k in (1, 1000))
+            step = np.sign(nudge) * np.maximum(np.abs(nudge), _BESIDE)
+            near, far = (self._at(values, (x + k * step)[is_odd], 0.0, level)[1] for k in (1, 1000))
             density[is_odd] = np.where(near > 1.001 * far, np.inf, near)
         # Far out in a tail, the density is a product of an overflow and an underflow.
         return np.array([chance, np.where(np.isnan(density) & (chance * (1 - chance) == 0), 0.0, density)])

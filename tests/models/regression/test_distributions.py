@@ -151,6 +151,14 @@ def test_against_the_simulator(model, point):
         assert law.simulated.atoms == pytest.approx(law.atoms, abs=0.02)
 
 
+@pytest.mark.parametrize("censoring", [{}, {"t_max": 3, "t_end": 1, "shape": 2}])
+def test_martingale_residuals_balance_the_fit(censoring):
+    """Breslow's hazard makes their mean 0, and their mean square is the noise that the coefficients feel."""
+    found = Cox().distributions("residual", zeta=0.3, S=1, eta=0.2, **censoring)
+    assert mean(found["residual"], lambda x: x) == pytest.approx(0, abs=2e-5)
+    assert mean(found["residual"], np.square) == pytest.approx(-0.3 * found.record["f"], rel=2e-4)
+
+
 def test_a_covariance_that_is_the_identity_changes_nothing():
     point = POINT | {"sparsity": 0.3}
     sampled = GLM("absolute", LASSO, covariance=np.eye(10)).distributions(**point, draws=5000)
