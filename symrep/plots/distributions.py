@@ -74,7 +74,7 @@ def _draw_density(axes: Axes, law: Drawn, view: tuple[float, float]) -> None:
         top = max(top, heights.max())
     else:
         axes.fill_between(x, np.minimum(density, 2 * top), color=_HISTOGRAM, alpha=0.5, linewidth=0)
-    axes.plot(x, np.minimum(density, 2 * top), color=_DENSITY)
+    axes.plot(np.pad(x, 1, "edge"), np.pad(np.minimum(density, 2 * top), 1), color=_DENSITY)
     # The tallest atom rises above the density, so that it is not read on the density's scale.
     axes.set_ylim(0, _HEADROOM * top * (1.25 if law.atoms else 1) or 1)
 

@@ -112,10 +112,17 @@ def shown_results(
     drawn = [name for name in known if np.isfinite(numbers(records, name + suffix)).any()]
     drawn = [name for name in drawn if name != "free_energy"] or drawn
     usual = [name for name in model.plotted or model.headline if name in drawn] or drawn
+    if found and len(records) > 1:  # what the search has fixed would be a flat line
+        usual = [name for name in usual if _varies(numbers(records, name))]
     failed = [name for name in drawn if name not in usual and any(misses(r, name) for r in records)]
     if not (shown := list(dict.fromkeys(found + (list(chosen) or usual + failed)))):
         raise InputError("there is nothing to plot: no point has a result")
     return shown
+
+
+def _varies(values: np.ndarray) -> bool:
+    values = values[np.isfinite(values)]
+    return len(values) < 2 or not np.allclose(values, values[0], rtol=1e-7, atol=0)
 
 
 def _draw_theory(

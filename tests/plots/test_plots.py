@@ -43,6 +43,12 @@ def test_one_result_against_another_follows_the_parameter():
         model.plot(frame, ["tpr"], against="tpr")
 
 
+def test_what_a_search_has_fixed_gets_no_panel():
+    model = symrep.GLM()
+    figure = model.plot(model.sweep(alpha=[2, 3, 4], find="lam", where={"slope": 0.5}, **POINT))
+    assert [axes.get_ylabel() for axes in figure.axes] == [r"$\lambda$", "scatter", "MSE"]
+
+
 def test_the_title_names_the_chosen_options_and_fits():
     model = symrep.GLM(prior="Finite([0, 1, 2, 3], [0.25, 0.25, 0.25, 0.25])", intercept=True)
     figure = model.plot(model.sweep(alpha=[1, 2], lam=1, sigma=1), ["mse"])
