@@ -3,17 +3,19 @@
 import sympy as sp
 
 from symrep.compiler.formula import Formula
+from symrep.compiler.typed_law import TypedLaw
 from symrep.models.glm.energy import V, Vh, qh
 from symrep.models.regression import chances
 from symrep.models.regression.coefficients import CoefficientSide
 from symrep.models.regression.population import Population
 from symrep.models.regression.projections import in_sympy
-from symrep.models.regression.rows import row_side
+from symrep.models.regression.rows import h, row_side
 from symrep.models.regression.sampled.local_model import SIGNAL
 from symrep.models.regression.teacher import Teacher
 from symrep.symbolic.derived_laws import Normal
 from symrep.symbolic.distribution_functions import Statement, of_law
 from symrep.symbolic.functions import TINY
+from symrep.symbolic.nodes import substitute
 
 mh = sp.Symbol("mh", real=True)
 
@@ -23,6 +25,11 @@ def of_coefficient(penalty: Formula, population: Population) -> Statement:
         # The features' eigenvectors are uniformly random, so each coefficient is a sum over all of them.
         return of_law(Normal(0, sp.sqrt(sp.Symbol("q", positive=True))))
     return chances.of_coefficient(CoefficientSide(penalty, mh, Vh, qh, population))
+
+
+def of_truth(law: TypedLaw) -> Statement:
+    """In exact recovery: the prior itself, or the noise that a teacher adds."""
+    return of_law(substitute(law.law, {h: sp.S.Zero}))
 
 
 def of_row(

@@ -6,7 +6,7 @@ from symrep.compiler.formula import Formula
 from symrep.compiler.kernels import RowKernel
 from symrep.models.glm.checks.problem import HIGHEST_RESPONSE
 from symrep.models.glm.simulation import Simulated, draw_and_fit
-from symrep.models.regression.quantities import coefficient
+from symrep.models.regression.quantities import COEFFICIENT, coefficient
 from symrep.models.regression.sampled.local_model import SIGNAL
 from symrep.models.regression.sampled.theory import SampledTheory
 from symrep.parameters import LIMIT, Record
@@ -21,6 +21,13 @@ _MANY_COUNTS, _WIDE_TAIL = 1000, 0.004
 def quantities(model: Simulated, record: Record, sampled: SampledTheory | None) -> dict[str, Quantity]:
     loss, penalty, (name, line) = model.loss, model.bounded_penalty, _of_rows(model)
     given: dict[str, float] = {}
+    meaning = f"{line.text}, in a fitted row"
+    if record.get("lam") == LIMIT and record.get("mse") == 0:
+        prior, noise = (
+            RowKernel.of(f"{_CHANCES}:of_truth", law, is_adaptive=True)
+            for law in (model.population.prior, model.teacher.law)
+        )
+        return {"coefficient": Quantity(prior, COEFFICIENT), name: Quantity(noise, meaning)}
     if record.get("lam") == LIMIT:
         loss, given = model.vanishing.rescaled(
             {x: record[x] for x in model.parameters if x in record}, record
@@ -35,7 +42,7 @@ def quantities(model: Simulated, record: Record, sampled: SampledTheory | None) 
     # An adaptive sum over counts, within an adaptive average over their mean, would take a minute.
     of_row = RowKernel.of(f"{_CHANCES}:of_row", *parts, is_adaptive=not model.teacher.law.is_count)
     given |= {SIGNAL: sampled.signal(record)} if sampled else {}
-    row = Quantity(of_row, f"{line.text}, in a fitted row", breaks, given=given)
+    row = Quantity(of_row, meaning, breaks, given=given)
     if model.teacher.law.is_count and model.limits.problem(record)[HIGHEST_RESPONSE] > _MANY_COUNTS:
         row = row._replace(tail=_WIDE_TAIL)
     of_coefficient = coefficient(f"{_CHANCES}:of_coefficient", penalty, model.population, record, sampled)

@@ -9,13 +9,15 @@ from symrep.models.regression.sampled.theory import SampledTheory
 from symrep.parameters import Record
 from symrep.study.distributions.quantity import Quantity
 
+COEFFICIENT = "a fitted coefficient"
+
 
 def coefficient(
     function: str, penalty: Formula, population: Population, record: Record, sampled: SampledTheory | None
 ) -> Quantity:
     """`function` states its kernel, for the penalty and the population, unless the theory is `sampled`."""
-    meaning, breaks = "a fitted coefficient", [*penalty.traits(record).kinks, *penalty.bounds]
+    breaks = [*penalty.traits(record).kinks, *penalty.bounds]
     if sampled:
-        return Quantity(functools.partial(sampled.coefficients, record), meaning, breaks)
+        return Quantity(functools.partial(sampled.coefficients, record), COEFFICIENT, breaks)
     kernel = RowKernel.of(function, penalty, population, is_adaptive=True)
-    return Quantity(kernel, meaning + ", along an eigenvector" * population.is_correlated, breaks)
+    return Quantity(kernel, COEFFICIENT + ", along an eigenvector" * population.is_correlated, breaks)

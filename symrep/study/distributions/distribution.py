@@ -14,9 +14,8 @@ from symrep.study.distributions.quantity import LARGEST_ERROR, DistributionFunct
 from symrep.theory import TOLERANCE
 
 _HALVINGS = 36  # of an interval of the grid, for a quantile
-_FIT_ROUNDING = (
-    1e-11  # relative to the largest value: how far from its corner a fit may leave one that rests there
-)
+# How far from an atom a fit may leave a value that rests there, and the chance of another value that near.
+_FIT_ROUNDINGS, _MISTAKEN = 10.0 ** np.arange(-15, -6, 2), 1e-5
 
 
 class Simulated(NamedTuple):
@@ -98,8 +97,10 @@ class Distribution:
         return found.reshape(2, *np.shape(x))
 
     def _on_atoms(self, values: np.ndarray) -> np.ndarray:
-        rounding = _FIT_ROUNDING * abs(values).max()
-        for place in self.atoms:
+        distances = _FIT_ROUNDINGS * max(1.0, abs(values).max())
+        for place, mass in self.atoms.items():
+            others = self.cdf(place + distances) - self.cdf(place - distances) - mass
+            rounding = distances[others < _MISTAKEN].max(initial=0.0)
             values = np.where(abs(values - place) <= rounding, place, values)
         return values
 

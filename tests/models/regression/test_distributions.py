@@ -159,6 +159,14 @@ def test_martingale_residuals_balance_the_fit(censoring):
     assert mean(found["residual"], np.square) == pytest.approx(-0.3 * found.record["f"], rel=2e-4)
 
 
+def test_exact_recovery_has_the_atoms_of_the_prior():
+    model = GLM(penalty=LASSO, prior="Finite([0, -1.5, 2], [0.9, 0.04, 0.06])")
+    found = model.distributions(alpha=0.8, sigma=0, lam="0+", p=100, trials=3)
+    for law, atoms in zip(found.values(), [{-1.5: 0.04, 0: 0.9, 2: 0.06}, {0: 1}], strict=True):
+        assert law.atoms == pytest.approx(atoms)
+        assert law.simulated.atoms == pytest.approx(atoms, abs=0.01)
+
+
 def test_a_covariance_that_is_the_identity_changes_nothing():
     point = POINT | {"sparsity": 0.3}
     sampled = GLM("absolute", LASSO, covariance=np.eye(10)).distributions(**point, draws=5000)

@@ -153,7 +153,7 @@ class VanishingPenalty:
             return self.parts.loss, {"lam": 0.0}
         if record["stability"] is None:
             raise UnsolvedError(
-                "at lam=0+ the fit is exact here, so it has the laws of the prior and of the noise"
+                "at lam=0+ the fit is exact here but for the spectrum's null directions, and its laws are not covered"
             )
         if record["q"] is None:
             raise UnsolvedError(
