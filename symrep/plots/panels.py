@@ -69,7 +69,7 @@ def add_legend(figure: Figure, keys: Sequence[Any], columns: int | None = None) 
         # A key's line and the gap after it take about as much room as eight letters.
         fits = (
             sum(_length(key.get_label()) + 8 for key in keys)
-            <= 1.15 * _LETTERS_PER_INCH * figure.get_figwidth()
+            <= 1.2 * _LETTERS_PER_INCH * figure.get_figwidth()
         )
         columns = columns or (len(keys) if fits else round(figure.get_figwidth() / 2.9) + 2)
         figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), columns))
