@@ -46,6 +46,8 @@ def fit(
     columns = np.column_stack([X, np.ones(n)]) if intercept else X
     x = np.zeros(columns.shape[1])
     x[:p], x[p:] = 0 if start is None else start, start_intercept
+    if isinstance(penalty, FormulaSum):  # a start outside the bounds may be lower than every fit within them
+        x[:p] = x[:p].clip(*penalty.formula.bounds)
 
     def descend(x: np.ndarray) -> Descent:
         with np.errstate(all="ignore"):  # the line searches back away from an overflow

@@ -146,6 +146,7 @@ class NumericFormula(Protocol):
     """What fitters need from a `Formula`, which documents each of these."""
 
     text: str
+    bounds: Bounds
 
     @property
     def is_quadratic(self) -> bool: ...

@@ -145,3 +145,11 @@ def test_a_fit_is_refused_just_where_every_row_fits_in_its_tube(seed, text):
             fit(X, y, loss(text), NONE, {})
     else:
         assert fit(X, y, loss(text), NONE, {}).loss > 0
+
+
+def test_bounds_that_leave_out_zero():
+    rng = np.random.default_rng(0)
+    X, y = rng.standard_normal((60, 20)), rng.standard_normal(60)
+    loss, penalty = Formula("(y - u)**2/2", "u", "y"), Formula("0", "b").within((0.5, np.inf))
+    fit = dense.fit(X, FormulaSum(loss, {}, y), FormulaSum(penalty, {}))
+    assert fit.coefficients == pytest.approx(optimize.lsq_linear(X, y, (0.5, np.inf), "bvls").x, abs=1e-7)
