@@ -24,7 +24,9 @@ _STYLE: dict[Any, Any] = {
     "axes.titlesize": 10,
     "figure.titlesize": 10,
     "font.size": 9,
+    "legend.columnspacing": 1.4,
     "legend.frameon": False,
+    "legend.handletextpad": 0.5,
     "lines.linewidth": 1.4,
     "lines.markersize": 4,
 }
