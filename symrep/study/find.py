@@ -150,17 +150,20 @@ class _Search:
         name, nearness = goal.parameter, _Nearness(self._model, goal)
         if nearness.at(records.rows(point)[0]) is None:
             return None
+        self._solvers.append(solver := PointSolver(self._model, point, name, self._settings))
         for axis in ranges:
             curve = Curve(PointSolver(nearness, point, name, self._settings), goal.result, axis)
             for near, far in search.crossings(curve, 1.0):
                 if abs(near.result - 1) <= TOLERANCE:
                     step = (1 - near.result) * (far.value - near.value) / (far.result - near.result)
-                    self._solvers.append(solver := PointSolver(self._model, point, name, self._settings))
                     # Rounding may leave the first of these just off the plateau.
                     values = near.value + step, near.value if near.result >= 1 else far.value
                     return next(
                         (x for x in map(solver.solve, values) if x.get(goal.result) == goal.target), None
                     )
+            for end in (sample for sample in curve.solved if curve.is_end(sample) and sample.result >= 1):
+                if (record := solver.solve(end.value)).get(goal.result) == goal.target:
+                    return record
         return None
 
     def _curves(self, point: Columns, name: str, ranges: list[Axis]) -> Iterator[Curve]:

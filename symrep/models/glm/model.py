@@ -17,7 +17,8 @@ from symrep.models.glm.features import check_features
 from symrep.models.glm.limits import OVERSHOOT, Limits
 from symrep.models.glm.observed import Observed, read_observed
 from symrep.models.glm.results import RATES, RESULTS
-from symrep.models.glm.vanishing.regimes import Parts, VanishingPenalty, is_vanishing
+from symrep.models.glm.vanishing.limit import VanishingPenalty, is_vanishing
+from symrep.models.glm.vanishing.regimes import Parts
 from symrep.models.regression.family import COVARIANCE, SPECTRUM, Regression
 from symrep.models.regression.finite_size import nearby_alphas
 from symrep.models.regression.planted import ALPHA, NOISE, PRIOR, SIZE, TEACHER, chosen_law

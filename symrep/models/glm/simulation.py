@@ -15,7 +15,7 @@ from symrep.models.glm.features import RandomFeatures, input_count
 from symrep.models.glm.limits import Limits
 from symrep.models.glm.observed import Observed
 from symrep.models.glm.vanishing.fit import limiting_fit
-from symrep.models.glm.vanishing.regimes import VanishingPenalty, is_vanishing
+from symrep.models.glm.vanishing.limit import VanishingPenalty, is_vanishing
 from symrep.models.regression import controls
 from symrep.models.regression.finite_size import sample_size
 from symrep.models.regression.matrix import Axes

@@ -86,6 +86,17 @@ def test_the_threshold_of_basis_pursuit_is_donoho_and_tanners():
     assert donoho_tanner(found["sparsity"]) == pytest.approx(0.4, rel=1e-9)
 
 
+def test_only_no_noise_gives_no_error():
+    assert LASSO.find("sigma", where={"mse": 0}, alpha=0.5, S=1, sparsity=0.1, lam="0+")["sigma"] == 0
+
+
+def test_a_sweep_crosses_a_boundary_that_is_not_known_beforehand():
+    boxed, point = GLM(bounds="-1,1", prior="Label(1/2)"), {"alpha": [0.9, 0.3, 0.7, 0.35, 2], "sigma": 0.3}
+    limit = boxed.sweep(**point, lam="0+")
+    assert limit.V.isna().tolist() == [False, True, False, True, False]
+    np.testing.assert_allclose(boxed.sweep(**point, lam=1e-7).mse, limit.mse, rtol=1e-4)
+
+
 def test_the_error_falls_to_zero_at_that_threshold():
     mse = LASSO.sweep(alpha=donoho_tanner(0.1) * np.array([0.98, 0.99, 1.001]), sparsity=0.1, **NOISELESS).mse
     assert mse[0] / mse[1] == pytest.approx(4, rel=0.03) and mse[2] == 0

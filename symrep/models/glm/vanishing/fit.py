@@ -8,7 +8,7 @@ import numpy as np
 from symrep.errors import InputError, UnsolvedError
 from symrep.fitting import dense
 from symrep.fitting.separable import FormulaSum
-from symrep.models.glm.vanishing.regimes import VanishingPenalty
+from symrep.models.glm.vanishing.limit import VanishingPenalty
 from symrep.models.glm.vanishing.shapes import best_fields
 
 # In exact recovery a null coefficient is 0 with no help from the penalty, and so only to this share of the others.
@@ -41,6 +41,12 @@ def limiting_fit(
     if constraint is None:
         raise InputError(regimes.objection)
     values = at_unit | dict(constraint.values)
-    fit = fitted(FormulaSum(constraint.loss, values, y), FormulaSum(constraint.penalty, values))
+    try:
+        fit = fitted(FormulaSum(constraint.loss, values, y), FormulaSum(constraint.penalty, values))
+    except UnsolvedError:
+        # The fitter also takes the objective for flat where the constraint can only just be met.
+        raise UnsolvedError(
+            "no single fit was found, without the penalty or with every row's loss at its least"
+        ) from None
     least_loss = FormulaSum(loss, values, y).at(best_fields(constraint.loss, values, y)).value
     return fit._replace(loss=least_loss), constraint.diverging

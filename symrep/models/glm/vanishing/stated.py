@@ -9,7 +9,8 @@ import sympy as sp
 from symrep.errors import InputError
 from symrep.models.glm.stated import StatedModel, WithMoments
 from symrep.models.glm.steps import steps
-from symrep.models.glm.vanishing.regimes import Constraint, Parts, VanishingPenalty
+from symrep.models.glm.vanishing.limit import VanishingPenalty
+from symrep.models.glm.vanishing.regimes import Constraint, Parts
 from symrep.models.regression.minimisers import OTHER_MARGIN
 from symrep.models.regression.projections import in_sympy
 from symrep.parameters import LIMIT
