@@ -148,8 +148,11 @@ def test_a_fit_is_refused_just_where_every_row_fits_in_its_tube(seed, text):
 
 
 def test_bounds_that_leave_out_zero():
-    rng = np.random.default_rng(0)
-    X, y = rng.standard_normal((60, 20)), rng.standard_normal(60)
-    loss, penalty = Formula("(y - u)**2/2", "u", "y"), Formula("0", "b").within((0.5, np.inf))
-    fit = dense.fit(X, FormulaSum(loss, {}, y), FormulaSum(penalty, {}))
-    assert fit.coefficients == pytest.approx(optimize.lsq_linear(X, y, (0.5, np.inf), "bvls").x, abs=1e-7)
+    rng, bounds = np.random.default_rng(0), (0.5, np.inf)
+    loss, penalty = Formula(LOSSES["square"], "u", "y"), FormulaSum(RIDGE.within(bounds), {"lam": 1})
+    for _ in range(20):
+        X, y = rng.standard_normal((60, 30)) / np.sqrt(30), rng.standard_normal(60)
+        expected = optimize.lsq_linear(np.vstack([X, np.eye(30)]), np.pad(y, (0, 30)), bounds, "bvls").x
+        assert dense.fit(X, FormulaSum(loss, {}, y), penalty).coefficients == pytest.approx(
+            expected, abs=1e-7
+        )
