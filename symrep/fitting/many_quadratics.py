@@ -14,6 +14,7 @@ import numpy as np
 
 from symrep.errors import UnsolvedError
 from symrep.fitting.multipliers import CENTRE, MINIMISER, SMOOTHING
+from symrep.fitting.slope_table import NO_TABLE, SlopeTable, look_up, tabulated
 from symrep.native.jit import FAST, jit
 from symrep.numeric.calling import call
 from symrep.numeric.layout import ROW
@@ -40,6 +41,12 @@ class Fits(NamedTuple):
         return Fits(self.coefficients.copy(), self.pulls.copy())
 
 
+class _Penalty(NamedTuple):
+    prox: Rows
+    table: SlopeTable  # which stands in for the kernel, unless it is empty
+    weight: float
+
+
 class ManyQuadratics:
     """For an A of at most `ROW` rows. Distances are measured in the units that give A a diagonal of ones."""
 
@@ -48,19 +55,28 @@ class ManyQuadratics:
         deviations = np.sqrt(self._diagonal)
         self._eigenvalues, vectors = np.linalg.eigh(matrix / np.outer(deviations, deviations))
         self._vectors = vectors / deviations[:, None]
+        self._usual_level = round(np.log2(self._eigenvalues).mean())
         self._lowest, self._highest = np.log2(self._eigenvalues[[0, -1]]).round() + np.array([-3, 3])
         self._inverse = functools.lru_cache(maxsize=max(2, 2**24 // matrix.size))(self._new_inverse)
 
     def improve(self, fits: Fits, fields: np.ndarray, prox: Rows, weight: float, tolerance: float) -> None:
         """In place, until the root mean square distance from the minima is estimated to be below `tolerance`."""
+        step = weight / self._diagonal.min() / 2.0**self._usual_level
+        reach = 8 * (np.abs(fits.coefficients).max() + np.abs(fields).max() * step / weight)
+        table = tabulated(prox, step, reach, tolerance / math.sqrt(self._diagonal.max()))
+        self._improve(fits, fields, _Penalty(prox, table, weight), tolerance)
+        if table is not NO_TABLE and not table.covers(fits.coefficients, fits.pulls / weight):
+            self._improve(fits, fields, _Penalty(prox, NO_TABLE, weight), tolerance)
+
+    def _improve(self, fits: Fits, fields: np.ndarray, penalty: _Penalty, tolerance: float) -> None:
         size = max(_FEWEST_FITS, _BLOCK_ENTRIES // fields.shape[1], fields.shape[1] // 8)
-        level = round(np.log2(self._eigenvalues).mean())
+        level = self._usual_level
         for first in range(0, len(fields), size):
             rows = slice(first, first + size)
-            level = self._improve_block(fits.part(rows), fields[rows], prox, weight, tolerance, level)
+            level = self._improve_block(fits.part(rows), fields[rows], penalty, tolerance, level)
 
     def _improve_block(
-        self, fits: Fits, fields: np.ndarray, prox: Rows, weight: float, tolerance: float, level: int
+        self, fits: Fits, fields: np.ndarray, penalty: _Penalty, tolerance: float, level: int
     ) -> int:
         """The splitting's stiffness is 2**level times A's diagonal. Returns the level that it settled on."""
         b, pulls = fits
@@ -70,14 +86,14 @@ class ManyQuadratics:
         for count in range(_MOST_ROUNDS):
             if is_new:
                 stiffness = 2.0**level * self._diagonal
-                steps, inverse = weight / stiffness, self._inverse(level)
+                steps, inverse = penalty.weight / stiffness, self._inverse(level)
                 centres[:] = b + pulls / stiffness
                 sources[:] = fields + stiffness * b - pulls
             for step in range(_ROUND):
                 np.matmul(sources, inverse, out=smooth)
                 if step == _ROUND - 1:
                     scratch[0], scratch[1] = b, centres
-                _step(prox, steps, stiffness, fields, smooth, centres, b, sources)
+                _step(penalty.prox, penalty.table, steps, stiffness, fields, smooth, centres, b, sources)
             free, held, size = _moves(scratch, b, centres, self._diagonal)
             move = math.hypot(free, held)
             if not math.isfinite(move):
@@ -104,6 +120,7 @@ class ManyQuadratics:
 @jit(fastmath=FAST)
 def _step(
     prox: Rows,
+    table: SlopeTable,
     steps: np.ndarray,
     stiffness: np.ndarray,
     fields: np.ndarray,
@@ -119,9 +136,12 @@ def _step(
     for i in range(len(b)):
         for j in range(len(steps)):
             centres[i, j] += _RELAXATION * (smooth[i, j] - b[i, j])
-        for j in range(len(steps)):
-            inputs[j], smoothings[j] = centres[i, j], steps[j]
-        call(prox.address, prox.settings, work, len(steps))
+        if len(table.b):
+            look_up(table, centres[i], steps, minimisers)
+        else:
+            for j in range(len(steps)):
+                inputs[j], smoothings[j] = centres[i, j], steps[j]
+            call(prox.address, prox.settings, work, len(steps))
         for j in range(len(steps)):
             b[i, j] = minimisers[j]
         for j in range(len(steps)):

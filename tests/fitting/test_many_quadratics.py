@@ -10,7 +10,8 @@ SQUARE = Formula("(y - u)**2/2", "u", "y")
 
 
 @pytest.mark.parametrize(
-    ("penalty", "lam"), [("lam*Abs(b)", 0.02), ("lam*Abs(b)", 3), ("lam*b**2/2", 0.5), ("lam*b**2/2", 0)]
+    ("penalty", "lam"),
+    [("lam*Abs(b)", 0.02), ("lam*Abs(b)", 3), ("lam*Abs(b)**1.5", 1), ("lam*b**2/2", 0.5), ("lam*b**2/2", 0)],
 )
 def test_each_fit_is_the_dense_fitters(penalty, lam):
     rng, p, formula = np.random.default_rng(0), 12, Formula(penalty, "b")

@@ -35,6 +35,7 @@ FEWEST_DRAWS, _FEWEST_BY_DEFAULT = 32, 256
 _PILOT_COEFFICIENTS = 8000  # which bring the conjugates near, and give the slopes
 # All set by trial. A step is measured in the conjugates' coordinates, and so is a relative one.
 _PILOT_STEP, _LONGEST_STEP, _MOST_STEPS = 0.1, 1.0, 40
+_SHARES = (1.0, 0.8, 0.0)  # of the slopes, to try in turn
 _NOISIEST_SLOPES, _NOISIEST = 0.04, 0.25  # relative standard errors of the response
 _DRIVER_TOLERANCE = 1e-6
 _USUAL_SHARE = 0.1  # of its last step, by which the iteration is still off
@@ -167,8 +168,8 @@ class SampledTheory:
         tolerance = min(2 / math.sqrt(total * p), _PILOT_STEP / 10)
         pilot = min(total, max(FEWEST_DRAWS, _PILOT_COEFFICIENTS // p))
         count, place, last = pilot, self._place(solved, fits.signal)[0], None
-        for _ in range(_MOST_STEPS):
-            accuracy = (tolerance if count == total else _PILOT_STEP / 5) / 10
+        for index in range(_MOST_STEPS):
+            accuracy = (tolerance if count == total else _PILOT_STEP) / 50
             measured = fits.measure(Conjugates.at(place, fits.signal), count, accuracy)
             noise = (
                 measured.standard_errors[2] if measured.values[2] > math.log(2 * LEAST_FREEDOM) else math.inf
@@ -184,7 +185,10 @@ class SampledTheory:
                 slopes = fits.slopes(measured.conjugates, pilot)
             else:
                 slopes = last.updated(place, measured.values)
-            solved, is_newton = self._step(point, fits.signal, measured, slopes, solved)
+            # The first guess can be so far off that the whole slopes have no solution, which is slow to find out.
+            solved, is_newton = self._step(
+                point, fits.signal, measured, slopes, solved, _SHARES[index == 0 :]
+            )
             step = self._place(solved, fits.signal)[0] - place
             length = np.abs(step).max()
             if count == total and length <= (tolerance if noise <= _NOISIEST else _PILOT_STEP):
@@ -220,12 +224,18 @@ class SampledTheory:
         )
 
     def _step(
-        self, point: Point, signal: float, measured: Measurement, slopes: np.ndarray, last: dict[str, Any]
+        self,
+        point: Point,
+        signal: float,
+        measured: Measurement,
+        slopes: np.ndarray,
+        last: dict[str, Any],
+        shares: tuple[float, ...],
     ) -> tuple[dict[str, Any], bool]:
         """The driver's solution, and whether it is that for the whole slopes. Flatter models have one more often."""
         place = measured.conjugates.place(signal)
         start = self._start(last) | self._named(measured.conjugates)
-        for share in (1.0, 0.8, 0.0):
+        for share in shares:
             model = local_model.parameters(signal, place, measured.values[None, :3], share * slopes[:3])
             solved = self._rows.theory.solve({**point, **model}, start=start, tolerance=_DRIVER_TOLERANCE)
             if solved["status"] == ["ok"] and np.isfinite(self._place(solved, signal)).all():
@@ -240,7 +250,8 @@ class SampledTheory:
         """The solution, and beside it those for a sample that is moved along each direction of its error."""
         measured, signal, count = converged.measured, converged.signal, size(points)
         # Only the first three directions move the overlaps, and so the driver's solution.
-        errors = np.linalg.qr(np.nan_to_num(measured.errors), mode="r")
+        of_the_fits = converged.accuracy * np.eye(3, len(measured.values))
+        errors = np.linalg.qr(np.vstack([np.nan_to_num(measured.errors), of_the_fits]), mode="r")
         values = measured.values + _ERROR_STEP * np.vstack([0 * errors[0], errors, 0 * errors[0]])
         ratios = np.full(len(values), converged.response_ratio[0])
         ratios[-1] += _ERROR_STEP * converged.response_ratio[1]
@@ -254,19 +265,25 @@ class SampledTheory:
         solution_of = np.where(np.arange(len(values)) < 4, np.arange(len(values)), 0)
         order = (solution_of[:, None] * count + np.arange(count)).ravel()
         solved, columns = ({name: x[order] for name, x in part.items()} for part in (solved, columns))
+        places = self._place(solved, signal)[::count]
         corrections = (self._place(solved, signal) - place) @ converged.slopes.T
         sampled = dict(zip(measured.names, (np.repeat(values, count, axis=0) + corrections).T, strict=True))
         sampled["response ratio"] = np.repeat(ratios, count)
 
         residual = max(np.abs(corrections[0, :3]).max(), solved["residual"][0])
-        bound = max(np.abs(self._place(solved, signal)[0] - place).max(), residual) + converged.accuracy
+        last_step = max(np.abs(places[0] - place).max(), residual)
+        # Near a transition, the equations magnify what the fits have left.
+        magnification = np.linalg.solve(_ERROR_STEP * errors[:3, :3], places[1:4] - places[0])
+        bound = last_step + converged.accuracy * (1 + np.abs(magnification).sum(axis=0).max())
         found, results = {}, self._rows.results(columns, solved, sampled)
         complete(results, columns)
         for name, column in results.items():
             value, *moved = column.reshape(-1, count)
             found[name], error = value, np.linalg.norm(moved - value, axis=0) / _ERROR_STEP
             # The controls can leave next to no sampling error, as for a ridge, and then the iteration's matters.
-            error = np.hypot(error, _USUAL_SHARE * bound * value) * (name not in _OF_THE_DATA)
+            error = np.hypot(error, (_USUAL_SHARE * last_step + converged.accuracy) * value) * (
+                name not in _OF_THE_DATA
+            )
             if name in RATES:  # one that was never seen, or always, is known only to about one case
                 found[name], error = value.clip(0, 1), np.maximum(error, 1 / converged.counts[name])
             found[name + "_theory_se"] = np.where(np.isnan(value), np.nan, error)
