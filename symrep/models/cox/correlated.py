@@ -5,13 +5,15 @@ from typing import Any
 
 from symrep.compiler.formula import Formula
 from symrep.models.cox.functional import Functional
-from symrep.models.regression.sampled.theory import Rows
+from symrep.models.regression.sampled.rows import RowEquations
 from symrep.parameters import Columns
 
 
-def rows(outcome: Any, is_straight: bool) -> Rows:
+def rows(outcome: Any, is_straight: bool) -> RowEquations:
     """One kernel serves every penalty and prior."""
-    return Rows(Functional(Formula(0, "b"), None, outcome, is_straight), ("m", "g", "f"), -1, _results)
+    return RowEquations(
+        Functional(Formula(0, "b"), None, outcome, is_straight), ("m", "g", "f"), -1, _results
+    )
 
 
 def _results(points: Columns, solved: Mapping[str, Any], sampled: Columns) -> Columns:

@@ -216,7 +216,8 @@ class Cox(Regression):
             if not self.is_exact:
                 table["k"] = np.exp(table["log_k"])
             if "t" not in points:
-                table.pop("Lambda0", None), table.pop("Lambda", None)
+                table.pop("Lambda0", None)
+                table.pop("Lambda", None)
                 return
             x = points["shape"] * np.log(points["t"])
             table["Lambda0"] = compiled_laws(self.outcome).baseline_hazard(points, x)
@@ -259,9 +260,7 @@ class Cox(Regression):
     def allowance(self, record: Record) -> Mapping[str, float]:
         from symrep.models.cox.simulation import allowance
 
-        return allowance(
-            record, self.population, self.covariance.axes.variances if self.covariance else self.spectrum
-        )
+        return self.with_uneven_signal(allowance(record, self.population, self.spectrum), record)
 
     def scales(self, record: Record) -> Mapping[str, float]:
         return {"slope": 0.05} if self.penalty.is_kinked else {}  # a lasso may select next to nothing

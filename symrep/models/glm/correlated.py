@@ -7,17 +7,17 @@ from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.models.glm.limits import Limits
 from symrep.models.glm.observed import Observed
-from symrep.models.regression.sampled.theory import Rows
+from symrep.models.regression.sampled.rows import RowEquations
 from symrep.models.regression.teacher import Teacher
 from symrep.parameters import Columns
 from symrep.tables import records
 from symrep.theory import Theory
 
 
-def rows(loss: Formula, teacher: Teacher, observed: tuple[Observed, ...]) -> Rows:
+def rows(loss: Formula, teacher: Teacher, observed: tuple[Observed, ...]) -> RowEquations:
     of_rows = tuple(own for own in observed if own.is_of_rows)
     theory = Theory.of("symrep.models.glm.energy:sampled_system", loss, teacher, of_rows)
-    return Rows(theory, ("mh", "Vh", "qh"), 1, _results, needs_response_ratio=True)
+    return RowEquations(theory, ("mh", "Vh", "qh"), 1, _results, needs_response_ratio=True)
 
 
 def _results(points: Columns, solved: Mapping[str, Any], sampled: Columns) -> Columns:

@@ -414,7 +414,7 @@ class GLM(Regression):
         results, sparsity = {name: nearby[name] for name in self.results}, self.population.sparsity(record)
         allowed = bias.allowance(record, results, self.bounded_penalty, sparsity)
         unjudged = bias.heavy_tailed_losses(record, self.loss, self.limits.problem(record))
-        return allowed | dict.fromkeys(unjudged, np.inf)
+        return self.with_uneven_signal(allowed | dict.fromkeys(unjudged, np.inf), record)
 
     def scales(self, record: Record) -> Mapping[str, float]:
         return bias.scales(self.limits.problem(record), is_additive=self.teacher.law.is_additive)

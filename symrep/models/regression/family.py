@@ -14,10 +14,11 @@ from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import InputError
 from symrep.models.regression.matrix import Axes, read_covariance
 from symrep.models.regression.planted import Planted
-from symrep.models.regression.population import Population
-from symrep.models.regression.sampled.theory import Rows, SampledTheory
+from symrep.models.regression.population import RATES, Population
+from symrep.models.regression.sampled.rows import RowEquations
+from symrep.models.regression.sampled.theory import SampledTheory
 from symrep.models.regression.spectrum import read_spectrum, spread
-from symrep.parameters import Columns, Parameter
+from symrep.parameters import Columns, Parameter, Record
 from symrep.study.options import Option
 from symrep.study.solve import Settings
 
@@ -37,6 +38,8 @@ COVARIANCE = _MatrixOption(
     read=read_covariance,
     name="covariance",
 )
+# Results that a change in the size of the true field moves little.
+_STEADY = ("m", "q", "slope", "scatter", "mse", *RATES, "censored", "Lambda")
 
 
 class Regression(Planted):
@@ -67,7 +70,9 @@ class Regression(Planted):
         """Of p simulated covariates. With a spectrum the fit is a ridge, which is blind to the eigenvectors."""
         return self.covariance.repeated(p) if self.covariance else Axes(spread(self.spectrum, p))
 
-    def sampled_theory(self, rows: Rows, penalty: Formula, observed: Mapping[str, Formula]) -> SampledTheory:
+    def sampled_theory(
+        self, rows: RowEquations, penalty: Formula, observed: Mapping[str, Formula]
+    ) -> SampledTheory:
         """The theory under a covariance matrix."""
         uncorrelated = functools.lru_cache(maxsize=16)(self.uncorrelated)
 
@@ -84,6 +89,20 @@ class Regression(Planted):
         if self.covariance and simulating and values.get("p") is None:
             values = {**values, "p": self.parameters["p"].typical}
         return super().points(values, simulating)
+
+    def with_uneven_signal(self, allowed: Mapping[str, float], record: Record) -> Mapping[str, float]:
+        """An allowance, raised for a matrix whose few large eigenvalues make the signal vary between data sets.
+
+        The two shares were set from simulations of equicorrelated covariates.
+        """
+        if not self.covariance:
+            return allowed
+        eigenvalues = self.covariance.axes.variances
+        variance = 2 * eigenvalues.var() / eigenvalues.mean() ** 2 / record["p"]  # of b0.A.b0, relative
+        return {
+            name: bias + variance * abs(record[name] or 0) * (0.05 if name in _STEADY else 0.3)
+            for name, bias in allowed.items()
+        }
 
     def refuse_steps(self) -> None:
         if self.covariance:

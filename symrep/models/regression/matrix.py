@@ -5,6 +5,7 @@ import os
 from typing import Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from symrep.errors import InputError
 from symrep.models.regression.spectrum import ROUNDING, check_symmetry, read_numbers, real_numbers
@@ -46,7 +47,8 @@ class CovarianceMatrix:
 
     @functools.cached_property
     def axes(self) -> Axes:
-        return Axes(*np.linalg.eigh(self.entries))
+        with threadpool_limits(1):  # with equal eigenvalues, rounding chooses the vectors
+            return Axes(*np.linalg.eigh(self.entries))
 
     def check_multiple(self, p: int) -> None:
         if p % self.size:

@@ -17,7 +17,8 @@ class Gaussians:
 
     def __init__(self, matrix: CovarianceMatrix, count: int, seed: int) -> None:
         axes, self.matrix, self.seed = matrix.axes, matrix, seed
-        self.z = np.random.default_rng([seed, _STREAM, 0]).standard_normal((count, matrix.size))
+        # Drawn for the covariates and then turned, so that the noise does not depend on the choice of axes.
+        self.z = axes.along(np.random.default_rng([seed, _STREAM, 0]).standard_normal((count, matrix.size)))
         self.noise = axes.back(self.z * np.sqrt(axes.variances))
 
 
