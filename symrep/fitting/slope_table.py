@@ -66,7 +66,7 @@ def look_up(table: SlopeTable, centres: np.ndarray, steps: np.ndarray, minimiser
         for j in range(len(steps)):
             middle = np.uint32(lows[j] + half)
             lows[j] += half * np.uint32(b[middle] + steps[j] * slopes[middle] <= centres[j])
-        width -= half
+        width -= width // 2
     for j in range(len(steps)):
         k = np.int64(lows[j])
         low, high = b[k] + steps[j] * slopes[k], b[k + 1] + steps[j] * slopes[k + 1]

@@ -17,6 +17,7 @@ from symrep.numeric.state import (
     EASY,
     FIRST_VALUE,
     GIVEN,
+    IS_GIVEN_UP,
     ITERATE,
     NOT_FOUND,
     PAST_A_POLE,
@@ -77,7 +78,10 @@ def _begin(s: State) -> bool:
 @inner
 def _from_start(s: State, tolerance: float, answer: np.ndarray) -> int:
     is_given = _begin(s)
-    # A coarse quadrature could lead away from the solution that the user started at.
+    # A coarse quadrature could lead away from the solution that the user started at. Only the equations matter for
+    # that, and a result may be a mean that no level settles.
+    for i in range(s.n + s.results):
+        s.scratch[IS_GIVEN_UP, i] = 1.0 if i >= s.n else 0.0
     while is_given and evaluate(s) < math.inf:
         store_values(s, COARSE_VALUE)
         if not refine(s, 1e-3, MAX_TOTAL_LEVEL):

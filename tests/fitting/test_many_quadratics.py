@@ -5,6 +5,7 @@ from symrep.compiler.formula import Formula
 from symrep.fitting import dense
 from symrep.fitting.many_quadratics import Fits, ManyQuadratics
 from symrep.fitting.separable import FormulaSum
+from symrep.fitting.slope_table import look_up, tabulated
 
 SQUARE = Formula("(y - u)**2/2", "u", "y")
 
@@ -25,3 +26,14 @@ def test_each_fit_is_the_dense_fitters(penalty, lam):
         np.testing.assert_allclose(fits.coefficients[k], expected, atol=1e-7)
         assert ((fits.coefficients[k] == 0) == (expected == 0)).all()
     np.testing.assert_allclose(fits.pulls, (responses - fits.coefficients @ X.T) @ X, atol=1e-7)
+
+
+def test_a_slope_table_gives_the_proximal_map_at_shorter_steps():
+    formula, rng = Formula("lam*Abs(b)**1.5", "b"), np.random.default_rng(0)
+    table = tabulated(formula.prox({"lam": 1}), 2.0, 10.0, 1e-6)
+    centres, steps, found = rng.uniform(-5, 5, 500), rng.uniform(0.1, 2, 500), np.empty(500)
+    look_up(table, centres, steps, found)
+    root = np.sqrt(0.5625 * steps**2 + abs(centres)) - 0.75 * steps  # of r**2 + 1.5 step r = abs(centre)
+    np.testing.assert_allclose(found, np.sign(centres) * root**2, atol=1e-6)
+    assert table.covers(found, (centres - found) / steps)
+    assert not table.covers(np.array([100.0]), np.array([15.0]))

@@ -119,6 +119,10 @@ def test_a_result_is_blank_only_if_it_is_infinite():
     )
     assert cauchy["mse"] == pytest.approx(1 - 2 * cauchy["m"] + cauchy["q"], rel=1e-8)
     assert cauchy["test_loss"] is None
+    started = GLM("absolute", LASSO, noise="student").solve(
+        nu=1, alpha=2, S=1, sigma=0.3, sparsity=0.2, lam=0.5, start={"Vh": 1}
+    )
+    assert started["mse"] == pytest.approx(cauchy["mse"], rel=1e-8)
     # This mean of exp(-y u) has its mass some 20 deviations out.
     wide = GLM("exponential", teacher="logistic").solve(alpha=1.5, S=2, lam=1e-8)
     m, spread = wide["m"] / 2, wide["q"] - wide["m"] ** 2 / 4

@@ -57,6 +57,20 @@ def test_standard_errors_are_the_spread_over_seeds():
         assert 0.7 < table[name].std() / table[name + "_theory_se"].mean() < 1.4, name
 
 
+def test_noiseless_data_are_resolved_as_closely_as_any():
+    point = SPARSE | {"sigma": 0, "lam": 1e-3}
+    sampled = GLM(penalty=LASSO, covariance=np.eye(10)).solve(draws=10_000, **point)
+    assert_within_errors(sampled, GLM(penalty=LASSO).solve(**point), ["mse", "scatter", "fpr", "qh"])
+
+
+def test_the_verdict_allows_for_a_signal_that_one_direction_dominates():
+    model = Cox(covariance=(1 + np.eye(100)) / 2)
+    [record] = model.validate(trials=400, jobs=1, draws=500, eta=0.3, **SURVIVAL).to_dict("records")
+    assert record["agrees"]
+    assert record["kappa"] > 1.1 * record["kappa_sim"]
+    assert record["mse"] == pytest.approx(record["mse_sim"], rel=0.03)
+
+
 def test_a_point_does_not_depend_on_its_neighbours():
     swept = GLM(penalty=LASSO, covariance=UNEVEN).sweep(draws=500, seed=3, **SPARSE | {"lam": [2, 0.5]})
     alone = GLM(penalty=LASSO, covariance=UNEVEN).solve(draws=500, seed=3, **SPARSE)

@@ -26,9 +26,12 @@ _OF_THE_DATA = ("S", "S_tilde", "censored", "Lambda0")  # results that do not de
 def answer(rows: RowEquations, converged: Converged, points: Columns, complete: Completion) -> Columns:
     """Each result with `NAME_theory_se`, and `residual` and `error`, at points that share their sample."""
     measured, slopes, signal, count = converged.measured, converged.slopes, converged.signal, size(points)
+    of_the_fits = np.zeros((3, len(measured.values)))
+    of_the_fits[:, :3] = converged.accuracy * local_model.unit_moves(measured.values[:3])
     # In a triangular factor only the first three directions move the overlaps, and so the driver's solution.
-    of_the_fits = converged.accuracy * np.eye(3, len(measured.values))
-    moves = _MOVE * np.linalg.qr(np.vstack([np.nan_to_num(measured.errors), of_the_fits]), mode="r")
+    moves = np.asarray(
+        np.linalg.qr(_MOVE * np.vstack([np.nan_to_num(measured.errors), of_the_fits]), mode="r")
+    )
     # The first sample is the real one, and the last has only the response ratio moved.
     samples = measured.values + np.pad(moves, [(1, 1), (0, 0)])
     ratios = np.full(len(samples), converged.response_ratio[0])
@@ -52,8 +55,8 @@ def answer(rows: RowEquations, converged: Converged, points: Columns, complete: 
     residual = max(np.abs(corrections[0, :3]).max(), solved["residual"][0])
     last_step = max(np.abs(steps[0]).max(), residual)
     # Near a transition, the equations magnify what the fits have left.
-    magnification = np.abs(np.linalg.solve(moves[:3, :3], steps[1:4] - steps[0])).sum(axis=0).max()
-    bounds = {"residual": residual, "error": last_step + converged.accuracy * (1 + magnification)}
+    magnified = of_the_fits[:, :3] @ np.linalg.solve(moves[:3, :3], steps[1:4] - steps[0])
+    bounds = {"residual": residual, "error": last_step + converged.accuracy + np.abs(magnified).sum(axis=0).max()}
     return _with_errors(results, count, _LEFT_OVER * last_step + converged.accuracy, converged) | bounds
 
 

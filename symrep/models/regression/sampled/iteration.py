@@ -22,7 +22,7 @@ FEWEST_DRAWS = 32
 _PILOT_COEFFICIENTS = 8000
 _NEAR, _LONGEST_STEP, _MOST_STEPS = 0.1, 1.0, 40
 _FITS_PER_STEP = 50  # how much more exact the fits are than the step that ends the iteration
-_SHARES = (1.0, 0.8, 0.0)  # of the slopes, to try in turn
+_SHARES: tuple[float, ...] = (1.0, 0.8, 0.0)  # of the slopes, to try in turn
 _NOISIEST_PILOT, _NOISIEST = 0.04, 0.25  # relative standard errors of the response
 
 
@@ -106,7 +106,7 @@ class Iteration:
         """Finely enough for a step of this length. Also gives the relative standard error of the response."""
         if not self._steps_left:
             raise UnsolvedError(
-                f"no solution found: the sampled equations do not converge in {_MOST_STEPS} steps"
+                f"no solution found: the sampled equations do not settle in {_MOST_STEPS} steps"
             )
         self._steps_left -= 1
         measured = self._fits.measure(

@@ -41,6 +41,11 @@ def overlaps_place(w: float, v: float, freedom: float) -> np.ndarray:
     return np.array([math.asinh(w / v), math.log(v), math.log(freedom)])
 
 
+def unit_moves(place: np.ndarray) -> np.ndarray:
+    """How the overlaps' coordinates change if w or v changes by v, or the freedom by itself: one in each row."""
+    return np.array([[1 / math.cosh(place[0]), 0, 0], [-math.tanh(place[0]), 1, 0], [0, 0, 1]])
+
+
 def parameters(
     signal: float, place: np.ndarray, values: np.ndarray, slopes: np.ndarray
 ) -> dict[str, np.ndarray]:
