@@ -22,6 +22,20 @@ def curve(name, model, point, baseline=None, alphas=ALPHAS, **target) -> Case:
     return Case(name, ours, baseline and functools.partial(baseline, alphas), NUMPY, **target)
 
 
+def correlated_lasso() -> Case:
+    """Each run makes its model anew, since a model remembers its last samples."""
+    matrix = 0.8 ** np.abs(np.subtract.outer(np.arange(200), np.arange(200)))
+
+    def ours() -> dict:
+        return GLM(penalty="lam*Abs(b)", covariance=matrix).solve(
+            alpha=0.7, S=1, sigma=0.5, sparsity=0.1, lam=0.5
+        )
+
+    solved = ours()
+    assert solved["mse_theory_se"] < 0.006 * solved["mse"]
+    return Case("lasso, AR(1) covariance of 200 rows: one sampled point", ours, seconds=0.7)
+
+
 def cases() -> Iterator[Case]:
     logistic, point = GLM(loss="logistic", teacher="logistic"), {"S": 1.5, "lam": 0.1}
     baseline = functools.partial(glm.ridge_logistic, **point)
@@ -55,4 +69,5 @@ def cases() -> Iterator[Case]:
     yield curve("ridge-logistic, unbalanced clusters", model, point | {"share": 0.2}, seconds=3e-3)
     model = GLM("logistic", teacher="logistic", data="features", activation="Max(x, 0)")
     yield curve("ridge-logistic, random features", model, point | {"width": 2}, seconds=3e-3)
+    yield correlated_lasso()
     yield curve("ridge-Poisson", GLM(loss="poisson", teacher="poisson"), {"S": 0.5, "lam": 0.5})

@@ -30,7 +30,7 @@ def test_each_fit_is_the_dense_fitters(penalty, lam):
 
 def test_a_slope_table_gives_the_proximal_map_at_shorter_steps():
     formula, rng = Formula("lam*Abs(b)**1.5", "b"), np.random.default_rng(0)
-    table = tabulated(formula.prox({"lam": 1}), 2.0, 10.0, 1e-6)
+    table = tabulated(formula.prox({"lam": 1}), 2.0, 20.0, 1e-6)
     centres, steps, found = rng.uniform(-5, 5, 500), rng.uniform(0.1, 2, 500), np.empty(500)
     look_up(table, centres, steps, found)
     root = np.sqrt(0.5625 * steps**2 + abs(centres)) - 0.75 * steps  # of r**2 + 1.5 step r = abs(centre)

@@ -56,7 +56,10 @@ def answer(rows: RowEquations, converged: Converged, points: Columns, complete: 
     last_step = max(np.abs(steps[0]).max(), residual)
     # Near a transition, the equations magnify what the fits have left.
     magnified = of_the_fits[:, :3] @ np.linalg.solve(moves[:3, :3], steps[1:4] - steps[0])
-    bounds = {"residual": residual, "error": last_step + converged.accuracy + np.abs(magnified).sum(axis=0).max()}
+    bounds = {
+        "residual": residual,
+        "error": last_step + converged.accuracy + np.abs(magnified).sum(axis=0).max(),
+    }
     return _with_errors(results, count, _LEFT_OVER * last_step + converged.accuracy, converged) | bounds
 
 
