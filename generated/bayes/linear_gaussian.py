@@ -1,12 +1,12 @@
 # Written by scripts/generate.py from symrep.models.bayes.energy:system(TypedLaw('Normal(h, sigma)', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('share', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive'))), TypedLaw('Normal(0, S)', None, (('S', 'positive'),)))
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import TINY, counting_rule, inf, log, pi, sqrt, where
+from symrep.numeric.runtime import TINY, inf, log, pi, sqrt, where
 
 SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive', 'sigma': 'nonnegative'},
  'axes': [],
  'tables': [],
- 'rows': 6,
+ 'rows': 1,
  'is_adaptive': False,
  'unknowns': {'qh': 'positive', 'mse': 'positive', 'q': 'positive'},
  'explicit': [True],
@@ -59,44 +59,39 @@ def kernel(settings, work, count):
     work[12] = t24 - (t13 * (t14 * t14))
     work[15] = t5
     t25 = t19 > 0.0
-    n26 = counting_rule(work, 32776, 1.0)
-    s27 = 0.0
-    for i1 in range(n26):
-        s27 += 1.0
-    t28 = 0.5 * s27
-    t29 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
-    t30 = t29 * (1.0 / sqrt(t19 + TINY))
-    t31 = log(t30)
-    t32 = where(t25, t28 - t31, -inf)
-    work[16] = t32
+    t26 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
+    t27 = t26 * (1.0 / sqrt(t19 + TINY))
+    t28 = log(t27)
+    t29 = where(t25, 0.5 - t28, -inf)
+    work[16] = t29
     work[17] = t9
-    t33 = 1.0 / S_4
-    t34 = t33 * t33
-    t35 = (-(1e-30 - (t9 * (qh_6 + t34)))) > 0.0
-    t36 = 2.0 * pi
-    t37 = log(t36)
-    t38 = 0.5 * t37
-    t39 = 0.5 + t38
-    t40 = (0.5 * (1.0 / pi)) * (1.0 / sqrt(t20))
-    t41 = log(t40)
-    t42 = t39 - (alpha_17 * ((0.5 - t38) - t41))
-    t43 = (0.5 * t9) * qh_6
-    t44 = ((0.5 * qh_6) * t8) * t15
-    t45 = t29 * (1.0 / sqrt(t7))
-    t46 = log(t45)
-    t47 = where(t35, -((((t42 + (alpha_17 * t32)) + t43) - t44) + t46), -((t39 - t44) + t46))
-    work[18] = t47
-    work[19] = -(((t42 + t43) - t44) + t46)
+    t30 = 1.0 / S_4
+    t31 = t30 * t30
+    t32 = (-(1e-30 - (t9 * (qh_6 + t31)))) > 0.0
+    t33 = 2.0 * pi
+    t34 = log(t33)
+    t35 = 0.5 * t34
+    t36 = 0.5 + t35
+    t37 = (0.5 * (1.0 / pi)) * (1.0 / sqrt(t20))
+    t38 = log(t37)
+    t39 = t36 - (alpha_17 * ((0.5 - t35) - t38))
+    t40 = (0.5 * t9) * qh_6
+    t41 = ((0.5 * qh_6) * t8) * t15
+    t42 = t26 * (1.0 / sqrt(t7))
+    t43 = log(t42)
+    t44 = where(t32, -((((t39 + (alpha_17 * t29)) + t40) - t41) + t43), -((t36 - t41) + t43))
+    work[18] = t44
+    work[19] = -(((t39 + t40) - t41) + t43)
     work[20] = t22
     work[21] = t9
     work[22] = t16
     work[23] = t5
-    t48 = where(t25, abs(t28) + (abs(t31) + ((1.0 / t30) * t30)), inf)
-    work[24] = t48
+    t45 = where(t25, 0.5 + (abs(t28) + ((1.0 / t27) * t27)), inf)
+    work[24] = t45
     work[25] = t9
-    t49 = 0.5 + (0.5 * (abs(t37) + ((1.0 / t36) * t36)))
-    t50 = t49 + ((t49 + (abs(t41) + ((1.0 / t40) * t40))) * alpha_17)
-    t51 = abs(t46) + ((1.0 / t45) * t45)
-    t52 = where(t35, (((t50 + (t48 * alpha_17)) + t43) + t44) + t51, (t49 + t44) + t51)
-    work[26] = t52
-    work[27] = ((t50 + t43) + t44) + t51
+    t46 = 0.5 + (0.5 * (abs(t34) + ((1.0 / t33) * t33)))
+    t47 = t46 + ((t46 + (abs(t38) + ((1.0 / t37) * t37))) * alpha_17)
+    t48 = abs(t43) + ((1.0 / t42) * t42)
+    t49 = where(t32, (((t47 + (t45 * alpha_17)) + t40) + t41) + t48, (t46 + t41) + t48)
+    work[26] = t49
+    work[27] = ((t47 + t40) + t41) + t48

@@ -1,12 +1,12 @@
 # Written by scripts/generate.py from symrep.models.bayes.energy:system(TypedLaw('Normal(h, sigma)', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('share', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive'))), TypedLaw('Mixture([Normal(0, S/sqrt(sparsity)), 0], [sparsity, 1 - sparsity])', None, (('S', 'positive'), ('sparsity', 'positive'))))
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import TINY, begin_panels, counting_rule, exp, finish_terms, inf, judge_features, judge_terms, log, log1p, next_panels, pi, sigmoid, softplus, sqrt, where
+from symrep.numeric.runtime import TINY, begin_panels, exp, finish_terms, inf, judge_features, judge_terms, log, log1p, next_panels, pi, sigmoid, softplus, sqrt, where
 
 SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive', 'sigma': 'nonnegative', 'sparsity': 'positive'},
  'axes': ['adaptive averages'],
  'tables': [],
- 'rows': 34,
+ 'rows': 29,
  'is_adaptive': True,
  'unknowns': {'qh': 'positive', 'mse': 'positive', 'q': 'positive'},
  'explicit': [True],
@@ -218,86 +218,81 @@ def kernel(settings, work, count):
     work[12] = (((t147 * t103) * t117) + t154) + ((t155 * t124) + t158)
     work[15] = t6
     t159 = t128 > 0.0
-    n160 = counting_rule(work, 950504, 1.0)
-    s161 = 0.0
-    for i1 in range(n160):
-        s161 += 1.0
-    t162 = 0.5 * s161
-    t163 = t22 * (1.0 / sqrt(t128 + TINY))
-    t164 = log(t163)
-    t165 = where(t159, t162 - t164, -inf)
-    work[16] = t165
+    t160 = t22 * (1.0 / sqrt(t128 + TINY))
+    t161 = log(t160)
+    t162 = where(t159, 0.5 - t161, -inf)
+    work[16] = t162
     work[17] = t113
-    t166 = 1.0 / S_5
-    t167 = t166 * t166
-    t168 = (-(1e-30 - ((qh_7 + t167) * t113))) > 0.0
-    t169 = 0.5 * (1.0 / pi)
-    t170 = sqrt(t130)
-    t171 = 1.0 / t170
-    t172 = t169 * t171
-    t173 = log(t172)
-    t174 = 0.5 - (alpha_126 * ((0.5 - t19) - t173))
-    t175 = work[655518]
+    t163 = 1.0 / S_5
+    t164 = t163 * t163
+    t165 = (-(1e-30 - ((qh_7 + t164) * t113))) > 0.0
+    t166 = 0.5 * (1.0 / pi)
+    t167 = sqrt(t130)
+    t168 = 1.0 / t167
+    t169 = t166 * t168
+    t170 = log(t169)
+    t171 = 0.5 - (alpha_126 * ((0.5 - t19) - t170))
+    t172 = work[655518]
+    t173 = exp(t172)
+    t174 = sparsity_4 * (t90 * t173)
+    t175 = work[688294]
     t176 = exp(t175)
-    t177 = sparsity_4 * (t90 * t176)
-    t178 = work[688294]
-    t179 = exp(t178)
-    t180 = t91 * t179
-    t181 = t103 * t180
-    t182 = (0.5 * t113) * qh_7
-    t183 = where(t168, -((((t174 + (alpha_126 * t165)) + t177) + t181) + t182), -((0.5 + t177) + t181))
-    work[18] = t183
-    work[19] = -(((t174 + t177) + t181) + t182)
-    t184 = ((where(t78 == 0.0, 0.0, 1.0) * t93) + (t93 * abs(t78))) * t10
-    t185 = ((where(t79 == 0.0, 0.0, 1.0) * t101) + (t101 * abs(t79))) * t99
-    t186 = 1.0 + sparsity_4
-    t187 = ((where(t80 == 0.0, 0.0, 1.0) * t105) + (t105 * abs(t80))) * t10
-    t188 = ((where(t81 == 0.0, 0.0, 1.0) * t110) + (t110 * abs(t81))) * t108
-    t189 = abs(t103)
-    t190 = ((t184 + t185) * sparsity_4) + ((t186 * abs(t112)) + ((t187 + t188) * t189))
-    t191 = ((t190 + t128) + t129) + TINY
-    work[20] = (t132 * t191) * alpha_126
-    work[21] = t190
-    t192 = ((where(t82 == 0.0, 0.0, 1.0) * t116) + (t116 * abs(t82))) * abs(t114)
-    t193 = ((where(t83 == 0.0, 0.0, 1.0) * t123) + (t123 * abs(t83))) * t121
-    work[22] = (((t186 * t108) * abs(t117)) + t192) + t193
+    t177 = t91 * t176
+    t178 = t103 * t177
+    t179 = (0.5 * t113) * qh_7
+    t180 = where(t165, -((((t171 + (alpha_126 * t162)) + t174) + t178) + t179), -((0.5 + t174) + t178))
+    work[18] = t180
+    work[19] = -(((t171 + t174) + t178) + t179)
+    t181 = ((where(t78 == 0.0, 0.0, 1.0) * t93) + (t93 * abs(t78))) * t10
+    t182 = ((where(t79 == 0.0, 0.0, 1.0) * t101) + (t101 * abs(t79))) * t99
+    t183 = 1.0 + sparsity_4
+    t184 = ((where(t80 == 0.0, 0.0, 1.0) * t105) + (t105 * abs(t80))) * t10
+    t185 = ((where(t81 == 0.0, 0.0, 1.0) * t110) + (t110 * abs(t81))) * t108
+    t186 = abs(t103)
+    t187 = ((t181 + t182) * sparsity_4) + ((t183 * abs(t112)) + ((t184 + t185) * t186))
+    t188 = ((t187 + t128) + t129) + TINY
+    work[20] = (t132 * t188) * alpha_126
+    work[21] = t187
+    t189 = ((where(t82 == 0.0, 0.0, 1.0) * t116) + (t116 * abs(t82))) * abs(t114)
+    t190 = ((where(t83 == 0.0, 0.0, 1.0) * t123) + (t123 * abs(t83))) * t121
+    work[22] = (((t183 * t108) * abs(t117)) + t189) + t190
     work[23] = t6
-    t194 = where(t159, abs(t162) + (abs(t164) + ((1.0 / t163) * t163)), inf)
-    work[24] = t194
-    t195 = t81 == t81
-    t196 = t80 == t80
-    t197 = t79 == t79
-    t198 = t78 == t78
-    t199 = inf > t92
-    t200 = where(t198, t190, where(t199, -1.0, t190))
-    t201 = inf > t100
-    t202 = where(t197, t200, where(t201, -1.0, t200))
-    t203 = inf > t104
-    t204 = where(t196, t202, where(t203, -1.0, t202))
-    t205 = inf > t109
-    work[25] = where(t195, t204, where(t205, -1.0, t204))
-    t206 = t91 == t91
-    t207 = t90 == t90
-    t208 = ((t171 * t171) * ((0.5 * (1.0 / (t170 + 1e-160))) * t191)) * t169
-    t209 = (0.5 + (0.5 * (abs(t18) + ((1.0 / t17) * t17)))) + (abs(t173) + ((1.0 / t172) * t208))
-    t210 = 0.5 + (t209 * alpha_126)
-    t211 = ((where(t90 == 0.0, 0.0, 1.0) * t176) + (t176 * abs(t90))) * sparsity_4
-    t212 = ((where(t91 == 0.0, 0.0, 1.0) * t179) + (t179 * abs(t91))) * t189
-    t213 = (t186 * abs(t180)) + t212
-    t214 = (0.5 * t190) * qh_7
-    t215 = where(t168, (((t210 + (t194 * alpha_126)) + t211) + t213) + t214, (0.5 + t211) + t213)
-    t216 = where(t198, t215, where(t199, -1.0, t215))
-    t217 = where(t197, t216, where(t201, -1.0, t216))
-    t218 = where(t196, t217, where(t203, -1.0, t217))
-    t219 = where(t195, t218, where(t205, -1.0, t218))
-    t220 = inf > t175
-    t221 = where(t207, t219, where(t220, -1.0, t219))
-    t222 = inf > t178
-    work[26] = where(t206, t221, where(t222, -1.0, t221))
-    t223 = ((t210 + t211) + t213) + t214
-    t224 = where(t198, t223, where(t199, -1.0, t223))
-    t225 = where(t197, t224, where(t201, -1.0, t224))
-    t226 = where(t196, t225, where(t203, -1.0, t225))
-    t227 = where(t195, t226, where(t205, -1.0, t226))
-    t228 = where(t207, t227, where(t220, -1.0, t227))
-    work[27] = where(t206, t228, where(t222, -1.0, t228))
+    t191 = where(t159, 0.5 + (abs(t161) + ((1.0 / t160) * t160)), inf)
+    work[24] = t191
+    t192 = t81 == t81
+    t193 = t80 == t80
+    t194 = t79 == t79
+    t195 = t78 == t78
+    t196 = inf > t92
+    t197 = where(t195, t187, where(t196, -1.0, t187))
+    t198 = inf > t100
+    t199 = where(t194, t197, where(t198, -1.0, t197))
+    t200 = inf > t104
+    t201 = where(t193, t199, where(t200, -1.0, t199))
+    t202 = inf > t109
+    work[25] = where(t192, t201, where(t202, -1.0, t201))
+    t203 = t91 == t91
+    t204 = t90 == t90
+    t205 = ((t168 * t168) * ((0.5 * (1.0 / (t167 + 1e-160))) * t188)) * t166
+    t206 = (0.5 + (0.5 * (abs(t18) + ((1.0 / t17) * t17)))) + (abs(t170) + ((1.0 / t169) * t205))
+    t207 = 0.5 + (t206 * alpha_126)
+    t208 = ((where(t90 == 0.0, 0.0, 1.0) * t173) + (t173 * abs(t90))) * sparsity_4
+    t209 = ((where(t91 == 0.0, 0.0, 1.0) * t176) + (t176 * abs(t91))) * t186
+    t210 = (t183 * abs(t177)) + t209
+    t211 = (0.5 * t187) * qh_7
+    t212 = where(t165, (((t207 + (t191 * alpha_126)) + t208) + t210) + t211, (0.5 + t208) + t210)
+    t213 = where(t195, t212, where(t196, -1.0, t212))
+    t214 = where(t194, t213, where(t198, -1.0, t213))
+    t215 = where(t193, t214, where(t200, -1.0, t214))
+    t216 = where(t192, t215, where(t202, -1.0, t215))
+    t217 = inf > t172
+    t218 = where(t204, t216, where(t217, -1.0, t216))
+    t219 = inf > t175
+    work[26] = where(t203, t218, where(t219, -1.0, t218))
+    t220 = ((t207 + t208) + t210) + t211
+    t221 = where(t195, t220, where(t196, -1.0, t220))
+    t222 = where(t194, t221, where(t198, -1.0, t221))
+    t223 = where(t193, t222, where(t200, -1.0, t222))
+    t224 = where(t192, t223, where(t202, -1.0, t223))
+    t225 = where(t204, t224, where(t217, -1.0, t224))
+    work[27] = where(t203, t225, where(t219, -1.0, t225))

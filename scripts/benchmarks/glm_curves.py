@@ -7,18 +7,18 @@ import numpy as np
 from benchmarks.baselines import glm
 from benchmarks.harness import Case
 
-from symrep import GLM
+from symrep import GLM, Bayes
 
 ALPHAS = np.linspace(0.5, 10, 50)
 NUMPY = "NumPy/SciPy by hand"
 
 
-def curve(name, model, point, baseline=None, alphas=ALPHAS, **target) -> Case:
+def curve(name, model, point, baseline=None, alphas=ALPHAS, results=("m", "q", "V"), **target) -> Case:
     ours = functools.partial(model.sweep, alpha=alphas, **point)
     table = ours()
     assert (table.status == "ok").all() and table.error.max() <= 1e-9
     if baseline:
-        np.testing.assert_allclose(table[["m", "q", "V"]], baseline(alphas), rtol=1e-7)
+        np.testing.assert_allclose(table[[*results]], baseline(alphas), rtol=1e-7)
     return Case(name, ours, baseline and functools.partial(baseline, alphas), NUMPY, **target)
 
 
@@ -70,4 +70,12 @@ def cases() -> Iterator[Case]:
     model = GLM("logistic", teacher="logistic", data="features", activation="Max(x, 0)")
     yield curve("ridge-logistic, random features", model, point | {"width": 2}, seconds=3e-3)
     yield correlated_lasso()
+    point = {"S": 1, "sigma": 0}
+    baseline = functools.partial(glm.bayes_probit, **point)
+    yield curve("Bayes, probit teacher", Bayes("probit"), point, baseline, results=["mse"], seconds=2e-3)
+    yield curve("Bayes, logistic teacher", Bayes("logistic"), {"S": 1.5})
+    point = {"S": 1, "sigma": 0.02, "sparsity": 0.1}
+    yield curve(
+        "Bayes, sparse signal through its hard phase", Bayes(), point, alphas=np.linspace(0.05, 0.6, 50)
+    )
     yield curve("ridge-Poisson", GLM(loss="poisson", teacher="poisson"), {"S": 0.5, "lam": 0.5})

@@ -12,6 +12,7 @@ import numpy as np
 
 from symrep.errors import InputError
 from symrep.parameters import LIMIT, Record
+from symrep.study.best_possible import with_bayes_limit
 from symrep.study.model import Model
 from symrep.study.solve import Settings, predictions
 from symrep.tables import output, records
@@ -24,10 +25,16 @@ def chosen(model: Model, text: str | None) -> list[str]:
     return model.result_names(name.strip() for name in text.split(",")) if text else []
 
 
-def check_against(model: Model, arguments: Namespace, found: Sequence[str] = ()) -> None:
+def check_figure(model: Model, arguments: Namespace, found: Sequence[str] = ()) -> None:
     """Before the work that is to be plotted."""
     if arguments.against is not None and not arguments.plot:
         raise InputError("--against chooses a figure's horizontal axis: add --plot FILE")
+    if arguments.bayes and not arguments.plot:
+        raise InputError(
+            "--bayes adds a line to a figure: add --plot FILE, or use `symrep solve bayes` for its numbers"
+        )
+    if arguments.bayes:
+        model.bayes_limit()
     if arguments.against is not None and arguments.against not in found:
         model.result_names([arguments.against])
 
@@ -63,7 +70,7 @@ def results(
     failed = any(row["status"] != "ok" or not row.get("agrees", True) for row in rows)
     if arguments.plot:
         try:
-            _draw(model, rows, shown, settings, found, Path(arguments.plot), arguments.against)
+            _draw(model, rows, shown, settings, found, arguments)
         except InputError as cause:
             if not failed:
                 raise
@@ -202,8 +209,7 @@ def _draw(
     shown: list[str],
     settings: Settings | None,
     found: Sequence[str],
-    path: Path,
-    against: str | None,
+    arguments: Namespace,
 ) -> None:
     from symrep.plots import figures
     from symrep.plots import results as plots
@@ -211,13 +217,17 @@ def _draw(
     figure = None
     if (
         len(rows) == 1
-        and not (shown or settings or against)
+        and not (shown or settings or arguments.against or arguments.bayes)
         and "residual" in rows[0]
         and rows[0]["status"] == "ok"
     ):
         figure = model.portrait({name: rows[0][name] for name in model.parameters if name in rows[0]})
     curve = _theory_curve(model, rows, settings) if settings else []
-    figures.save(figure or plots.plot(model, rows, shown, curve, found, against), path)
+    if arguments.bayes:
+        rows, curve = with_bayes_limit(model, rows), with_bayes_limit(model, curve)
+    figures.save(
+        figure or plots.plot(model, rows, shown, curve, found, arguments.against), Path(arguments.plot)
+    )
 
 
 def _theory_curve(model: Model, rows: list[Record], settings: Settings) -> list[Record]:

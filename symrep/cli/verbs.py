@@ -36,10 +36,11 @@ def _add_results(parser: ArgumentParser, saving: str) -> None:
     add_outputs(parser, saving)
 
 
-def _add_against(parser: ArgumentParser) -> None:
+def _add_figure_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--against", metavar="RESULT", help="plot against this, not against the varied parameter"
     )
+    parser.add_argument("--bayes", action="store_true", help="also plot the least error of any estimator")
 
 
 def _add_solve(parser: ArgumentParser) -> None:
@@ -51,7 +52,7 @@ def _add_solve(parser: ArgumentParser) -> None:
     parser.add_argument("--maximize", metavar="RESULT", help="its value with the greatest result")
     parser.add_argument("--all", action="store_true", help="list every solution, stable or not")
     _add_trace(parser)
-    _add_against(parser)
+    _add_figure_options(parser)
 
 
 def _add_trace(parser: ArgumentParser) -> None:
@@ -64,7 +65,7 @@ def _add_campaign(parser: ArgumentParser) -> None:
     parser.add_argument("--jobs", metavar="J", help="processes (default: every core, if the job is long)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler")
     _add_results(parser, "add each finished point to this .csv or .json; a rerun resumes")
-    _add_against(parser)
+    _add_figure_options(parser)
 
 
 def _add_simulate(parser: ArgumentParser) -> None:
@@ -156,7 +157,7 @@ def _solve(model: Model, arguments: Namespace, values: Values) -> int:
     path = _destination(arguments, output.TABLE_EXTENSIONS, adding=not arguments.all)
     settings, shown = _settings(arguments), report.chosen(model, arguments.show)
     found = found_names(arguments.find) * bool(arguments.find)
-    report.check_against(model, arguments, found)
+    report.check_figure(model, arguments, found)
     goal = {name: getattr(arguments, name) for name in ("find", "where", "minimize", "maximize")}
     table = model.tabulate(**settings._asdict(), **goal, all=arguments.all, **_parameters(model, values))
     sampled = any(name.endswith("_theory_se") for name in table)
@@ -201,7 +202,7 @@ def _simulate(model: Model, arguments: Namespace, values: Values) -> int:
     from symrep.study.campaigns.simulate import simulations
 
     shown = report.chosen(model, arguments.show)
-    report.check_against(model, arguments)
+    report.check_figure(model, arguments)
     plan = Plan.checked(*_campaign(arguments))
     return report.results(model, *simulations(model, _parameters(model, values), plan), arguments, shown)
 
@@ -210,7 +211,7 @@ def _validate(model: Model, arguments: Namespace, values: Values) -> int:
     from symrep.study.campaigns.simulate import validations
 
     shown, settings = report.chosen(model, arguments.show), _settings(arguments)
-    report.check_against(model, arguments)
+    report.check_figure(model, arguments)
     plan = Plan.checked(*_campaign(arguments), arguments.resolution, arguments.budget)
     rows, origin = validations(model, _parameters(model, values), plan, settings)
     return report.results(model, rows, origin, arguments, shown, settings)

@@ -27,6 +27,8 @@ from symrep.plots.panels import (
 from symrep.tables import output
 from symrep.tables.records import misses
 
+_LIMITED = ("mse", "test_error")  # the results that no estimator can have below the Bayes limit
+
 
 def plot(
     model: Plottable,
@@ -50,7 +52,10 @@ def plot(
         if not (shown := [name for name in shown if name != against]):
             raise InputError(f"choose another result to plot against {against}")
     series = list(dict.fromkeys(tuple(record[name] for name in others) for record in records))
-    is_single = not (found or against or validated or simulated) and len(records) == len(
+    limits = [name for name in shown if name in _LIMITED and f"{name}_bayes" in names]
+    if "mse_bayes" in names and (against or not limits):
+        raise InputError(f"the Bayes limit is drawn for {' or '.join(_LIMITED)}, against a parameter")
+    is_single = not (found or against or validated or simulated or limits) and len(records) == len(
         {(r[across], *(r[n] for n in others)) for r in records}
     )
     if (
@@ -70,11 +75,14 @@ def plot(
                     _draw_theory(axes, line or points, across, name, colour, against)
                 if simulated or validated:
                     _draw_simulation(axes, points, across, name, "_sim" * validated, colour, against)
+                if name in limits:
+                    _draw_limit(axes, line or points, across, name)
             along = f"{label(against)}, as {label(across)} varies" if against else label(across)
             axes.set(xlabel=along, ylabel=label(name))
-            set_scales(
-                axes, numbers(records, against or across), numbers(records, name), is_result=bool(against)
+            heights = np.append(
+                numbers(records, name), numbers(records, f"{name}_bayes") if name in limits else []
             )
+            set_scales(axes, numbers(records, against or across), heights, is_result=bool(against))
         keys = [
             Line2D([], [], color=colour, label=settings(dict(zip(others, key, strict=True))))
             for key, colour in zip(series, colours, strict=False)
@@ -82,6 +90,8 @@ def plot(
         ]
         if validated:
             keys += _validation_keys(colours[0] if len(series) == 1 else "0.3", records, shown)
+        if limits:
+            keys += _limit_keys(records, limits)
         add_legend(figure, keys)
     return figure
 
@@ -146,6 +156,25 @@ def _draw_theory(
         axes.errorbar(
             x, y, numbers(records, name + "_tolerance"), fmt="none", color=colour, alpha=0.15, lw=14
         )
+
+
+def _draw_limit(axes: Axes, records: Sequence[Record], across: str, name: str) -> None:
+    records = sorted(records, key=lambda record: record[across])
+    x, style = _positions(records, across), {"marker": "_", "markersize": 14} if len(records) == 1 else {}
+    axes.plot(x, numbers(records, f"{name}_bayes"), color="0.2", ls="--", lw=1, **style)
+    if name == "mse" and _is_ever_hard(records):
+        axes.plot(x, numbers(records, "mse_amp_bayes"), color="0.2", ls=":", lw=1, **style)
+
+
+def _is_ever_hard(records: Sequence[Record]) -> bool:
+    return bool((numbers(records, "mse_amp_bayes") > numbers(records, "mse_bayes")).any())
+
+
+def _limit_keys(records: Sequence[Record], limits: list[str]) -> list[Line2D]:
+    lines = {"Bayes-optimal": "--"} | (
+        {"message passing": ":"} if "mse" in limits and _is_ever_hard(records) else {}
+    )
+    return [Line2D([], [], color="0.2", ls=style, lw=1, label=text) for text, style in lines.items()]
 
 
 def _draw_simulation(

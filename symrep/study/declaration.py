@@ -173,6 +173,10 @@ class Declaration:
         """The figure for a single solved point, if the model has one."""
         return None
 
+    def bayes_limit(self) -> Declaration:
+        """The model of the best estimate from the same data, which a figure may draw beneath this one."""
+        raise InputError(f"{self.name} has no Bayes limit to draw: glm has one")
+
     def screen(self) -> Screen:
         """The theory that an exported solver solves, and the checks by which it refuses what the model does."""
         from symrep.export.screening import Screen  # which imports numba

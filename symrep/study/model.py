@@ -13,6 +13,7 @@ import numpy as np
 
 from symrep.errors import InputError, UnsolvedError
 from symrep.parameters import Columns, Parameter, Record, one_number, unknown
+from symrep.study.best_possible import with_bayes_limit
 from symrep.study.branches.follower import Span
 from symrep.study.campaigns.plan import TRIALS, Plan
 from symrep.study.campaigns.simulable import Guarded, Simulator, is_built_in
@@ -314,10 +315,18 @@ class Model(Declaration):
 
         return generate(self, self.derive, target, output, values, tests=tests)
 
-    def plot(self, table: DataFrame, results: Sequence[str] = (), against: str | None = None) -> Figure:
+    def plot(
+        self,
+        table: DataFrame,
+        results: Sequence[str] = (),
+        against: str | None = None,
+        *,
+        bayes: bool = False,
+    ) -> Figure:
         """A figure of what `sweep`, `trace`, `simulate` or `validate` returned, with a panel for each result.
 
         `against` is a result to put on the horizontal axis, in place of the parameter that varies.
+        `bayes` adds the least error that any estimator could have.
         """
         from symrep.plots.results import plot
 
@@ -326,13 +335,14 @@ class Model(Declaration):
         if "trace" in table.attrs:
             from symrep.study.diagram import figure
 
-            if against:
+            if against or bayes:
                 raise InputError(
-                    "a trace is plotted against its parameter: use sweep to plot against a result"
+                    "a trace is plotted by itself, against its parameter: use sweep for other figures"
                 )
             return figure(
                 self, rows, Span(*table.attrs["trace"]), Settings(*table.attrs["settings"]), results
             )
+        rows = with_bayes_limit(self, rows) if bayes else rows
         return plot(self, rows, results, found=table.attrs.get("find", ()), against=against)
 
     def is_convex(self, points: Columns) -> bool:

@@ -14,6 +14,7 @@ from symrep.symbolic.functions import (
     Log1p,
     LogCosh,
     LogErfc,
+    OnFixedRules,
     Sigmoid,
     Softplus,
     UpperTail,
@@ -141,6 +142,8 @@ def _split_exponential(term: sp.Expr) -> Scaled:
 @functools.cache
 def rescaled(expression: sp.Basic) -> sp.Basic:
     """`expression` with the exponential growth taken out of the parts of its logarithms and quotients."""
+    if isinstance(expression, OnFixedRules):  # which is in its final form
+        return expression
     expression = rebuilt(expression, [rescaled(argument) for argument in expression.args])
     if isinstance(expression, sp.log):
         mantissa, scale = scaled(expression.args[0])

@@ -115,3 +115,19 @@ def lasso(alphas, S, sigma, sparsity, lam):
 
     pairs = _curve(residual, alphas, [0.1, 0.5], lambda *pair: pair)
     return np.array([overlaps(*pair, alpha) for pair, alpha in zip(pairs, alphas, strict=True)])
+
+
+def bayes_probit(alphas, S, sigma):
+    """The posterior mean's error under a Gaussian prior. The field is scaled to where its integrand lies."""
+    z, w = _hermite(60)
+
+    def residual(x, alpha):
+        qh = np.exp(x[0])
+        mse = S**2 / (1 + qh * S**2)
+        total, v = S**2 + sigma**2, mse + sigma**2
+        t = z * np.sqrt((S**2 - mse) / total)
+        return [
+            np.log(alpha * 2 * (w @ (1 / special.erfcx(t / np.sqrt(2)))) / (np.pi * np.sqrt(v * total) * qh))
+        ]
+
+    return _curve(residual, alphas, [1.0], lambda qh: (S**2 / (1 + qh * S**2),))

@@ -28,7 +28,8 @@ class Coefficient:
         self._parts = [
             (chance * share, own) for chance, law in components(prior) for share, own in _listed(law)
         ]
-        self.posterior = _posterior(Mixture(*reversed([*zip(*self._parts, strict=True)])))
+        chances, laws = zip(*self._parts, strict=True)
+        self.posterior = _posterior(Mixture(laws, chances))
 
     def mean(self, quantity: Quantity) -> sp.Expr:
         """Z is the mean over b of exp(qh r b - qh b**2/2), so its slope in the field qh r is the posterior mean."""

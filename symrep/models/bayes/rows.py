@@ -20,7 +20,6 @@ from symrep.symbolic.functions import (
     Chance,
     IsNegative,
     OnFixedRules,
-    UpperTail,
     Where,
     absolute,
     rebuilt,
@@ -30,7 +29,6 @@ from symrep.symbolic.law_surveys import is_additive, may_peak
 from symrep.symbolic.laws import Density, Law, Poisson
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Average, LogIntegral, Minimum, substitute
-from symrep.symbolic.reduction import reduced
 from symrep.symbolic.system import prepared
 
 omega, t = sp.symbols("omega t", real=True)
@@ -162,12 +160,12 @@ class SignRow(ListedRow):
 
     def mean(self, quantity: Quantity, known: sp.Expr, unknown: sp.Expr) -> sp.Expr:
         """One label stands for both."""
-        chance = reduced(Average(substitute(self._chances[sp.S.One], {h: omega + sp.sqrt(v) * z}), z))
+        chance = Normal(omega, sp.sqrt(v)).sf(0)
         own = sp.log(chance)
         return self._over_fields(2 * chance * quantity(own, own.diff(omega)), known, unknown)
 
     def test_error(self, known: sp.Expr, unknown: sp.Expr) -> sp.Expr:
-        return self._over_fields(Where(omega, 2 * UpperTail(omega / sp.sqrt(v)), 0), known, unknown)
+        return self._over_fields(Where(omega, 2 * Normal(omega, sp.sqrt(v)).cdf(0), 0), known, unknown)
 
     def _over_fields(self, body: sp.Expr, known: sp.Expr, unknown: sp.Expr) -> sp.Expr:
         """The body falls like a Gaussian of the variance v, so the nodes are drawn in to where it is."""
@@ -243,7 +241,7 @@ class ContinuousRow(Row):
     def noise_entropy(self, power: sp.Expr) -> sp.Expr:
         chances, laws = zip(*likelihoods.continuous_parts(self.law, h), strict=True)
         widened = [Normal(law.centre, law.width) if isinstance(law, Normal) else law for law in laws]
-        entropy = self._entropy(Mixture(widened, chances), power)
+        entropy = self._entropy(Mixture(widened, chances) if widened[1:] else widened[0], power)
         for chance, law in zip(chances, laws, strict=True):
             if isinstance(law, LocationScale) and law.centre.has(h) and not (chance * law.scale).has(h):
                 entropy = Where((chance * law.scale) ** 2, entropy, Where(chance, -sp.oo, entropy))

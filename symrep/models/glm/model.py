@@ -371,6 +371,15 @@ class GLM(Regression):
     def nearness(self, point: Record, result: str, target: float) -> float | None:
         return self.vanishing.nearness_to_recovery(point, result, target) if is_vanishing(point) else None
 
+    def bayes_limit(self) -> Declaration:
+        from symrep.models.bayes.model import Bayes
+
+        if self.data or self.has_spectrum or self.has_intercept:
+            raise InputError(
+                "the Bayes limit is known only for independent Gaussian covariates, with no intercept"
+            )
+        return Bayes(self.options["teacher"], self.noise, self.options["prior"])
+
     def screen(self) -> Screen:
         self.refuse_export()
         is_regular = self._is_named_loss and self.penalty.text in (RIDGE, LASSO, "0") and not self.bounds
