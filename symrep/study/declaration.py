@@ -81,6 +81,13 @@ class Declaration:
         """
         return None if self.predicts_by_itself else self.theory
 
+    def rough_solutions(self, points: Columns) -> Columns | None:
+        """All of that theory's solutions at these points, roughly: columns of its parameters and iterated unknowns.
+
+        With None, they are searched for.
+        """
+        return None
+
     def objections(self, table: Mapping[str, np.ndarray]) -> list[str]:
         """For each solution of that theory, why it is outside the model, or "". `table` has parameters and results."""
         return [""] * len(table["error"])

@@ -120,6 +120,8 @@ def chart(
                 return places_of(follower, table | some, [status == "ok" for status in table["status"]])
         return np.empty((0, len(follower.names)))
 
+    if (rough := model.rough_solutions(some)) is not None:
+        return Atlas(follower, places_of(follower, rough), suffice=True)
     if model.is_convex(some):
         return Atlas(follower, own_solutions(), suffice=True)
     # The driver alone would find what a search from its starting values does, and is not worth its time.

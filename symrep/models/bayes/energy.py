@@ -104,7 +104,7 @@ def system(teacher: TypedLaw, prior: TypedLaw, follows_edges: bool = False) -> S
     observables = {
         "prior_variance": variance,
         "noise_entropy": noise_entropy,
-        "mse_amp": mse,
+        **({} if follows_edges else {"mse_amp": mse}),  # which `curve.py` replaces
         "information": Where(is_uncertain, objective - alpha * noise_entropy, coefficient.information),
     }
     if teacher.is_binary:

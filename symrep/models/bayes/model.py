@@ -97,8 +97,14 @@ class Bayes(Planted):
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         if settings.start:
             raise InputError("bayes finds all its solutions, and takes no starting values: --all lists them")
+        return solving.solve(self._theory_at(points), points)
+
+    def _theory_at(self, points: Columns) -> Theory:
         is_dense = self.population.prior.is_short_form and (points["sparsity"] == 1).all()
-        return solving.solve(self.dense_theory if is_dense else self.theory, points)
+        return self.dense_theory if is_dense else self.theory
+
+    def rough_solutions(self, points: Columns) -> Columns | None:
+        return solving.rough_solutions(self._theory_at(points), points)
 
     def branching(self, points: Columns) -> Theory:
         return self._with_edges

@@ -225,9 +225,8 @@ class ContinuousRow(Row):
             centre, there = substitute(_centre(law), {h: omega}), {omega: sp.S.Zero if is_plain else field}
             if isinstance(law, Normal) and _is_linear(law) and h not in chance.free_symbols:
                 spread = sp.sqrt(law.centre.diff(h) ** 2 * v + law.width**2)
-                return chance * Average(
-                    substitute(Average(substitute(body, {y: centre + spread * t}), t), there), xi
-                )
+                mean = Average(substitute(body, {y: centre + spread * t}), t)
+                return chance * Average(substitute(mean if is_plain else self._quickly(mean), there), xi)
             # Otherwise y's own density is the evidence.
             own = sp.exp(_log_evidence(chance * likelihoods.density(law, y, h)))
             place = {y: centre + _spread(law, centre) * t}

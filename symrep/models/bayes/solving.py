@@ -12,6 +12,7 @@ from symrep.models.bayes import curve as on_curve
 from symrep.models.bayes.curve import LOG_ALPHA, LOG_QH, MOST_SAMPLES, REFUSALS, SAMPLE_SIZE, SLOPE
 from symrep.numeric.state import OUTCOME_COLUMNS
 from symrep.parameters import Columns
+from symrep.tables import records
 from symrep.theory import TOLERANCE, Theory
 
 _CURVE_SIZE = SAMPLE_SIZE * MOST_SAMPLES + 1
@@ -34,15 +35,21 @@ def solve(theory: Theory, points: Columns) -> dict[str, Any]:
     return table | {"status": status.tolist()}
 
 
-def _along_alpha(theory: Theory, rows: np.ndarray) -> dict[str, Any]:
-    points = dict(zip(theory.parameters, rows.T, strict=True))
-    alphas, state, curve = points["alpha"], theory.state({}, {}), np.empty(_CURVE_SIZE)
-    least, most = alphas.min(), alphas.max()
-    state.settings[: state.parameters] = rows[0]
-    count = on_curve.scan(state, alphas[0], least, most, curve)
+def _scanned(theory: Theory, row: np.ndarray, alphas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The curve through a row of parameters, and a view of its samples, from the least qh up."""
+    state, curve = theory.state({}, {}), np.empty(_CURVE_SIZE)
+    state.settings[: state.parameters] = row
+    count = on_curve.scan(state, alphas[0], alphas.min(), alphas.max(), curve)
     if count < 0:
         raise InputError(REFUSALS[on_curve.CERTAIN])
-    samples = curve[: SAMPLE_SIZE * count].reshape(-1, SAMPLE_SIZE)[::-1]
+    return curve, curve[: SAMPLE_SIZE * count].reshape(-1, SAMPLE_SIZE)[::-1]
+
+
+def _along_alpha(theory: Theory, rows: np.ndarray) -> dict[str, Any]:
+    points = dict(zip(theory.parameters, rows.T, strict=True))
+    alphas = points["alpha"]
+    curve, samples = _scanned(theory, rows[0], alphas)
+    count, least, most = len(samples), alphas.min(), alphas.max()
     heights = samples[:, LOG_ALPHA]
     if (
         count
@@ -58,7 +65,7 @@ def _along_alpha(theory: Theory, rows: np.ndarray) -> dict[str, Any]:
         table["status"] = [REFUSALS[on_curve.UNSCANNED]] * len(rows)
     left = [row for row, status in enumerate(table["status"]) if status != "ok"] if count else []
     for row in left:
-        answers, best = np.zeros((2, 1, state.n + state.results + OUTCOME_COLUMNS))
+        answers, best = np.zeros((2, 1, len(theory.values) + OUTCOME_COLUMNS))
         curve[-1] = alphas[row]
         code = on_curve.solve_on_curve(
             theory.state({}, {}), rows[[row]], TOLERANCE, answers, curve, count, best[0]
@@ -67,6 +74,32 @@ def _along_alpha(theory: Theory, rows: np.ndarray) -> dict[str, Any]:
         for name, column in theory.columns.items():
             table[name][row] = np.nan if code else answers[0, column]
     return table
+
+
+def rough_solutions(theory: Theory, points: Columns) -> Columns | None:
+    """Each place where a point's curve passes its alpha, and each end of the curve that is an edge."""
+    found = []
+    for point in records.rows(dict(points)):
+        _, samples = _scanned(
+            theory, np.array([point[x] for x in theory.parameters]), np.array([point["alpha"]])
+        )
+        if not len(samples):
+            return None
+        places, gaps, slopes = (
+            samples[:, LOG_QH],
+            samples[:, LOG_ALPHA] - math.log(point["alpha"]),
+            samples[:, SLOPE],
+        )
+        passed = [
+            np.interp(0, np.array([gaps[k], gaps[k + 1]]) * np.sign(gaps[k + 1] - gaps[k]), places[k : k + 2])
+            for k in np.flatnonzero((gaps[:-1] < 0) != (gaps[1:] < 0))
+        ]
+        starts = [(place, {}) for place in passed]
+        starts += [(places[-1], {"mse": 0.0})] * bool(gaps[-1] < 0 or slopes[-1] < 0.25)
+        starts += [(places[0], {"q": 0.0})] * bool(slopes[0] < 0.25)
+        for place, edge in starts:
+            found.append(point | theory.evaluate(point | {"qh": math.exp(place)}, level=0).unknowns | edge)
+    return {name: np.array([row[name] for row in found]) for name in found[0]} if found else None
 
 
 def screen(theory: Theory, results: Sequence[str]) -> Screen:
