@@ -14,7 +14,8 @@ def trial(
     graph: Graph, M: int, loss: Formula, values: Mapping[str, float], lam: float, rng: np.random.Generator
 ) -> dict[str, float]:
     """The results of the `node` in `values`. Without one, their means over the nodes at which each is defined."""
-    scores = score(graph, Neighbourhoods(sample(graph, M, rng), loss, values).fit(lam).couplings)
+    regressions = Neighbourhoods(sample(graph, M, rng), loss, values, fields=graph.fields is not None)
+    scores = score(graph, regressions.fit(lam).couplings)
     if "node" in values:
         return {name: column[int(values["node"])] for name, column in scores.items()}
     defined = {name: column[~np.isnan(column)] for name, column in scores.items()}

@@ -7,8 +7,10 @@ import pytest
 from scipy import stats
 
 from symrep.errors import UnsolvedError
+from symrep.models.ising.graphs.correlations import moments_in_fields
 from symrep.models.ising.graphs.families import grid_graph, regular_graph
 from symrep.models.ising.graphs.files import read_graph
+from symrep.models.ising.graphs.prevalence import with_prevalence
 from symrep.models.ising.graphs.sampler import CHAINS, sample, sample_in_fields
 
 
@@ -46,6 +48,33 @@ def test_unequal_couplings_and_fields_follow_exact_enumeration():
     graph = replace(regular_graph(8, 3, rng), weights=rng.normal(0, 0.6, 12))
     fields = rng.normal(0, 0.5, 8)
     assert misfit(sample_in_fields(graph, fields, 200_000, rng), graph.matrix(), fields) > 1e-3
+
+
+def enumerated_moments(graph):
+    states = np.array(list(itertools.product([-1, 1], repeat=graph.size)))
+    weights = np.exp(np.einsum("si,ij,sj->s", states, graph.matrix(), states) / 2 + states @ graph.fields)
+    covariance = np.cov(states.T, aweights=weights, ddof=0)
+    deviations = np.sqrt(covariance.diagonal())
+    return np.average(states, 0, weights), covariance / np.outer(deviations, deviations)
+
+
+@pytest.mark.parametrize(
+    ("shape", "signs", "tolerance"),
+    [
+        (nx.balanced_tree(2, 2), "random", 1e-8),
+        (nx.wheel_graph(8), "random", 0.01),
+        (nx.complete_graph(5), "uniform", 0.01),
+    ],
+)
+def test_prevalences_and_moments_follow_exact_enumeration(shape, signs, tolerance):
+    rng = np.random.default_rng(7)
+    prevalences = np.geomspace(0.05, 0.6, len(shape))
+    graph = with_prevalence(read_graph(shape).with_couplings(0.35, signs, rng), prevalences, rng, 2**16)
+    means, correlations = enumerated_moments(graph)
+    assert (1 + means) / 2 == pytest.approx(prevalences, rel=3 * tolerance)
+    found = moments_in_fields(graph, 2**16, rng)
+    assert found[0] == pytest.approx(means, abs=tolerance)
+    assert found[1] == pytest.approx(correlations, abs=tolerance)
 
 
 def test_two_hubs_are_mixed():

@@ -13,11 +13,15 @@ MOST_FITTED_SPINS = 10_000  # in a graph that `fit ising` fits, and so in a file
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """`edges` has one row of two indices into `nodes` for each edge. A weight is NaN where K0 applies."""
+    """`edges` has one row of two indices into `nodes` for each edge. A weight is NaN where K0 applies.
+
+    `fields` has one for each node, or is None where the spins are balanced and no field is fitted.
+    """
 
     nodes: tuple[Hashable, ...]
     edges: np.ndarray
     weights: np.ndarray
+    fields: np.ndarray | None = None
 
     @property
     def size(self) -> int:
@@ -35,6 +39,13 @@ class Graph:
         """Edges without a weight get K0, with a random sign if `signs` is "random"."""
         drawn = rng.choice([-K0, K0], len(self.edges)) if signs == "random" else K0
         return replace(self, weights=np.where(np.isnan(self.weights), drawn, self.weights))
+
+    def with_ghost(self) -> "Graph":
+        """A graph without fields, whose last node stands for them: a field is a coupling to that ghost spin."""
+        assert self.fields is not None
+        spokes = np.column_stack([np.arange(self.size), np.full(self.size, self.size)])
+        edges = np.vstack([self.edges, spokes]).astype(np.int64)
+        return Graph((*self.nodes, None), edges, np.append(self.weights, self.fields))
 
     def adjacency(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """(starts, neighbours, weights), in which node i owns the entries starts[i]:starts[i + 1]."""

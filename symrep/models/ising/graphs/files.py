@@ -4,6 +4,7 @@ import csv
 import math
 import os
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ def read_graph(source: Any) -> Graph:
 
     An edge list has two nodes and an optional weight on each line, parted by blanks, commas, semicolons or
     tabs. It may have comments and a header, and a name alone on a line is a node without edges.
-    An edge's weight is its coupling.
+    An edge's weight is its coupling. In the other formats, a node may have a `field`.
     """
     if isinstance(source, str | os.PathLike):
         from symrep.tables import compressed
@@ -62,7 +63,21 @@ def _from_networkx(graph: Any) -> Graph:
     defaults = graph.graph.get("edge_default") or {}  # where networkx leaves those of GraphML and GEXF
     edges = [(a, b, defaults | attributes) for a, b, attributes in graph.edges(data=True)]
     name = _weight_attribute([attributes for _, _, attributes in edges])
-    return _assemble(graph.nodes, ((a, b, given.get(name), f"edge {a} - {b}") for a, b, given in edges))
+    read = _assemble(graph.nodes, ((a, b, given.get(name), f"edge {a} - {b}") for a, b, given in edges))
+    return replace(read, fields=_fields(graph))
+
+
+def _fields(graph: Any) -> np.ndarray | None:
+    """Each node's `field`, which is 0 where only others have one."""
+    default = (graph.graph.get("node_default") or {}).get("field")
+    written = dict(graph.nodes(data="field", default=default))
+    if all(field is None for field in written.values()):
+        return None
+    fields = np.array([0.0 if field is None else number(field) for field in written.values()])
+    for (node, field), value in zip(written.items(), fields, strict=True):
+        if not math.isfinite(value):
+            raise InputError(f"node {node}: the field {field!r} is not a finite number")
+    return fields
 
 
 def _weight_attribute(edges: list[dict[Any, Any]]) -> Any:

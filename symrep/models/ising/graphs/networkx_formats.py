@@ -35,11 +35,12 @@ def _read_graphml(content: bytes) -> nx.Graph:
         raise InputError("it holds several graphs")
     graph = nx.read_graphml(io.BytesIO(content))
     # networkx drops the default of a key that is for all elements, or that does not say what it is for.
-    graph.graph["edge_default"] = {
-        key.get("attr.name"): default
-        for key in root.iterfind("{*}key")
-        if key.get("for", "all") in ("edge", "all") and (default := key.findtext("{*}default"))
-    }
+    for element in ("edge", "node"):
+        graph.graph[f"{element}_default"] = {
+            key.get("attr.name"): default
+            for key in root.iterfind("{*}key")
+            if key.get("for", "all") in (element, "all") and (default := key.findtext("{*}default"))
+        }
     return _renamed(graph, {name: name.translate(_FROM_PICTURES) for name in graph})
 
 
@@ -58,6 +59,7 @@ def _read_fit(content: bytes) -> nx.Graph:
         raise InputError("the only JSON that holds a graph is that of `symrep fit ising`")
     graph = nx.empty_graph(list(fit.get("nodes") or fit["fields"]), nx.MultiGraph)
     graph.add_weighted_edges_from((edge["a"], edge["b"], edge["J"]) for edge in fit["edges"])
+    nx.set_node_attributes(graph, dict(fit["fields"]), "field")
     if fit["N"] > MOST_FITTED_SPINS:
         raise InputError(f"no fit has N={fit['N']} spins")
     graph.add_nodes_from([f"unnamed node {k + 1}" for k in range(len(graph), fit["N"])])

@@ -1,4 +1,4 @@
-"""Equilibrium samples of P(s) ~ exp(sum over edges of J s s').
+"""Equilibrium samples of P(s) ~ exp(sum over edges of J s s' + sum over nodes of h s).
 
 64 chains run side by side, one in each bit of a word. A step is a heat-bath sweep, which copes with
 frustration, and a Swendsen-Wang cluster flip, which turns hubs and strongly coupled groups. The number of
@@ -7,6 +7,7 @@ position in the sequence of random words.
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -31,25 +32,27 @@ def sample(graph: Graph, M: int, rng: np.random.Generator) -> np.ndarray:
 
 
 def sample_in_fields(graph: Graph, fields: np.ndarray, M: int, rng: np.random.Generator) -> np.ndarray:
-    """Likewise with the terms h s added. A field is a coupling to a ghost spin, which is then gauged to +1."""
-    N = graph.size
-    spokes = np.column_stack([np.arange(N), np.full(N, N)])
-    larger = Graph((*graph.nodes, None), np.vstack([graph.edges, spokes]), np.append(graph.weights, fields))
-    spins = sample(larger, M, rng)
-    return spins[:N] * spins[N]
+    """Likewise, in these fields in place of the graph's own."""
+    return sample(replace(graph, fields=fields), M, rng)
 
 
 class Chains:
     """Chains in equilibrium, whose states are as good as independent `gap` steps apart."""
 
     def __init__(self, graph: Graph, rng: np.random.Generator) -> None:
+        self._has_ghost = graph.fields is not None
+        graph = graph.with_ghost() if self._has_ghost else graph
         self._graph, self._adjacency, self._rng = graph, graph.adjacency(), rng
         self._spins = rng.integers(2**64, size=graph.size, dtype=np.uint64)
         self.gap = self._decorrelation_steps()
-        self.run(1, self.gap)
+        self._run(1, self.gap)
 
     def run(self, rounds: int, gap: int) -> np.ndarray:
         """The words of all nodes after each `gap` steps, with a column for each round."""
+        kept = self._run(rounds, gap)
+        return kept[:-1] ^ kept[-1] if self._has_ghost else kept  # in the gauge where the ghost is +1
+
+    def _run(self, rounds: int, gap: int) -> np.ndarray:
         kept = np.empty((self._graph.size, rounds), np.uint64)
         _run(*self._adjacency, self._spins, gap, self._rng.integers(2**64, dtype=np.uint64), kept)
         return kept
@@ -58,8 +61,8 @@ class Chains:
         """Widen the gap until the slowest observable has visibly decayed, and extrapolate that to AUTOCORRELATION."""
         gap, edges, weights = 1, self._graph.edges, self._graph.weights
         while gap <= LONGEST_GAP:
-            self.run(2, gap)
-            slowest = _autocorrelation(edges, weights, self.run(_PILOT_ROUNDS + 1, gap))
+            self._run(2, gap)
+            slowest = _autocorrelation(edges, weights, self._run(_PILOT_ROUNDS + 1, gap))
             if slowest < _MEASURABLE:
                 return math.ceil(gap * math.log(AUTOCORRELATION) / math.log(max(slowest, AUTOCORRELATION)))
             gap *= 2
