@@ -108,8 +108,12 @@ class Scope:
                     lower, upper = self._piece(minimiser)
                     at = where(node("==", lower, upper), lower, call("nan"))
                 return where(graph.is_among(at, places), self(resting), self(free))
-            case functions.IsNegative() | functions.Whole():
+            case functions.IsNegative() | functions.Whole() | functions.Cut():
                 return self(expression.spelled_out())
+            case functions.LogAddExp(args=(a, b)):
+                lead = self(a - b)
+                is_first = greater(lead, ZERO)
+                return where(is_first, self(a), self(b)) + call("softplus", where(is_first, -lead, lead))
             case functions.CommonScale():
                 largest = functools.reduce(
                     lambda a, b: where(greater(a, b), a, b), map(self, expression.args)

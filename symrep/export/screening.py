@@ -51,6 +51,12 @@ class Screen(NamedTuple):
     complete: Callable[..., None] | None = None
     left_out: Mapping[str, float] = {}
     digits: int = 30
+    of_other_solutions: Collection[str] = ()
+
+    @property
+    def precise(self) -> Screen:
+        """For mpmath, which refines one solution, and so leaves out the results that are `of_other_solutions`."""
+        return self._replace(results=[name for name in self.results if name not in self.of_other_solutions])
 
     @property
     def reported(self) -> list[str]:

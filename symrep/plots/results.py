@@ -160,7 +160,7 @@ def _draw_theory(
 
 def _draw_limit(axes: Axes, records: Sequence[Record], across: str, name: str) -> None:
     records = sorted(records, key=lambda record: record[across])
-    x, style = _positions(records, across), {"marker": "_", "markersize": 14} if len(records) == 1 else {}
+    x, style = _positions(records, across), dict[str, Any](marker="_" * (len(records) == 1), markersize=14)
     axes.plot(x, numbers(records, f"{name}_bayes"), color="0.2", ls="--", lw=1, **style)
     if name == "mse" and _is_ever_hard(records):
         axes.plot(x, numbers(records, "mse_amp_bayes"), color="0.2", ls=":", lw=1, **style)

@@ -39,6 +39,7 @@ def generate(
         raise InputError(f"a solver holds for any {', '.join(values)}: values are points for its tests")
     beside = tests_path(path) if path and tests else None
     screen = model.screen()
+    screen = screen.precise if target == "mpmath" else screen
     description = _description(model, screen, derivation())
     source = export(screen, target, description, model.parameters, model.tables)
     if path and path.suffix == ".py" and re.search(rf"(?m)^(import|from) {re.escape(path.stem)}\b", source):
@@ -50,9 +51,9 @@ def generate(
         precise = (
             source
             if target == "mpmath"
-            else export(screen, "mpmath", description, model.parameters, model.tables)
+            else export(screen.precise, "mpmath", description, model.parameters, model.tables)
         )
-        stored = StoredValues(model, screen, precise)
+        stored = StoredValues(model, screen.precise, precise)
         output.write(
             beside, tests_source(path, target, *stored.cases_and_refusals(given), stored.least_sizes)
         )
@@ -83,7 +84,10 @@ def _description(model: Declaration, screen: Screen, derivation: str) -> str:
         lines += [inspect.cleandoc(type(model).__doc__ or "").partition("\nArgs:")[0].strip(), ""]
     for name, value in model.options.items():
         lines.append(f"{name}: {value if isinstance(value, str) else reprlib.repr(value)}")
-    if absent := [name for name in model.results if name not in screen.reported]:
+    absent = [name for name in model.results if name not in screen.reported]
+    if others := [name for name in absent if name in screen.of_other_solutions]:
+        notes.append(f"This file refines one solution, so it leaves out {', '.join(others)}.")
+    elif absent:
         notes.append(
             "This file solves the equations below as they stand, with no correction for a finite size. "
             f"It leaves out what symrep adds to them: {', '.join(absent)}."

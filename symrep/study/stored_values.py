@@ -147,7 +147,10 @@ class StoredValues:
                 with contextlib.suppress(NameError):  # a premise about a result is left to the solver
                     if not eval(condition, {"np": np, **vars(math)}, point):
                         raise InputError(message)
-        if model.predicts_by_itself and model.results.keys() <= {*self._results}:
+        if model.predicts_by_itself and model.results.keys() <= {
+            *self._results,
+            *self._screen.of_other_solutions,
+        }:
             table = model.predict(points, Settings.checked())
         else:
             table = theory.solve(points, model.tables)

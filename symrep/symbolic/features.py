@@ -9,14 +9,25 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from symrep.symbolic.functions import TINY, CommonScale, Either, IsNegative, Log1p, Where, Whole, absolute
+from symrep.symbolic.functions import (
+    TINY,
+    CommonScale,
+    Cut,
+    Either,
+    IsNegative,
+    Log1p,
+    LogAddExp,
+    Where,
+    Whole,
+    absolute,
+)
 from symrep.symbolic.kinks import MAX_KINKS, polynomial_degree
 from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Law, Normaliser, Poisson, Table
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Argmin, Average, Binder, Root, substitute
 from symrep.symbolic.reduction import linear_zero
 
-_NEVER_SHARP = (sp.sin, sp.cos, sp.tan, Where, Either, CommonScale, IsNegative, Whole)
+_NEVER_SHARP = (sp.sin, sp.cos, sp.tan, Where, Either, CommonScale, IsNegative, Whole, Cut)
 
 
 class Least(Binder):
@@ -79,6 +90,8 @@ def _features(expression: sp.Basic) -> tuple[Feature, ...]:
             found += _small_factors(base) + [_normalised(power, is_sharp=True)] * (not power.is_number)
         case sp.log(args=(argument,)):
             found += _small_factors(argument)
+        case LogAddExp(args=(a, b)):
+            found.append(_normalised(a - b, is_sharp=True))
         case Log1p(args=(argument,)):
             found.append(_normalised(1 + argument, is_sharp=False))
         case sp.Function(args=(argument,)) if not isinstance(expression, _NEVER_SHARP):

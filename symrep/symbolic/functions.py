@@ -107,6 +107,16 @@ class Regimes(Either):
         return first if first == second else Regimes(gap, first, second)
 
 
+class Cut(Abbreviation):
+    """1, as a factor that cuts an average where its argument is 0. Nodes crowd at a cut, and so find a peak there."""
+
+    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
+        return sp.S.Zero
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.S.One
+
+
 class Whole(Abbreviation):
     """Its argument, which is computed before it enters any sum around it. So a difference of equals is exactly 0."""
 
@@ -135,6 +145,16 @@ class Softplus(Abbreviation):
 
     def spelled_out(self) -> sp.Expr:
         return sp.log(1 + sp.exp(self.args[0]))
+
+
+class LogAddExp(Abbreviation):
+    """log(exp(a) + exp(b)), which keeps its digits however far apart they are."""
+
+    def fdiff(self, argindex: int = 1) -> sp.Expr:
+        return Sigmoid(self.args[argindex - 1] - self.args[2 - argindex])
+
+    def spelled_out(self) -> sp.Expr:
+        return sp.log(sp.Add(*map(sp.exp, self.args)))
 
 
 class LogCosh(Abbreviation):

@@ -14,6 +14,7 @@ import sympy as sp
 from symrep.errors import InputError
 from symrep.symbolic.functions import (
     CommonScale,
+    Cut,
     Expm1,
     IsNegative,
     Log1p,
@@ -225,7 +226,7 @@ def _gaps(expression: sp.Basic, variable: sp.Symbol) -> tuple[sp.Expr, ...]:
         return _gaps(expression.written_out(), variable)
     gaps = [gap for argument in expression.args for gap in _gaps(argument, variable)]
     match expression:
-        case Where():
+        case Where() | Cut():
             gaps.append(expression.args[0])
         case Average(law=law) if points := listed_points(law):
             gaps = [substitute(gap, {expression.variable: point}) for gap in gaps for point in points]

@@ -20,10 +20,10 @@ from symrep.symbolic.functions import (
     ErfcDecay,
     ErfcExcess,
     Expm1,
+    LogAddExp,
     LogErfc,
     Regimes,
     Sigmoid,
-    Softplus,
     branched,
     rebuilt,
 )
@@ -68,7 +68,7 @@ def _merged(parts: list[Part]) -> Part:
     lead = a.log_weight - b.log_weight
     first, second = Sigmoid(lead), Sigmoid(-lead)
     return Part(
-        Regimes(lead, a.log_weight + Softplus(-lead), b.log_weight + Softplus(lead)),
+        LogAddExp(a.log_weight, b.log_weight),
         first * a.mean + second * b.mean,
         first * a.variance + second * b.variance + first * second * (a.mean - b.mean) ** 2,
     )

@@ -58,13 +58,13 @@ def scan(s: State, alpha: float, least: float, most: float, curve: np.ndarray) -
     Returns the number of samples; or 0 if one fails, and -1 if the prior has no variance.
     """
     raise_levels(s, -math.inf)
-    _sample(s, alpha, 0.0, 1e-2, curve, 0)
+    _evaluate_at(s, 0.0, 1e-2)
     variance = reported(s, PRIOR_VARIANCE)
     if not variance > 0.0:
         return -1
     place, bottom, count, step = math.log(_HIGHEST / variance), math.log(_LOWEST / variance), 0, math.inf
     while count < MOST_SAMPLES - 1:
-        if count % 4 == 0 and not _refine(s, alpha, place, _ROUGH, curve, count):
+        if count % 4 == 0 and not _refine(s, place, QH, _ROUGH):
             return 0
         if not _sample(s, alpha, place, _SLACK, curve, count):
             return 0
@@ -93,8 +93,7 @@ def scan(s: State, alpha: float, least: float, most: float, curve: np.ndarray) -
 
 @inner
 def _sample(s: State, alpha: float, place: float, slack: float, curve: np.ndarray, k: int) -> bool:
-    s.scratch[ITERATE, QH], s.scratch[EFFORT, 0], s.work[SLACK] = math.exp(place), 0.0, slack
-    is_defined = evaluate(s) < math.inf
+    is_defined = _evaluate_at(s, place, slack)
     curve[SAMPLE_SIZE * k + LOG_QH] = place
     curve[SAMPLE_SIZE * k + LOG_ALPHA] = math.log(alpha) - s.scratch[RESIDUAL, QH]
     curve[SAMPLE_SIZE * k + SLOPE] = s.matrix[QH, QH]
@@ -102,20 +101,34 @@ def _sample(s: State, alpha: float, place: float, slack: float, curve: np.ndarra
 
 
 @inner
-def _refine(s: State, alpha: float, place: float, tolerance: float, curve: np.ndarray, k: int) -> bool:
-    """Raise the level of each fixed rule until its next changes nothing here. Adaptive ones see to themselves."""
-    if s.axes > s.is_adaptive:
-        _sample(s, alpha, place, _SLACK, curve, k)
-    height = _at(curve, k, LOG_ALPHA)
-    for axis in range(s.parameters, s.parameters + s.axes - s.is_adaptive):
-        while total_level(s) < _MOST_LEVELS:
+def _refine(s: State, place: float, watched: int, tolerance: float) -> bool:
+    """Raise the fixed rule whose next level changes a value most here, until none does. Adaptive ones need no help."""
+    while s.axes > s.is_adaptive and total_level(s) < _MOST_LEVELS:
+        value, worst = _value(s, place, watched), -1
+        most = tolerance * (1.0 if watched == QH else abs(value) + SMALL)
+        for axis in range(s.parameters, s.parameters + s.axes - s.is_adaptive):
             s.settings[axis] += 1.0
-            _sample(s, alpha, place, _SLACK, curve, k)
-            if abs(_at(curve, k, LOG_ALPHA) - height) < tolerance:
-                s.settings[axis] -= 1.0
-                break
-            height = _at(curve, k, LOG_ALPHA)
+            change = abs(_value(s, place, watched) - value)
+            s.settings[axis] -= 1.0
+            if change > most:
+                worst, most = axis, change
+        if worst < 0:
+            break
+        s.settings[worst] += 2.0 if most > 100.0 * tolerance else 1.0
     return total_level(s) < _MOST_LEVELS
+
+
+@inner
+def _value(s: State, place: float, watched: int) -> float:
+    """For QH, the residual of its equation."""
+    _evaluate_at(s, place, 0.0)
+    return s.scratch[RESIDUAL, QH] if watched == QH else reported(s, watched)
+
+
+@inner
+def _evaluate_at(s: State, place: float, slack: float) -> bool:
+    s.scratch[ITERATE, QH], s.scratch[EFFORT, 0], s.work[SLACK] = math.exp(place), 0.0, slack
+    return evaluate(s) < math.inf
 
 
 @inner
@@ -125,7 +138,7 @@ def _insert_fold(s: State, alpha: float, curve: np.ndarray, k: int) -> bool:
         curve[SAMPLE_SIZE * k + which] = _at(curve, k - 1, which)
     high, high_slope = _at(curve, k - 2, LOG_QH), _at(curve, k - 2, SLOPE)
     low, low_slope = _at(curve, k, LOG_QH), _at(curve, k, SLOPE)
-    if not _refine(s, alpha, low, 1e-9, curve, k - 1):
+    if not _refine(s, low, QH, 1e-9):
         return False
     for _ in range(20):
         place = low + (high - low) * low_slope / (low_slope - high_slope)
@@ -149,22 +162,21 @@ def _at(curve: np.ndarray, k: int, which: int) -> float:
 @lean
 def _values_at(s: State, place: float, inwards: float, tolerance: float, answer: np.ndarray) -> None:
     """Those at an end of the curve. Their error is how much a step inwards and a finer quadrature change them."""
-    values, error = s.n + s.results, math.inf
+    values, error = s.n + s.results, 1e-12
     raise_levels(s, -math.inf)
-    for attempt in range(8):
-        s.scratch[ITERATE, QH] = math.exp(place + attempt % 2 * inwards)
-        s.scratch[EFFORT, 0] = s.work[SLACK] = 0.0
-        evaluate(s)
-        error = 1e-12 if attempt else math.inf
-        for i in range(values):
-            value = reported(s, i)
-            if INFORMATION <= i < values - 1 and (value == value or has_failed(s, i)):
-                change = abs(value - answer[i]) / (abs(value) + SMALL)
-                error = max(error, 2.0 * change) if change == change else math.inf
-            answer[i] = value
-        raise_levels(s, 1.0)
-        if error <= tolerance or total_level(s) > _MOST_LEVELS:
-            break
+    for watched in range(INFORMATION, values - 1):
+        _refine(s, place, watched, tolerance / 20.0)
+    _evaluate_at(s, place + inwards, 0.0)
+    for i in range(values):
+        answer[i] = reported(s, i)
+    raise_levels(s, 1.0)
+    _evaluate_at(s, place, 0.0)
+    for i in range(values):
+        value = reported(s, i)
+        if INFORMATION <= i < values - 1 and (value == value or has_failed(s, i)):
+            change = abs(value - answer[i]) / (abs(value) + SMALL)
+            error = max(error, 2.0 * change) if change == change else math.inf
+        answer[i] = value
     answer[values], answer[values + 1], answer[values + 2] = 0.0, error, SOLVED
 
 

@@ -14,7 +14,7 @@ import sympy as sp
 
 from symrep.compiler.typed_law import TypedLaw
 from symrep.models.bayes.coefficient import Coefficient, Quantity, qh
-from symrep.models.bayes.rows import NO_ERROR, ListedRow, row_of
+from symrep.models.bayes.rows import NO_ERROR, NO_WEIGHT, ListedRow, row_of
 from symrep.models.regression.rows import xi
 from symrep.symbolic.functions import Where
 from symrep.symbolic.law_surveys import finite, root_mean_square
@@ -22,7 +22,7 @@ from symrep.symbolic.nodes import Average
 from symrep.symbolic.system import Condition, System
 
 alpha, q, mse, power = sp.symbols("alpha q mse power", positive=True)
-
+_LARGEST_CONJUGATE = 10**22  # times 1/S**2
 
 Mean = Callable[[Quantity], sp.Expr]
 
@@ -88,15 +88,16 @@ def system(teacher: TypedLaw, prior: TypedLaw, follows_edges: bool = False) -> S
     a trace can follow mse = 0 and q = 0."""
     coefficient, row = Coefficient(prior.law), row_of(teacher)
     square, variance = root_mean_square(prior.law) ** 2, finite(prior.law.variance)
-    unknown = mse if follows_edges else mse + NO_ERROR * square  # in case mse has underflowed
+    unknown = mse + NO_ERROR * square  # in case mse has underflowed
 
     def over_rows(quantity: Quantity) -> sp.Expr:
         return row.mean(quantity, q, unknown)
 
-    free_energy, values = for_these_laws(coefficient.mean, over_rows)
+    _, values = for_these_laws(coefficient.mean, over_rows)
+    free_energy, _ = for_these_laws(coefficient.mean, lambda quantity: row.mean(quantity, q, square - q))
     values[mse] = coefficient.error  # which is S**2 - q, without the cancelling
     objective = (
-        coefficient.information - qh * mse / 2 - alpha * over_rows(lambda log_evidence, _: log_evidence)
+        coefficient.information - qh * unknown / 2 - alpha * over_rows(lambda log_evidence, _: log_evidence)
     )
     noise_entropy = row.noise_entropy(square)
     # Once the coefficients are known, the rows can tell no more, even if they are noiseless.
@@ -112,15 +113,19 @@ def system(teacher: TypedLaw, prior: TypedLaw, follows_edges: bool = False) -> S
         observables["test_error"] = row.test_error(q, unknown)
     if not prior.is_short_form:
         observables["S"] = sp.sqrt(square)
-    starts = {mse: variance / 2, q: square - variance / 2, qh: None}
-    if not follows_edges:
-        starts = {qh: 1 / variance, mse: None, q: None}
+    starts, renamed = {qh: 1 / variance, mse: None, q: None}, {}
+    if follows_edges:
+        starts = {mse: variance / 2, q: square - variance / 2, qh: None}
+        values[qh] += NO_WEIGHT / square  # which keeps the noise on a coefficient finite
+        # A kernel's qh is only huge at exact recovery, so the one that is reported is another.
+        renamed = {qh: sp.Symbol("conjugate", positive=True)}
+        observables["qh"] = Where(_LARGEST_CONJUGATE / square - qh, qh, sp.oo)
     return System(
-        free_energy + qh * (square - q - mse),
-        starts,
-        observables,
+        (free_energy + (square - q - mse) ** 2).xreplace(renamed),
+        {renamed.get(x, x): start for x, start in starts.items()},
+        {name: value.xreplace(renamed) for name, value in observables.items()},
         is_trusted=True,
         may_peak=True,
-        rearranged=tuple(Condition(x, values[x], True) for x in starts),
-        objective=objective,
+        rearranged=tuple(Condition(renamed.get(x, x), values[x].xreplace(renamed), True) for x in starts),
+        objective=objective.xreplace(renamed),
     )

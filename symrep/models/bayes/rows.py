@@ -10,6 +10,7 @@ import itertools
 import sympy as sp
 
 from symrep.compiler.typed_law import TypedLaw
+from symrep.errors import InputError
 from symrep.models.bayes import likelihoods
 from symrep.models.bayes.coefficient import Quantity
 from symrep.models.regression.rows import h, without_field_noise, xi, y, z
@@ -18,10 +19,14 @@ from symrep.symbolic.derived_laws import LocationScale, Mixture, Normal, Transfo
 from symrep.symbolic.functions import (
     TINY,
     Chance,
+    Cut,
     IsNegative,
     OnFixedRules,
+    Regimes,
+    Sigmoid,
     Where,
     absolute,
+    branched,
     rebuilt,
 )
 from symrep.symbolic.kinks import kinks, polynomial_degree
@@ -34,7 +39,11 @@ from symrep.symbolic.system import prepared
 omega, t = sp.symbols("omega t", real=True)
 v = sp.Symbol("v", positive=True)
 
-NO_ERROR = sp.Rational(1, 10**60)  # over S**2, for a v of 0
+NO_ERROR = sp.Rational(
+    1, 10**84
+)  # over S**2, for a v of 0. Adaptive rules resolve a step as narrow as its root
+NO_WEIGHT = sp.Rational(1, 10**120)
+_NARROWEST_STEP = sp.Rational(1, 10**25)  # away from 0, whose derivatives survive rounding
 _FARTHEST = 40  # standard deviations, before which a normal density underflows
 
 
@@ -61,7 +70,7 @@ class Row:
         body = quantity(self.log_evidence, self.slope)
         body = body.replace(  # a Z that is an average may underflow where it has no weight
             lambda node: (node.is_Pow or isinstance(node, sp.log)) and isinstance(node.args[0], Average),
-            lambda node: node.func(node.args[0] + NO_ERROR**2, *node.args[1:]),
+            lambda node: node.func(node.args[0] + NO_WEIGHT, *node.args[1:]),
         )
         return substitute(self._over_responses(body, sp.sqrt(known) * xi), {v: unknown})
 
@@ -116,6 +125,12 @@ class ListedRow(Row):
         mean = self._over_fields(sp.Add(*terms), known, unknown)
         return mean if self._steps else self._quickly(mean)
 
+    @property
+    def follows_the_sign(self) -> bool:
+        """Whether the likelier label is plainly the sign of omega."""
+        plus = self._chances[sp.S.One]
+        return plus == Where(h, 1, 0) or (isinstance(plus, Sigmoid) and bool((plus.args[0] / h).is_positive))
+
     def test_error(self, known: sp.Expr, unknown: sp.Expr) -> sp.Expr:
         """The chance of the less likely label. If the two change places as h changes sign, the corner is at 0."""
         first, second = self._log_evidences
@@ -128,10 +143,10 @@ class ListedRow(Row):
 
     def _over_fields(self, body: sp.Expr, known: sp.Expr, unknown: sp.Expr) -> sp.Expr:
         """The fields around each step are measured from it, since the step is only as wide as sqrt(v)."""
-        body, spread = substitute(body, {v: unknown + self._field_noise**2}), sp.sqrt(known)
+        unknown, spread = unknown + self._field_noise**2, sp.sqrt(known)
         if not (steps := in_order(self._steps)) or steps == [0]:
-            return Average(substitute(body, {omega: spread * xi}), xi)
-        total = sp.S.Zero
+            return Average(substitute(body, {omega: spread * xi, v: unknown}), xi)
+        body, total = substitute(body, {v: unknown + _NARROWEST_STEP**2}), sp.S.Zero
         for k, step in enumerate(steps):
             part = Where(omega - (steps[k - 1] + step) / 2, body, 0) if k else body
             part = Where((step + steps[k + 1]) / 2 - omega, part, 0) if step != steps[-1] else part
@@ -218,21 +233,62 @@ class ContinuousRow(Row):
     def likelihood(self) -> sp.Expr:
         return likelihoods.density(self.law, y, h)
 
+    @functools.cached_property
+    def log_evidence(self) -> sp.Expr:
+        return self._around_its_peaks(self.likelihood)
+
+    @functools.cached_property
+    def slope(self) -> sp.Expr:
+        """Over a narrow likelihood the mean of its derivative cancels, and that of z does not. Over a wide one it is
+        the other way round."""
+        usual = differentiate(self.log_evidence, omega)
+        if not isinstance(self.log_evidence, sp.log) or not isinstance(
+            evidence := self.log_evidence.args[0], Average
+        ):
+            return usual
+        shift = Average(z * evidence.body, z) / evidence
+        return Regimes(v - self._noise_variance / 10**4, shift / sp.sqrt(v), usual)
+
+    @property
+    def _noise_variance(self) -> sp.Expr:
+        """Roughly."""
+        scales = [
+            law.scale
+            for _, law in likelihoods.continuous_parts(self.law, h)
+            if isinstance(law, LocationScale)
+        ]
+        return substitute(scales[0], {h: sp.S.One}) ** 2 if scales else sp.S.One
+
+    def _around_its_peaks(self, likelihood: sp.Expr) -> sp.Expr:
+        """log Z. If y is a curve in h plus a little noise, the likelihood is narrow, where that curve passes y."""
+        plain = _log_evidence(likelihood)
+        curves = [x for x in self._centres if polynomial_degree(branched(x), h, across_branches=True) > 1]
+        return _log_evidence(likelihood * _cuts([y - x for x in curves], h)) if plain.has(Average) else plain
+
+    @property
+    def _centres(self) -> list[sp.Expr]:
+        return [_centre(law) for _, law in likelihoods.continuous_parts(self.law, h)]
+
     def _over_responses(self, body: sp.Expr, field: sp.Expr) -> sp.Expr:
         is_plain = is_additive(self.law, h)  # so that omega only shifts y
+        there = {omega: sp.S.Zero} if is_plain else {omega: field}
 
         def given(chance: sp.Expr, law: Law) -> sp.Expr:
-            centre, there = substitute(_centre(law), {h: omega}), {omega: sp.S.Zero if is_plain else field}
+            centre = substitute(branched(_centre(law)), {h: omega})
             if isinstance(law, Normal) and _is_linear(law) and h not in chance.free_symbols:
                 spread = sp.sqrt(law.centre.diff(h) ** 2 * v + law.width**2)
                 mean = Average(substitute(body, {y: centre + spread * t}), t)
-                return chance * Average(substitute(mean if is_plain else self._quickly(mean), there), xi)
-            # Otherwise y's own density is the evidence.
-            own = sp.exp(_log_evidence(chance * likelihoods.density(law, y, h)))
+                mean = mean if is_plain else self._quickly(mean) * Cut(omega)  # where h and -h are confused
+                return chance * Average(substitute(mean, there), xi)
+            # Otherwise y's own density is the evidence. It is sharp at the values where the curve stands still.
+            own = sp.exp(self._around_its_peaks(chance * likelihoods.density(law, y, h)))
+            turns = _turning_values(_centre(law))
+            cuts = _cuts([y - value for value in (*turns, centre)], y) if turns else sp.S.One
             place = {y: centre + _spread(law, centre) * t}
-            mean = Average(substitute(body, place), t, Density(substitute(own, place), t))
+            mean = Average(substitute(body * cuts, place), t, Density(substitute(own, place), t))
             share = Average(substitute(chance, {h: omega + sp.sqrt(v) * z}), z)
-            mean = Average(substitute(share * mean, there), xi)
+            corners = sp.Mul(*(Cut(omega - corner) for corner in kinks(branched(_centre(law)), h)))
+            mean = Average(substitute(share * mean * corners, there), xi)
             return mean if is_plain else self._quickly(mean)
 
         return sp.Add(*(given(*part) for part in likelihoods.continuous_parts(self.law, h)))
@@ -245,6 +301,24 @@ class ContinuousRow(Row):
             if isinstance(law, LocationScale) and law.centre.has(h) and not (chance * law.scale).has(h):
                 entropy = Where((chance * law.scale) ** 2, entropy, Where(chance, -sp.oo, entropy))
         return entropy
+
+
+def _cuts(gaps: list[sp.Expr], x: sp.Symbol) -> sp.Expr:
+    """For those whose zeros in x a formula gives."""
+    return sp.Mul(*(Cut(gap) for gap in map(branched, gaps) if _zeros(gap, x)))
+
+
+def _zeros(gap: sp.Expr, x: sp.Symbol) -> tuple[sp.Expr, ...]:
+    try:
+        return kinks(Where(gap, 1, 0), x)
+    except InputError:
+        return ()
+
+
+def _turning_values(curve: sp.Expr) -> list[sp.Expr]:
+    """Those at its extremes and corners, and those that it levels off at."""
+    places = [*_zeros(branched(curve).diff(h), h), -sp.oo, sp.oo]
+    return [value for value in dict.fromkeys(curve.subs(h, at) for at in places) if value.is_real]
 
 
 def _is_linear(law: Normal) -> bool:
@@ -265,7 +339,7 @@ def _spread(law: Law, centre: sp.Expr) -> sp.Expr:
     """About that of y around `centre`, given omega."""
     if not isinstance(law, LocationScale):
         return sp.S.One
-    square = (law.centre - centre) ** 2 + law.width**2
+    square = branched((law.centre - centre) ** 2 + law.width**2)
     return sp.sqrt(sp.Add(*(substitute(square, {h: omega + side * sp.sqrt(2 * v)}) for side in (-1, 1))) / 2)
 
 

@@ -94,7 +94,7 @@ def rough_solutions(theory: Theory, points: Columns) -> Columns | None:
             np.interp(0, np.array([gaps[k], gaps[k + 1]]) * np.sign(gaps[k + 1] - gaps[k]), places[k : k + 2])
             for k in np.flatnonzero((gaps[:-1] < 0) != (gaps[1:] < 0))
         ]
-        starts = [(place, {}) for place in passed]
+        starts: list[tuple[float, dict[str, float]]] = [(place, {}) for place in passed]
         starts += [(places[-1], {"mse": 0.0})] * bool(gaps[-1] < 0 or slopes[-1] < 0.25)
         starts += [(places[0], {"q": 0.0})] * bool(slopes[0] < 0.25)
         for place, edge in starts:
@@ -108,4 +108,12 @@ def screen(theory: Theory, results: Sequence[str]) -> Screen:
         "curve": [*[0.0] * (_CURVE_SIZE - 1), "alpha"],
         "best": [0.0] * (len(theory.columns) + OUTCOME_COLUMNS),
     }
-    return Screen(theory, [on_curve.scan_and_solve], arguments, REFUSALS, [on_curve.CERTAIN], results=results)
+    return Screen(
+        theory,
+        [on_curve.scan_and_solve],
+        arguments,
+        REFUSALS,
+        [on_curve.CERTAIN],
+        results=results,
+        of_other_solutions=["mse_amp"],
+    )

@@ -13,7 +13,7 @@ from symrep.presentation.algebra.nests import Stated
 from symrep.presentation.derivation import Step, named
 from symrep.symbolic.closed import closed_form
 from symrep.symbolic.derived_laws import Normal, components
-from symrep.symbolic.functions import smaller
+from symrep.symbolic.functions import Where, smaller
 from symrep.symbolic.law_surveys import root_mean_square
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Average, substitute
@@ -62,8 +62,9 @@ class StatedModel:
         observables = {"S": sp.sqrt(self.power)} if self._is_typed else {}
         observables["mse"] = self.power - q
         if isinstance(self._row, ListedRow) and self._teacher.is_binary:
-            chances = (substitute(Z, self._there) for Z in self._row.evidences)
-            observables["test_error"] = Average(smaller(*chances), xi)
+            minus, plus = (substitute(Z, self._there) for Z in self._row.evidences)
+            wrong = Where(xi, minus, plus) if self._row.follows_the_sign else smaller(minus, plus)
+            observables["test_error"] = Average(wrong, xi)
         conditions = tuple(Condition(x, values[x], True) for x in (q, qh))
         return _Matched(free_energy, {q: 1, qh: 1}, observables, is_trusted=True, rearranged=conditions)
 

@@ -8,7 +8,7 @@ These are, for each kind:
 """
 
 import math
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,8 @@ FOLD, ONSET, CROSSING, INSTABILITY = "fold", "onset", "crossing", "instability"
 # Where a pair of complex eigenvalues crosses, only the label `stable` changes.
 OSCILLATION = "oscillation"
 
-_PRECISIONS = (USUAL, Precision(2, 1e-13), Precision(4, 1e-19), Precision(6, 1e-27), Precision(8, 1e-40))
+# The third is no deeper than the second, for a Jacobian that rounding spoils nearer the edge.
+_PRECISIONS = (USUAL, *starmap(Precision, [(2, 1e-13), (3, 1e-12), (4, 1e-19), (6, 1e-27), (8, 1e-40)]))
 _BESIDE = np.array([-1, 1, -2, 2, -3, 3])  # the nodes around one that cannot be solved
 _NOISE = 1e-10  # in a tangent, or in `stability`
 
