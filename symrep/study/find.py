@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import compress, pairwise
+from itertools import compress, pairwise, takewhile
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -27,6 +27,7 @@ from symrep.theory import TOLERANCE
 
 _EFFORT = 2e4  # runs of the kernel, for the trace that guides a search
 _MOST_CYCLES = 12
+_EDGE_RESOLUTION = 1e-7  # of a plateau beside unsolved points, each of which is slow to try
 
 
 class Goal(NamedTuple):
@@ -71,6 +72,18 @@ class Goal(NamedTuple):
     def sign(self) -> int:
         """What makes an optimum a minimum."""
         return 1 if self.target < 0 else -1
+
+
+def _edge_beside_a_gap(curve: Curve, target: float) -> Sample | None:
+    """The first sample at the target, or the last of a plateau that reaches down to where the scan merely stopped."""
+    plateau = list(takewhile(lambda sample: sample.result == target, curve.samples))
+    if plateau and not curve.is_end(plateau[0]) and len(plateau) < len(curve.solved):
+        inside, outside = plateau[-1], curve.samples[len(plateau)]
+        while not curve.are_adjacent(inside, outside, _EDGE_RESOLUTION):
+            middle = curve.split(inside, outside)
+            inside, outside = (middle, outside) if middle.result == target else (inside, middle)
+        return inside
+    return next((sample for sample in curve.solved if sample.result == target), None)
 
 
 def found_names(find: Any) -> list[str]:
@@ -211,12 +224,9 @@ class _Search:
                 slack = 1e-6 * (abs(goal.target) or 1) + 3 * max(near.noise, far.noise)
                 if curve.axis.whole or abs(near.result - goal.target) <= slack:
                     return near.record
-        for curve, sample in (
-            (c, sample) for c in seen for sample in c.solved if sample.result == goal.target
-        ):
-            return (
-                self._onset_before(goal, curve, sample) or sample.record
-            )  # with no solved neighbour on the other side
+        for curve in seen:
+            if edge := _edge_beside_a_gap(curve, goal.target):
+                return self._onset_before(goal, curve, edge) or edge.record
         jumps = [self._jump(goal, curve, *pair) for curve in seen for pair in pairwise(curve.solved)]
         has_gaps = any(len(curve.solved) < len(curve.samples) for curve in seen)
         verdict = "was not met" if has_gaps else "cannot be reached"
