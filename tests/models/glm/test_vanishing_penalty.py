@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from scipy import optimize, stats
+from scipy import integrate, optimize, stats
 from sklearn.svm import SVC
 
 from symrep import GLM, Cox, InputError, UnsolvedError
@@ -97,9 +97,45 @@ def test_a_sweep_crosses_a_boundary_that_is_not_known_beforehand():
     np.testing.assert_allclose(boxed.sweep(**point, lam=1e-7).mse, limit.mse, rtol=1e-4)
 
 
+def basis_pursuit_error(tau, sparsity):
+    """alpha and mse, where the soft threshold sees noise of this size. The integrals have no cancellation."""
+    slab, normal = np.sqrt(1 / sparsity), stats.norm
+    width = np.hypot(slab, tau)
+
+    def alpha(t):
+        return 2 * (sparsity * normal.sf(t * tau / width) + (1 - sparsity) * normal.sf(t))
+
+    def risk(t):  # over tau**2, by Stein's formula
+        edge = t * tau / width
+        within = integrate.quad(lambda x: x**2 * normal.pdf(x), -edge, edge, epsabs=0)[0] * (width / tau) ** 2
+        true = within - 1 + (t**2 + 2) * 2 * normal.sf(edge)
+        return sparsity * true + 2 * (1 - sparsity) * ((1 + t**2) * normal.sf(t) - t * normal.pdf(t))
+
+    t = optimize.brentq(lambda t: risk(t) - alpha(t), 0.1, 3, xtol=1e-15)
+    return alpha(t), alpha(t) * tau**2
+
+
 def test_the_error_falls_to_zero_at_that_threshold():
-    mse = LASSO.sweep(alpha=donoho_tanner(0.1) * np.array([0.98, 0.99, 1.001]), sparsity=0.1, **NOISELESS).mse
-    assert mse[0] / mse[1] == pytest.approx(4, rel=0.03) and mse[2] == 0
+    alpha, mse = np.transpose([basis_pursuit_error(tau, 0.1) for tau in (0.1, 3e-3, 1e-4)])
+    assert 0 < 1 - alpha[-1] / donoho_tanner(0.1) < 3e-5
+    assert list(LASSO.sweep(alpha=alpha, sparsity=0.1, **NOISELESS).mse) == pytest.approx(
+        mse, rel=1e-8, abs=0
+    )
+    with pytest.raises(UnsolvedError, match="so near to a threshold; exact recovery sets in"):
+        LASSO.solve(alpha=donoho_tanner(0.1) * (1 - 1e-7), sparsity=0.1, **NOISELESS)
+
+
+def test_very_little_noise_is_amplified_as_the_threshold_says():
+    # The noise is then that of the threshold t at which alpha is the share of coefficients that are selected.
+    t = stats.norm.isf((0.6 - 0.1) / (2 * 0.9))
+    risk = 0.1 * (1 + t**2) + 2 * 0.9 * ((1 + t**2) * stats.norm.sf(t) - t * stats.norm.pdf(t))
+    solved = LASSO.solve(alpha=0.6, S=1, sparsity=0.1, sigma=1e-12, lam="0+")
+    assert solved["mse"] / 1e-24 == pytest.approx(risk / (0.6 - risk), rel=1e-9)
+
+
+def test_the_plateau_of_interpolation_ends_at_its_threshold():
+    found = RIDGE.find("alpha", where={"train_loss": 0}, S=1, sigma=0.5, lam="0+")
+    assert found["alpha"] == pytest.approx(1, rel=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ from symrep.models.regression.rows import RowSide, intercept, moreau_envelope
 from symrep.models.regression.teacher import Teacher
 from symrep.symbolic.formulas import exact_bounds
 from symrep.symbolic.functions import Where
+from symrep.symbolic.law_surveys import may_peak
 from symrep.symbolic.nodes import Minimum
 from symrep.symbolic.system import System
 
@@ -48,17 +49,23 @@ def constrained(
 class _Departing(CoefficientSide):
     """Its variable is b's departure from the line (1 + bias) b0, and its `gain` is what mh has beyond that line's."""
 
+    bias: sp.Expr = sp.S.Zero
+
+    @property
+    def deviation(self) -> sp.Expr:
+        return self._problem.minimiser
+
     @property
     def estimate(self) -> sp.Expr:
-        return self.truth + bias * self.truth + self._problem.minimiser
+        return self.truth + self.bias * self.truth + self.deviation
 
     @property
     def _is_selected(self) -> sp.Expr:
-        gain = self.gain + self.stiffness * (1 + bias)
+        gain = self.gain + self.stiffness * (1 + self.bias)
         return CoefficientSide(self.penalty, gain, self.stiffness, self.noise, self.population)._is_selected
 
     def _minimum(self, field: sp.Expr) -> Minimum:
-        line = self.truth + bias * self.truth
+        line = self.truth + self.bias * self.truth
         body = self.stiffness * self.eigenvalue * b**2 / 2 - field * b + self.penalty(line + b)
         return Minimum(
             body, b, *(end - line if end.is_finite else end for end in exact_bounds(self.penalty.bounds))
@@ -73,7 +80,7 @@ def constrained_about_a_line(
     observed: tuple[Observed, ...],
 ) -> System:
     """The same free energy, for a fit so near to a multiple of b0 that the usual unknowns would cancel."""
-    loss, side = in_sympy(loss), _Departing(penalty, gain, Vh, qh, population)
+    loss, side = in_sympy(loss), _Departing(penalty, gain, Vh, qh, population, bias)
     power = side.signal**2
     m, q = power + bias * power, departure + (1 + bias) ** 2 * power
     rows = RowSide(loss, teacher, side.signal, m, q, departure)
@@ -82,16 +89,52 @@ def constrained_about_a_line(
     observables["scatter"] = sp.sqrt(
         side.mean((side.estimate - observables["slope"] * side.truth) ** 2) if side.correlated else departure
     )
+    return _in_departures(loss, teacher, side, rows, {bias: -0.5, gain: 0.1}, observables)
+
+
+def constrained_about_the_truth(
+    loss: Formula,
+    penalty: Formula,
+    teacher: Teacher,
+    population: Population,
+    observed: tuple[Observed, ...],
+) -> System:
+    """The same in terms of the error b - b0, in which nothing cancels as exact recovery nears.
+
+    For y = h + noise and a loss of y - u. The rows then see only the error's mean square, and so mh = Vh.
+    """
+    loss, side = in_sympy(loss), _Departing(penalty, sp.S.Zero, Vh, qh, population)
+    power, drift = side.signal**2, side.mean(side.deviation * side.truth)
+    rows = RowSide(loss, teacher, side.signal, power, power + departure, departure)
+    observables = energy.observables_of(loss, teacher, side, rows, power + departure, V, observed)
+    for suffix, weight in {"": 1, "_A": side.eigenvalue}.items() if side.correlated else [("", 1)]:
+        observables["m" + suffix] = side.mean(weight * side.estimate * side.truth)
+        observables["q" + suffix] = side.mean(weight * side.estimate**2)
+    observables |= {"mh": Vh, "scatter": sp.sqrt(observables["mse"] - (drift / side.size) ** 2)}
+    return _in_departures(loss, teacher, side, rows, {}, observables)
+
+
+def _in_departures(
+    loss: Formula,
+    teacher: Teacher,
+    side: _Departing,
+    rows: RowSide,
+    of_line: dict[sp.Symbol, float],
+    observables: dict[str, sp.Expr],
+) -> System:
+    """`of_line` holds the unknowns that place the line, with their starting values."""
     return System(
         alpha * rows.mean(functools.partial(moreau_envelope, loss, V))
         + side.free_energy
         - departure * Vh / 2
         + qh * V / 2,
-        {bias: -0.5, gain: 0.1, departure: 0.3, V: 1, qh: None, Vh: None}
+        of_line
+        | {departure: 0.3, V: 1, qh: None, Vh: None}
         | ({intercept: rows.offset} if teacher.has_intercept else {}),
         observables,
         {"alpha": 0.05, "S": 1, "sigma": 1, "h0": 0},
         is_trusted=True,
+        may_peak=may_peak(teacher.law.law) or may_peak(side.prior),
     )
 
 

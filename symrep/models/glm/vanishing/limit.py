@@ -29,6 +29,8 @@ _ONLY_IF_EXACT = {"mse": 0, "scatter": 0, "slope": 1, "tpr": 1, "fpr": 0, "fdp":
 _TIED = refusals.REFUSALS[refusals.MANY_MINIMISERS]
 # Past this alpha, a ridge's fit to labels without noise is so near a multiple of b0 that its unknowns may cancel.
 _MANY_ROWS = 20.0
+# So may any fit's past this share of the alpha at which it becomes exact.
+_NEARLY_EXACT = 0.99
 
 
 def is_vanishing(points: Mapping[str, Any]) -> Any:
@@ -87,7 +89,8 @@ class VanishingPenalty:
             )
         if record["q"] is None:
             raise UnsolvedError(
-                "at lam=0+ the fit diverges here, and has no law: the hinge loss gives its direction's"
+                "at lam=0+ the fit diverges here, and has no law: for labels, --loss hinge gives the same "
+                "direction at a finite size"
             )
         point = {**point, "lam": 1.0}
         constraint = self.regimes(point).constraint
@@ -118,7 +121,7 @@ class VanishingPenalty:
             known[row] = own
             if alpha[row] > own.surely_below * (1 + SLACK):
                 unpenalised.append(row)
-            if alpha[row] < own.only_below * (1 - SLACK) and own.constraint and not own.objection:
+            if own.constraint and own.is_worth_constraining(alpha[row]):
                 constrained[own.constraint].append(row)
 
         answers.attempt(exact, self._solve_recovered, at_unit)
@@ -130,7 +133,10 @@ class VanishingPenalty:
             # An attempt that fails is slow, so their boundary is bisected for.
             count = bisect.bisect(in_doubt, False, key=functools.partial(answers.fails, solve, at_unit))
             most = _MANY_ROWS if constraint.penalty.is_quadratic else math.inf
-            untried[constraint] = sorted({*in_doubt[count:], *(row for row in rows if alpha[row] > most)})
+            may_cancel = [
+                row for row in rows if alpha[row] > min(most, _NEARLY_EXACT * known[row].exact_from)
+            ]
+            untried[constraint] = sorted({*in_doubt[count:], *may_cancel})
             answers.attempt(sorted({*rows} - {*untried[constraint]}), solve, at_unit)
         singular = [row for row in unpenalised if self._rank < 1 and known[row].only_below]
         answers.attempt(singular, functools.partial(self._solve_singular, start), at_unit)
@@ -155,10 +161,12 @@ class VanishingPenalty:
         return [row for row, status in zip(rows, plain(some)["status"], strict=True) if status == _TIED]
 
     def _new_theory(self, loss: Minimisers, penalty: Formula, is_careful: bool = False) -> Theory:
-        """A careful one is slower, and holds the fit's departure from a multiple of b0 as an unknown of its own."""
+        """A careful one is slower, and holds the fit's departure from b0, or from a multiple, as an unknown."""
         parts = self.parts._replace(loss=loss, penalty=penalty)
         if is_careful and not parts.teacher.law.is_additive:
             return Theory.of(f"{_FOLDER}.energy:constrained_about_a_line", *parts)
+        if is_careful and loss.is_of_residual:
+            return Theory.of(f"{_FOLDER}.energy:constrained_about_the_truth", *parts)
         return Theory.of(f"{_FOLDER}.energy:constrained", *parts, self._is_aligned, is_careful)
 
     def _solve_constrained(

@@ -33,6 +33,8 @@ Point = Mapping[str, float]
 # Those that grow with the coefficients, where the loss has no minimiser.
 _DIVERGING = ("m", "q", "slope", "scatter", "mse", "test_loss", "intercept", "m_A", "q_A")
 SLACK = 1e-12  # the relative rounding of a boundary
+# Below exact recovery, rounding is magnified by 1 over alpha's relative distance from it. Within this, it is too large.
+_CLOSEST_TO_EXACT = 1e-5
 _HEAVY_TAILS = "no finite solution at lam=0+: with such heavy tails, a fit to every row has an infinite error"
 
 
@@ -54,6 +56,15 @@ class Regimes(NamedTuple):
     only_below: float = 0.0
     exact_from: float = math.inf
 
+    def is_worth_constraining(self, alpha: float) -> bool:
+        """Whether the first regime's theory may have a solution that can be resolved."""
+        return (
+            alpha < self.only_below * (1 - SLACK) and not self.objection and not self._is_all_but_exact(alpha)
+        )
+
+    def _is_all_but_exact(self, alpha: float) -> bool:
+        return alpha > self.exact_from * (1 - _CLOSEST_TO_EXACT)
+
     def refusal(self, alpha: float) -> str:
         """For a point that is unsolved; or "" if it is in the second regime, whose theory has its own."""
         if self.surely_below == self.only_below and math.isclose(alpha, self.only_below, rel_tol=2 * SLACK):
@@ -63,6 +74,8 @@ class Regimes(NamedTuple):
         if self.objection:
             return self.objection
         cause = "not resolved: at lam=0+ the equations could not be solved"
+        if self._is_all_but_exact(alpha):
+            cause = "not resolved: at lam=0+ rounding hides the error so near to a threshold"
         if alpha > self.surely_below:
             cause += ", for a fit that minimises every row's loss or for one that does not"
         return cause + f"; exact recovery sets in at alpha={self.exact_from:.9g}" * (
