@@ -138,6 +138,10 @@ class Declaration:
         """False for a mean over many events, whose trials are all 0 or all 1 only if it is very near that."""
         return True
 
+    def outcomes(self, record: Record) -> Mapping[str, float]:
+        """For each result that is a share of yes-or-no outcomes, about how many of them one trial holds."""
+        return {}
+
     # The laws that `distributions` gives.
 
     def quantities(self, record: Record) -> Mapping[str, Quantity]:

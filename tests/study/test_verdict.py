@@ -59,6 +59,16 @@ def test_a_mean_over_many_events_is_not_taken_for_yes_or_no(sample_mean):
     assert not model.validate(mu=0.97, n=1)["agrees"].any()
 
 
+@pytest.mark.parametrize(("hits", "error"), [(0, 0.0), (1, 1 / 1200)])
+def test_a_rare_event_gets_the_binomial_interval_of_all_outcomes(sample_mean, hits, error):
+    model = sample_mean(scales={"y": 1e9})
+    model.may_be_binary, model.outcomes = (lambda result: False), (lambda record: {"y": 60})
+    highest = stats.binomtest(hits, 1200).proportion_ci(1 - FALSE_ALARM).high
+    measured = {"y": hits / 1200, "y_se": error, "status": "ok"}
+    for share in (0.99, 1.01):
+        assert judge(model, {"y": share * highest, "status": "ok"}, measured, 20, 1)["agrees"] == (share < 1)
+
+
 def test_a_sampled_theory_has_its_own_error(verdict):
     assert not verdict(2.0, 2.01, 1e-4, 100)["agrees"]
     assert verdict(2.0, 2.01, 1e-4, 100, y_theory_se=0.005)["agrees"]

@@ -90,6 +90,13 @@ class Regression(Planted):
             values = {**values, "p": self.parameters["p"].typical}
         return super().points(values, simulating)
 
+    def outcomes(self, record: Record) -> Mapping[str, float]:
+        if "nonzero" not in self.results:
+            return {}
+        sparsity = self.population.sparsity(record)
+        shares = {"nonzero": 1, "tpr": sparsity, "fpr": 1 - sparsity, "fdp": record["nonzero"] or 0}
+        return {name: record["p"] * share for name, share in shares.items()}
+
     def with_uneven_signal(self, allowed: Mapping[str, float], record: Record) -> Mapping[str, float]:
         """An allowance, raised for a matrix whose few large eigenvalues make the signal vary between data sets.
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from scipy import special
 
 _ROUNDING = 1e-8
+_FEW_EVENTS = 30  # a convention: with fewer in all the trials, their scatter is no guide to the error
 
 
 class Comparison(NamedTuple):
@@ -17,6 +18,7 @@ class Comparison(NamedTuple):
     may_be_binary: bool
     allowance: float  # for the bias of a finite size
     tail: float  # the chance of a false alarm on each side
+    outcomes: float = 0  # in one trial, if the result is a share of several
 
     @property
     def tolerance(self) -> float:
@@ -36,7 +38,10 @@ class Comparison(NamedTuple):
         """The half-width of the mean's confidence interval."""
         if self.is_binary:
             return binomial_half_width(round(self.mean * self.trials), self.trials, self.theory, self.tail)
-        return student_half_width(self.error, self.trials, self.tail)
+        usual, count = student_half_width(self.error, self.trials, self.tail), self.outcomes * self.trials
+        if 0 < count * min(self.theory, 1 - self.theory) < _FEW_EVENTS and 0 <= self.mean <= 1:
+            return max(usual, binomial_half_width(self.mean * count, count, self.theory, self.tail))
+        return usual
 
     @property
     def is_binary(self) -> bool:
@@ -54,7 +59,7 @@ def student_half_width(error: float, count: int, tail: float) -> float:
     return float(-special.stdtrit(count - 1, tail) * error)
 
 
-def binomial_half_width(hits: int, count: int, theory: float, tail: float) -> float:
+def binomial_half_width(hits: float, count: float, theory: float, tail: float) -> float:
     """How far Clopper and Pearson's interval extends on the theory's side. Sound if all trials agree."""
     if theory < hits / count:
         return float(hits / count - special.betaincinv(hits, count - hits + 1, tail))

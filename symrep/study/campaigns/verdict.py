@@ -95,6 +95,7 @@ def comparisons(
     if not isinstance(allowed, Mapping):
         raise InputError("`allowance` must return a bias for each result, as in {'mse': 0.1}")
     names = [name for name in measured if None not in (theory.get(name), measured.get(name + "_se"))]
+    outcomes = model.outcomes(theory)
     tests = points * max(1, sum(allowed.get(name, 0) < math.inf for name in names))
     return {
         name: Comparison(
@@ -106,6 +107,7 @@ def comparisons(
             may_be_binary=model.may_be_binary(name),
             allowance=float(allowed.get(name, 0)),
             tail=FALSE_ALARM / (2 * tests),
+            outcomes=outcomes.get(name, 0),
         )
         for name in names
     }
