@@ -9,7 +9,7 @@ from symrep.compiler.formula import Formula
 from symrep.errors import UnsolvedError
 from symrep.fitting import dense
 from symrep.fitting.separable import FormulaSum
-from symrep.models.glm.model import LOSSES
+from symrep.models.glm.choices import LOSSES
 
 RIDGE, LASSO, NONE = (Formula(text, variable="b") for text in ("lam*b**2/2", "lam*Abs(b)", "0"))
 MCP = "Piecewise((lam*Abs(b) - b**2/(2*a), Abs(b) <= a*lam), (a*lam**2/2, True))"

@@ -6,18 +6,23 @@ from collections.abc import Mapping
 import numpy as np
 
 from symrep.compiler.formula import Formula
+from symrep.compiler.kernels import Tables
 from symrep.models.glm.checks import problem as entry
 from symrep.models.glm.checks.existence import influence_growth
 from symrep.models.glm.limits import grows_exponentially
 from symrep.models.glm.results import RATES
 from symrep.models.regression.finite_size import bias
+from symrep.models.regression.teacher import CLASSES
 from symrep.numeric.surveys import DEVIATIONS
 from symrep.parameters import Record
+from symrep.theory import Theory
 
 _FITTING = 1e-6  # more than the relative error of a fit's coefficients
 _OF_SELECTED = ("m", "q", "slope", "scatter", "nonzero", "fdp")
 # A mean of exp(s z) over a simulation's rows misses the rare ones that make its variance once s is past this.
 _WIDEST_EXPONENT = 2.0
+_OF_NEW_ROWS = ("test_loss", "test_error", *CLASSES)
+_INTERCEPT_NODES = 21  # odd, so that the middle one is the solution itself
 
 
 def allowance(
@@ -46,6 +51,24 @@ def allowance(
                 size *= 1 - math.log(value)
             allowed[name] = bias(value, nearby[name], size / count) + least * (name != "mse" or least)
     return allowed
+
+
+def of_intercepts_noise(record: Record, theory: Theory, tables: Tables) -> dict[str, float]:
+    """How far the intercept's scatter between data sets moves the mean of each result for new rows.
+
+    The intercept is an unpenalised coefficient, so its variance is qh/Vh**2 over p. A strong penalty shrinks the
+    rest of the fitted field to that size, and the scatter then decides many new rows' labels.
+    """
+    names = [name for name in _OF_NEW_ROWS if record.get(name) is not None]
+    deviation = math.sqrt(record["qh"] / record["p"]) / record["Vh"]
+    nodes, weights = np.polynomial.hermite_e.hermegauss(_INTERCEPT_NODES)
+    moved = [
+        theory.evaluate(record | {"intercept": record["intercept"] + deviation * z}, tables, level=0).results
+        for z in nodes
+    ]
+    means = {name: np.average([results[name] for results in moved], weights=weights) for name in names}
+    shifts = {name: abs(mean - moved[_INTERCEPT_NODES // 2][name]) for name, mean in means.items()}
+    return {name: shift for name, shift in shifts.items() if math.isfinite(shift)}
 
 
 def heavy_tailed_losses(record: Record, loss: Formula, problem: np.ndarray) -> list[str]:

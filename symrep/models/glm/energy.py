@@ -97,6 +97,10 @@ def system(
     )
 
 
+# With every precaution against rounding.
+general_system = functools.partial(system, is_centred=True, guards_underflow=True)
+
+
 def sampled_system(loss: Formula, teacher: Teacher, observed: tuple[Observed, ...]) -> System:
     """Under a covariance matrix, for any penalty and prior. The `observed` formulas are those of the rows."""
     penalty, population = Formula(0, "b"), Population(is_correlated=True)

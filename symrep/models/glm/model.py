@@ -13,23 +13,20 @@ from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.glm import allowance as bias
 from symrep.models.glm import correlated
+from symrep.models.glm.choices import LASSO, LOSS_PARAMETERS, LOSSES, NEEDS_RIDGE, PARAMETERS, RIDGE, Choices
 from symrep.models.glm.features import check_features
 from symrep.models.glm.limits import OVERSHOOT, Limits
-from symrep.models.glm.observed import Observed, read_observed
+from symrep.models.glm.observed import Observed
 from symrep.models.glm.results import RATES, RESULTS
 from symrep.models.glm.vanishing.limit import VanishingPenalty, is_vanishing
 from symrep.models.glm.vanishing.regimes import Parts
-from symrep.models.regression.family import COVARIANCE, SPECTRUM, Regression
 from symrep.models.regression.finite_size import nearby_alphas
-from symrep.models.regression.planted import ALPHA, NOISE, PRIOR, SIZE, TEACHER, chosen_law
 from symrep.models.regression.population import Population
 from symrep.models.regression.sampled.theory import SampledTheory
 from symrep.models.regression.teacher import CLASSES, NOISES, TEACHERS, Teacher, short_form
-from symrep.numeric.traits import UNBOUNDED, Bounds
 from symrep.parameters import Columns, Parameter, Record, as_number, holds_limit, refuse_collisions
 from symrep.study.declaration import Declaration
 from symrep.study.distributions.quantity import Quantity
-from symrep.study.options import FormulaOption, Option
 from symrep.study.solve import Settings
 from symrep.tables import records
 from symrep.theory import Theory
@@ -38,51 +35,8 @@ if TYPE_CHECKING:
     from symrep.presentation.derivation import Step
     from symrep.symbolic.system import System
 
-LOSSES = {
-    "square": "(y - u)**2/2",
-    "huber": "Piecewise(((y - u)**2/2, Abs(y - u) <= delta), (delta*Abs(y - u) - delta**2/2, True))",
-    "absolute": "Abs(y - u)",
-    "quantile": "Max(level*(y - u), (level - 1)*(y - u))",
-    "logistic": "log(1 + exp(-y*u))",
-    "hinge": "Max(0, 1 - y*u)",
-    "exponential": "exp(-y*u)",
-    "poisson": "exp(u) - y*u",
-}
-RIDGE, LASSO = "lam*b**2/2", "lam*Abs(b)"
 
-_LOSS_PARAMETERS = {
-    "huber": Parameter("delta", "the residual at which Huber's loss turns linear", above=0, in_formula=True),
-    "quantile": Parameter("level", "the quantile to fit", above=0, below=1, in_formula=True, typical=0.5),
-}
-_PARAMETERS = (
-    ALPHA,
-    Parameter(
-        "lam",
-        "the penalty's strength, or 0+ for the limit from above",
-        at_least=0,
-        in_formula=True,
-        typical=0.5,
-        takes_limit=True,
-    ),
-    SIZE,
-)
-_NEEDS_RIDGE = f"features are covered only for a ridge penalty like {RIDGE}"
-
-
-def _read_bounds(given: Any) -> Bounds:
-    words = given.strip("()[] ").replace("oo", "inf").split(",") if isinstance(given, str) else given
-    try:
-        low, high = (
-            none if word is None else float(word) + 0.0 for word, none in zip(words, UNBOUNDED, strict=True)
-        )
-    except (TypeError, ValueError):
-        raise ValueError("give LOW,HIGH, with inf or -inf for none, as in 0,inf") from None
-    if not low < high:
-        raise ValueError("the lower one must be below the upper one")
-    return low, high
-
-
-class GLM(Regression):
+class GLM(Choices):
     """Penalised M-estimation with n/p = alpha: the error of any loss and any separable penalty.
 
     The estimate minimises sum_i loss(y_i, u_i) + sum_j penalty(b_j), where u = X b/sqrt(p) for Gaussian
@@ -105,31 +59,6 @@ class GLM(Regression):
         activation: for features, "relu" or a formula in `x`.
         covariance: the matrix or a file of it, for any convex loss and penalty. The theory is then sampled.
     """
-
-    loss = FormulaOption(
-        f"{', '.join(LOSSES)}, or a formula in y and u (default: square)",
-        "square",
-        variable="u",
-        given="y",
-        names=LOSSES,
-    )
-    penalty = FormulaOption(f"a formula in b, or 0 for none (default: {RIDGE})", RIDGE, variable="b")
-    given_teacher = TEACHER
-    noise = NOISE
-    given_spectrum = SPECTRUM
-    has_intercept = Option("fit an unpenalised intercept; the true one is h0", False, name="intercept")
-    given_prior = PRIOR
-    bounds = Option("LOW,HIGH for every coefficient; inf or -inf for none", read=_read_bounds)
-    observe = Option(
-        "NAME=FORMULA: also report its mean, over b and b0 or over a fitted row's y and u; may be repeated",
-        read=read_observed,
-        repeats=True,
-    )
-    data = Option("the rows, if they are not Gaussian", choices=["clusters", "features"])
-    activation = FormulaOption(
-        "for features: relu, or a formula in x", None, variable="x", names={"relu": "Max(x, 0)"}
-    )
-    covariance = COVARIANCE
 
     @staticmethod
     def system(
@@ -184,9 +113,9 @@ class GLM(Regression):
 
     @functools.cached_property
     def takes(self) -> list[Parameter]:
-        of_loss = [parameter for name, parameter in _LOSS_PARAMETERS.items() if name == self.options["loss"]]
+        of_loss = [parameter for name, parameter in LOSS_PARAMETERS.items() if name == self.options["loss"]]
         laws = {self.population.prior: self.population.parameters, self.teacher.law: self.teacher.parameters}
-        stated = self.with_laws([*_PARAMETERS, *of_loss], laws)
+        stated = self.with_laws([*PARAMETERS, *of_loss], laws)
         known = {
             *(x.name for x in stated if not x.in_formula),
             *self.loss.parameters,
@@ -226,30 +155,12 @@ class GLM(Regression):
     @functools.cached_property
     def plotted(self) -> tuple[str, ...]:
         if not self.data:
-            return Regression.plotted
+            return Choices.plotted
         return (*self.headline[:1], *(["train_loss"] if self.activation else CLASSES))
 
     @functools.cached_property
     def reserved(self) -> tuple[str, ...]:
         return ("kappa1", "kappa2") * bool(self.activation)
-
-    @functools.cached_property
-    def population(self) -> Population:
-        return super().population._replace(activation=self.activation)
-
-    @functools.cached_property
-    def teacher(self) -> Teacher:
-        if self.data == "clusters":
-            return Teacher(short_form("clusters"), self.has_intercept, is_clustered=True)
-        return Teacher(chosen_law(self.given_teacher, self.noise), self.has_intercept)
-
-    @functools.cached_property
-    def bounded_penalty(self) -> Formula:
-        return self.penalty.within(self.bounds) if self.bounds else self.penalty
-
-    @property
-    def observed(self) -> tuple[Observed, ...]:
-        return self.observe or ()
 
     @functools.cached_property
     def limits(self) -> Limits:
@@ -260,7 +171,7 @@ class GLM(Regression):
             self.population,
             self.spectrum,
             self._general,
-            is_always_convex_loss=self._is_named_loss,
+            is_always_convex_loss=self.is_named_loss,
         )
 
     @functools.cached_property
@@ -274,55 +185,18 @@ class GLM(Regression):
 
     @functools.cached_property
     def vanishing(self) -> VanishingPenalty:
-        is_aligned = self._keeps_sign and _may_be_aligned(self.teacher, self.population)
-        return VanishingPenalty(Parts(*self._parts), self.spectrum, self.limits, is_aligned)
+        return VanishingPenalty(Parts(*self._parts), self.spectrum, self.limits, self._is_aligned)
 
     @property
-    def _keeps_sign(self) -> bool:
-        """A typed loss may reward the wrong sign of u, or neither. One of y - u has mh = Vh, which is positive."""
-        return self._is_named_loss or (self.teacher.law.is_additive and self.loss.is_of_residual)
-
-    @property
-    def _is_named_loss(self) -> bool:
-        return self.options["loss"] in LOSSES
+    def _is_aligned(self) -> bool:
+        """Whether m > 0. A typed loss may reward the wrong sign of u, but one of y - u has mh = Vh > 0."""
+        keeps_sign = self.is_named_loss or (self.teacher.law.is_additive and self.loss.is_of_residual)
+        return keeps_sign and _may_be_aligned(self.teacher, self.population)
 
     @functools.cached_property
     def _general(self) -> Theory:
         """Slower, and so kept for the points that the usual theory cannot solve and for non-convex ones."""
-        return Theory.of(
-            _general_system, *self._parts, self._keeps_sign and _may_be_aligned(self.teacher, self.population)
-        )
-
-    def check_options(self) -> None:
-        if self.data == "clusters" and (self.given_teacher, self.noise) != ("linear", "gaussian"):
-            raise InputError("clusters take no teacher or noise: a row's label is its cluster")
-        if (self.data == "features") != bool(self.activation):
-            raise InputError("--data features and --activation go together, as in --activation relu")
-        if self.activation and not (
-            self.bounded_penalty.is_quadratic and all(x.is_of_rows for x in self.observed)
-        ):
-            raise InputError(f"{_NEEDS_RIDGE}, with no bounds, and no observed formula in b")
-        if self.data and self.has_spectrum:
-            raise InputError(
-                f"{self.data} with a {'covariance' if self.covariance else 'spectrum'} are not covered"
-            )
-        if self.options["loss"] == "hinge" and self.teacher.law.is_additive:
-            raise InputError("the hinge loss needs labels of +-1: choose the logistic or probit teacher")
-        if np.ptp(self.spectrum) and (
-            self.bounded_penalty.is_bounded or not all(x.is_of_rows for x in self.observed)
-        ):
-            raise InputError(
-                "with unequal eigenvalues, neither bounds nor an observed formula in b is covered: "
-                "give the matrix itself with --covariance"
-            )
-        for variable, meaning in (("u", "the fitted field"), ("y", "the response")):
-            if not self.loss.depends_on(variable):
-                raise InputError(f"the loss {self.loss.text} does not depend on {variable}, {meaning}")
-        if self.loss.depends_on("b") or self.penalty.depends_on("u") or self.penalty.depends_on("y"):
-            raise InputError(
-                "the loss is a formula in y and u, and the penalty in b: neither may use the other's"
-            )
-        super().check_options()
+        return Theory.of("symrep.models.glm.energy:general_system", *self._parts, self._is_aligned)
 
     def check_points(self, points: Columns) -> None:
         if np.any(is_vanishing(points)):
@@ -334,14 +208,14 @@ class GLM(Regression):
         super().check_points(points)
         if not self.teacher.law.is_short_form:
             self.limits.check_teacher(points)
-        if self.covariance and not self._is_named_loss:
+        if self.covariance and not self.is_named_loss:
             correlated.check_convex_loss(self.loss, self.limits, points)
         if self.activation:
             check_features(self.activation, self.penalty, points)
         if self.spectrum[0] != self.spectrum[-1] or self.activation:
             given = records.rows({name: points[name] for name in self.penalty.parameters}) or [{}]
             if any(self.penalty.traits(values).ridge_curvature is None for values in given):
-                raise InputError(_NEEDS_RIDGE) if self.activation else self.needs_ridge()
+                raise InputError(NEEDS_RIDGE) if self.activation else self.needs_ridge()
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         solve = functools.partial(self.theory.solve, tables=self.tables, start=settings.start)
@@ -382,7 +256,7 @@ class GLM(Regression):
 
     def screen(self) -> Screen:
         self.refuse_export()
-        is_regular = self._is_named_loss and self.penalty.text in (RIDGE, LASSO, "0") and not self.bounds
+        is_regular = self.is_named_loss and self.penalty.text in (RIDGE, LASSO, "0") and not self.bounds
         return self.limits.screen(may_be_irregular=not is_regular)._replace(
             results=[x for x in self.theory.results if x in self.results or x not in RATES]
         )
@@ -422,6 +296,9 @@ class GLM(Regression):
         nearby = self.predict(self.points(values), Settings.checked())
         results, sparsity = {name: nearby[name] for name in self.results}, self.population.sparsity(record)
         allowed = bias.allowance(record, results, self.bounded_penalty, sparsity)
+        if self.has_intercept and not (self.covariance or is_vanishing(record)):
+            for name, shift in bias.of_intercepts_noise(record, self.theory, self.tables).items():
+                allowed[name] += shift
         unjudged = bias.heavy_tailed_losses(record, self.loss, self.limits.problem(record))
         return self.with_uneven_signal(allowed | dict.fromkeys(unjudged, np.inf), record)
 
@@ -433,21 +310,6 @@ def _may_be_aligned(teacher: Teacher, population: Population) -> bool:
     """Whether y rises with h and the true coefficients have a mean of 0, so that a usual loss gives m > 0."""
     is_usual = population.prior.is_short_form and not population.activation  # an even one leaves m = 0
     return is_usual and (teacher.law.is_short_form or teacher.law.is_additive)
-
-
-def _general_system(
-    loss: Formula,
-    penalty: Formula,
-    teacher: Teacher,
-    population: Population,
-    observed: tuple[Observed, ...],
-    is_aligned: bool,
-) -> System:
-    from symrep.models.glm import energy
-
-    return energy.system(
-        loss, penalty, teacher, population, observed, is_aligned, is_centred=True, guards_underflow=True
-    )
 
 
 def shipped() -> dict[str, Any]:

@@ -61,3 +61,12 @@ def test_the_alpha_up_to_which_they_are_separable():
 def test_what_is_not_covered(options, message):
     with pytest.raises(InputError, match=message):
         GLM(data="clusters", **options)
+
+
+def test_the_allowance_holds_what_the_intercepts_scatter_adds_to_the_error(logistic):
+    point = {"alpha": 2, "S": 1.5, "lam": 10}
+    theory, simulated = logistic.solve(**point), logistic.simulate(**point, p=100, trials=400, jobs=1).iloc[0]
+    excess = simulated["test_error"] - theory["test_error"]
+    assert excess > 0.06
+    assert logistic.allowance(theory | {"p": 100})["test_error"] == pytest.approx(excess, rel=0.15)
+    assert logistic.allowance(theory | {"p": 10_000})["test_error"] < 0.015 * excess
