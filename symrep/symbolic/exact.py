@@ -16,7 +16,7 @@ from symrep.errors import InputError, UnsolvedError
 from symrep.symbolic import rules
 from symrep.symbolic.averages import without_deltas
 from symrep.symbolic.features import Least, features, landmarks
-from symrep.symbolic.functions import Abbreviation, Evaluable, IsNegative, Where, branched
+from symrep.symbolic.functions import Abbreviation, Evaluable, IsNegative, UpperTail, Where, branched
 from symrep.symbolic.kinks import breakpoints, kinks, polynomial_degree
 from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Normaliser, Poisson, Table
 from symrep.symbolic.named import Applied, inlined
@@ -32,6 +32,7 @@ from symrep.symbolic.nodes import (
 )
 from symrep.symbolic.precise_integrals import integral, normal_range, sign_changes
 from symrep.symbolic.reduction import reduced
+from symrep.symbolic.stable import normal_tail
 from symrep.symbolic.uniqueness import other_solutions
 from symrep.symbolic.validity import invalid_laws
 
@@ -98,6 +99,11 @@ def _evaluator(expression: sp.Basic) -> Evaluator:
             return lambda values: (
                 resting(values) if at(values) in [place(values) for place in places] else free(values)
             )
+        case UpperTail(args=(x,)):  # SymPy would write erfc(-x) as 2 - erfc(x), which cancels
+            at = _evaluator(x)
+            return lambda values: mp.ncdf(-at(values))
+        case sp.Add() if (tail := normal_tail(expression)) is not None:
+            return _evaluator(tail)
         case Abbreviation():
             return _evaluator(branched(expression.spelled_out()))
         case Minimum(args=(body, variable, *_)):

@@ -14,7 +14,7 @@ import sympy as sp
 
 from symrep.symbolic import rules
 from symrep.symbolic.closed import in_order, point_between, smooth_piece
-from symrep.symbolic.derived_laws import Laplace, Normal, Uniform, components
+from symrep.symbolic.derived_laws import Laplace, Normal, Student, Transformed, Uniform, components
 from symrep.symbolic.functions import (
     TINY,
     ErfcDecay,
@@ -30,7 +30,7 @@ from symrep.symbolic.functions import (
 from symrep.symbolic.kinks import kinks, polynomial_degree
 from symrep.symbolic.laws import Density, Gaussian, Law, Normaliser
 from symrep.symbolic.named import differentiate, inlined
-from symrep.symbolic.nodes import Average, Binder, LogIntegral, TiltedMean, Tilting, substitute
+from symrep.symbolic.nodes import Average, Binder, LogIntegral, TiltedMean, Tilting, renamed, substitute
 
 
 class Part(NamedTuple):
@@ -50,14 +50,17 @@ def without_log_integrals(expression: sp.Basic) -> sp.Basic:
     expression = rebuilt(expression, [without_log_integrals(argument) for argument in expression.args])
     if not isinstance(expression, Tilting):
         return expression
-    body, x, law = expression.args
-    whole = _merged([part.times(chance) for chance, own in components(law) for part in _parts(body, x, own)])
+    whole = _whole(*expression.args)
     return {LogIntegral: whole.log_weight, TiltedMean: whole.mean}.get(type(expression), whole.variance)
 
 
 @rules.derivative.register(Tilting)
 def _derivative(node: Tilting, symbol: sp.Symbol) -> sp.Expr:
     return differentiate(without_log_integrals(node), symbol)
+
+
+def _whole(body: sp.Expr, x: sp.Symbol, law: Law) -> Part:
+    return _merged([part.times(chance) for chance, own in components(law) for part in _parts(body, x, own)])
 
 
 def _merged(parts: list[Part]) -> Part:
@@ -77,32 +80,52 @@ def _merged(parts: list[Part]) -> Part:
 def _parts(body: sp.Expr, x: sp.Symbol, law: Law) -> list[Part]:
     if isinstance(law, Normal) and law.scale == 0:
         return [Part(substitute(body, {x: law.centre}), law.centre, sp.S.Zero)]
-    weight = sp.exp(body)
-    if closed := _gaussian_stretches(branched(inlined(weight)), x, law):
+    if isinstance(law, Student) and polynomial_degree(body, x) <= 2:
+        law = law.scale_mixture(sp.Dummy("tau", positive=True))
+    value, draw, drawn_from = x, x, law
+    if isinstance(law, Transformed):
+        value, draw, drawn_from = renamed(law, body.free_symbols | {x}).args
+    if isinstance(value, Law):  # which may be closed, given the first draw
+        return [_averaged(_whole(body, x, value), draw, drawn_from)]
+    weight = branched(inlined(sp.exp(substitute(body, {x: value}))))
+    if closed := _gaussian_stretches(weight, branched(value), draw, drawn_from):
         return closed
+    return [_averaged(Part(body, x, sp.S.Zero), x, law)]
+
+
+def _is_bell(exponent: sp.Expr, x: sp.Symbol) -> bool:
+    return polynomial_degree(exponent, x) == 2 and bool(exponent.diff(x, 2).is_negative)
+
+
+def _averaged(part: Part, x: sp.Symbol, law: Law) -> Part:
+    weight = sp.exp(part.log_weight)
     total = Average(weight, x, law)
-    mean = Average(weight * x, x, law) / total
-    return [Part(sp.log(total), mean, Average(weight * (x - mean) ** 2, x, law) / total)]
+    mean = Average(weight * part.mean, x, law) / total
+    return Part(
+        sp.log(total), mean, Average(weight * (part.variance + (part.mean - mean) ** 2), x, law) / total
+    )
 
 
-def _gaussian_stretches(weight: sp.Expr, x: sp.Symbol, law: Law) -> list[Part] | None:
-    if (form := _density(law, x)) is None:
+def _gaussian_stretches(weight: sp.Expr, value: sp.Expr, x: sp.Symbol, law: Law) -> list[Part] | None:
+    """The parts of the law of `value`, a broken line in x."""
+    if (form := _density(law, x)) is None or polynomial_degree(value, x, across_branches=True) > 1:
         return None
     density, lower, upper = form
     integrand = weight * density
     if any(x in node.free_symbols for node in integrand.atoms(Binder)):
         return None
-    inside = [at for at in kinks(integrand, x) if not (_is_below(at, lower) or _is_below(upper, at))]
+    inside = [at for at in kinks(integrand + value, x) if not (_is_below(at, lower) or _is_below(upper, at))]
     places = in_order(inside)
     if places is None or (places and not (_is_below(lower, places[0]) and _is_below(places[-1], upper))):
         return None
     parts = []
     for low, high in itertools.pairwise([lower, *places, upper]):
+        line = smooth_piece(value, x, point_between(low, high))
         for height, exponent in _terms(smooth_piece(integrand, x, point_between(low, high)), x):
-            is_bell = polynomial_degree(exponent, x) == 2 and exponent.diff(x, 2).is_negative
-            if not is_bell or x in height.free_symbols or height.could_extract_minus_sign():
+            if not _is_bell(exponent, x) or x in height.free_symbols or height.could_extract_minus_sign():
                 return None
-            parts.append(_bell(height, exponent, x, low, high))
+            log_weight, mean, variance = _bell(height, exponent, x, low, high)
+            parts.append(Part(log_weight, substitute(line, {x: mean}), line.diff(x) ** 2 * variance))
     return parts
 
 

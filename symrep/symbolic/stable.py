@@ -33,7 +33,7 @@ class Scaled(NamedTuple):
 @functools.cache
 def stabilised(expression: sp.Basic) -> sp.Basic:
     """`expression` in named functions whose derivatives are stable too. Apply before differentiating."""
-    if (tail := _normal_tail(expression)) is not None:
+    if (tail := normal_tail(expression)) is not None:
         return tail
     if isinstance(expression, sp.log) and (rewritten := _logarithm(expression.args[0])) is not None:
         return rewritten
@@ -57,7 +57,7 @@ def stabilised(expression: sp.Basic) -> sp.Basic:
     return expression
 
 
-def _normal_tail(total: sp.Basic) -> sp.Expr | None:
+def normal_tail(total: sp.Basic) -> sp.Expr | None:
     """1 + erf(x), 1 - erf(x), and 2 - erfc(x), into which SymPy turns erfc(-x)."""
     if not (total.is_Add and len(total.args) == 2 and total.args[0].is_Number):
         return None

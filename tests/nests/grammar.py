@@ -1,4 +1,4 @@
-"""Random nests of Average, Minimum and Root in a positive x, whose means exist and whose solutions are unique.
+"""Random nests of the nodes in a positive x, whose means exist and whose solutions are unique.
 
 Variables come from three names, so that they are often shared between nodes or shadowed. A budget keeps the naive
 evaluator quick: each node spends what it multiplies the work by.
@@ -14,6 +14,7 @@ from symrep import (
     Finite,
     Label,
     Laplace,
+    LogIntegral,
     Minimum,
     Mixture,
     Normal,
@@ -166,21 +167,38 @@ class Grammar:
     def node(self, bound, budget):
         name = self.pick(NAMES)
         inner = (*bound, name)
-        kinds = ["mean", "mean", "log", "ratio", "product"] + ["minimum", "root"] * (budget >= SEARCH)
+        kinds = ["mean", "mean", "log", "ratio", "product", "tilted"] + ["minimum", "root"] * (
+            budget >= SEARCH
+        )
         kind = self.pick(kinds if bound or self.pick([0, 0, 1]) else ["mean"])
         if kind in ("minimum", "root"):
             outer = tuple(other for other in bound if other != name)
             return getattr(self, kind)(outer, name, budget - SEARCH)
-        law, cost = self.law(bound, budget, has_heavy_tails=kind in ("mean", "product"))
+        law, cost = self.law(bound, budget, has_heavy_tails=kind in ("mean", "product", "tilted"))
         budget -= cost
         if kind == "mean":
             return Average(self.any(inner, budget), name, law)
         if kind == "product":
             return Average(self.any(inner, budget - 1), name, law) * Average(self.leaf(inner), name, law)
+        if kind == "tilted":
+            return self.tilted(inner, law)
         weight = self.positive(inner, budget - 1)
         if kind == "log":
             return sp.log(Average(weight, name, law))
         return Average(weight * self.any(inner, budget - 1), name, law) / Average(weight, name, law)
+
+    def tilted(self, bound, law):
+        """A log-integral or one of its moments. Many of these bodies and laws have a closed form."""
+        name, field = bound[-1], self.field(bound)
+        bell = -self.pick([x, 1]) * (name - self.field(bound[:-1])) ** 2 / 8
+        body = bell + self.pick(
+            [0, 0, -abs(field), sp.Min(name, 0), sp.log(1 + self.kinked(bound) ** 2), sp.tanh(field)]
+        )
+        node, moment = LogIntegral(body, name, law), self.pick([0, 0, 1, 2])
+        if not self.is_elementary:
+            return [node, node.mean, node.variance][moment]
+        total, first, second = (Average(name**power * sp.exp(body), name, law) for power in range(3))
+        return [sp.log(total), first / total, second / total - (first / total) ** 2][moment]
 
     def convex(self, outer, u, budget):
         shifted = u + self.pick([0, self.number(), self.field(outer)])

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import sympy as sp
 
 from symrep.errors import InputError
-from symrep.symbolic.derived_laws import MOST_LISTED, Mixture, Normal, components
+from symrep.symbolic.derived_laws import MOST_LISTED, Mixture, Normal, Transformed, components
 from symrep.symbolic.functions import Whole
 from symrep.symbolic.laws import Binomial, Density, Finite, Law, Poisson
-from symrep.symbolic.nodes import Average, LogIntegral, substitute
+from symrep.symbolic.nodes import Average, Binder, LogIntegral, substitute
 from symrep.symbolic.system import prepared
 
 b, b0, r, z = sp.symbols("b b0 r z", real=True)
@@ -20,13 +20,14 @@ Quantity = Callable[
 ]  # of log Z and its slope, where Z is the chance of what is seen
 
 _NEGLIGIBLE = 1e-16  # the chance of a count that is left out
+_REACH = 14  # standard deviations, beyond which a normal draw has no weight
 _MOST_WRITTEN_OUT = 3  # atoms that each have an average of their own, which is quicker than a loop over them
 
 
 class Coefficient:
     def __init__(self, prior: Law) -> None:
         self._parts = [
-            (chance * share, own) for chance, law in components(prior) for share, own in _listed(law)
+            (chance * share, own) for chance, law in components(prior) for share, own in _tractable(law)
         ]
         chances, laws = zip(*self._parts, strict=True)
         self.posterior = _posterior(Mixture(laws, chances))
@@ -50,7 +51,16 @@ class Coefficient:
         def given(law: Law) -> sp.Expr:
             if isinstance(law, Normal):
                 return Average(substitute(body, {r: law.centre + sp.sqrt(law.scale**2 + 1 / qh) * z}), z)
-            return Average(body, r, Density(sp.exp(prepared(_posterior(law))), r))  # Z is r's own density
+            log_evidence = prepared(_posterior(law))
+            if isinstance(law, Transformed) and log_evidence.has(Average):  # which may fail far out in a tail
+                if not isinstance(law.value, Law):
+                    raise InputError(
+                        "bayes does not cover a prior that is this curve in a draw: give its Density"
+                    )
+                return Average(Average(substitute(body, {r: b0 + z / sp.sqrt(qh)}), z), b0, law)
+            reach = _REACH / sp.sqrt(qh)
+            ends = (law.lower - reach, law.upper + reach) if isinstance(law, Density) else ()
+            return Average(body, r, Density(sp.exp(log_evidence), r, *ends))  # Z is r's own density
 
         atoms, others = sp.sift(self._parts, lambda part: part[1] == Normal(part[1].mean, 0), binary=True)
         if len(atoms) <= _MOST_WRITTEN_OUT:
@@ -67,8 +77,13 @@ def _posterior(prior: Law) -> LogIntegral:
     return LogIntegral(-qh * (r - b) ** 2 / 2, b, prior)
 
 
-def _listed(law: Law) -> list[tuple[sp.Expr, Law]]:
-    """Counts become atoms, as far as they have any weight."""
+def _tractable(law: Law) -> list[tuple[sp.Expr, Law]]:
+    """As far as they have any weight, counts become atoms, and a curve in a normal draw becomes a density."""
+    if isinstance(law, Transformed) and isinstance(law.law, Normal) and isinstance(law.value, sp.Expr):
+        value, x, (centre, scale) = law.value, law.variable, law.law.args
+        if value.diff(x).is_positive and not (pdf := law.pdf(b)).has(Binder):
+            ends = (value.subs(x, centre + side * _REACH * scale) for side in (-1, 1))
+            return [(sp.S.One, Density(pdf, b, *ends))]
     if isinstance(law, Poisson) and law.mean.is_number:
         chances = [law.mean**k * sp.exp(-law.mean) / sp.factorial(k) for k in range(MOST_LISTED + 8)]
         if law.mean < MOST_LISTED and chances[-1] < _NEGLIGIBLE:

@@ -43,7 +43,7 @@ REFUSALS = {
 }
 
 # The ends of the curve, in qh times the prior's variance. Beyond them lie the edges mse = 0 and q = 0.
-_HIGHEST, _LOWEST = 1e24, 1e-12
+_HIGHEST, _HIGH, _LOWEST = 1e24, 1e12, 1e-12
 # Steps in log qh. They were set by trial, and the tests hold them against a far finer scan.
 _LONGEST_STEP, _SHORTEST_STEP, _STEP_IN_THE_TAIL = 0.5, 2e-3, 2.0
 # The error in log alpha that fixed rules may leave, and that adaptive ones may; a slope that counts as 0.
@@ -63,6 +63,12 @@ def scan(s: State, alpha: float, least: float, most: float, curve: np.ndarray) -
     if not variance > 0.0:
         return -1
     place, bottom, count, step = math.log(_HIGHEST / variance), math.log(_LOWEST / variance), 0, math.inf
+    if not _sample(s, alpha, place, _SLACK, curve, 0):
+        # An average over a prior may fail so far out. A nearer start does if the rows' noise has taken over by then.
+        place = math.log(_HIGH / variance)
+        _sample(s, alpha, place, _SLACK, curve, 0)
+        if not (_at(curve, 0, LOG_ALPHA) > math.log(most) and _at(curve, 0, SLOPE) > 0.99):
+            return 0
     while count < MOST_SAMPLES - 1:
         if count % 4 == 0 and not _refine(s, place, QH, _ROUGH):
             return 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -97,17 +98,34 @@ class Bayes(Planted):
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         if settings.start:
             raise InputError("bayes finds all its solutions, and takes no starting values: --all lists them")
-        return solving.solve(self._theory_at(points), points)
+        zeros = {name: points[name] == 0 for name in self._may_vanish}
+        return solving.in_groups(
+            points, list(zeros.values()), lambda some: solving.solve(self._at(some)._theory_at(some), some)
+        )
+
+    @functools.cached_property
+    def _may_vanish(self) -> list[str]:
+        """The parameters at whose 0 a curved teacher may be noiseless, and so be another kind of law."""
+        law = self.teacher.law
+        is_curved = not (law.is_additive or law.is_binary or law.is_count)
+        return [x.name for x in law.parameters if is_curved and x.at_least == 0]
+
+    def _at(self, points: Mapping[str, Any]) -> Bayes:
+        """This model, with any of those that are 0 at all the points written into its teacher."""
+        names = [name for name in self._may_vanish if not np.any(points[name])]
+        if not names:
+            return self
+        return _model(re.sub(rf"\b({'|'.join(names)})\b", "0", self.teacher.law.text), self.options["prior"])
 
     def _theory_at(self, points: Columns) -> Theory:
         is_dense = self.population.prior.is_short_form and (points["sparsity"] == 1).all()
         return self.dense_theory if is_dense else self.theory
 
     def rough_solutions(self, points: Columns) -> Columns | None:
-        return solving.rough_solutions(self._theory_at(points), points)
+        return solving.rough_solutions(self._at(points)._theory_at(points), points)
 
     def branching(self, points: Columns) -> Theory:
-        return self._with_edges
+        return self._at(points)._with_edges
 
     def screen(self) -> Screen:
         return solving.screen(self.theory, [*self.results, "free_energy"])
@@ -139,7 +157,7 @@ class Bayes(Planted):
         return is_hard
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
-        return self.message_passing.trial(point, rng, is_hard=self._is_hard(*point.items()))
+        return self._at(point).message_passing.trial(point, rng, is_hard=self._is_hard(*point.items()))
 
     def counts(self, point: Record) -> list[float]:
         return [point["alpha"] * point["p"]]
@@ -153,14 +171,20 @@ class Bayes(Planted):
         }
         nearby = self.predict(self.points(values), Settings.checked())
         taking_part = record["p"] * min(record["alpha"], self.population.sparsity(record))
+        least = 1e-10 * self.population.size(record) ** 2  # of an error at which message passing stops
         return {
-            name: finite_size.bias(record[name], nearby[name], abs(record[name]) / taking_part)
+            name: finite_size.bias(record[name], nearby[name], abs(record[name]) / taking_part) + least
             for name in self.results
             if record[name] is not None and math.isfinite(record[name])
         }
 
     def scales(self, record: Record) -> Mapping[str, float]:
         return {"mse": 1e-6 * self.population.size(record) ** 2, "test_error": 1e-3}
+
+
+@functools.lru_cache(maxsize=16)
+def _model(teacher: str, prior: str | None) -> Bayes:
+    return Bayes(teacher, prior=prior)
 
 
 def shipped() -> dict[str, Any]:

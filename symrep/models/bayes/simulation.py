@@ -21,11 +21,10 @@ from symrep.parameters import Record
 
 _DENOISERS = "symrep.models.bayes.denoisers"
 _TEST_ROWS = 20_000
-# What is known of a coefficient at the start, as qh S**2: next to nothing, which breaks a symmetry, or nearly all.
-_UNINFORMED, _INFORMED = 1e-3, 1e8
+_INFORMED = 1e8  # qh S**2 of a start beside the truth
 # Each damping is tried in turn, for this many steps. The steps end once they change the estimate by this share of its
 # error, or the error is this share of S**2.
-_DAMPINGS, _MOST_STEPS, _SETTLED, _EXACT = (0.8, 0.4, 0.15), 1000, 1e-4, 1e-20
+_DAMPINGS, _MOST_STEPS, _SETTLED, _EXACT = (0.8, 0.4, 0.15), 1000, 1e-4, 1e-12
 
 
 class _Data(NamedTuple):
@@ -55,7 +54,8 @@ class MessagePassing:
         truth, design = self._population.draw(p, point, rng), rng.standard_normal((n, p)) / math.sqrt(p)
         fields = design @ truth
         data = _Data(design, self._draw(fields, point, rng), truth)
-        reached = self._settled(data, point, _UNINFORMED, rng)
+        # A hint that vanishes as p grows, and stands above a data set's own noise, breaks any symmetry.
+        reached = self._settled(data, point, 1 / math.sqrt(p), rng)
         best = self._settled(data, point, _INFORMED, rng) if is_hard else reached
         measured = {"mse": np.mean((best.mean - truth) ** 2), "mse_amp": np.mean((reached.mean - truth) ** 2)}
 
@@ -88,7 +88,7 @@ class MessagePassing:
         hint = data.truth + math.sqrt(power / known) * rng.standard_normal(len(data.truth))
         mean, variance = self._coefficients(point, hint, known / power)
         for damping in _DAMPINGS:
-            start = _Posterior(mean, variance + power / _INFORMED)
+            start = _Posterior(mean, max(variance, 4 * power / (4 + len(data.responses))))
             if found := self._iterated(data, point, start, damping, _EXACT * power):
                 return self._facing_the_truth(data, point, found)
         raise UnsolvedError("message passing does not settle")
@@ -98,20 +98,22 @@ class MessagePassing:
     ) -> _Posterior | None:
         design, responses, _ = data
         (mean, variance), (n, p) = posterior, design.shape
-        slopes, earlier, qh, share = np.zeros(n), mean, 0.0, 1.0
+        slopes, earlier, stiffness, qh, share = np.zeros(n), mean, 0.0, 0.0, 1.0
         for _ in range(_MOST_STEPS):
             # Onsager's term takes out what a row has already done to the estimate.
             rows = self._rows(point, design @ mean - variance * slopes, responses, variance)
             # The two agree on average, but only the second is sure to be positive.
-            precision = n / p * max(-rows["curvature"].mean(), np.mean(rows["slope"] ** 2) / 2)
+            own_stiffness, noise = -n / p * rows["curvature"].mean(), n / p * np.mean(rows["slope"] ** 2)
+            precision = max(own_stiffness, noise / 2)
             slopes, qh = slopes + share * (rows["slope"] - slopes), qh + share * (precision - qh)
+            stiffness += share * (own_stiffness - stiffness)
             earlier = earlier + share * (mean - earlier)
-            new = self._coefficients(point, earlier + slopes @ design / qh, qh)
+            new = self._coefficients(point, (stiffness * earlier + slopes @ design) / qh, qh)
             change = np.mean((new.mean - mean) ** 2)
             if not np.isfinite(change + new.variance):
                 return None
             is_steady = abs(new.variance - variance) < _SETTLED * variance and change < _SETTLED**2 * variance
-            if is_steady or max(change, variance) < exact:
+            if is_steady or new.variance < exact:
                 return new
             mean, variance = (
                 mean + damping * (new.mean - mean),

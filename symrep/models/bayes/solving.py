@@ -1,7 +1,8 @@
 """The points of a table, solved on the curves of `curve.py`. Those that differ only in alpha share one."""
 
+import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,19 +21,22 @@ _CURVE_SIZE = SAMPLE_SIZE * MOST_SAMPLES + 1
 
 def solve(theory: Theory, points: Columns) -> dict[str, Any]:
     """As `Theory.solve`, but for the dominant solution, with the error that message passing reaches."""
-    rows = np.column_stack([points[name] for name in theory.parameters])
-    others = np.delete(rows, list(theory.parameters).index("alpha"), axis=1)
-    if (others == others[0]).all():
-        return _along_alpha(theory, rows)
-    table: dict[str, Any] = {name: np.empty(len(rows)) for name in theory.columns}
-    status = np.empty(len(rows), dtype=object)
-    order = np.lexsort(others.T)
-    for group in np.split(order, 1 + np.flatnonzero(np.diff(others[order], axis=0).any(axis=1))):
-        part = _along_alpha(theory, rows[group])
-        status[group] = part.pop("status")
-        for name, column in part.items():
-            table[name][group] = column
-    return table | {"status": status.tolist()}
+    others = [points[name] for name in theory.parameters if name != "alpha"]
+    return in_groups(points, others, functools.partial(_along_alpha, theory))
+
+
+def in_groups(
+    points: Columns, keys: list[np.ndarray], solved: Callable[[Columns], dict[str, Any]]
+) -> dict[str, Any]:
+    """One table, from those that are `solved` for each group of points that are alike in all the keys."""
+    columns = np.array(keys, dtype=float)
+    if not keys or (columns == columns[:, :1]).all():
+        return solved(points)
+    order = np.lexsort(columns)
+    groups = np.split(order, 1 + np.flatnonzero(np.diff(columns[:, order]).any(axis=0)))
+    parts = [solved({name: column[group] for name, column in points.items()}) for group in groups]
+    table = {name: np.concatenate([part[name] for part in parts])[np.argsort(order)] for name in parts[0]}
+    return table | {"status": table["status"].tolist()}
 
 
 def _scanned(theory: Theory, row: np.ndarray, alphas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -45,9 +49,8 @@ def _scanned(theory: Theory, row: np.ndarray, alphas: np.ndarray) -> tuple[np.nd
     return curve, curve[: SAMPLE_SIZE * count].reshape(-1, SAMPLE_SIZE)[::-1]
 
 
-def _along_alpha(theory: Theory, rows: np.ndarray) -> dict[str, Any]:
-    points = dict(zip(theory.parameters, rows.T, strict=True))
-    alphas = points["alpha"]
+def _along_alpha(theory: Theory, points: Columns) -> dict[str, Any]:
+    rows, alphas = np.column_stack([points[name] for name in theory.parameters]), points["alpha"]
     curve, samples = _scanned(theory, rows[0], alphas)
     count, least, most = len(samples), alphas.min(), alphas.max()
     heights = samples[:, LOG_ALPHA]
@@ -63,7 +66,13 @@ def _along_alpha(theory: Theory, rows: np.ndarray) -> dict[str, Any]:
     else:
         table = {name: np.full(len(rows), np.nan) for name in theory.columns}
         table["status"] = [REFUSALS[on_curve.UNSCANNED]] * len(rows)
-    left = [row for row, status in enumerate(table["status"]) if status != "ok"] if count else []
+    # Fixed rules leave a result blank if it does not settle. Only noiseless data have no finite information.
+    is_blank = np.isnan(table["information"] + table.get("test_error", 0)) & ~np.isnan(table["noise_entropy"])
+    left = (
+        [row for row, status in enumerate(table["status"]) if status != "ok" or is_blank[row]]
+        if count
+        else []
+    )
     for row in left:
         answers, best = np.zeros((2, 1, len(theory.values) + OUTCOME_COLUMNS))
         curve[-1] = alphas[row]
