@@ -1,6 +1,5 @@
 """The posterior mean's error against closed forms, published thresholds, a plain NumPy solver and simulation."""
 
-import shutil
 import subprocess
 
 import numpy as np
@@ -189,7 +188,6 @@ def test_message_passing_reaches_the_predicted_errors():
     assert [hard["mse"], hard["mse_amp"]] == pytest.approx([solved["mse"], solved["mse_amp"]], rel=0.3)
 
 
-@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
 def test_an_exported_solver_finds_both_solutions(tmp_path):
     SPARSE.generate("c", output=tmp_path / "solver.c")
     subprocess.run(["cc", "solver.c", "-lm", "-o", "solver"], cwd=tmp_path, check=True)
