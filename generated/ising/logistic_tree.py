@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from symrep.models.ising.model:Ising.system(Formula('log(1 + exp(-2*y))', 'y', None), False)
+# Written by scripts/generate.py from symrep.models.ising.model:Ising.system(Formula('log(1 + exp(-2*y))', 'y', None), False, False)
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, TINY, advance_root, begin_root, confined, cos, counting_rule, erfc, erfc_decay, exp, found_root, gaussian_rule, inf, inside, interval_rule, lgamma, log, log1p, log_erfc, nan, pi, sigmoid, sin, softplus, split_gaussian_rule, sqrt, tanh, where

@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from symrep.models.ising.model:Ising.system(Formula('exp(-y)', 'y', None), True)
+# Written by scripts/generate.py from symrep.models.ising.model:Ising.system(Formula('exp(-y)', 'y', None), True, False)
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import FARTHEST_KINK, MAX_STEPS, TINY, advance_root, begin_root, confined, counting_rule, erfc, erfc_decay, exp, found_root, gaussian_rule, inf, inside, lgamma, log, log1p, log_erfc, nan, pi, split_gaussian_rule, sqrt, tanh, where, wright_omega

@@ -60,7 +60,8 @@ def results(
     else:
         fixed = [f"{name}={output.shown(rows[0][name])}" for name in parameters if name not in varied]
         heading = [f"{name}={origin[name]}" for name in ("trials", "resolution", "seed") if name in origin]
-        print(" ".join(fixed + heading), end="\n\n" if fixed + heading else "")
+        if top := list(filter(None, [" ".join(fixed + heading), *model.remarks(rows[0])])):
+            print(*top, sep="\n", end="\n\n")
         if settings:
             tables = [lines(model, rows, varied, shown) for lines in (_comparisons, _by_size)]
             print(*filter(None, (output.as_table([*lines]) for lines in tables)), _verdict(rows), sep="\n\n")

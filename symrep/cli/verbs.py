@@ -265,6 +265,7 @@ def _generate(model: Model, arguments: Namespace, values: Values) -> int:
     target = arguments.target or ("c" if str(arguments.output).endswith(".c") else "numba")
     values = _parameters(model, values)
     refuse_limits(values)
+    model.check_exportable(values)
     if not arguments.tests:
         _note_unused(values)
     # Not `model.generate`, whose keywords a parameter could be named like.

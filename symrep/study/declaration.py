@@ -180,6 +180,13 @@ class Declaration:
         """The derivation that leads to the free energy."""
         return ()
 
+    def remarks(self, record: Record) -> Sequence[str]:
+        """Sentences for the printed report of this point, on what its results take for granted."""
+        return ()
+
+    def check_exportable(self, values: Mapping[str, Any]) -> None:
+        """Raise InputError for values that ask for more than an exported solver solves."""
+
     def portrait(self, point: Record) -> Figure | None:
         """The figure for a single solved point, if the model has one."""
         return None

@@ -32,6 +32,7 @@ def generate(
 ) -> str:
     """The solver's source. Files are checked before the work, and written only once all of it is done."""
     refuse_limits(values)
+    model.check_exportable(values)
     path = None if file is None else output.destination(file)
     if tests and (path is None or output.is_stream(path)):
         raise InputError("tests are written beside the solver, so it needs a file: give --output")

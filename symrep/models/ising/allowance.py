@@ -8,7 +8,7 @@ import math
 from symrep.parameters import Record
 
 
-def allowance(level: str, record: Record, *, has_corner: bool) -> dict[str, float]:
+def allowance(level: str, record: Record, *, has_corner: bool, has_fields: bool) -> dict[str, float]:
     """What the theories leave out falls with M and N, so the allowance grows below N = 200."""
     N, M = record["N"], record["M"]
     fpr, R, J = (record[name] or 0.0 for name in ("fpr", "R", "J"))
@@ -17,6 +17,11 @@ def allowance(level: str, record: Record, *, has_corner: bool) -> dict[str, floa
         biases = {"precision": share, "recall": share, "exact": 2 * share, "graph_exact": 0.1}
         biases |= {"rss": (0.015 + 1 / M) * rss, "J": 0.01 * J + 0.03 / math.sqrt(M)}
         biases |= {"fpr": 0.1 * fpr + 0.005 / N, "R": 0.1 * R + 0.01 * rss}
+        if has_fields:  # a rare spin's coupling rests on a few samples
+            biases |= {"precision": share + 0.01, "recall": share + 0.005, "exact": 2 * share + 0.01}
+            biases |= {"rss": (0.04 + 1 / M) * rss + 0.1 * R, "J": 0.03 * J + 0.03 / math.sqrt(M)}
+            biases |= {"R": 0.45 * R + 0.01 * rss}
+            return biases  # whole graphs are drawn, so a small one is no worse
     else:
         # The paper's two theories leave out loops, and the non-neighbours' correlations with the neighbours.
         biases = {"J": 0.05 * J + 0.5 / math.sqrt(M), "fpr": 0.15 * fpr + 0.3 / N, "R": 0.15 * R + 0.3 / M}

@@ -1,7 +1,8 @@
 """The Ising model as users meet it: its options, its checks, and which theory answers."""
 
+import copy
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.ising.allowance import allowance, scales
-from symrep.models.ising.graphs import families
+from symrep.models.ising.graphs import bethe, families
 from symrep.models.ising.graphs.files import read_graph
 from symrep.models.ising.losses import CORNER, LOSSES, check_loss, margin_loss, screen
 from symrep.parameters import Columns, Parameter, Record, size
@@ -54,6 +55,12 @@ _ORDER = {
     "log_fpr": "its natural logarithm",
     "c0": "sample complexity: a node's false positives vanish as N grows if M > c0 log N",
 }
+_FIELD = {"field": "the fitted field, with a prevalence"}
+_NOT_ALIKE = (
+    "with fields or a prevalence, the asymptotic equations need a node's neighbours to be alike: the regular graph "
+    "(d >= 2) or the grid, with uniform signs. The finite theory takes any graph and signs"
+)
+_BALANCED = "The spins are taken as balanced. If they are not, give a prevalence, or a graph with fields."
 
 
 def _graph(given: Any) -> str | families.Graph:
@@ -65,6 +72,7 @@ class Ising(Family):
     """Recovering an Ising model's graph by l1-penalised regression of each spin on all the others.
 
     A node minimises  mean over M samples of loss(y) + lam |J|_1,  where y = s0 J.s is the margin.
+    Given a `prevalence`, or a graph whose nodes have a `field`, the margin is s0 (h + J.s), with h unpenalised.
 
     Args:
         loss: quadratic, logistic, screening, or a convex formula in y.
@@ -97,19 +105,34 @@ class Ising(Family):
     plotted = ("precision", "recall", "rss")
     sizes = ("M", "N")
 
-    @staticmethod
-    def system(loss: Formula, has_own_graph: bool) -> "System":
-        from symrep.models.ising.complexity import with_complexity
+    is_stated_in_fields = False  # true of the model that `derive` prints for a prevalence
 
-        return with_complexity(loss, tabulated=has_own_graph)
+    @staticmethod
+    def system(loss: Formula, has_own_graph: bool, is_stated_in_fields: bool) -> "System":
+        from symrep.models.ising import complexity, energy
+
+        if is_stated_in_fields:
+            return energy.system(loss, has_own_graph, has_fields=True)
+        return complexity.with_complexity(loss, tabulated=has_own_graph)
 
     @property
     def has_own_graph(self) -> bool:
         return not isinstance(self.graph, str)
 
+    def has_fields(self, names: Collection[str]) -> bool:
+        """At a point that has these parameters."""
+        return "prevalence" in names or (self.has_own_graph and self.graph.fields is not None)
+
+    @property
+    def origin(self) -> dict[str, Any]:
+        return super().origin | ({"fields": self.graph.fields} if self.has_fields(()) else {})
+
+    def remarks(self, record: Record) -> Sequence[str]:
+        return [] if self.has_fields(record) else [_BALANCED]
+
     @functools.cached_property
     def reports(self) -> dict[str, str]:
-        results = _ORDER if self.level == "asymptotic" else _RECOVERY | _ORDER
+        results = _ORDER | _FIELD if self.level == "asymptotic" else _RECOVERY | _ORDER
         takes_d = any(parameter.name == "d" for parameter in self.takes)
         return results if takes_d else {"d": "degree"} | results
 
@@ -130,20 +153,22 @@ class Ising(Family):
         K0 = Parameter("K0", "size of the couplings", above=0, typical=0.2)
         M = Parameter("M", "number of samples", at_least=1, whole=True, typical=400)
         lam = Parameter("lam", "weight of the l1 penalty", above=0, typical=0.15)
+        meaning = "chance that a spin is +1, through fields; the fit then has an unpenalised field"
+        prevalence = Parameter("prevalence", meaning, above=0, below=1, optional=True, typical=0.3)
         if not self.has_own_graph:
-            return [N, M, d if self.graph == "regular" else replace(d, default=4), K0, lam]
+            return [N, M, d if self.graph == "regular" else replace(d, default=4), K0, lam, prevalence]
         degrees, labels = self.graph.degrees, tuple(map(str, self.graph.nodes))
         if_regular = [] if np.ptp(degrees) else [replace(d, default=int(degrees[0]))]
         N, K0 = replace(N, default=self.graph.size), replace(K0, optional=not self.graph.needs_K0)
         node = Parameter(
             "node", "the node to report on", at_least=0, whole=True, optional=True, labels=labels
         )
-        return [N, M, *if_regular, K0, lam, node]
+        return [N, M, *if_regular, K0, lam, prevalence, node]
 
     def check_points(self, points: Columns) -> None:
         for values in _distinct(points, self.loss.parameters):
             check_loss(self.loss, values)
-        for point in _distinct(points, [name for name in ("N", "d", "K0") if name in points]):
+        for point in _distinct(points, [name for name in ("N", "d", "K0", "prevalence") if name in points]):
             self._check_graph(point)
 
     def _check_graph(self, point: Mapping[str, float]) -> None:
@@ -155,7 +180,46 @@ class Ising(Family):
         if self.graph == "grid":
             families.grid_side(N)
         families.check_degree(N, d)
-        families.check_paramagnetic(self.graph if self.has_own_graph else d, point.get("K0", 0.0), self.signs)
+        graph, K0 = self.graph if self.has_own_graph else d, point.get("K0", 0.0)
+        if self.has_fields(point):
+            bethe.check_stable(graph, K0, self.signs, point.get("prevalence"))
+        else:
+            families.check_paramagnetic(graph, K0, self.signs)
+
+    def _check_theory_in_fields(self, points: Columns) -> None:
+        if self.level == "paper":
+            raise InputError(
+                "the paper's procedure has no fields, and so no prevalence: use the finite theory"
+            )
+        if self.level == "asymptotic" and (points.get("prevalence", np.zeros(1)) != 0.5).any():
+            self._check_alike()
+        if self.level == "asymptotic" and (self.has_own_graph or points["d"].min() < 2):
+            raise InputError(_NOT_ALIKE)
+        if any(self.loss.traits(values).corners for values in _distinct(points, self.loss.parameters)):
+            raise InputError(
+                "with fields or a prevalence, the theory takes no loss with a corner, on which the fitted field "
+                "comes to rest: round the corner, as Max(0, 1 - y)**2 rounds the hinge's"
+            )
+
+    def _check_alike(self) -> None:
+        if self.has_own_graph or self.signs != "uniform":
+            raise InputError(_NOT_ALIKE)
+
+    def stated_at(self, values: Mapping[str, Any]) -> "Ising":
+        if not self.has_fields([name for name, given in values.items() if given is not None]):
+            return self
+        self._check_alike()
+        return self._in_fields
+
+    @functools.cached_property
+    def _in_fields(self) -> "Ising":
+        stated = copy.copy(self)
+        stated.is_stated_in_fields = True
+        return stated
+
+    def check_exportable(self, values: Mapping[str, Any]) -> None:
+        if values.get("prevalence") is not None:
+            raise InputError("an exported solver takes the spins as balanced: use solve for a prevalence")
 
     def expand(self, points: Columns) -> Columns:
         if not self.by_node or "node" in points:
@@ -177,6 +241,9 @@ class Ising(Family):
         return True
 
     def branching(self, points: Columns) -> Theory | None:
+        if self.has_fields(points):
+            self._check_theory_in_fields(points)
+            return self._in_fields.theory if self.level == "asymptotic" else None
         is_one_system = self.level == "asymptotic" and not self.has_own_graph and points["d"].min() > 1
         return self.theory if is_one_system else None
 
@@ -189,6 +256,7 @@ class Ising(Family):
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.ising import simulation
+        from symrep.models.ising.graphs.prevalence import with_prevalence
 
         if self.has_own_graph:
             graph = self.graph
@@ -197,6 +265,8 @@ class Ising(Family):
         else:
             graph = families.regular_graph(point["N"], point["d"], rng)
         coupled = graph.with_couplings(point.get("K0", 0.0), self.signs, rng)
+        if "prevalence" in point:
+            coupled = with_prevalence(coupled, point["prevalence"], rng)
         return simulation.trial(coupled, point["M"], self.loss, point, point["lam"], rng)
 
     def memory(self, point: Record) -> float:
@@ -207,7 +277,8 @@ class Ising(Family):
         return memory(point["N"], point["M"])
 
     def allowance(self, record: Record) -> Mapping[str, float]:
-        return allowance(self.level, record, has_corner=bool(self.loss.traits(record).corners))
+        has_corner = bool(self.loss.traits(record).corners)
+        return allowance(self.level, record, has_corner=has_corner, has_fields=self.has_fields(record))
 
     def scales(self, record: Record) -> Mapping[str, float]:
         return scales(record)
@@ -233,12 +304,12 @@ class Ising(Family):
     def steps(self) -> Sequence["Step"]:
         from symrep.models.ising.steps import steps
 
-        return steps(self.loss)
+        return steps(self.loss, self.is_stated_in_fields)
 
 
 def _asymptotic_theories(loss: Formula) -> dict[bool, Theory]:
     """By whether the spectrum is a table, as it is for a given graph, and for the regular one at d = 1."""
-    return {tabulated: Theory.of(Ising.system, loss, tabulated) for tabulated in (False, True)}
+    return {tabulated: Theory.of(Ising.system, loss, tabulated, False) for tabulated in (False, True)}
 
 
 def _distinct(points: Columns, names: Sequence[str]) -> Iterator[dict[str, float]]:
@@ -248,9 +319,10 @@ def _distinct(points: Columns, names: Sequence[str]) -> Iterator[dict[str, float
 
 def shipped() -> dict[str, Any]:
     """What `generated/ising/` holds, by name."""
-    from symrep.models.ising.finite.kernels import BULK_THEORIES, CORRECTIONS
+    from symrep.models.ising.finite.kernels import BULK_IN_FIELDS, BULK_THEORIES, CORRECTIONS
 
     items: dict[str, Any] = {f"finite/{name}": kernel for name, kernel in CORRECTIONS.items()}
+    items["finite/bulk_fields"] = BULK_IN_FIELDS
     for tabulated, spectrum in ((False, "tree"), (True, "spectrum")):
         items[f"finite/bulk_{spectrum}"] = BULK_THEORIES[tabulated]
         for name in LOSSES:

@@ -8,7 +8,7 @@ import sympy as sp
 
 from symrep.compiler.formula import Formula
 from symrep.models.ising import energy
-from symrep.models.ising.energy import E, F, H, J, K, Q, R, chi, d, eta, k, lam, w, y, z
+from symrep.models.ising.energy import E, F, H, J, K, Q, R, chi, d, eta, lam, w, y, z
 from symrep.presentation.derivation import Step, named
 from symrep.symbolic.replica import ReplicaMatrix
 from symrep.symbolic.replica_limits import (
@@ -54,18 +54,18 @@ def log_volume() -> sp.Expr:
     return constraints + rotation_average() + sp.log(couplings)
 
 
-def log_sample(loss: Formula) -> sp.Expr:
+def log_sample(loss: Formula, has_fields: bool = False) -> sp.Expr:
     """The log of (37): one sample, with the penalty on the true neighbours."""
-    margins = replicated_average(-beta * loss(y), y, OVERLAPS, z, mean=J * (2 * k - d))
-    return sp.log(energy.over_neighbours(margins)) - n * beta * lam * d * J
+    margins = replicated_average(-beta * loss(y), y, OVERLAPS, z, mean=energy.margin(has_fields))
+    return sp.log(energy.over_neighbours(margins, has_fields)) - n * beta * lam * d * J
 
 
 def ground_state(action: sp.Expr) -> sp.Expr:
     return zero_temperature(action, beta, SCALINGS, eliminate=[q, r, Qhat, qhat, Rhat, rhat])
 
 
-def steps(loss: Formula) -> list[Step]:
-    volume, sample = replica_limit(log_volume(), n), replica_limit(log_sample(loss), n)
+def steps(loss: Formula, has_fields: bool = False) -> list[Step]:
+    volume, sample = replica_limit(log_volume(), n), replica_limit(log_sample(loss, has_fields), n)
     return [
         Step(
             "The replicated partition function (given)",
@@ -83,7 +83,7 @@ def steps(loss: Formula) -> list[Step]:
             "Gaussian `z` decouples the replicas in each integral. Of the `d` neighbours, `k` agree with the spin.",
             [
                 sp.Eq(sp.log(sp.Symbol("I")), log_volume(), evaluate=False),
-                sp.Eq(sp.log(sp.Symbol("L")), log_sample(loss), evaluate=False),
+                sp.Eq(sp.log(sp.Symbol("L")), log_sample(loss, has_fields), evaluate=False),
             ],
         ),
         Step(

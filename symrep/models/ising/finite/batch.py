@@ -4,17 +4,18 @@ import math
 
 import numpy as np
 
-from symrep.models.ising.finite import draw_loops, false_positives
+from symrep.models.ising.finite import draw_loops, false_positives, field_positives
 from symrep.models.ising.finite.draws import CountedDraws, Draws, GaussianDraws, Problem
 from symrep.models.ising.finite.expected_loss import MOST_ENUMERATED
-from symrep.models.ising.finite.graph_statistics import GraphStatistics
+from symrep.models.ising.finite.field_draws import FieldDraws, without_couplings
+from symrep.models.ising.finite.field_statistics import NodesInFields
+from symrep.models.ising.finite.graph_statistics import FEWEST_REPETITIONS, GraphStatistics
 from symrep.models.ising.finite.kernels import EquationsOfState
 from symrep.models.ising.finite.node_statistics import NodeStatistics
 from symrep.models.ising.finite.self_consistency import BroydenGuess, FixedPoint, fixed_point
 from symrep.parameters import Columns
 
 SAMPLED = ("precision", "recall", "rss", "exact", "J")
-FEWEST_REPETITIONS = 8  # from which a standard error is taken
 _PILOT = 8  # one draw in this many finds the fixed point, and then all of them polish it
 
 
@@ -29,28 +30,32 @@ def draw_batch(
     """Each result from about `count` draws, with a row for each node (one, if the graph is homogeneous).
 
     The `SAMPLED` results have a column for each independent repetition, and the others have one column.
-    `guesses` keeps the fixed point for each degree, from which the point's next batch starts.
+    `guesses` keeps the fixed point for each of `graph.by_degree`, from which the point's next batch starts.
     """
     size = sum(len(nodes.ids) for nodes in graph.by_degree) // graph.realisations
     realisations = min(graph.realisations, max(count // (2 * size), FEWEST_REPETITIONS))
     pairs = max(math.ceil(count / (2 * size * realisations)), FEWEST_REPETITIONS if realisations == 1 else 1)
     parts = []
-    for nodes in graph.by_degree:
+    for part, nodes in enumerate(graph.by_degree):
         if realisations < graph.realisations:
             nodes = nodes.take(nodes.realisations < realisations)
         _, group = np.unique(nodes.ids * (not graph.is_homogeneous), return_inverse=True)
         node, d = np.repeat(np.arange(len(group)), 2 * pairs), nodes.degree
-        limit, J = _asymptotic(nodes, group, equations)
-        kind = CountedDraws if d <= MOST_ENUMERATED else GaussianDraws
-        if d not in guesses:
-            guesses[d] = BroydenGuess.first(*(limit[name] * problem.N / problem.M for name in "FE"))
-            if kind is CountedDraws and not group.any() and len(node) >= 256 * _PILOT:
+        kind: type[Draws]
+        if isinstance(nodes, NodesInFields):
+            kind, (limit, J) = FieldDraws, _field_alone(problem, nodes, group)
+        else:
+            limit, J = _asymptotic(nodes, group, equations)
+            kind = CountedDraws if d <= MOST_ENUMERATED else GaussianDraws
+        if part not in guesses:
+            guesses[part] = BroydenGuess.first(*(limit[name] * problem.N / problem.M for name in "FE"))
+            if kind is not GaussianDraws and not group.any() and len(node) >= 256 * _PILOT:
                 few = node.reshape(-1, 2)[::_PILOT].ravel()
                 pilot = kind(problem, nodes, group, few, J, rng)
-                guesses[d] = fixed_point(pilot, equations, guesses[d]).next_guess
+                guesses[part] = fixed_point(pilot, equations, guesses[part]).next_guess
         draws = kind(problem, nodes, group, node, J, rng)
-        solved = fixed_point(draws, equations, guesses[d])
-        guesses[d] = solved.next_guess
+        solved = fixed_point(draws, equations, guesses[part])
+        guesses[part] = solved.next_guess
         by_draw, results = _scores(draws, solved, graph)
         repetition = nodes.realisations[node] if realisations > 1 else np.arange(len(node)) // 2 % pairs
         cell = draws.group * (repetition.max() + 1) + repetition
@@ -74,10 +79,25 @@ def _asymptotic(
     return limit, np.maximum(nodes.couplings - shrinkage[group, None], 0)
 
 
+def _field_alone(problem: Problem, nodes: NodesInFields, group: np.ndarray) -> tuple[Columns, np.ndarray]:
+    """Likewise in fields, where the neighbours differ, and the asymptotic equations do not hold."""
+    J, *moments = without_couplings(problem, nodes)
+    F, E = (np.bincount(group, x) / np.bincount(group) * problem.M / problem.N for x in moments)
+    return {"F": F, "E": E, "d": 0 * E + nodes.degree, "c0": E * np.nan, "free_energy": E * np.nan}, J
+
+
 def _scores(draws: Draws, solved: FixedPoint, graph: GraphStatistics) -> tuple[Columns, Columns]:
     """The results of each draw, and those of each group."""
     chosen, order, d = solved.fits.selection, solved.order, draws.nodes.degree
-    if draws.problem.is_corrected:
+    if isinstance(draws, FieldDraws):
+        bulk, log_fpr = field_positives.positives(draws, solved, graph.correlation_histogram)
+        variance = graph.mean_variance  # the bulk's equations are those of standardised spins
+        order = order | {
+            "K": order["K"] * variance,
+            "H": order["H"] * variance,
+            "eta": order["eta"] / variance,
+        }
+    elif draws.problem.is_corrected:
         bulk = false_positives.bulk_positives(draws, solved, graph.correlation_histogram)
         log_fpr = false_positives.log_fpr(draws, solved, bulk)
     else:
@@ -88,9 +108,9 @@ def _scores(draws: Draws, solved: FixedPoint, graph: GraphStatistics) -> tuple[C
     by_draw = {
         "precision": precision,
         "recall": true / (d or np.nan),
-        "rss": ((chosen.J - draws.nodes.couplings[draws.node]) ** 2).sum(axis=1) + R,
+        "rss": ((chosen.J[:, :d] - draws.nodes.couplings[draws.node]) ** 2).sum(axis=1) + R,
         "exact": (true == d) * (false == 0) * none_in_bulk,
-        "J": chosen.J.sum(axis=1) / (d or np.nan),
+        "J": chosen.J[:, :d].sum(axis=1) / (d or np.nan),
     }
     error = np.maximum(order["error"], solved.mismatch)
     return by_draw, order | {"R": draws.mean(R), "log_fpr": log_fpr, "error": error}

@@ -30,11 +30,25 @@ class EnvelopeGrid(NamedTuple):
     width: np.ndarray
 
 
+class ResidualMoments(NamedTuple):
+    """Where a field is fitted: means over each draw's samples that tell how lopsided its residual m' s0 is."""
+
+    slope: np.ndarray  # <m'>
+    squared: np.ndarray  # <m'^2 s0>
+    cubed: np.ndarray  # <m'^3 s0>
+    with_regressors: np.ndarray  # <m'^2 s0 x_j>
+
+    @classmethod
+    def empty(cls, draws: int, regressors: int) -> "ResidualMoments":
+        return cls(np.empty(draws), np.empty(draws), np.empty(draws), np.empty((draws, regressors)))
+
+
 class Selection(NamedTuple):
     """What each draw selects among the neighbours and the near non-neighbours."""
 
     J: np.ndarray  # (draws, d)
     effective: np.ndarray  # (draws, d) J_j + sum_k B_kj J_k: the coefficient of x_j in the margin
+    gradient: np.ndarray  # (draws, d) of the loss, at the fit
     gradient_rms: np.ndarray  # over the neighbours, in units of lam
     true_positives: np.ndarray
     near_positives: np.ndarray
@@ -45,9 +59,9 @@ class Selection(NamedTuple):
 @jit(fastmath=FAST)
 def transform(matrices: np.ndarray, which: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """matrices[which] @ vectors, without a copy of the matrix for each vector."""
-    images = np.empty_like(vectors)
+    images = np.empty((len(vectors), matrices.shape[1]))
     for draw in range(len(vectors)):
-        for j in range(vectors.shape[1]):
+        for j in range(matrices.shape[1]):
             images[draw, j] = dot(matrices[which[draw], j], vectors[draw], vectors.shape[1])
     return images
 
@@ -89,31 +103,34 @@ def _binomial_quantile(n: float, p: float, z: float) -> float:
 
 @jit(fastmath=FAST)
 def fit_neighbours(
-    x: np.ndarray,
+    patterns: tuple[np.ndarray, np.ndarray],
     counts: PatternCounts,
     rule: tuple[np.ndarray, np.ndarray],
     group: np.ndarray,
     grid: EnvelopeGrid,
     Q: np.ndarray,
     lam: float,
+    penalties: np.ndarray,
     tolerance: float,
     J: np.ndarray,
     at_minimum: Expansion,
+    residual: ResidualMoments,
 ) -> float:
     """Minimise mean m(x.J + sqrt(Q) z) + lam |J|_1 in each draw, by proximal Newton steps from the `J` given.
 
-    `x` holds the patterns, and `rule` the points and weights for z. `J` and `at_minimum` are filled in. Returns the
+    `patterns` holds tables of x and each draw's choice among them, and `rule` the points and weights for z. `J` and
+    `at_minimum` are filled in. So is `residual`, unless it is empty: the last regressor must then be s0. Returns the
     largest share of the grid's range that a fit reached, or NaN if one did not converge.
     """
     z, z_weights = rule
     shares, noise_means, noise_spreads = counts
     values, slopes, curvatures, widths = grid
-    d, cells = x.shape[1], values.shape[1]
-    penalties, here, g, H = np.full(d, lam), np.empty(d), np.empty(d), np.empty((d, d))
-    accepted = np.empty(d)
+    d, cells, has_field = J.shape[1], values.shape[1], len(residual.slope) > 0
+    here, g, H = np.empty(d), np.empty(d), np.empty((d, d))
+    accepted, with_regressors = np.empty(d), np.empty(d)
     widest = 0.0
     for draw in range(len(J)):
-        own = group[draw]
+        own, x = group[draw], patterns[0][patterns[1][draw]]
         noise, width = math.sqrt(Q[own]), widths[own]
         per_cell = 1 / width
         for j in range(d):
@@ -122,11 +139,13 @@ def fit_neighbours(
         for step in range(_MOST_STEPS + 1):
             cost = Delta = slope_fourth = mean_curvature = curvature_squared = reach = 0.0
             for j in range(d):
-                cost += lam * abs(here[j])
+                cost += penalties[j] * abs(here[j])
                 g[j] = 0.0
                 for k in range(d):
                     H[j, k] = 0.0
                 H[j, j] = 1e-9
+                with_regressors[j] = 0.0
+            mean_slope = odd_squared = odd_cubed = 0.0
             for a in range(len(x)):
                 share = shares[draw, a]
                 if share == 0:
@@ -135,7 +154,7 @@ def fit_neighbours(
                 for j in range(d):
                     centre += x[a, j] * here[j]
                 reach = max(reach, abs(centre) + spread * z[-1])
-                slope = curvature = 0.0
+                slope = curvature = squared = cubed = 0.0
                 for q in range(len(z)):
                     u, weight = centre + spread * z[q], share * z_weights[q]
                     cell = int(min(max(u * per_cell + cells // 2, 0.0), cells - 1.0))
@@ -146,6 +165,8 @@ def fit_neighbours(
                     slope += weight * m1
                     curvature += weight * m2
                     Delta += weight * m1 * m1
+                    squared += weight * m1 * m1
+                    cubed += weight * m1 * m1 * m1
                     slope_fourth += weight * m1 * m1 * m1 * m1
                     curvature_squared += weight * m2 * m2
                 mean_curvature += curvature
@@ -153,6 +174,13 @@ def fit_neighbours(
                     g[j] += slope * x[a, j]
                     for k in range(d):
                         H[j, k] += curvature * x[a, j] * x[a, k]
+                if has_field:
+                    s0 = x[a, d - 1]
+                    mean_slope += slope
+                    odd_squared += squared * s0
+                    odd_cubed += cubed * s0
+                    for j in range(d):
+                        with_regressors[j] += squared * s0 * x[a, j]
             if violation(g, here, penalties) <= tolerance:
                 break
             if step == _MOST_STEPS:
@@ -175,6 +203,14 @@ def fit_neighbours(
             J[draw, j], at_minimum.gradient[draw, j] = here[j], g[j]
             for k in range(d):
                 at_minimum.hessian[draw, j, k] = H[j, k]
+        if has_field:
+            residual.slope[draw], residual.squared[draw], residual.cubed[draw] = (
+                mean_slope,
+                odd_squared,
+                odd_cubed,
+            )
+            for j in range(d):
+                residual.with_regressors[draw, j] = with_regressors[j]
     return widest
 
 
@@ -203,6 +239,7 @@ def fit_with_near(
     near_noise: np.ndarray,
     curvature: np.ndarray,
     lam: float,
+    own_penalties: np.ndarray,
     tolerance: float,
     selection: Selection,
 ) -> bool:
@@ -217,6 +254,7 @@ def fit_with_near(
     size = d + n
     H, g, x = np.empty((size, size)), np.empty(size), np.empty(size)  # over the neighbours, then `entered`
     packed, penalties = np.empty(size * size), np.full(size, lam)
+    penalties[:d] = own_penalties
     entered, is_in = np.empty(n, np.int64), np.empty(n, np.bool_)
     all_optimal = True
     for draw in range(len(J)):
@@ -253,7 +291,7 @@ def fit_with_near(
         true = false = squares = variance = 0.0
         for j in range(d):
             J[draw, j], effective[draw, j], gradient[draw, j] = x[j], x[j], g[j]
-            true += abs(x[j]) > SELECTED
+            true += abs(x[j]) > SELECTED and penalties[j] > 0
         for j in range(d, count):
             false += x[j] != 0
             squares += x[j] * x[j]

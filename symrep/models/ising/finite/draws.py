@@ -11,7 +11,7 @@ import numpy as np
 
 from symrep.errors import UnsolvedError
 from symrep.models.ising.finite import draw_loops
-from symrep.models.ising.finite.draw_loops import EnvelopeGrid, Selection, transform
+from symrep.models.ising.finite.draw_loops import EnvelopeGrid, ResidualMoments, Selection, transform
 from symrep.models.ising.finite.expected_loss import Expansion, envelope, expected_loss, gauss_rule
 from symrep.models.ising.finite.kernels import correction
 from symrep.models.ising.finite.node_statistics import NodeStatistics, patterns
@@ -77,7 +77,8 @@ class Draws(abc.ABC):
         self._row = row = self.node % len(nodes.residual)  # where equal rows may be stored as one
         self._near_normals = transform(nodes.residual_factor, row, self._normals(nodes.near_count))
         self._loading, self._inflation = nodes.bulk_loading[row], nodes.bulk_inflation[row]
-        self._bulk_normals = self._normals(nodes.degree) * np.sqrt(self._loading)
+        self._bulk_normals = self._normals(self._loading.shape[1]) * np.sqrt(self._loading)
+        self._penalties, self._noise_scale = np.full(nodes.degree, self.problem.lam), 1.0
         self._start(self.first_J)
 
     @abc.abstractmethod
@@ -101,6 +102,10 @@ class Draws(abc.ABC):
         normals[1::2] = -normals[::2]
         return normals
 
+    def _near_noise(self, loss: Expansion) -> np.ndarray:
+        """What the near non-neighbours' own residuals add to their gradients."""
+        return np.sqrt(loss.Delta / self.problem.M)[:, None] * self._near_normals
+
     def _select(
         self, about: np.ndarray, loss: Expansion, which_hessian: np.ndarray, cavity: CavityField
     ) -> Selection:
@@ -117,12 +122,11 @@ class Draws(abc.ABC):
         noise = self._bulk_normals * np.sqrt(bulk["variance"])[:, None]
         J = about + susceptibility * loss.gradient + noise
         draw_loops.add_susceptibility(loss.hessian, which_hessian, susceptibility)
-        chosen = Selection(J, np.empty_like(J), *np.empty((5, len(J))))
+        chosen = Selection(J, np.empty_like(J), loss.gradient, *np.empty((5, len(J))))
         near = (self.nodes.regression, self.nodes.residual, self._row)
-        tolerance = 0.3 * _ACCURACY * spread.mean() + 1e-14 * lam
-        near_noise = spread[:, None] * self._near_normals
-        model = (loss.gradient, loss.hessian, which_hessian, near, near_noise, curvature)
-        if not draw_loops.fit_with_near(*model, lam, tolerance, chosen):
+        tolerance = 0.3 * _ACCURACY * spread.mean() * self._noise_scale + 1e-14 * lam
+        model = (loss.gradient, loss.hessian, which_hessian, near, self._near_noise(loss), curvature)
+        if not draw_loops.fit_with_near(*model, lam, self._penalties, tolerance, chosen):
             raise UnsolvedError(_NO_MINIMUM)
         return chosen._replace(effective=chosen.effective - susceptibility * loss.gradient - noise)
 
@@ -131,26 +135,39 @@ class CountedDraws(Draws):
     """At low degree, a draw is how often each pattern of the neighbours occurs, and its own loss is minimised."""
 
     def _start(self, J: np.ndarray) -> None:
-        chances, M = self.nodes.pattern_chances, self.problem.M
-        self._patterns = patterns(self.nodes.degree)
-        self._counts = draw_loops.draw_counts(chances, self.node, M, self._normals(2 * len(self._patterns)))
-        strongest = M * np.abs(self._counts.share @ self._patterns).max(axis=1, initial=0.0)
+        self._draw_patterns()
+        self._J = J[self.node]
+        scatter = 4 * self.nodes.degree / np.sqrt(self.problem.M)
+        self._largest_margin = 1.5 * np.abs(J).sum(axis=1).max() + 2.0 + scatter
+
+    def _draw_patterns(self) -> None:
+        chances, M, x = self.nodes.pattern_chances, self.problem.M, patterns(self.nodes.degree)
+        self._patterns, self._pattern_row, self._residual = (
+            x[None],
+            0 * self.node,
+            ResidualMoments.empty(0, 0),
+        )
+        self._counts = draw_loops.draw_counts(chances, self.node, M, self._normals(2 * len(x)))
+        strongest = M * np.abs(self._counts.share @ x).max(axis=1, initial=0.0)
         is_tied = self.problem.is_corrected & (np.abs(strongest - self.problem.entry_level) < 1e-5)
         self._tied, self._tied_noise = np.flatnonzero(is_tied), self._counts.noise_mean[is_tied]
         # A draw has a false positive if their expected number passes this: with the chance 1 - exp(-expected).
         self._first_positive = self.rng.exponential(size=len(self.node))[is_tied]
-        self._J = J[self.node]
-        self._largest_margin = 1.5 * np.abs(J).sum(axis=1).max() + 2.0 + 4 * self.nodes.degree / np.sqrt(M)
+
+    def _break_ties(self, fpr: np.ndarray) -> None:
+        """A neighbour exactly at lam stays out of an empty fit, unless a false positive comes to add noise."""
+        is_noisy = self._first_positive < self.bulk_size * fpr[self.group[self._tied]]
+        self._counts.noise_mean[self._tied] = self._tied_noise * is_noisy[:, None]
 
     def fit(self, cavity: CavityField) -> Fits:
-        # A neighbour exactly at lam stays out of an empty fit, unless a false positive comes to add noise.
-        is_noisy = self._first_positive < self.bulk_size * cavity.fpr[self.group[self._tied]]
-        self._counts.noise_mean[self._tied] = self._tied_noise * is_noisy[:, None]
+        self._break_ties(cavity.fpr)
         loss = self._fit_neighbours(cavity.chi, cavity.Q)
         chosen = self._select(self._J, loss, np.arange(len(self.node)), cavity)
         curvature = loss.curvature
         if self.problem.is_corrected:
-            curvature = curvature - _reaction(chosen, loss, self.problem.M)
+            curvature = curvature - _reaction(
+                chosen.true_positives + (self._penalties == 0).sum(), loss, self.problem.M
+            )
         # Given the draw, a non-neighbour's gradient is a sum of fixed terms with random signs.
         kurtosis = -2 * loss.slope_fourth / (loss.Delta * loss.Delta + 1e-300)
         return Fits(chosen, loss.Delta, kurtosis, curvature, chosen.near_positives, chosen.near_variance)
@@ -164,9 +181,9 @@ class CountedDraws(Draws):
         for _ in range(12):
             grid = _tabulate(problem.prox, chi, 2 * (self._largest_margin + 6 * np.sqrt(Q)) / _CELLS)
             steepness = np.abs(grid.slope[:, _CELLS // 2]).min() + problem.lam
-            tolerance = _ACCURACY * steepness / np.sqrt(problem.M)
-            data = (self._patterns, self._counts, rule, self.group, grid, Q)
-            used = draw_loops.fit_neighbours(*data, problem.lam, tolerance, self._J, loss)
+            tolerance = _ACCURACY * steepness / np.sqrt(problem.M) * self._noise_scale
+            data = ((self._patterns, self._pattern_row), self._counts, rule, self.group, grid, Q, problem.lam)
+            used = draw_loops.fit_neighbours(*data, self._penalties, tolerance, self._J, loss, self._residual)
             if not used > 1:
                 break
             self._largest_margin *= 2
@@ -202,14 +219,14 @@ class GaussianDraws(Draws):
         variance = (deviation * transform(nodes.products, node, deviation)).sum(axis=1)
         curvature = loss.curvature
         if not self.problem.is_corrected:  # chi has subtracted the reaction, which the paper leaves out
-            curvature = curvature + _reaction(chosen, loss, M)
+            curvature = curvature + _reaction(chosen.true_positives, loss, M)
         kurtosis = loss.slope_fourth / (loss.Delta * loss.Delta) - 3
         count = chosen.true_positives + chosen.near_positives
         return Fits(chosen, loss.Delta, kurtosis, curvature, count, variance + chosen.near_variance)
 
 
-def _reaction(chosen: Selection, loss: Expansion, M: float) -> np.ndarray:
-    inputs = (chosen.true_positives, loss.curvature + 1e-300, loss.curvature_squared, M)
+def _reaction(fitted: np.ndarray, loss: Expansion, M: float) -> np.ndarray:
+    inputs = (fitted, loss.curvature + 1e-300, loss.curvature_squared, M)
     return correction("refit", *inputs)["reaction"]
 
 

@@ -12,8 +12,10 @@ from symrep.theory import Theory
 
 _FORMULAS = "symrep.models.ising.finite.formulas"
 _NAMES = "selection_rate refit bulk_response false_coupling feedback skewed_score either_end"
+_NAMES += " lopsided_tail lopsided_quantile whole_counts"
 CORRECTIONS = {name: RowKernel.of(f"{_FORMULAS}:{name}") for name in _NAMES.split()}
 BULK_THEORIES = {tabulated: Theory.of(f"{_FORMULAS}:bulk", tabulated) for tabulated in (False, True)}
+BULK_IN_FIELDS = Theory.of(f"{_FORMULAS}:bulk", True, True)
 
 
 def correction(name: str, *inputs: np.ndarray | float) -> Columns:
@@ -40,7 +42,8 @@ class EquationsOfState(NamedTuple):
 
     def bulk(self, Delta: np.ndarray, curvature: np.ndarray) -> Columns:
         """The bulk's order parameters, for these values of <m'^2> and <m''>."""
-        return self._solved(BULK_THEORIES[bool(self.tables)], {"Delta": Delta, "curvature": curvature}, {})
+        theory = BULK_IN_FIELDS if "deviations" in self.tables else BULK_THEORIES[bool(self.tables)]
+        return self._solved(theory, {"Delta": Delta, "curvature": curvature}, {})
 
     def _solved(self, theory: Theory, columns: Mapping[str, Any], start: Mapping[str, float]) -> Columns:
         solved = theory.solve({**self.point, **columns}, self.tables, start)

@@ -9,9 +9,9 @@ import functools
 import itertools
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -64,9 +64,9 @@ class NodeStatistics:
     def have_equal_couplings(self) -> np.ndarray:
         return (self.couplings == self.couplings[:, :1]).all(axis=1)
 
-    def take(self, rows: np.ndarray) -> "NodeStatistics":
+    def take(self, rows: np.ndarray) -> Self:
         columns = (getattr(self, field.name) for field in fields(self))
-        return NodeStatistics(*(column[rows] if len(column) > 1 else column for column in columns))
+        return type(self)(*(column[rows] if len(column) > 1 else column for column in columns))
 
     @functools.cached_property
     def non_neighbours(self) -> Shells:
@@ -108,7 +108,7 @@ def merged_by_degree(parts: Sequence[NodeStatistics]) -> list[NodeStatistics]:
     degree = operator.attrgetter("degree")
     classes = [list(alike) for _, alike in itertools.groupby(sorted(parts, key=degree), degree)]
     return [
-        NodeStatistics(*(np.concatenate([getattr(p, f.name) for p in alike]) for f in fields(NodeStatistics)))
+        type(alike[0])(*(np.concatenate([getattr(p, f.name) for p in alike]) for f in fields(alike[0])))
         for alike in classes
     ]
 
@@ -117,20 +117,25 @@ def on_graph(
     graph: Graph, correlations: np.ndarray | None, *, N: float, realisation: int = 0, most: int | None = None
 ) -> list[NodeStatistics]:
     """The first `most` nodes of a graph that stands for one of N. No `correlations` gives the paper's picture."""
-    starts, all_neighbours, weights = graph.adjacency()
     parts = []
+    for ids, neighbours, J in alike_nodes(graph, most):
+        if correlations is None:
+            law = _independent_law(np.abs(J), N)
+        else:
+            law = _correlated_law(correlations, ids, neighbours, np.sign(J), N)
+        parts.append(NodeStatistics(ids, np.full(len(ids), realisation), neighbours, np.abs(J), *law))
+    return parts
+
+
+def alike_nodes(graph: Graph, most: int | None) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """The first `most` nodes, a few of one degree at a time, with their neighbours and couplings."""
+    starts, all_neighbours, weights = graph.adjacency()
     degrees = graph.degrees[:most]
     for degree in np.unique(degrees):
         alike = np.flatnonzero(degrees == degree)
         for ids in np.array_split(alike, math.ceil(len(alike) / _NODES_AT_ONCE)):
             places = starts[ids, None] + np.arange(degree)
-            neighbours, J = all_neighbours[places], weights[places]
-            if correlations is None:
-                law = _independent_law(np.abs(J), N)
-            else:
-                law = _correlated_law(correlations, ids, neighbours, np.sign(J), N)
-            parts.append(NodeStatistics(ids, np.full(len(ids), realisation), neighbours, np.abs(J), *law))
-    return parts
+            yield ids, all_neighbours[places], weights[places]
 
 
 def _independent_law(couplings: np.ndarray, N: float) -> tuple[np.ndarray, ...]:

@@ -11,10 +11,15 @@ import numpy as np
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError, UnsolvedError
 from symrep.models.ising.finite import graph_recovery
-from symrep.models.ising.finite.batch import FEWEST_REPETITIONS, SAMPLED, draw_batch
+from symrep.models.ising.finite.batch import SAMPLED, draw_batch
 from symrep.models.ising.finite.draws import Problem
 from symrep.models.ising.finite.expected_loss import MOST_ENUMERATED
-from symrep.models.ising.finite.graph_statistics import Disorder, GraphStatistics, papers_regular
+from symrep.models.ising.finite.graph_statistics import (
+    FEWEST_REPETITIONS,
+    Disorder,
+    GraphStatistics,
+    papers_regular,
+)
 from symrep.models.ising.finite.kernels import EquationsOfState
 from symrep.models.ising.finite.self_consistency import BroydenGuess
 from symrep.models.ising.graphs.families import Graph
@@ -28,9 +33,11 @@ STANDARD_ERROR = 0.003  # that the default number of draws reaches
 MOST_DRAWS = 10**8
 _BATCH = 8000
 _MOST_BATCHES = 24
-# Simulations set these three limits, beyond which the corrected theory fails.
+_COUNTED_AT_ONCE = 2**21  # patterns, over all draws of a batch in fields
+# Simulations set these four limits, beyond which the corrected theory fails.
 FEWEST_SAMPLES = 20
 _FEWEST_DISAGREEMENTS = 8  # samples in which a strongly coupled neighbour disagrees with the node
+_FEWEST_COINCIDENCES = 0.5  # samples in which two unrelated spins both have their rarer values
 _LEAST_NOISE = 0.6  # sqrt(Q) over the margin of a loss's corner. With less, fits collapse onto the corner
 
 
@@ -71,9 +78,9 @@ class NodewiseTheory:
             return {}, "the spins' correlations are too strong to resolve: the graph is too close to ordering"
 
     def _new_statistics(
-        self, N: float, d: int, K0: float, effort: int, seed: int, batch: int
+        self, N: float, d: int, K0: float, prevalence: float | None, effort: int, seed: int, batch: int
     ) -> GraphStatistics:
-        disorder = Disorder(K0, self.signs, effort, np.random.default_rng([seed, batch, 0]))
+        disorder = Disorder(K0, self.signs, effort, np.random.default_rng([seed, batch, 0]), prevalence)
         if isinstance(self.graph, Graph):
             return (disorder.given if self.level == "finite" else disorder.papers_given)(self.graph)
         if self.level != "finite":
@@ -88,13 +95,16 @@ class NodewiseTheory:
         # node's own spin absorbs most of it.
         is_sensitive = self.level == "finite" and d > MOST_ENUMERATED
         effort = next((k for k in (1, 2, 4) if point["M"] <= 8000 * k or not is_sensitive), 8)
-        graph = self._statistics(point["N"], d, point.get("K0", 0.0), effort, settings.seed, batch)
+        graph = self._statistics(
+            point["N"], d, point.get("K0", 0.0), point.get("prevalence"), effort, settings.seed, batch
+        )
         if "node" in point:
             graph = graph.of_node(int(point["node"]))
         spectrum = graph.spectrum
         if spectrum is None and d == 1:  # a graph of pairs, whose Kesten-McKay law has two points
             spectrum = 1 + np.array([-1, 1]) * math.tanh(point["K0"]), np.ones(2)
         tables = {"spectrum": spectrum} if spectrum else {}
+        tables |= {"deviations": graph.deviations} if graph.deviations else {}
         theory = self.theories[isinstance(self.graph, Graph) or d == 1]
         return graph, EquationsOfState(theory, point, tables, settings.start)
 
@@ -120,6 +130,9 @@ class NodewiseTheory:
         problem = Problem(point["N"], point["M"], point["lam"], prox, self.loss.is_kinked, is_corrected)
         # A node of high degree costs more, but its results are means over more edges.
         draws = max(round(_BATCH * min(1.0, (16 / point.get("d", 1)) ** 2)), 256)
+        graph, _ = self._prepare(point, settings)
+        if graph.deviations:
+            draws = min(_BATCH, round(_COUNTED_AT_ONCE / graph.mean_patterns))
         most_batches = 1 if "node" in point else _MOST_BATCHES
         if settings.draws:
             most_batches = math.ceil(settings.draws / draws)
@@ -137,7 +150,7 @@ class NodewiseTheory:
         if is_corrected and (corners := self.loss.traits(point).corners):
             if not math.sqrt(results["Q"]) > _LEAST_NOISE * max(map(abs, corners)) > 0:
                 raise UnsolvedError(CORNER)
-        elif is_corrected and "node" not in point:
+        elif is_corrected and "node" not in point and not graph.deviations:
             chances = self._graph_exact(problem, point, graphs, results)
             results["graph_exact"] = min(float(chances.mean()), results["exact"])
             results["graph_exact_theory_se"] = float(chances.std()) / math.sqrt(max(len(chances) - 1, 1))
@@ -148,6 +161,13 @@ class NodewiseTheory:
         if point["M"] < FEWEST_SAMPLES:
             raise UnsolvedError(f"the finite theory is an expansion in 1/M, and needs M >= {FEWEST_SAMPLES}")
         graph, _ = self._prepare(point, settings)
+        if graph.deviations and point["M"] < (least := _FEWEST_COINCIDENCES / graph.typical_rarity**2) * (
+            1 - 1e-9
+        ):
+            raise UnsolvedError(
+                f"the spins are so lopsided that two of them seldom have their rarer values together: the finite "
+                f"theory needs M >= {math.ceil(least * (1 - 1e-9))} here"
+            )
         t = np.tanh(np.concatenate([nodes.couplings.ravel() for nodes in graph.by_degree]))
         if t.size and np.mean((t > 0.9) & (point["M"] * (1 - t) / 2 < _FEWEST_DISAGREEMENTS)) > 0.05:
             raise UnsolvedError(

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from symrep.models.ising.graphs.families import Graph
+from symrep.errors import InputError
+from symrep.models.ising.graphs.families import Graph, is_stable
 
 _MOST_SWEEPS = 2000
 
@@ -54,6 +55,31 @@ def means_in(graph: Graph, fields: np.ndarray) -> np.ndarray:
             return np.clip(np.tanh(totals), -1 + 1e-12, 1 - 1e-12)
         messages += 0.7 * change
     return np.full(graph.size, np.nan)
+
+
+def check_stable(graph: Graph | int, K0: float, signs: str, prevalence: float | None) -> None:
+    """As `check_paramagnetic`, in fields. A change in a mean spreads along an edge by its Pearson correlation."""
+    couplings = np.array([[K0], [-K0 if signs == "random" else K0]])
+    if isinstance(graph, Graph):
+        couplings = np.where(np.isnan(graph.weights), couplings, graph.weights)
+    if prevalence is not None:
+        ends = np.full((2, 1), 2 * prevalence - 1)
+    else:
+        assert isinstance(graph, Graph)
+        assert graph.fields is not None
+        ends = means_in(graph.with_couplings(K0, signs, np.random.default_rng(0)), graph.fields)[
+            graph.edges.T
+        ]
+    r = pair_correlation(ends[0], ends[1], couplings)
+    for factors in (r.mean(axis=0), (r * r).mean(axis=0)):
+        if np.isnan(factors).any() or not (
+            is_stable(graph, factors) if isinstance(graph, Graph) else (graph - 1) * factors[0] < 1
+        ):
+            where = "in its fields" if prevalence is None else f"at prevalence={prevalence:g}"
+            raise InputError(
+                f"{where} the graph is beyond the paramagnetic phase (by the Bethe criterion): "
+                "the theory needs weaker couplings"
+            )
 
 
 def field_change(graph: Graph, means: np.ndarray, change: np.ndarray) -> np.ndarray:

@@ -119,7 +119,7 @@ def check_paramagnetic(graph: Graph | int, K0: float, signs: str) -> None:
         return
     given = ~np.isnan(graph.weights)
     t = np.tanh(np.where(given, graph.weights, K0 if graph.needs_K0 else 0.0))
-    if not (_is_stable(graph, t * t) and _is_stable(graph, t * (given | (signs != "random")))):
+    if not (is_stable(graph, t * t) and is_stable(graph, t * (given | (signs != "random")))):
         couplings = "its weights" if given.any() else f"K0={K0:g} and {signs} signs"
         raise InputError(
             f"with {couplings} the graph is beyond the paramagnetic phase (by the Bethe criterion): "
@@ -127,7 +127,7 @@ def check_paramagnetic(graph: Graph | int, K0: float, signs: str) -> None:
         )
 
 
-def _is_stable(graph: Graph, factors: np.ndarray) -> bool:
+def is_stable(graph: Graph, factors: np.ndarray) -> bool:
     """Whether the Bethe Hessian with these factors on the edges is positive definite."""
     if np.abs(factors).max(initial=0.0) >= 1:
         return False
