@@ -3,6 +3,7 @@
 import functools
 import itertools
 import math
+from collections.abc import Collection
 from fractions import Fraction
 from typing import Self
 
@@ -100,6 +101,7 @@ class Scope:
             case Pinned(args=(minimiser, corners, resting, free)):
                 # Rounding can put a minimiser on a kink that is no corner at these parameters, such as Huber's.
                 slope_jumps = {corner.position: corner.slope_jump for corner in breakpoints(minimiser)}
+                corners = [_as_written_among(place, slope_jumps) for place in corners]
                 places = [self(Where(slope_jumps.get(place, 1), place, sp.oo)) for place in corners]
                 at = self(minimiser)
                 if (
@@ -269,6 +271,13 @@ class Scope:
         lower = lower if most is INFINITY else where(greater(lower, most), most, lower)
         upper = upper if least is -INFINITY else where(greater(least, upper), least, upper)
         return lower, upper
+
+
+def _as_written_among(place: sp.Expr, others: Collection[sp.Expr]) -> sp.Expr:
+    """A rewrite may leave one corner in two forms, which round differently and so would compare as unequal."""
+    if place in others:
+        return place
+    return next((other for other in others if sp.expand_mul(other - place) == 0), place)
 
 
 def _loop(
