@@ -66,9 +66,10 @@ def checks(
     text = source if isinstance(source, str) else _read(Path(source))
     tolerance = one_number(Parameter("tolerance", at_least=0), tolerance)
     lines = _lines(model, text, [*points, *model.results, "free_energy"])
+    solutions = records.rows(predictions(model, points, settings))
     return [
-        {name: solved[name] for name in points} | _judged(attempts, solved, model, tolerance)
-        for solved in records.rows(predictions(model, points, settings))
+        {name: solved[name] for name in points} | _judged(attempts, stated, model, tolerance)
+        for solved, stated in zip(solutions, map(model.as_stated, solutions), strict=True)
         for attempts in lines
     ]
 

@@ -176,6 +176,10 @@ class Declaration:
         """What `derive` prints. The values stay symbols, unless they ask for a limit that has equations of its own."""
         return self
 
+    def as_stated(self, record: Record) -> Record:
+        """A solved point's values in the equations of `stated_at`, which may have rescaled them."""
+        return record
+
     def steps(self) -> Sequence[Step]:
         """The derivation that leads to the free energy."""
         return ()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -37,6 +38,7 @@ from symrep.theory import TOLERANCE, Theory
 FIELDS = ("branch", *LABELS, "event", "end")
 MOST_TRACES = 10_000
 _SAMPLES = 21  # that a curve with a single solution begins with
+_NARROW_GAP = 1e-4  # relative to the parameter
 
 
 def traced_span(parameters: Mapping[str, Parameter], values: Mapping[str, Any]) -> Span:
@@ -233,10 +235,19 @@ def _single_valued(
         curve.add(float(f"{value:.15g}") if span.low < value < span.high else value)
     while search.approach_gap(curve) or curve.resolve():
         pass
+    if is_convex:
+        _bridge_narrow_gaps(curve)
     crossings = search.crossings(curve, 1.0) if has_stability else ()
     instabilities = [near for near, _ in crossings if abs(near.result - 1) < 1e-6]
     rows = list(_stretches(curve, instabilities, label=True if is_convex else None))
     return records.table(rows) if rows else _nothing_found(model, point, span, settings)
+
+
+def _bridge_narrow_gaps(curve: Curve) -> None:
+    """Rounding may hide the one solution right beside a threshold, but it is the same branch on both sides."""
+    for low, high in itertools.pairwise(curve.solved):
+        if not curve.axis.whole and curve.are_adjacent(low, high, _NARROW_GAP):
+            del curve.samples[curve.samples.index(low) + 1 : curve.samples.index(high)]
 
 
 def _stretches(curve: Curve, instabilities: list[Sample], label: bool | None) -> Iterator[dict[str, Any]]:

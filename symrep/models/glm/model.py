@@ -24,7 +24,7 @@ from symrep.models.regression.finite_size import nearby_alphas
 from symrep.models.regression.population import Population
 from symrep.models.regression.sampled.theory import SampledTheory
 from symrep.models.regression.teacher import CLASSES, NOISES, TEACHERS, Teacher, short_form
-from symrep.parameters import Columns, Parameter, Record, as_number, holds_limit, refuse_collisions
+from symrep.parameters import LIMIT, Columns, Parameter, Record, as_number, holds_limit, refuse_collisions
 from symrep.study.declaration import Declaration
 from symrep.study.distributions.quantity import Quantity
 from symrep.study.solve import Settings
@@ -103,6 +103,11 @@ class GLM(Choices):
         from symrep.models.glm.vanishing.stated import stated_limit
 
         return stated_limit(self, self.vanishing, values) if holds_limit(values.get("lam")) else self
+
+    def as_stated(self, record: Record) -> Record:
+        if record.get("lam") != LIMIT or record["status"] != "ok":
+            return record
+        return self.vanishing.as_stated({x: record[x] for x in self.parameters if x in record}, record)
 
     def steps(self) -> Sequence[Step]:
         from symrep.models.glm.stated import StatedModel

@@ -216,6 +216,19 @@ def test_the_laws_of_basis_pursuit_have_an_atom_for_each_unused_coefficient_and_
     )
 
 
+def test_a_trace_crosses_the_threshold_of_exact_recovery():
+    traced = LASSO.trace(alpha=(0.1, 0.6), sparsity=0.1, **NOISELESS)
+    assert set(traced.branch) == {0}
+    assert traced.alpha[traced.mse > 0].max() == pytest.approx(donoho_tanner(0.1), rel=1e-4)
+
+
+def test_check_takes_the_rescaled_unknowns():
+    held = RIDGE.check(
+        "V = (1 - alpha)/lam\nmh = alpha/(1 - alpha)\nV = 1", alpha=0.3, S=1, sigma=0.5, lam="0+"
+    )
+    assert list(held.holds) == [True, True, False]
+
+
 def test_derive_prints_the_limit_and_generate_refuses_it():
     assert "qh = alpha*(S**2 + q + sigma**2 - 2*m)/V**2" in RIDGE.derive(lam="0+")
     with pytest.raises(InputError, match=r"does not take the limit lam=0\+"):

@@ -92,15 +92,28 @@ class VanishingPenalty:
                 "at lam=0+ the fit diverges here, and has no law: for labels, --loss hinge gives the same "
                 "direction at a finite size"
             )
-        point = {**point, "lam": 1.0}
+        loss, solution = self._constrained_solution(point)
+        return loss, {name: solution[name] for name in ("lam", "V", "mh", "qh", "Vh")}
+
+    def as_stated(self, point: Point, record: Record) -> Record:
+        """For a solved point: its values in the equations that `derive` prints, where those hold."""
+        if record["V"] is not None or record["stability"] is None:
+            return record
+        try:
+            _, solution = self._constrained_solution(point)
+        except UnsolvedError:
+            return record
+        return record | {name: x for name, x in solution.items() if name in record and math.isfinite(x)}
+
+    def _constrained_solution(self, point: Point) -> tuple[Formula, dict[str, float]]:
+        """The constraint, and the rescaled solution. If the fit diverges, that is of its direction."""
         constraint = self.regimes(point).constraint
         assert constraint
+        point = {**point, **dict(constraint.values), "lam": 1.0}
         for is_careful in (False, self.parts.teacher.law.is_additive):
             table = self._theory(*constraint[:2], is_careful).solve(point, self._tables)
-            if table["status"] == ["ok"]:
-                return constraint.loss, {"lam": 1.0} | {
-                    name: table[name][0] for name in ("V", "mh", "qh", "Vh")
-                }
+            if table.pop("status") == ["ok"]:
+                return constraint.loss, {"lam": 1.0} | {name: float(x[0]) for name, x in table.items()}
         raise UnsolvedError("not resolved: at lam=0+ the fit's spread is lost to rounding beside its size")
 
     def predict(self, points: Columns, names: list[str], plain: Solver, start: Point) -> Table:
