@@ -13,7 +13,7 @@ import pandas as pd
 
 from symrep import fit_ising
 from symrep.fitting.neighbourhoods import Estimate, Neighbourhoods
-from symrep.inference.ising.result import selected_pairs
+from symrep.inference.ising.selection import selected_pairs
 from symrep.models.ising.graphs.families import Graph, grid_graph, regular_graph
 from symrep.models.ising.graphs.files import read_graph
 from symrep.models.ising.graphs.sampler import sample_in_fields

@@ -13,7 +13,8 @@ The graph behind a table of binary samples, with a row for each sample and a col
 
 With the spins coded -1 and +1, each is regressed on the others by minimising
     mean over samples of loss(s0 (h + J.s)) + lam |J|_1.
-Without lam=VALUE, the theory chooses lam and says what precision and recall to expect."""
+Without lam=VALUE, each coupling's penalty follows the noise of its gradient, so that rare and common items
+meet the same evidence, and the report says what precision and recall to expect."""
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -26,6 +27,8 @@ def _add_arguments(parser: ArgumentParser) -> None:
     kept = "keep an edge that both of its ends select (and, the default), or either (or)"
     add("--rule", choices=("and", "or"), type=str.lower, default="and", help=kept)
     add("--no-fields", action="store_true", help="hold h at 0, for spins that are as often up as down")
+    resamples = "resample the rows B times, for each edge's interval and chance of selection"
+    add("--bootstrap", type=int, metavar="B", help=resamples)
     add_table_arguments(parser)
     add_outputs(parser, "save the edges (.csv), all results (.json) or the graph (.graphml)")
 
@@ -37,7 +40,7 @@ def _run(arguments: Namespace, values: Values) -> int:
 
     target = None if arguments.output is None else output.destination(arguments.output, EXTENSIONS)
     lam, parameters = read_parameters(margin_loss(arguments.loss), values)
-    options = ("rule", "columns", "exclude", "missing", "drop_missing", "sheet")
+    options = ("rule", "bootstrap", "columns", "exclude", "missing", "drop_missing", "sheet")
     settings: dict[str, Any] = {name: getattr(arguments, name) for name in options} | parameters
     fit = fit_ising(arguments.file, arguments.loss, lam, fields=not arguments.no_fields, **settings)
     if target:
@@ -59,6 +62,7 @@ FIT = Command(
     _run,
     (
         "symptoms.csv --plot graph.png",
+        "symptoms.csv --bootstrap 1000 --output edges.csv",
         "symptoms.csv lam=0.1 --rule or --output graph.graphml",
         "spins.csv lam=0.2 --loss quadratic --no-fields --output edges.csv",
     ),

@@ -1,6 +1,6 @@
 """l1-penalised regressions of each spin on all the others.
 
-Row i of the couplings minimises   mean over samples of loss(s_i (h + sum_j J_j s_j)) + lam sum_j |J_j|,
+Row i of the couplings minimises   mean over samples of loss(s_i (h + sum_j J_j s_j)) + sum_j lam_ij |J_j|,
 with h = 0 unless fields are fitted. A field is the free coupling to one more spin, which is always +1.
 
 A quadratic loss needs only the spins' Gram matrix, which all nodes share. Any other loss starts from the
@@ -8,6 +8,7 @@ quadratic loss with its slope and scale, whose solution tells which few spins ca
 is minimised on that working set, and one matrix product then checks the optimality of all the spins left out.
 """
 
+import copy
 import functools
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -39,41 +40,58 @@ class Neighbourhoods:
     def __init__(
         self, spins: np.ndarray, loss: NumericFormula, values: Mapping[str, float], fields: bool = False
     ) -> None:
-        self.size, self.samples = spins.shape
         self.has_fields = bool(fields)
-        self._spins = np.ones((self.size + self.has_fields, self.samples), np.int8)
-        self._spins[: self.size] = spins
         self._evaluate, self.loss = functools.partial(loss.evaluate, values), prepare(loss, values)
         self._is_quadratic = loss.is_quadratic and self._evaluate(0.0).curvature > 0
+        self._load(spins)
+
+    def on(self, spins: np.ndarray) -> "Neighbourhoods":
+        """The same regressions on other samples."""
+        other = copy.copy(self)
+        other._load(spins)
+        return other
+
+    def _load(self, spins: np.ndarray) -> None:
+        self.size, self.samples = spins.shape
+        self._spins = with_constant(spins, self.has_fields)
+        self.spins = self._spins[: self.size]
         self.gram = np.zeros((len(self._spins),) * 2)
         for _, chunk in self._chunks():
             self.gram += chunk @ chunk.T
         self.gram /= self.samples
+        self.means = (
+            self.gram[-1, :-1] if self.has_fields else self._spins.sum(axis=1, dtype=np.int32) / self.samples
+        )
 
-    @property
-    def means(self) -> np.ndarray:
-        return self.gram[-1, :-1] if self.has_fields else self._spins.mean(axis=1)
+    def gradient_noise(self) -> np.ndarray:
+        """Entry (i, j) is the deviation of node i's slope in J_j for independent spins, over that for balanced ones.
 
-    def gains(self) -> np.ndarray:
-        """With no couplings, a node's gradient is its covariances times this and the loss's slope at zero."""
+        That slope is the two spins' covariance, times a gain that depends on where node i's field sits on the loss.
+        """
         if not self.has_fields:
-            return np.ones(self.size)
+            return np.ones((self.size, self.size))
         # Bisect for the best field: there the loss's slopes on the spin's two values, times their shares, cancel.
         magnetisation, field, step = np.abs(self.means), np.zeros(self.size), 32 * self.loss.reach
         for _ in range(40):
             step /= 2
             common, rare = self._evaluate(np.array([field + step, -field - step])).slope
             field += step * ((1 + magnetisation) * common < (1 - magnetisation) * rare)
-        return self._evaluate(-field).slope / (self.loss.slope * (1 + magnetisation))
+        gains = self._evaluate(-field).slope / (self.loss.slope * (1 + magnetisation))
+        deviations = np.sqrt(1 - magnetisation**2)
+        return np.outer(gains * deviations, deviations)
 
-    def fit(self, lam: float, tolerance: float = TOLERANCE) -> Estimate:
+    def fit(self, lam: float | np.ndarray, tolerance: float = TOLERANCE) -> Estimate:
+        """`lam` is one number, or one for each coupling. An infinite one holds its coupling at zero."""
         size, (columns, samples) = self.size, self._spins.shape
-        penalties = np.where(np.arange(columns) < size, float(lam), 0.0)
+        lams = np.broadcast_to(lam, (size, size))
         couplings = np.zeros((size, columns))
         block = max(1, _BLOCK_ENTRIES // max(samples, columns))
         # A loss that is level at zero is least there.
         for start in range(0, size if self.loss.slope else 0, block):
-            self._fit_block(start, penalties, couplings[start : start + block], tolerance)
+            rows = slice(start, start + block)
+            penalties = np.zeros(couplings[rows].shape)
+            penalties[:, :size] = lams[rows]
+            self._fit_block(start, penalties, couplings[rows], tolerance)
         return Estimate(couplings[:, :size], couplings[:, size:].sum(axis=1))
 
     def _fit_block(self, start: int, penalties: np.ndarray, couplings: np.ndarray, tolerance: float) -> None:
@@ -106,14 +124,14 @@ class Neighbourhoods:
                     self.loss, self._spins, start, rows, members, penalties, tolerance, couplings, residuals
                 )
             )
-            gradients = np.zeros((len(rows), len(penalties)))
+            gradients = np.zeros((len(rows), len(self._spins)))
             for part, chunk in self._chunks():
                 gradients += residuals[:, part] @ chunk.T
             rounding = (_CHUNK + 2) * 2.0**-24 * np.abs(residuals).mean(axis=1, keepdims=True)
             slopes = np.where(members[rows], -1.0, np.abs(gradients) / samples + rounding)
-            is_open = (slopes > penalties).any(axis=1)
+            is_open = (slopes > penalties[rows]).any(axis=1)
             rows = rows[is_open]
-            members[rows] |= slopes[is_open] > _NEAR * penalties
+            members[rows] |= slopes[is_open] > _NEAR * penalties[rows]
 
     def _chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
         for start in range(0, self.samples, _CHUNK):
@@ -121,11 +139,11 @@ class Neighbourhoods:
             yield part, self._spins[:, part].astype(np.float32)
 
 
-def lasso_on_gram(gram: np.ndarray, lam: float) -> np.ndarray:
-    """The quadratic loss's couplings, for any variables with this matrix of mean products."""
-    couplings, gradients = np.zeros_like(gram), np.empty_like(gram)
-    _require(_least_squares(gram, 0, np.full(len(gram), lam), 1e-6, couplings, gradients))
-    return couplings
+def with_constant(spins: np.ndarray, fields: bool) -> np.ndarray:
+    """The spins as int8, and below them the constant one if there are fields."""
+    rows = np.ones((len(spins) + fields, spins.shape[1]), np.int8)
+    rows[: len(spins)] = spins
+    return rows
 
 
 def _require(is_optimal: bool) -> None:
@@ -160,16 +178,16 @@ def _least_squares(
                 for j in range(columns):
                     gradient[j] += coupling * products[j]
             gradient[node] = 0.0
-            error = violation(gradient, x, penalties)
+            error = violation(gradient, x, penalties[row])
             is_optimal = error <= tolerance
             if is_optimal:
                 break
-            size = _choose(gradient, x, penalties, error, size, chosen)
+            size = _choose(gradient, x, penalties[row], error, size, chosen)
             hessian = np.empty((size, size))
             slopes, values, weights = np.empty(size), np.empty(size), np.empty(size)
             for a in range(size):
                 j = chosen[a]
-                slopes[a], values[a], weights[a] = gradient[j], x[j], penalties[j]
+                slopes[a], values[a], weights[a] = gradient[j], x[j], penalties[row, j]
                 for b in range(size):
                     hessian[a, b] = gram[j, chosen[b]]
             # While large slopes remain, more spins are likely to enter: an exact solution would be wasted.
@@ -226,10 +244,10 @@ def _fit_nodes(
             if members[row, j] and j != start + row:
                 chosen[size] = j
                 size += 1
-        design, weights = _collapse(spins, own, chosen[:size], pattern)
+        design, weights = collapse(spins, own, chosen[:size], pattern)
         lams, x, slopes = np.empty(size), np.empty(size), np.empty(len(weights))
         for a in range(size):
-            lams[a], x[a] = penalties[chosen[a]], couplings[row, chosen[a]]
+            lams[a], x[a] = penalties[row, chosen[a]], couplings[row, chosen[a]]
         if not fit_margins(loss, design, weights, lams, x, slopes, tolerance):
             return False
         for a in range(size):
@@ -240,7 +258,7 @@ def _fit_nodes(
 
 
 @jit
-def _collapse(
+def collapse(
     spins: np.ndarray, own: np.ndarray, chosen: np.ndarray, pattern: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The products s_i s_j with a column for each distinct pattern, and the patterns' shares of the samples.

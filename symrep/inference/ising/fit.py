@@ -1,6 +1,8 @@
 """The graph of a user's table of binary samples."""
 
+import functools
 import inspect
+import numbers
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +12,8 @@ from symrep.compiler.formula import Formula
 from symrep.errors import InputError, UnsolvedError
 from symrep.fitting.neighbourhoods import Estimate, Neighbourhoods
 from symrep.inference.ising.result import IsingFit
+from symrep.inference.ising.selection import Selector, selected_pairs
+from symrep.inference.ising.unshrunken import MOST_RESAMPLES, resample, unshrunken_couplings
 from symrep.models.ising.graphs.families import MOST_FITTED_SPINS
 from symrep.models.ising.losses import check_loss, margin_loss
 from symrep.parameters import Parameter, grid, refuse_collisions, size
@@ -26,6 +30,7 @@ def fit_ising(
     *,
     rule: str = "and",
     fields: bool = True,
+    bootstrap: int | None = None,
     columns: Names | None = None,
     exclude: Names = (),
     missing: Words | None = None,
@@ -43,9 +48,11 @@ def fit_ising(
         samples: a DataFrame, an array or a file, with a row for each sample and a two-valued column for
             each spin. A column's greater number, or later label, is +1.
         loss: logistic, quadratic, screening, or a convex formula in the margin y.
-        lam: the penalty. By default, the one for which the theory predicts the highest F1.
+        lam: the penalty. By default each coupling has its own, in proportion to the noise of its gradient, and
+            edges without unshrunken evidence are pruned.
         rule: keep an edge that both of its ends select ("and"), or that either does ("or").
         fields: False holds h at 0, which suits only spins that are as often up as down.
+        bootstrap: the number of resamples of the rows that give each edge an interval and a chance of selection.
         columns, exclude: the columns to fit, and columns to leave out.
         missing: the words that mark a gap, in place of NA, NaN and the like; "" for empty cells alone.
         drop_missing: leave out the rows that have an empty cell.
@@ -54,6 +61,11 @@ def fit_ising(
     """
     if rule not in RULES:
         raise InputError(f"rule must be 'and' or 'or', not {rule!r}")
+    is_whole = isinstance(bootstrap, numbers.Integral) and not isinstance(bootstrap, bool)
+    if bootstrap is not None and not (is_whole and 2 <= bootstrap <= MOST_RESAMPLES):
+        raise InputError(
+            f"bootstrap is a number of resamples from 2 to {MOST_RESAMPLES:,}, not {bootstrap!r}"
+        )
     formula = margin_loss(loss)
     lam, values = read_parameters(formula, {"lam": lam, **parameters})
     table = read_table(samples, sheet=sheet, missing=missing).select(columns, exclude, drop_missing)
@@ -72,21 +84,38 @@ def fit_ising(
     regressions = Neighbourhoods(spins, formula, values, fields)
     notes += _column_warnings(regressions, names[varies])
     if lam is None:
-        from symrep.inference.ising.lam import fit_at_best_lam
+        from symrep.inference.ising.default import fit_by_default
 
-        lam, estimate, expected, caveats = fit_at_best_lam(regressions, formula, values, rule)
-        notes += caveats
+        lam, selector, penalties, estimate, expected = fit_by_default(regressions, formula, values, rule)
+        if expected is None:
+            notes.append(
+                "The columns show no more dependence than chance, so lam is just high enough for no edges."
+            )
+        penalties = _widened(penalties, varies, np.inf)
     else:
         estimate = regressions.fit(lam) if lam > 0 else _fit_unpenalised(regressions, names[varies])
-        expected = None
+        selector, penalties, expected = Selector(lam, rule), None, None
 
-    couplings, offsets = estimate.couplings, np.full(len(names), np.nan)
+    a, b = selected_pairs(estimate.couplings, rule)
+    notes += _separation_warning(regressions, names[varies], a, b)
+    resampled = None
+    if bootstrap:
+        resampled = resample(regressions, selector, a, b, int(bootstrap))
+        resampled = resampled._replace(selected=_widened(resampled.selected, varies, 0.0))
+    offsets = np.full(len(names), np.nan)
     offsets[varies] = estimate.fields
-    if not varies.all():
-        couplings = np.zeros((len(names), len(names)))
-        couplings[np.ix_(varies, varies)] = estimate.couplings
-    found = (couplings, offsets if fields else None, expected, notes)
-    return IsingFit(table.names, regressions.samples, formula.text, rule, lam, *found)
+    refit = functools.partial(unshrunken_couplings, regressions.spins, regressions.has_fields, a, b)
+    found = (_widened(estimate.couplings, varies, 0.0), offsets if fields else None, expected, notes, refit)
+    return IsingFit(table.names, regressions.samples, formula.text, rule, lam, *found, penalties, resampled)
+
+
+def _widened(matrix: np.ndarray, varies: np.ndarray, filling: float) -> np.ndarray:
+    """With rows and columns for the spins that never change."""
+    if varies.all():
+        return matrix
+    wide = np.full((len(varies), len(varies)), filling)
+    wide[np.ix_(varies, varies)] = matrix
+    return wide
 
 
 def read_parameters(loss: Formula, given: Mapping[str, Any]) -> tuple[float | None, dict[str, float]]:
@@ -116,6 +145,24 @@ def _column_warnings(regressions: Neighbourhoods, names: np.ndarray) -> list[str
             f"Without fields, these lopsided columns may get false edges: {listed(names[lopsided])}."
         )
     return notes
+
+
+def _separation_warning(
+    regressions: Neighbourhoods, names: np.ndarray, a: np.ndarray, b: np.ndarray
+) -> list[str]:
+    m, n, product = regressions.means[a], regressions.means[b], regressions.gram[a, b]
+    rarest = (
+        np.minimum(1 + product - np.abs(m + n), 1 - product - np.abs(m - n)) / 4
+    )  # of the four combinations
+    is_empty = rarest < 0.5 / regressions.samples
+    if not is_empty.any():
+        return []
+    pairs = listed(
+        [f"{first} - {second}" for first, second in zip(names[a[is_empty]], names[b[is_empty]], strict=True)]
+    )
+    return [
+        f"One combination of values never occurs in {pairs}: the coupling may be far stronger than J_refit."
+    ]
 
 
 def _fit_unpenalised(regressions: Neighbourhoods, names: np.ndarray) -> Estimate:

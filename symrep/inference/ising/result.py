@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import functools
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from symrep.inference.ising.selection import selected_pairs
+from symrep.inference.ising.unshrunken import Bootstrap
 from symrep.models.ising.graphs.files import write_graph
 from symrep.tables import output
 
@@ -18,22 +21,25 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 EXTENSIONS = (*output.TABLE_EXTENSIONS, ".graphml")
+_FORECASTS = {"theory": "by the theory", "simulation": "from networks simulated to match the table"}
 
 
 class Expectation(NamedTuple):
-    """What the theory predicts for the edges, at the mean degree and typical coupling seen in the data."""
+    """The forecast for the edges, and the mean degree and mean size of a coupling that the data show."""
 
     precision: float
     recall: float
     degree: float
     K0: float
+    forecast: str  # where it comes from: "theory" or "simulation"
 
 
 @dataclass(eq=False, repr=False)
 class IsingFit:
     """Row i of `couplings` is the regression of column i, and `fields` are NaN where a column never changes.
 
-    `expected` is given when the theory chose lam, unless one of the `notes` says why it cannot be.
+    `expected` and `penalties` are given by the default fit, though nothing is expected of independent columns.
+    `refit` gives the edges' unshrunken couplings, when they are first wanted.
     """
 
     names: tuple[str, ...]
@@ -45,25 +51,32 @@ class IsingFit:
     fields: np.ndarray | None
     expected: Expectation | None
     notes: list[str]
+    refit: Callable[[], np.ndarray] | None = None
+    penalties: np.ndarray | None = None
+    bootstrap: Bootstrap | None = None
 
     @functools.cached_property
     def edges(self) -> pd.DataFrame:
-        """Columns a, b and J, the mean of the two ends' couplings."""
+        """Columns a, b, J and J_refit, and after a bootstrap low, high and selected."""
         a, b = selected_pairs(self.couplings, self.rule)
         names = np.array(self.names, object)
-        return pd.DataFrame(
-            {"a": names[a], "b": names[b], "J": (self.couplings[a, b] + self.couplings[b, a]) / 2}
-        )
+        J = (self.couplings[a, b] + self.couplings[b, a]) / 2
+        columns = {"a": names[a], "b": names[b], "J": J} | ({"J_refit": self.refit()} if self.refit else {})
+        if self.bootstrap:
+            _, selected, low, high = self.bootstrap
+            columns |= {"low": low, "high": high, "selected": selected[a, b]}
+        return pd.DataFrame(columns)
 
     @functools.cached_property
     def graph(self) -> nx.Graph:
-        """Every column is a node, with its `field`. An edge has its coupling as `J` and as `weight`."""
+        """Every column is a node, with its `field`. An edge has the columns of `edges`, and `J` also as `weight`."""
         import networkx as nx
 
         graph = nx.Graph(loss=self.loss, lam=self.lam, rule=self.rule)
         graph.add_nodes_from(self.names)
         nx.set_node_attributes(graph, self._named_fields(), "field")
-        graph.add_edges_from((a, b, {"J": J, "weight": J}) for a, b, J in self.edges.itertuples(index=False))
+        for edge in self.edges.to_dict("records"):
+            graph.add_edge(edge.pop("a"), edge.pop("b"), weight=edge["J"], **edge)
         return graph
 
     def to_dict(self) -> dict[str, Any]:
@@ -75,6 +88,7 @@ class IsingFit:
             "rule": self.rule,
             "N": len(self.names),
             "M": self.samples,
+            "bootstrap": self.bootstrap.resamples if self.bootstrap else None,
         }
         found = {"edges": self.edges.to_dict("records"), "fields": self._named_fields(), "notes": self.notes}
         return settings | expected | {"nodes": list(self.names)} | found
@@ -88,7 +102,7 @@ class IsingFit:
             write_graph(path, self.graph)
 
     def plot(self) -> Figure:
-        """The graph, with each edge as wide as its coupling is strong."""
+        """The graph, with each edge as wide as its coupling is strong. A bootstrap adds the edges' intervals."""
         from symrep.plots.network import draw
 
         return draw(self.graph, self._headline())
@@ -101,11 +115,16 @@ class IsingFit:
             + ("both of its ends" if self.rule == "and" else "either end"),
         ]
         if self.expected:
-            precision, recall, degree, K0 = self.expected
+            precision, recall, degree, K0, forecast = self.expected
             lines += [
-                f"lam is the theory's choice for the data's mean degree {degree:.2g} and coupling {K0:.2g}",
-                f"Expect precision {precision:.2f} and recall {recall:.2f}",
+                f"lam is for balanced spins; the data show a mean degree of {degree:.2g} and couplings of {K0:.2g}",
+                f"Expect precision {precision:.2f} and recall {recall:.2f}, {_FORECASTS[forecast]}",
             ]
+        if self.bootstrap:
+            lines.append(
+                f"{self.bootstrap.resamples:,} resamples: low and high are a 95% interval for J_refit, "
+                "and selected is the share that have the edge"
+            )
         lines += self.notes
         if len(self.edges):
             lines += ["", output.as_table(self.edges.to_dict("records"))]
@@ -118,10 +137,3 @@ class IsingFit:
     def _named_fields(self) -> dict[str, float]:
         fields = [] if self.fields is None else zip(self.names, self.fields.tolist(), strict=True)
         return {name: value for name, value in fields if not np.isnan(value)}
-
-
-def selected_pairs(couplings: np.ndarray, rule: str) -> tuple[np.ndarray, np.ndarray]:
-    """The ends a < b of each edge."""
-    chosen = couplings != 0
-    a, b = np.divmod(np.flatnonzero(chosen & chosen.T if rule == "and" else chosen | chosen.T), len(chosen))
-    return a[a < b], b[a < b]

@@ -38,7 +38,11 @@ def quality(graph, fit):
 def test_every_coding_gives_the_same_coupling(command, tmp_path, down, up, flags):
     result = command("fit", "ising", pair_file(tmp_path, down, up), "lam=0", "--json", *flags).json
     assert result["lam"] == 0
-    assert result["edges"] == [{"a": "p", "b": "q", "J": pytest.approx(np.arctanh(0.5), abs=1e-9)}]
+    J, refit = (
+        pytest.approx(np.arctanh(0.5), abs=1e-9),
+        pytest.approx(np.log(3.5 / 1.5) / 2 if not flags else np.log(6.5 / 2.5) / 2),
+    )
+    assert result["edges"] == [{"a": "p", "b": "q", "J": J, "J_refit": refit}]
 
 
 @pytest.mark.parametrize(
@@ -112,7 +116,7 @@ def test_the_rules_keep_what_both_or_either_end_selects():
         ("grid", 0.2, 500, 0, {"loss": "screening"}),
     ],
 )
-def test_the_theory_chooses_lam_nearly_as_well_as_hindsight(shape, K0, M, field, options):
+def test_the_default_is_nearly_as_good_as_hindsight(shape, K0, M, field, options):
     rng = np.random.default_rng(0)
     bare, signs = (grid_graph(144), "uniform") if shape == "grid" else (regular_graph(150, 3, rng), "random")
     graph = bare.with_couplings(K0, signs, rng)
@@ -128,7 +132,7 @@ def test_the_theory_chooses_lam_nearly_as_well_as_hindsight(shape, K0, M, field,
     assert fit.expected.degree == pytest.approx(graph.degrees.mean(), rel=0.15)
 
 
-def test_lam_is_raised_against_the_false_edges_of_short_loops():
+def test_the_false_edges_of_short_loops_are_pruned():
     rng = np.random.default_rng(0)
     graph = grid_graph(25).with_couplings(0.3, "uniform", rng)
     assert np.mean([quality(graph, fit_ising(simulated(graph, 500, 0, rng)))[2] for _ in range(4)]) > 0.96
@@ -140,12 +144,20 @@ def test_lam_is_chosen_where_every_pair_is_an_edge():
     assert np.tanh(fit.expected.K0) == pytest.approx(0.5, abs=0.04)
 
 
-def test_nothing_is_expected_of_data_that_the_theory_does_not_describe():
+def test_nearly_ordered_data_get_a_good_fit_and_a_simulated_forecast():
     rng = np.random.default_rng(0)
-    ordered = regular_graph(60, 3, rng).with_couplings(0.8, "uniform", rng)
-    fit = fit_ising(simulated(ordered, 500, 0, rng))
-    assert fit.expected is None
-    assert "does not describe these data" in fit.notes[0]
+    graph = grid_graph(64).with_couplings(0.4, "uniform", rng)
+    fits = [fit_ising(simulated(graph, 300, 0, rng)) for _ in range(3)]
+    precision, recall, f1 = np.mean([quality(graph, fit) for fit in fits], axis=0)
+    assert f1 > 0.92
+    assert np.mean([fit.expected[:2] for fit in fits], axis=0) == pytest.approx([precision, recall], abs=0.08)
+    assert "simulated" in repr(fits[0])
+
+
+def test_the_theory_forecasts_for_a_table_like_its_own():
+    rng = np.random.default_rng(0)
+    graph = regular_graph(100, 3, rng).with_couplings(0.4, "random", rng)
+    assert fit_ising(simulated(graph, 1000, 0, rng)).expected.forecast == "theory"
 
 
 @pytest.mark.parametrize(
@@ -185,9 +197,7 @@ def test_the_example_is_saved_in_every_format(command, tmp_path):
     assert edges[frozenset(("exercise", "low_mood"))] < 0 < edges[frozenset(("worry", "insomnia"))]
     assert "hay_fever" in (tmp_path / "graph.svg").read_text()
     for name in ("edges.csv", "graph.graphml"):
-        assert (
-            command("fit", "ising", EXAMPLE, f"lam={result['lam']}", "--output", tmp_path / name).status == 0
-        )
+        assert command("fit", "ising", EXAMPLE, "--bootstrap", "5", "--output", tmp_path / name).status == 0
         saved = read_graph(tmp_path / name)
         ends = [frozenset(saved.nodes[i] for i in edge) for edge in saved.edges]
         assert dict(zip(ends, saved.weights, strict=True)) == edges
@@ -203,3 +213,30 @@ def test_names_stay_text_and_files_survive_a_failure(command, tmp_path):
     assert command("fit", "ising", table, "lam=-1", "--output", saved).status == 2
     assert command("fit", "ising", table, "lam=0", "--output", table).status == 2
     assert (saved.read_text(), table.read_text()) == before
+
+
+def test_the_default_finds_an_edge_between_rare_items():
+    rng = np.random.default_rng(0)
+    samples = rng.random((2000, 7)) < np.repeat([0.5, 0.015], [5, 2])
+    for k in range(1, 5):
+        samples[:, k] = samples[:, k - 1] ^ (rng.random(2000) < 0.35)
+    samples[:12, 5:7] = True
+    edges = fit_ising(samples).edges
+    assert set(edges["a"] + edges["b"]) >= {"x1x2", "x2x3", "x3x4", "x4x5", "x6x7"}
+    assert len(edges) <= 6
+
+
+@pytest.mark.parametrize("loss", ["logistic", "screening"])
+def test_the_default_is_optimal_under_penalties_that_follow_the_noise(loss):
+    rng = np.random.default_rng(0)
+    spins = simulated(regular_graph(12, 3, rng).with_couplings(0.4, "random", rng), 2000, 1, rng).astype(
+        float
+    )
+    fit = fit_ising(spins, loss)
+    slope = {"logistic": lambda y: np.tanh(y) - 1, "screening": lambda y: -np.exp(-y)}[loss]
+    gradients = (slope(spins * (spins @ fit.couplings.T + fit.fields)) * spins).T @ spins / 2000
+    on = fit.couplings != 0
+    assert gradients[on] == pytest.approx(-fit.penalties[on] * np.sign(fit.couplings[on]), abs=1e-8)
+    # Both losses have their best field at atanh(mean) when there are no couplings.
+    noise = np.outer((slope(spins * np.arctanh(spins.mean(axis=0))) * spins).std(axis=0), spins.std(axis=0))
+    assert fit.penalties[on] == pytest.approx(fit.lam * noise[on])

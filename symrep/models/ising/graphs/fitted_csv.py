@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from typing import Any
 
@@ -10,14 +11,19 @@ from symrep.models.ising.graphs.edge_list_lines import COMMENT_MARK, EdgeLine, i
 from symrep.tables import output
 
 _CARRIAGE_RETURN = "\N{SYMBOL FOR CARRIAGE RETURN}"
+_FURTHER = ("J_refit", "low", "high", "selected")  # the reader passes over these columns
 
 
 def write(graph: Any) -> str:
-    """A networkx graph as columns a, b and J. After the edges, each node that has none is alone in a row."""
-    rows = [(_escaped(a), _escaped(b), J) for a, b, J in graph.edges(data="J")]
-    rows += [(_escaped(name), "", "") for name, degree in graph.degree if not degree]
+    """A networkx graph as columns a, b, J and any of `_FURTHER`. Then each node without edges is alone in a row."""
+    numbers = ["J", *(name for name in _FURTHER if any(name in edge for *_, edge in graph.edges(data=True)))]
+    rows = [
+        (_escaped(a), _escaped(b), *(edge[name] if math.isfinite(edge[name]) else "" for name in numbers))
+        for a, b, edge in graph.edges(data=True)
+    ]
+    rows += [(_escaped(name), "", *[""] * len(numbers)) for name, degree in graph.degree if not degree]
     text = io.StringIO()
-    for row in [("a", "b", "J"), *rows]:
+    for row in [("a", "b", *numbers), *rows]:
         # In quotes, a name cannot be taken for a comment or cut at a carriage return.
         needs_quotes = COMMENT_MARK.match(row[0]) or re.search(r"\r|\s#\s", row[0] + row[1])
         quoting: Any = csv.QUOTE_NONNUMERIC if needs_quotes else csv.QUOTE_MINIMAL
@@ -36,16 +42,17 @@ def _looks_like_formula(name: str) -> bool:
 
 def read(text: str) -> list[EdgeLine] | None:
     """The rows that `write` wrote, or None for any other text."""
-    header = re.match(r"a([,;\t])b\1J(\r?\n)", text)
+    header = re.match(rf"a([,;\t])b\1J((?:\1(?:{'|'.join(_FURTHER)}))*)(\r?\n)", text)
     if not header:
         return None
     # Version 0.1.0 left a carriage return in a name outside quotes.
-    text = text.replace(header[2], "\n").replace("\r", _CARRIAGE_RETURN)
+    text = text.replace(header[3], "\n").replace("\r", _CARRIAGE_RETURN)
     reader = csv.reader(io.StringIO(text), delimiter=header[1], skipinitialspace=True)
+    width = 3 + header[2].count(header[1])
     rows = [
-        EdgeLine(reader.line_num, trimmed(cells))
+        EdgeLine(reader.line_num, trimmed(cells[:3] + cells[width:]))
         for cells in reader
-        if len(cells) == 3 or (cells and not COMMENT_MARK.match(cells[0]))
+        if len(cells) == width or (cells and not COMMENT_MARK.match(cells[0]))
     ]
     rows = [row for row in rows[1:] if row.cells]
     if not all(
