@@ -301,7 +301,7 @@ class GLM(Choices):
         nearby = self.predict(self.points(values), Settings.checked())
         results, sparsity = {name: nearby[name] for name in self.results}, self.population.sparsity(record)
         allowed = bias.allowance(record, results, self.bounded_penalty, sparsity)
-        if self.has_intercept and not (self.covariance or is_vanishing(record)):
+        if self.has_intercept and record["Vh"] and not self.covariance:
             for name, shift in bias.of_intercepts_noise(record, self.theory, self.tables).items():
                 allowed[name] += shift
         unjudged = bias.heavy_tailed_losses(record, self.loss, self.limits.problem(record))

@@ -91,10 +91,10 @@ class Regression(Planted):
         return super().points(values, simulating)
 
     def outcomes(self, record: Record) -> Mapping[str, float]:
-        if "nonzero" not in self.results:
+        if self.results.keys().isdisjoint(RATES):
             return {}
         sparsity = self.population.sparsity(record)
-        shares = {"nonzero": 1, "tpr": sparsity, "fpr": 1 - sparsity, "fdp": record["nonzero"] or 0}
+        shares = {"nonzero": 1, "tpr": sparsity, "fpr": 1 - sparsity, "fdp": record.get("nonzero") or 0}
         return {name: record["p"] * share for name, share in shares.items()}
 
     def with_uneven_signal(self, allowed: Mapping[str, float], record: Record) -> Mapping[str, float]:

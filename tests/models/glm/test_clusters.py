@@ -70,3 +70,8 @@ def test_the_allowance_holds_what_the_intercepts_scatter_adds_to_the_error(logis
     assert excess > 0.06
     assert logistic.allowance(theory | {"p": 100})["test_error"] == pytest.approx(excess, rel=0.15)
     assert logistic.allowance(theory | {"p": 10_000})["test_error"] < 0.015 * excess
+
+
+def test_the_largest_margin_is_validated_with_its_intercept(logistic):
+    [record] = logistic.validate(alpha=1, S=1, lam="0+", p=100, trials=20, jobs=1).iloc
+    assert abs(record["test_error"] - record["test_error_sim"]) < record["test_error_tolerance"] < 0.05
