@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from symrep.models.bayes.energy:system(TypedLaw('Label(sigmoid(h))', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('share', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive'))), TypedLaw('Normal(0, S)', None, (('S', 'positive'),)))
+# Written by scripts/generate.py from symrep.models.bayes.energy:system(TypedLaw('Label(sigmoid(h))', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('share', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive'))), TypedLaw('Normal(0, S)', None, (('S', 'positive'),)), False, False)
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import FARTHEST_KINK, TINY, exp, gaussian_rule, inf, log, pi, sigmoid, split_gaussian_rule, sqrt, where

@@ -4,6 +4,7 @@ import itertools
 import math
 import sys
 
+from symrep.errors import InputError
 from symrep.parameters import Record
 from symrep.study.model import Model
 from symrep.tables import output, records
@@ -19,6 +20,8 @@ def summary(model: Model, rows: list[Record], along: str, shown: list[str]) -> s
     heading = " ".join(f"{name}={output.shown(rows[0][name])}" for name in others if name not in varied)
     rows = [row for row in rows if row["branch"] is not None]
     known = [name for name in model.results if rows and name in rows[0]]
+    for name in (name for name in shown if known and name not in rows[0]):
+        raise InputError(f"{name} is not a result of one solution, so a trace does not have it: use solve")
     names = shown or ([name for name in model.plotted or model.headline if name in known] or known)[:_SHOWN]
     events: dict[tuple[object, ...], Record] = {}
     for row in sorted(

@@ -239,7 +239,7 @@ class _Search:
         """A result meets a plateau at an onset, which the trace has located better than solving beside it can."""
         index, margin = curve.solved.index(sample), 1e-3 * abs(sample.value)
         low, high = min(curve.solved[max(index - 1, 0)].value, sample.value - margin), sample.value + margin
-        onsets = (x for x in self._onsets if x[goal.result] == goal.target and x["status"] == "ok")
+        onsets = (x for x in self._onsets if x.get(goal.result) == goal.target and x["status"] == "ok")
         return next((onset for onset in onsets if low <= onset[goal.parameter] <= high), None)
 
     def _jump(self, goal: Goal, curve: Curve, low: Sample, high: Sample) -> str:

@@ -4,7 +4,9 @@ import sympy as sp
 
 from symrep.compiler.typed_law import TypedLaw
 from symrep.models.bayes.coefficient import Coefficient, r
-from symrep.models.bayes.rows import omega, row_of, y
+from symrep.models.bayes.rows.kinds import row_of
+from symrep.models.bayes.rows.row import omega
+from symrep.models.regression.rows import y
 
 Statement = tuple[list[sp.Symbol], dict[str, sp.Expr]]
 

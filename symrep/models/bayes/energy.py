@@ -14,7 +14,9 @@ import sympy as sp
 
 from symrep.compiler.typed_law import TypedLaw
 from symrep.models.bayes.coefficient import Coefficient, Quantity, qh
-from symrep.models.bayes.rows import NO_ERROR, NO_WEIGHT, ListedRow, row_of
+from symrep.models.bayes.rows.kinds import row_of
+from symrep.models.bayes.rows.listed import ListedRow
+from symrep.models.bayes.rows.row import NO_ERROR, NO_WEIGHT
 from symrep.models.regression.rows import xi
 from symrep.symbolic.functions import Where
 from symrep.symbolic.law_surveys import finite, root_mean_square
@@ -83,10 +85,11 @@ def for_these_laws(over_signals: Mean, over_rows: Mean) -> tuple[sp.Expr, dict[s
     return general.free_energy.replace(Average, taken), values
 
 
-def system(teacher: TypedLaw, prior: TypedLaw, follows_edges: bool = False) -> System:
+def system(teacher: TypedLaw, prior: TypedLaw, follows_edges: bool = False, is_steep: bool = False) -> System:
     """It is solved for qh alone, since the others may underflow. With `follows_edges` it is solved for those, so that
-    a trace can follow mse = 0 and q = 0."""
+    a trace can follow mse = 0 and q = 0. If the teacher `is_steep`, all its averages are adaptive."""
     coefficient, row = Coefficient(prior.law), row_of(teacher)
+    row.is_steep = is_steep
     square, variance = root_mean_square(prior.law) ** 2, finite(prior.law.variance)
     unknown = mse + NO_ERROR * square  # in case mse has underflowed
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from symrep.compiler.typed_law import TypedLaw
 from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.bayes import solving
+from symrep.models.bayes.theories import Theories
 from symrep.models.regression import finite_size
 from symrep.models.regression.planted import ALPHA, NOISE, PRIOR, SIZE, TEACHER, Planted, chosen_law
 from symrep.models.regression.teacher import Teacher
@@ -34,8 +34,6 @@ RESULTS = {
     "q": "the posterior mean's overlap with the truth, and its mean square",
     "qh": "its conjugate: the precision with which the data show one coefficient",
 }
-_SYSTEM = "symrep.models.bayes.energy:system"
-_GAUSSIAN = TypedLaw("Normal(0, S)", "prior", signs={"S": "positive"})
 
 
 class Bayes(Planted):
@@ -60,16 +58,11 @@ class Bayes(Planted):
 
     @functools.cached_property
     def theory(self) -> Theory:
-        return Theory.of(_SYSTEM, self.teacher.law, self.population.prior)
+        return self._theories.general
 
     @functools.cached_property
-    def dense_theory(self) -> Theory:
-        """For the usual prior with no zeros, whose side has a closed form."""
-        return Theory.of(_SYSTEM, self.teacher.law, _GAUSSIAN)
-
-    @functools.cached_property
-    def _with_edges(self) -> Theory:
-        return Theory.of(_SYSTEM, self.teacher.law, self.population.prior, True)
+    def _theories(self) -> Theories:
+        return Theories(self.teacher.law, self.population.prior)
 
     @functools.cached_property
     def takes(self) -> list[Parameter]:
@@ -98,34 +91,13 @@ class Bayes(Planted):
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         if settings.start:
             raise InputError("bayes finds all its solutions, and takes no starting values: --all lists them")
-        zeros = {name: points[name] == 0 for name in self._may_vanish}
-        return solving.in_groups(
-            points, list(zeros.values()), lambda some: solving.solve(self._at(some)._theory_at(some), some)
-        )
-
-    @functools.cached_property
-    def _may_vanish(self) -> list[str]:
-        """The parameters at whose 0 a curved teacher may be noiseless, and so be another kind of law."""
-        law = self.teacher.law
-        is_curved = not (law.is_additive or law.is_binary or law.is_count)
-        return [x.name for x in law.parameters if is_curved and x.at_least == 0]
-
-    def _at(self, points: Mapping[str, Any]) -> Bayes:
-        """This model, with any of those that are 0 at all the points written into its teacher."""
-        names = [name for name in self._may_vanish if not np.any(points[name])]
-        if not names:
-            return self
-        return _model(re.sub(rf"\b({'|'.join(names)})\b", "0", self.teacher.law.text), self.options["prior"])
-
-    def _theory_at(self, points: Columns) -> Theory:
-        is_dense = self.population.prior.is_short_form and (points["sparsity"] == 1).all()
-        return self.dense_theory if is_dense else self.theory
+        return solving.in_groups(points, self._theories.kinds(points), self._theories.solve)
 
     def rough_solutions(self, points: Columns) -> Columns | None:
-        return solving.rough_solutions(self._at(points)._theory_at(points), points)
+        return self._theories.rough_solutions(points)
 
     def branching(self, points: Columns) -> Theory:
-        return self._at(points)._with_edges
+        return self._theories.with_edges(points)
 
     def screen(self) -> Screen:
         return solving.screen(self.theory, [*self.results, "free_energy"])
@@ -142,13 +114,13 @@ class Bayes(Planted):
         return StatedModel(self.teacher.law, self.population.prior).steps
 
     @functools.cached_property
-    def message_passing(self) -> MessagePassing:
+    def _message_passing(self) -> Callable[[TypedLaw], MessagePassing]:
         from symrep.models.bayes.simulation import MessagePassing
 
-        return MessagePassing(self.teacher.law, self.population)
+        return functools.cache(functools.partial(MessagePassing, population=self.population))
 
     @functools.cached_property
-    def _is_hard(self) -> Any:
+    def _is_hard(self) -> Callable[..., bool]:
         @functools.lru_cache(maxsize=64)
         def is_hard(*point: tuple[str, float]) -> bool:
             solved = self.predict({name: np.array([float(x)]) for name, x in point}, Settings.checked())
@@ -157,7 +129,9 @@ class Bayes(Planted):
         return is_hard
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
-        return self._at(point).message_passing.trial(point, rng, is_hard=self._is_hard(*point.items()))
+        return self._message_passing(self._theories.teacher_at(point)).trial(
+            point, rng, is_hard=self._is_hard(*point.items())
+        )
 
     def counts(self, point: Record) -> list[float]:
         return [point["alpha"] * point["p"]]
@@ -182,14 +156,8 @@ class Bayes(Planted):
         return {"mse": 1e-6 * self.population.size(record) ** 2, "test_error": 1e-3}
 
 
-@functools.lru_cache(maxsize=16)
-def _model(teacher: str, prior: str | None) -> Bayes:
-    return Bayes(teacher, prior=prior)
-
-
 def shipped() -> dict[str, Any]:
     """What `generated/bayes/` holds."""
-    models = {name: Bayes(name) for name in ("linear", "probit", "logistic")}
-    return {f"{name}_gaussian": model.dense_theory for name, model in models.items()} | {
-        "linear_sparse": models["linear"].theory
-    }
+    dense = {"sparsity": np.ones(1)}
+    items = {f"{name}_gaussian": Bayes(name)._theories.at(dense) for name in ("linear", "probit", "logistic")}
+    return items | {"linear_sparse": Bayes().theory}

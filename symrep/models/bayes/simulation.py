@@ -41,7 +41,7 @@ class _Posterior(NamedTuple):
 class MessagePassing:
     def __init__(self, teacher: TypedLaw, population: Population) -> None:
         self._population, self._is_binary = population, teacher.is_binary
-        self._responses = Sampler.of("symrep.models.bayes.rows:responses", teacher)
+        self._responses = Sampler.of("symrep.models.bayes.rows.kinds:responses", teacher)
         self._of_coefficients = RowKernel.of(
             f"{_DENOISERS}:of_coefficients", population.prior, is_adaptive=True
         )

@@ -7,7 +7,9 @@ import sympy as sp
 from symrep.compiler.typed_law import TypedLaw
 from symrep.models.bayes.coefficient import Quantity, b, b0, qh
 from symrep.models.bayes.energy import alpha, for_these_laws, q
-from symrep.models.bayes.rows import ListedRow, omega, row_of, t, v
+from symrep.models.bayes.rows.kinds import row_of
+from symrep.models.bayes.rows.listed import ListedRow
+from symrep.models.bayes.rows.row import omega, t, v
 from symrep.models.regression.rows import h, xi, y, z
 from symrep.presentation.algebra.nests import Stated
 from symrep.presentation.derivation import Step, named
