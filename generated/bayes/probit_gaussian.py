@@ -127,18 +127,20 @@ def kernel(settings, work, count):
     t86 = ((alpha_17 * t72) * t62) * t73
     t87 = t51 * (1.0 / sqrt(t7))
     t88 = log(t87)
-    work[18] = where(t77, -((t85 - t86) + t88), -((t80 - t83) + t88))
+    t89 = (t85 - t86) + t88
+    t90 = -t89
+    work[18] = where(t77, where(t90 > 0.0, t90, t89), -((t80 - t83) + t88))
     work[327760] = where(FARTHEST_KINK > 0.0, 0.0, inf)
-    n89 = split_gaussian_rule(work, 196656, settings[3], 1, 0.0)
-    t92 = (t38 * t22) * t26
-    s90 = 0.0
-    for i1 in range(n89):
-        t91 = work[229432 + i1]
-        t93 = work[196656 + i1]
-        t94 = where((t92 * t93) > 0.0, 2.0 * upper_tail(t39 * t93), 0.0) * exp(t46 * (t93 * t93))
-        s90 += t91 * t94
-    t95 = (t22 * t26) * s90
-    work[19] = t95
+    n91 = split_gaussian_rule(work, 196656, settings[3], 1, 0.0)
+    t94 = (t38 * t22) * t26
+    s92 = 0.0
+    for i1 in range(n91):
+        t93 = work[229432 + i1]
+        t95 = work[196656 + i1]
+        t96 = where((t94 * t95) > 0.0, 2.0 * upper_tail(t39 * t95), 0.0) * exp(t46 * (t95 * t95))
+        s92 += t93 * t96
+    t97 = (t22 * t26) * s92
+    work[19] = t97
     work[20] = -(t85 + t88)
     work[21] = abs(t67)
     work[22] = t9
@@ -146,9 +148,9 @@ def kernel(settings, work, count):
     work[24] = t5
     work[25] = abs(t74)
     work[26] = t9
-    t96 = 0.5 + (0.5 * (abs(t79) + ((1.0 / t78) * t78)))
-    t97 = ((t96 + t82) + t83) + abs(t84)
-    t98 = abs(t88) + ((1.0 / t87) * t87)
-    work[27] = where(t77, (t97 + abs(t86)) + t98, (t96 + t83) + t98)
-    work[28] = abs(t95)
-    work[29] = t97 + t98
+    t98 = 0.5 + (0.5 * (abs(t79) + ((1.0 / t78) * t78)))
+    t99 = ((t98 + t82) + t83) + abs(t84)
+    t100 = abs(t88) + ((1.0 / t87) * t87)
+    work[27] = where(t77, (t99 + abs(t86)) + t100, (t98 + t83) + t100)
+    work[28] = abs(t97)
+    work[29] = t99 + t100

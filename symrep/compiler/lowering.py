@@ -49,7 +49,6 @@ FUNCTIONS: dict[type[sp.Function], str] = {
         for name in "exp log sin cos tan atan sinh cosh tanh asinh acosh atanh erf erfc".split()  # noqa: SIM905
     },
     sp.loggamma: "lgamma",
-    functions.Chance: "exp",
     functions.Lambert: "lambert_w",
     functions.ErfcDecay: "erfc_decay",
     functions.ErfcExcess: "erfc_excess",
@@ -110,7 +109,7 @@ class Scope:
                     lower, upper = self._piece(minimiser)
                     at = where(node("==", lower, upper), lower, call("nan"))
                 return where(graph.is_among(at, places), self(resting), self(free))
-            case functions.IsNegative() | functions.Whole() | functions.Cut():
+            case functions.IsNegative() | functions.Whole() | functions.Cut() | functions.Chance():
                 return self(expression.spelled_out())
             case functions.LogAddExp(args=(a, b)):
                 lead = self(a - b)

@@ -16,6 +16,7 @@ from symrep.compiler.kernels import RowKernel
 from symrep.compiler.lowering import FUNCTIONS
 from symrep.numeric.rows import apply
 from symrep.symbolic.exact import to_mpmath
+from symrep.symbolic.functions import Chance, Cut, LogAddExp, Whole
 from symrep.symbolic.system import prepared
 
 x = sp.Symbol("x", real=True)
@@ -57,6 +58,7 @@ OPERATIONS = [
     (sp.Piecewise((1, (x > -1) & (x <= 1)), (2, (x < -1) | (x >= 3)), (3, True)), FAR),
     (sp.Piecewise((sp.sin(1 / (x + R(1, 10**20))), sp.Eq(x, 1)), (5, True)), FAR),
     (sp.Piecewise((sp.sin(1 / x) + 1 / x, sp.Ne(x, 0)), (0, True)), FAR),
+    (LogAddExp(x**3, 1 - x) + Chance(-(x**2)) * Cut(x) + Whole(x - 1), FAR),
 ]
 EXPRESSIONS = [expression for expression, _ in OPERATIONS]
 # Their derivatives need the polygamma function, which no kernel has.

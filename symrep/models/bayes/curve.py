@@ -20,6 +20,7 @@ from symrep.numeric.state import (
     RESIDUAL,
     SMALL,
     SOLVED,
+    UNSETTLED,
     State,
     has_failed,
     raise_levels,
@@ -33,12 +34,13 @@ QH, MSE, Q, PRIOR_VARIANCE, NOISE_ENTROPY, MSE_AMP, INFORMATION = range(7)
 LOG_QH, LOG_ALPHA, SLOPE, SAMPLE_SIZE = range(4)
 MOST_SAMPLES = 1000
 
-UNSCANNED, UNSOLVED, TOO_EXACT, TOO_VAGUE, CERTAIN = range(1, 6)
+UNSCANNED, UNSOLVED, TOO_EXACT, TOO_VAGUE, CERTAIN, LOST_RESULT = range(1, 7)
 REFUSALS = {
     UNSCANNED: "not resolved: an average cannot be computed all along the curve of solutions, so one might be missed",
     UNSOLVED: "not resolved: a solution was bracketed, but cannot be computed to the tolerance",
     TOO_EXACT: "not resolved: mse is below 1e-24 of the prior's variance, but is not known to be 0",
     TOO_VAGUE: "not resolved: the rows tell so little that this is lost to rounding",
+    LOST_RESULT: "not resolved: the equations are solved, but a result cannot be computed to the tolerance",
     CERTAIN: "the prior has a single value, so there is nothing to estimate",
 }
 
@@ -213,6 +215,7 @@ def solve_on_curve(
     `point` is one row of parameters, and the entry after the samples holds its alpha.
     """
     answer, energy, target = answers[0], s.n + s.results - 1, math.log(curve[SAMPLE_SIZE * MOST_SAMPLES])
+    target += 1e-14  # for a curve that levels off at this very alpha
     reached, least = math.nan, math.inf
     for k in range(count, -1, -1):  # the stretch from sample k up to the one before
         is_from_below = k == count or curve[SAMPLE_SIZE * k + LOG_ALPHA] < target
@@ -260,6 +263,8 @@ def _solve_between(
         is_solved = is_solved and answers[0, i] == answers[0, i]
     if is_solved and low - _SHORTEST_STEP <= math.log(answers[0, QH]) <= high + _SHORTEST_STEP:
         return 0
+    if answers[0, s.n + s.results + 2] == UNSETTLED:
+        return LOST_RESULT
     return UNSOLVED if k < count else TOO_VAGUE
 
 

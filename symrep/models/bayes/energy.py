@@ -18,7 +18,7 @@ from symrep.models.bayes.rows.kinds import row_of
 from symrep.models.bayes.rows.listed import ListedRow
 from symrep.models.bayes.rows.row import NO_ERROR, NO_WEIGHT
 from symrep.models.regression.rows import xi
-from symrep.symbolic.functions import Where
+from symrep.symbolic.functions import Where, absolute
 from symrep.symbolic.law_surveys import finite, root_mean_square
 from symrep.symbolic.nodes import Average
 from symrep.symbolic.system import Condition, System
@@ -109,7 +109,9 @@ def system(teacher: TypedLaw, prior: TypedLaw, follows_edges: bool = False, is_s
         "prior_variance": variance,
         "noise_entropy": noise_entropy,
         **({} if follows_edges else {"mse_amp": mse}),  # which `curve.py` replaces
-        "information": Where(is_uncertain, objective - alpha * noise_entropy, coefficient.information),
+        "information": Where(
+            is_uncertain, absolute(objective - alpha * noise_entropy), coefficient.information
+        ),
     }
     if teacher.is_binary:
         assert isinstance(row, ListedRow)

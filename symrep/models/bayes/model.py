@@ -50,7 +50,7 @@ class Bayes(Planted):
     given_teacher = TEACHER
     noise = NOISE
     given_prior = PRIOR
-    reserved = ("v", "r", "z", "xi", "omega", "seen", "offset", "prior_variance", "noise_entropy")
+    reserved = ("field_variance", "prior_variance", "noise_entropy", "conjugate")
 
     @functools.cached_property
     def teacher(self) -> Teacher:

@@ -76,7 +76,7 @@ class MessagePassing:
     def _rows(
         self, point: Record, fields: np.ndarray, y: np.ndarray | float, v: float
     ) -> dict[str, np.ndarray]:
-        return self._of_rows(point | {"v": v}, fields, y, level=0)
+        return self._of_rows(point | {"field_variance": v}, fields, y, level=0)
 
     def _coefficients(self, point: Record, seen: np.ndarray, qh: float) -> _Posterior:
         found = self._of_coefficients(point | {"qh": qh}, seen, level=0)

@@ -57,7 +57,7 @@ def _along_alpha(theory: Theory, points: Columns) -> dict[str, Any]:
     if (
         count
         and heights[0] < math.log(least)
-        and heights[-1] > math.log(most)
+        and heights[-1] > math.log(most) + 1e-12
         and samples[:, SLOPE].min() > 0
     ):
         # The curve only rises, so each point has one solution, and the driver can follow it along the sweep.

@@ -6,9 +6,9 @@ import itertools
 import sympy as sp
 
 from symrep.models.bayes.coefficient import Quantity
-from symrep.models.bayes.rows.row import NO_ERROR, Row, log_evidence_of, omega, v
+from symrep.models.bayes.rows.row import NO_ERROR, Row, floored, log_evidence_of, omega, v
 from symrep.models.regression.rows import h, xi, y, z
-from symrep.symbolic.closed import in_order
+from symrep.symbolic.closed import in_order, point_between, smooth_piece
 from symrep.symbolic.derived_laws import Normal
 from symrep.symbolic.functions import (
     TINY,
@@ -35,7 +35,7 @@ class ListedRow(Row):
 
     def __init__(self, law: Law, chances: dict[sp.Expr, sp.Expr], field_noise: sp.Expr) -> None:
         self.law, self._field_noise = law, field_noise
-        self._chances = {value: prepared(chances[value]) for value in sorted(chances)}
+        self._chances = {value: _by_steps(prepared(chances[value])) for value in sorted(chances)}
         self._steps = list(dict.fromkeys(at for chance in self._chances.values() for at in kinks(chance, h)))
 
     @property
@@ -78,7 +78,7 @@ class ListedRow(Row):
 
     def _over_fields(self, body: sp.Expr, known: sp.Expr, unknown: sp.Expr) -> sp.Expr:
         """The fields around each step are measured from it, since the step is only as wide as sqrt(v)."""
-        unknown, spread = unknown + self._field_noise**2, sp.sqrt(known)
+        body, unknown, spread = floored(body), unknown + self._field_noise**2, sp.sqrt(known)
         if not (steps := in_order(self._steps)) or steps == [0]:
             return Average(substitute(body, {omega: spread * xi, v: unknown}), xi)
         body, total = substitute(body, {v: unknown + _NARROWEST_STEP**2}), sp.S.Zero
@@ -97,6 +97,18 @@ class ListedRow(Row):
         entropy = sp.Add(*map(_surprise, self._chances.values()))
         mean = Average(substitute(entropy, {h: sp.sqrt(power) * xi}), xi)
         return mean if self._steps else self._quickly(mean)
+
+
+def _by_steps(chance: sp.Expr) -> sp.Expr:
+    """With each of its conditions a plain threshold on h, as its closed form needs."""
+    if chance.has(Average) or not (steps := in_order(kinks(chance, h))):
+        return chance
+    found, *others = (
+        smooth_piece(chance, h, point_between(*ends)) for ends in itertools.pairwise([-sp.oo, *steps, sp.oo])
+    )
+    for step, piece in zip(steps, others, strict=True):
+        found = Where(h - step, piece, found)
+    return found
 
 
 def _surprise(chance: sp.Expr) -> sp.Expr:

@@ -20,7 +20,7 @@ from symrep.symbolic.nodes import Average, LogIntegral, substitute
 from symrep.symbolic.system import prepared
 
 omega, t = sp.symbols("omega t", real=True)
-v = sp.Symbol("v", positive=True)
+v = sp.Symbol("field_variance", positive=True)
 
 # Over S**2, this stands for a v of 0. Adaptive rules can still resolve a step as narrow as its root.
 NO_ERROR = sp.Rational(1, 10**84)
@@ -49,11 +49,7 @@ class Row:
 
     def mean(self, quantity: Quantity, known: sp.Expr, unknown: sp.Expr) -> sp.Expr:
         """Over y, and over an omega of the variance `known`, at v = `unknown`."""
-        body = quantity(self.log_evidence, self.slope)
-        body = body.replace(  # a Z that is an average may underflow where it has no weight
-            lambda node: (node.is_Pow or isinstance(node, sp.log)) and isinstance(node.args[0], Average),
-            lambda node: node.func(node.args[0] + NO_WEIGHT, *node.args[1:]),
-        )
+        body = floored(quantity(self.log_evidence, self.slope))
         return substitute(self._over_responses(body, sp.sqrt(known) * xi), {v: unknown})
 
     def _over_responses(self, body: sp.Expr, field: sp.Expr) -> sp.Expr:
@@ -75,3 +71,11 @@ class Row:
 
 def log_evidence_of(likelihood: sp.Expr) -> sp.Expr:
     return prepared(LogIntegral(sp.log(substitute(likelihood, {h: omega + sp.sqrt(v) * z})), z))
+
+
+def floored(expression: sp.Expr) -> sp.Expr:
+    """A Z that is an average may underflow where it has no weight. Its logarithm and reciprocal must stay finite."""
+    return expression.replace(
+        lambda node: (node.is_Pow or isinstance(node, sp.log)) and isinstance(node.args[0], Average),
+        lambda node: node.func(node.args[0] + NO_WEIGHT, *node.args[1:]),
+    )
