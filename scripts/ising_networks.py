@@ -32,6 +32,11 @@ def tree(rng: Rng) -> Graph:
     return read_graph(nx.barabasi_albert_graph(100, 1, 0))
 
 
+def chain_and_pair(rng: Rng) -> Graph:
+    """Five nodes in a row, two that are joined, and nine alone."""
+    return read_graph(nx.disjoint_union_all([nx.path_graph(5), nx.path_graph(2), nx.empty_graph(9)]))
+
+
 def clusters(count: int, size: int, within: float, between: float) -> Shape:
     return lambda rng: read_graph(
         nx.planted_partition_graph(count, size, within, between, int(rng.integers(2**31)))
@@ -61,9 +66,8 @@ class Setting(NamedTuple):
     sizes: Law  # of the couplings
     positive: float = 0.5  # their share of positive signs
     field: float = 0.0  # the bound on uniformly drawn fields
-    prevalences: tuple[float, float] | None = (
-        None  # or the range of the shares of +1, spread in the logarithm
-    )
+    # Or each node's share of +1, or a range that the shares fill evenly in the logarithm.
+    prevalences: tuple[float, ...] = ()
 
     def draw(self, rng: Rng) -> tuple[np.ndarray, np.ndarray]:
         """The matrix of true couplings, and the spins with a row for each node."""
@@ -72,8 +76,10 @@ class Setting(NamedTuple):
         graph = replace(graph, weights=signs * self.sizes(rng, len(signs)))
         fields = rng.uniform(-self.field, self.field, graph.size)
         if self.prevalences:
-            means = 2 * rng.permutation(np.geomspace(*self.prevalences, graph.size)) - 1
-            fields = fields_for(graph, means, rng)
+            shares = np.array(self.prevalences)
+            if len(shares) == 2:
+                shares = rng.permutation(np.geomspace(*shares, graph.size))
+            fields = fields_for(graph, 2 * shares - 1, rng)
         return graph.matrix(), sample_in_fields(graph, fields, self.M, rng)
 
 
@@ -112,4 +118,12 @@ SETTINGS = [
     Setting("symptoms", 5000, clusters(3, 6, 0.8, 0.15), exponential(0.17), 0.95, prevalences=(0.05, 0.4)),
     Setting("votes", 400, random_edges(16, 45), half_normal(0.35), 0.9, field=0.2),
     Setting("test items", 1500, random_edges(24, 140), half_normal(0.1), 1, prevalences=(0.3, 0.9)),
+    Setting(
+        "5 edges, and 9 rare items that have none",
+        2000,
+        chain_and_pair,
+        lambda *_: np.array([0.3] * 4 + [0.8]),
+        1,
+        prevalences=(0.5,) * 5 + (0.02,) * 11,
+    ),
 ]

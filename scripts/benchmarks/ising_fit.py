@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from benchmarks.harness import Case
+from ising_networks import MIXED, Setting, cubic, equal, random_edges, uniform
 from scipy import special
 from sklearn.linear_model import Lasso, LogisticRegression
 
@@ -18,6 +19,10 @@ SLOPES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "logistic": lambda y: -2 * special.expit(-2 * y),
 }
 UNTUNED = {"log cosh": "log(cosh(y - 1))", "squared hinge": "Max(1 - y, 0)**2/2"}
+RESAMPLED = [
+    Setting("45 edges", 1000, cubic(30), equal(0.3), 1, prevalences=MIXED),
+    Setting("130 edges", 1000, random_edges(30, 130), uniform(0.05, 0.2), 1),
+]
 ACCURACY = 1e-6  # in the optimality condition
 
 
@@ -80,7 +85,13 @@ def cases() -> Iterator[Case]:
             yield Case(
                 f"fit ising, 200 x 1,000, {name}, lam={lam}", fit, other, "scikit-learn's logistic", 15
             )
-    yield Case("fit ising, 200 x 1,000, lam from the theory", lambda: fit_ising(samples(200, 1000)))
+    yield Case(
+        "fit ising, 200 x 1,000, the default, with its forecast", lambda: fit_ising(samples(200, 1000))
+    )
+    for setting in RESAMPLED:
+        table = setting.draw(np.random.default_rng(0))[1].T
+        fit = functools.partial(fit_ising, table, bootstrap=1000)
+        yield Case(f"fit ising, 30 x 1,000, {setting.name}, 1,000 resamples", fit, seconds=5)
     for loss in SLOPES:
         fit = functools.partial(large, loss)
         yield Case(f"fit ising, 2,000 x 10,000, {loss}, lam=0.04, in 2 GB", fit, slow=True)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symrep.compiler.formula import Formula
+from symrep.errors import UnsolvedError
 from symrep.fitting.neighbourhoods import Estimate, Neighbourhoods
 from symrep.inference.ising.dependence import shows_dependence
 from symrep.inference.ising.posterior import Posterior, find_posterior
@@ -15,7 +16,7 @@ from symrep.inference.ising.simulation import simulate_recovery
 from symrep.inference.ising.theory import consult_theory
 
 _LEVELS = np.geomspace(6, 0.9, 14)  # the penalties that are tried, in standard errors of the gradient
-_TIE = 0.004  # a difference in merit that does not count. Half of it is the same in F1.
+_TIE = 0.002  # a difference in F1 or in merit that does not count
 _AGREEMENT = np.array([0.04, 0.1])  # within which the theory's precision and recall must match the others
 
 
@@ -43,6 +44,8 @@ def fit_by_default(
         lam = 1.001 * steepness * max(float(np.abs(correlations).max()), 1 / M)
         return Choice(lam, Selector(lam * weights, rule), lam * weights, regressions.fit(lam * weights), None)
 
+    if regressions.loss.has_corners:
+        raise UnsolvedError("lam cannot be chosen for a loss with a corner, where its slope jumps: give one")
     error = steepness / np.sqrt(M)
     posterior = find_posterior(regressions, error * weights)
     level, selector = _best_selector(regressions, posterior, error * weights, rule)
@@ -50,7 +53,7 @@ def fit_by_default(
     rivals = [selector, Selector(advice.lam * weights, rule)] if advice else [selector]
     simulated = simulate_recovery(regressions, posterior, rivals)
     lam, precision = level * error, simulated[0].precision
-    if advice and simulated[1].f1 >= simulated[0].f1 - _TIE / 2:
+    if advice and simulated[1].f1 >= simulated[0].f1 - _TIE:
         lam, selector, precision = advice.lam, rivals[1], simulated[1].precision
     else:
         advice = None
@@ -75,20 +78,27 @@ def _best_selector(
 ) -> tuple[float, Selector]:
     """The level of the penalty, with or without pruning, whose edges have the most merit.
 
-    Of those that tie, it is the nearest to the universal threshold, and then the one that does not prune.
+    Of those that tie, it is the nearest to the universal threshold, and then the one that prunes.
     """
     universal = np.sqrt(2 * np.log(regressions.size))
+    attainable = posterior.merit(*np.nonzero(posterior.chances > posterior.cut))
     tried: list[tuple[float, float, Selector]] = []
-    bests = [0.0, 0.0]
-    for level in _LEVELS:
+
+    def attempt(level: float) -> tuple[float, int]:
+        """The best merit so far, and the number of edges that the lasso proposes at this level."""
         plain = Selector(level * errors, rule)
-        pruning = plain._replace(law=posterior.law)
-        proposed = plain.edges(regressions)
-        tried.append((posterior.merit(*proposed), level, plain))
+        pruning, proposed = plain._replace(law=posterior.law, cut=posterior.cut), plain.edges(regressions)
         tried.append((posterior.merit(*pruning.prune(regressions, *proposed)), level, pruning))
-        bests.append(max(merit for merit, _, _ in tried))
-        # Lower penalties are the slow ones.
-        if level < universal and len(proposed[0]) > posterior.edges and bests[-1] < bests[-3] + _TIE:
-            break
+        tried.append((posterior.merit(*proposed), level, plain))
+        return max(merit for merit, _, _ in tried), len(proposed[0])
+
+    bests = [-np.inf, attempt(universal)[0]]
+    if bests[-1] < attainable - _TIE:
+        for level in _LEVELS:
+            best, proposed = attempt(level)
+            bests.append(best)
+            # Lower penalties are the slow ones, so stop once two of them have gained nothing.
+            if level < universal * 0.8 and proposed > posterior.edges and best < bests[-3] + _TIE:
+                break
     good = [(level, selector) for merit, level, selector in tried if merit >= bests[-1] - _TIE]
     return min(good, key=lambda choice: abs(choice[0] - universal))

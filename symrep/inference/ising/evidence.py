@@ -55,8 +55,15 @@ def pair_evidence(fit: Refit, a: np.ndarray, b: np.ndarray) -> Evidence:
     # expects. And the ends share much of their noise: their covariance sums the products of the two spins' variances.
     variances = fit.misses * (2 - fit.misses)
     own = min(float(np.vdot(fit.misses, fit.misses)) / max(fit.unfitted.sum(), 1e-9), 1)
-    shared = (variances @ variances.T)[a, b] * float(fit.misses.sum() / variances.sum()) ** 2
+    shared = _products(variances, a, b) * float(fit.misses.sum() / variances.sum()) ** 2
     worth = 2 / (own + np.minimum(shared / information.mean(axis=0), own))
     U, V = worth * U, worth * V
     # The count is never negative. Where the skew would make it so, the likelihood must level off sooner.
     return Evidence(U, V, np.where(k * U < -V, -V / np.where(U == 0, 1, U), k))
+
+
+def _products(rows: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Of the rows a with the rows b. One matrix product is quicker, unless the pairs are few."""
+    if 100 * len(a) < len(rows) ** 2:
+        return np.array([rows[i] @ rows[j] for i, j in zip(a, b, strict=True)])
+    return (rows @ rows.T)[a, b]

@@ -17,6 +17,7 @@ from symrep.inference.ising.mixture import Belief, CouplingLaw, fit_law
 from symrep.inference.ising.selection import spin_balances
 
 _NULL_PAIRS = 1000  # the weight of the belief that a z-score has variance 1 without an edge: to within 4.5%
+_LEAST_CUT = 0.4  # where most edges are hidden, the best F1 would call for edges that are mostly false
 # These steer the iteration, and were chosen by trial.
 _MOST_ROUNDS = 20
 _SETTLED = 0.01  # the change of all chances in one round, as a share of the edges
@@ -32,6 +33,7 @@ class Posterior(NamedTuple):
     evidence: Evidence
     chances: np.ndarray  # (N, N), zero but above the diagonal
     K0: float  # the mean size of an edge's coupling
+    cut: float  # the chance above which a pair is worth reporting
 
     @property
     def edges(self) -> float:
@@ -39,8 +41,8 @@ class Posterior(NamedTuple):
         return float(self.chances.sum())
 
     def merit(self, a: np.ndarray, b: np.ndarray) -> float:
-        """The true edges less the false ones to expect among (a, b), as a share of all true edges."""
-        return float(2 * self.chances[a, b].sum() - len(a)) / self.edges
+        """How far the chances of the edges (a, b) exceed the cut. Near its greatest it varies as the F1 does."""
+        return float(self.chances[a, b].sum() - self.cut * len(a)) / self.edges
 
 
 def find_posterior(regressions: Neighbourhoods, errors: np.ndarray) -> Posterior:
@@ -63,7 +65,16 @@ def find_posterior(regressions: Neighbourhoods, errors: np.ndarray) -> Posterior
             break
         priors, is_felt = _matching_priors(fit, priors, support, belief)
         support = (chances + chances.T > _CANDIDATE) | (support & is_felt)
-    return Posterior(law, evidence, chances, float(belief.sizes.sum() / belief.chances.sum()))
+    return Posterior(
+        law, evidence, chances, float(belief.sizes.sum() / belief.chances.sum()), _cut(belief.chances)
+    )
+
+
+def _cut(chances: np.ndarray) -> float:
+    """A pair raises the expected F1 if its chance is above half of the best F1."""
+    ranked = -np.sort(-chances[chances > _LEAST_CUT])
+    halves = ranked.cumsum() / (np.arange(len(ranked)) + 1 + chances.sum())
+    return float(halves.max(initial=_LEAST_CUT))
 
 
 def _calibrated(evidence: Evidence, absences: np.ndarray) -> Evidence:

@@ -14,7 +14,7 @@ _LASSO_TOLERANCE = 1e-5  # enough to tell which couplings are zero
 
 
 class Selector(NamedTuple):
-    """A lasso proposes edges. With a `law`, only those stay that their unshrunken evidence makes likelier than not.
+    """A lasso proposes edges. With a `law`, only those stay whose unshrunken evidence gives a chance above `cut`.
 
     A shrunken coupling leaves part of a true edge unexplained, and the lasso hands that part to pairs on a short
     loop around it. No penalty cures this, but a refit shows those pairs to be idle.
@@ -23,6 +23,7 @@ class Selector(NamedTuple):
     penalties: float | np.ndarray
     rule: str
     law: CouplingLaw | None = None
+    cut: float = 0.5
 
     def edges(self, regressions: Neighbourhoods, start: Refit | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The ends a < b of each edge. A refit to a similar table makes a good `start`."""
@@ -38,7 +39,7 @@ class Selector(NamedTuple):
             regressions.spins, regressions.has_fields, adjacency(regressions.size, a, b), ROUGH, start
         )
         balances = spin_balances(regressions)
-        is_kept = self.law.belief(pair_evidence(fit, a, b), balances[a] + balances[b]).chances > 0.5
+        is_kept = self.law.belief(pair_evidence(fit, a, b), balances[a] + balances[b]).chances > self.cut
         return a[is_kept], b[is_kept]
 
 

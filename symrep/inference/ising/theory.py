@@ -18,7 +18,9 @@ from symrep.inference.ising.posterior import Posterior
 _DRAWS = 1000  # for each point of the theory
 _PLATEAU = 0.002  # how far below its best an F1 counts as equally good
 # A table is like the theory's graphs within these bounds.
-_MOST_BRANCHING = 0.7  # (d - 1) tanh(K0)^2, which is 1 where the paramagnetic phase ends
+_MOST_BRANCHING = (
+    0.7  # the growth of order from one shell of neighbours to the next: 1 where the paramagnetic phase ends
+)
 _MOST_SPREAD = 0.3  # of the couplings' sizes, relative to their mean
 _MOST_MAGNETISATION = 0.2  # the root mean square of the spins' means
 
@@ -37,8 +39,9 @@ def consult_theory(
     degree, K0 = 2 * posterior.edges / N, posterior.K0
     d, t = int(np.clip(round(degree), 1, N - 1)), float(np.tanh(K0))
     is_lopsided = np.mean(regressions.means**2) > _MOST_MAGNETISATION**2
-    is_strong = max(d - 1, 1) * t * t > _MOST_BRANCHING
-    if is_lopsided or is_strong or posterior.law.spread() > _MOST_SPREAD or regressions.loss.has_corners:
+    bias = abs(float(np.sign(posterior.law.couplings) @ posterior.law.weights))  # 1 if all signs are alike
+    is_strong = max(d - 1, 1) * t * max(t, bias) > _MOST_BRANCHING
+    if is_lopsided or is_strong or posterior.law.spread() > _MOST_SPREAD or d * d > N:
         return None
     from symrep.models.ising.model import Ising
 
