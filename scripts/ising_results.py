@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """The results of Meng, Obuchi and Kabashima, and each theory's error: the figures and table of docs/ising.md.
 
-Usage: scripts/ising_results.py [regular] [grid] [irregular] [dense] [threshold] [whole]   (default: all)
+Usage: scripts/ising_results.py [regular] [grid] [irregular] [dense] [rare5] [rare10] [rare25] [rare50] [mixed] [hinge]
+                                [threshold] [whole]   (default: all)
 """
 
 import math
@@ -16,6 +17,8 @@ import numpy as np
 import pandas as pd
 
 from symrep import Ising
+from symrep.models.ising.graphs.files import read_graph
+from symrep.models.ising.graphs.prevalence import with_prevalence
 from symrep.plots import figures
 
 FOLDER = Path(__file__).parents[1] / "docs" / "figures"
@@ -31,6 +34,9 @@ class Study(NamedTuple):
     values: dict[str, Any]  # the first lam is the paper's, and is drawn
     samples: list[int]
     has_figure: bool = False
+    theories: tuple[str, ...] = ("paper", "finite")
+    losses: tuple[str, ...] = tuple(LOSSES)
+    trials: int = TRIALS
 
 
 def irregular_graph() -> nx.Graph:
@@ -40,6 +46,25 @@ def irregular_graph() -> nx.Graph:
         graph, {edge: rng.choice([-1, 1]) * rng.uniform(0.1, 0.3) for edge in graph.edges}, "weight"
     )
     return graph
+
+
+def lopsided_graph() -> nx.Graph:
+    """Preferential attachment, with mostly positive couplings, and fields that make the prevalences 5% to 50%."""
+    graph, rng = nx.barabasi_albert_graph(60, 2, seed=1), np.random.default_rng(1)
+    weights = {edge: rng.choice([-1, 1, 1]) * rng.uniform(0.15, 0.35) for edge in graph.edges}
+    nx.set_edge_attributes(graph, weights, "weight")
+    fields = with_prevalence(
+        read_graph(graph), rng.permutation(np.geomspace(0.05, 0.5, 60)), rng, 2**16
+    ).fields
+    nx.set_node_attributes(graph, dict(zip(graph, np.ravel(fields).tolist(), strict=True)), "field")
+    return graph
+
+
+def rare(prevalence: float) -> Study:
+    """A gradient's noise is in proportion to a spin's variance, and so are the two values of lam."""
+    lam = [round(share * 4 * prevalence * (1 - prevalence), 3) for share in (0.08, 0.16)]
+    values = {"N": 200, "d": 3, "K0": 0.4, "prevalence": prevalence, "lam": lam}
+    return Study("random regular graph", {}, values, [200, 800, 3200], theories=("finite",), trials=25)
 
 
 STUDIES = {
@@ -63,25 +88,48 @@ STUDIES = {
     "dense": Study(
         "random regular graph", {}, {"N": 200, "d": 10, "K0": 0.15, "lam": [0.1]}, [100, 400, 1000]
     ),
+    **{f"rare{percent}": rare(percent / 100) for percent in (5, 10, 25, 50)},
+    "mixed": Study(
+        "graph with fields",
+        {"graph": lopsided_graph()},
+        {"lam": [0.03, 0.08]},
+        [200, 800, 3200],
+        theories=("finite",),
+    ),
+    "hinge": Study(
+        "random regular graph",
+        {},
+        {"N": 100, "d": 3, "K0": 0.4, "lam": [0.03, 0.06, 0.2]},
+        [50, 100, 200],
+        theories=("finite",),
+        losses=("Max(0, 1 - y)",),
+        trials=30,
+    ),
 }
 
 
 def compare(name: str, study: Study) -> None:
     """Print each theory's largest errors, and draw the figure."""
     values = study.values | {"M": study.samples}
-    simulated = {loss: Ising(loss, **study.options).simulate(**values, trials=TRIALS) for loss in LOSSES}
+    simulated = {
+        loss: Ising(loss, **study.options).simulate(**values, trials=study.trials) for loss in study.losses
+    }
     measured = pd.concat(simulated.values())
-    for theory in ("paper", "finite"):
+    for theory in study.theories:
         predicted = pd.concat(
-            Ising(loss, theory, **study.options).sweep(**values, draws=DRAWS) for loss in LOSSES
+            Ising(loss, theory, **study.options).sweep(**values, draws=DRAWS) for loss in study.losses
         )
+        if refused := (predicted["status"] != "ok").sum():
+            print(f"{name}: {theory} refuses {refused} of {len(predicted)} points", file=sys.stderr)
         errors = [
             (predicted[result] - measured[result]).to_numpy() for result in ("precision", "recall", "exact")
         ]
         relative = (predicted["rss"] / measured["rss"] - 1).to_numpy()
-        cells = [f"{error[np.abs(error).argmax()]:+.3f}" for error in errors]
+        cells = [f"{error[np.nanargmax(np.abs(error))]:+.3f}" for error in errors]
         print(
-            f"| {name} | `{theory}` |", " | ".join(cells), f"| {relative[np.abs(relative).argmax()]:+.1%} |"
+            f"| {name} | `{theory}` |",
+            " | ".join(cells),
+            f"| {relative[np.nanargmax(np.abs(relative))]:+.1%} |",
         )
     noise = (f"{result} {measured[result + '_se'].max():.4f}" for result in ("precision", "recall", "exact"))
     print(f"{name}: the simulation's largest standard errors are", ", ".join(noise), file=sys.stderr)
@@ -154,7 +202,7 @@ def whole_graph() -> None:
         ("regular", Ising(), {"N": 200, "d": 3, "K0": 0.4, "lam": 0.2, "M": [400, 600, 1000]}),
         ("tree", Ising(graph=tree), {"K0": 0.3, "lam": 0.12, "M": [1400, 2000, 3000]}),
     ):
-        table = model.validate(**values, trials=4 * TRIALS)
+        table = model.validate(**values, trials=10 * TRIALS)
         print(name, table[["M", "graph_exact", "graph_exact_sim", "graph_exact_se"]].round(3), sep="\n")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -98,6 +98,10 @@ class Declaration:
         `find` then solves for the ratio, since the equations themselves grow singular beside such an edge.
         """
         return None
+
+    def for_search(self, result: str) -> Self:
+        """The model that `find` solves while it follows this result. A sampled theory may skimp on the others."""
+        return self
 
     # The simulation, and the verdict on it.
 

@@ -97,12 +97,14 @@ def found_names(find: Any) -> list[str]:
 class Searchable(Branching, Protocol):
     def nearness(self, point: Record, result: str, target: float) -> float | None: ...
 
+    def for_search(self, result: str) -> Searchable: ...
+
 
 def findings(
     model: Searchable, goal: Goal, values: Mapping[str, Any], settings: Settings
 ) -> records.ResultColumns:
     """A solved point for each combination of the other parameters."""
-    ranges = {}
+    model, ranges = model.for_search(goal.result), {}
     for name in goal.parameters:
         parameter, given = model.parameters[name], values.get(name)
         ranges[name] = axes(parameter, [] if given is None else np.ravel(parameter.read(given)).tolist())

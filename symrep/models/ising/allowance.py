@@ -14,7 +14,7 @@ def allowance(level: str, record: Record, *, has_corner: bool, has_fields: bool)
     fpr, R, J = (record[name] or 0.0 for name in ("fpr", "R", "J"))
     if level == "finite":
         share, rss = 0.005 + 0.4 / M, record["rss"]
-        biases = {"precision": share, "recall": share, "exact": 2 * share, "graph_exact": 0.1}
+        biases = {"precision": share, "recall": share, "exact": 2 * share, "graph_exact": 0.04}
         biases |= {"rss": (0.015 + 1 / M) * rss, "J": 0.01 * J + 0.03 / math.sqrt(M)}
         biases |= {"fpr": 0.1 * fpr + 0.005 / N, "R": 0.1 * R + 0.01 * rss}
         if has_fields:  # a rare spin's coupling rests on a few samples
@@ -27,7 +27,14 @@ def allowance(level: str, record: Record, *, has_corner: bool, has_fields: bool)
         biases = {"J": 0.05 * J + 0.5 / math.sqrt(M), "fpr": 0.15 * fpr + 0.3 / N, "R": 0.15 * R + 0.3 / M}
         if level == "paper":
             biases |= {"precision": 0.05, "recall": 0.06, "exact": 0.16, "rss": 0.16 * record["rss"]}
-    if has_corner:  # a few fits collapse onto it, and select one neighbour alone
+    if has_corner and level == "finite":
+        biases |= {
+            "precision": 0.02,
+            "recall": 0.02,
+            "rss": 0.15 * record["rss"],
+            "R": 0.2 * R + 0.01 * record["rss"],
+        }
+    elif has_corner:  # a few fits collapse onto it, and select one neighbour alone
         biases |= {"precision": 0.1, "recall": 0.07, "exact": 0.05, "rss": 0.15 * (record.get("rss") or 0.0)}
         biases |= {"J": 0.05 * J + 0.5 / math.sqrt(M), "fpr": 0.2 * fpr, "R": 0.25 * R}
     return {name: bias * math.sqrt(max(1.0, 200 / N)) for name, bias in biases.items()}

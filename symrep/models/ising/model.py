@@ -105,6 +105,7 @@ class Ising(Family):
     plotted = ("precision", "recall", "rss")
     sizes = ("M", "N")
 
+    sought: str | None = None  # the result that a search follows
     is_stated_in_fields = False  # true of the model that `derive` prints for a prevalence
 
     @staticmethod
@@ -237,6 +238,11 @@ class Ising(Family):
                 table["status"][index] = CORNER
         return table
 
+    def for_search(self, result: str) -> "Ising":
+        searched = copy.copy(self)
+        searched.sought = result
+        return searched
+
     def is_convex(self, points: Columns) -> bool:
         return True
 
@@ -252,7 +258,9 @@ class Ising(Family):
         from symrep.models.ising.finite.prediction import NodewiseTheory
 
         theories = _asymptotic_theories(self.loss)
-        return NodewiseTheory(self.loss, theories, self.level, self.graph, self.signs, list(self.results))
+        return NodewiseTheory(
+            self.loss, theories, self.level, self.graph, self.signs, list(self.results), self.sought
+        )
 
     def measure(self, point: Record, rng: np.random.Generator) -> Mapping[str, float]:
         from symrep.models.ising import simulation

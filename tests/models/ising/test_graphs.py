@@ -3,8 +3,14 @@ import numpy as np
 import pytest
 
 from symrep.errors import InputError
+from symrep.models.ising.graphs.correlations import (
+    consistent_correlations,
+    forest_correlations,
+    sampled_correlations,
+)
 from symrep.models.ising.graphs.families import check_paramagnetic, grid_graph, regular_graph
 from symrep.models.ising.graphs.files import read_graph
+from symrep.models.ising.graphs.repairs import loops_from_repairs
 
 rng = np.random.default_rng(0)
 
@@ -192,3 +198,19 @@ def test_graphml_and_unreadable_sources(tmp_path):
     for source in (tmp_path / "broken.graphml", tmp_path / "absent.txt", 3):
         with pytest.raises(InputError):
             read_graph(source)
+
+
+def test_repairs_account_for_the_drawn_graphs_extra_triangles():
+    rng = np.random.default_rng(0)
+    graphs = (regular_graph(60, 3, rng).with_couplings(1.0, "uniform", rng).matrix() for _ in range(2000))
+    triangles = np.mean([(A @ A * A).sum() / 6 for A in graphs])
+    assert triangles == pytest.approx(4 / 3 + loops_from_repairs(3)[3], abs=0.1)
+    assert triangles > 4 / 3 + 0.2
+
+
+def test_propagated_correlations_follow_sampled_ones():
+    rng = np.random.default_rng(0)
+    graph = regular_graph(100, 8, rng).with_couplings(0.2, "random", rng)
+    sampled = sampled_correlations(graph, 2**16, rng)
+    assert np.std(consistent_correlations(graph) - sampled) < 0.0015
+    assert np.std(forest_correlations(graph) - sampled) > 0.003  # the loops matter here

@@ -210,3 +210,15 @@ def test_the_kurtosis_term_recovers_the_binomial_tail():
     rates = correction("selection_rate", steps / math.sqrt(M), 0.0, 1.0, np.array([0, -2 / M]))
     gaussian, corrected = np.exp(rates["log_rate"])
     assert abs(corrected / exact - 1) < 0.06 < abs(gaussian / exact - 1)
+
+
+def test_whole_graphs_are_recovered_as_often_as_in_simulations():
+    """Their frequencies in 2,500 data sets, with standard errors of 0.01."""
+    table = FINITE.sweep(**REGULAR, M=[500, 600, 1000], lam=0.2, draws=2000)
+    assert table["graph_exact"].tolist() == pytest.approx([0.393, 0.580, 0.786], abs=0.025)
+
+
+def test_a_search_on_a_dense_graph_waits_for_its_own_result_alone():
+    record = FINITE.find("M", where="recall=0.8", N=200, d=10, K0=0.2, lam=0.15, M=[800, 1100])
+    assert record["recall"] == pytest.approx(0.8, abs=0.001)
+    assert record["recall_theory_se"] <= 0.003

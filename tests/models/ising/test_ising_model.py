@@ -44,6 +44,18 @@ def test_the_finite_theory_refuses_what_it_cannot_follow():
         Ising().solve(**POINT | {"d": 2, "K0": 3})
 
 
+@pytest.mark.parametrize(
+    ("point", "precision", "recall"),
+    [  # simulated on 9 and 25 data sets. One fit in 16 collapses at the first point, and all do at the second
+        ({"N": 100, "d": 4, "K0": 0.2, "M": 200, "lam": 0.055}, 0.162, 0.897),
+        ({"N": 100, "d": 3, "K0": 0.4, "M": 400, "lam": 0.2}, 1.0, 0.347),
+    ],
+)
+def test_the_hinge_is_predicted_where_fits_collapse(point, precision, recall):
+    record = Ising("Max(0, 1 - y)").solve(**point, draws=2000)
+    assert (record["precision"], record["recall"]) == pytest.approx((precision, recall), abs=0.015)
+
+
 def test_the_hinge_is_predicted_where_noise_blurs_its_corner():
     record = Ising("Max(0, 1 - y)").solve(**POINT | {"M": 80, "lam": 0.05})
     simulated = {"precision": 0.051, "recall": 0.922, "rss": 1.008, "fpr": 0.266}  # 4 data sets of 200 nodes

@@ -46,7 +46,7 @@ def draw_batch(
             kind, (limit, J) = FieldDraws, _field_alone(problem, nodes, group)
         else:
             limit, J = _asymptotic(nodes, group, equations)
-            kind = CountedDraws if d <= MOST_ENUMERATED else GaussianDraws
+            kind = CountedDraws if d <= MOST_ENUMERATED or problem.corner else GaussianDraws
         if part not in guesses:
             guesses[part] = BroydenGuess.first(*(limit[name] * problem.N / problem.M for name in "FE"))
             if kind is not GaussianDraws and not group.any() and len(node) >= 256 * _PILOT:

@@ -10,7 +10,7 @@ from symrep.models.ising.finite.expected_loss import Expansion
 from symrep.native.jit import FAST, jit
 
 SELECTED = 1e-7  # a coupling below this is rounding, left by an exact tie
-_MOST_STEPS = 200
+_MOST_STEPS = 5000  # halvings included, of which a nearly straight loss needs many
 
 
 class PatternCounts(NamedTuple):
@@ -31,16 +31,23 @@ class EnvelopeGrid(NamedTuple):
 
 
 class ResidualMoments(NamedTuple):
-    """Where a field is fitted: means over each draw's samples that tell how lopsided its residual m' s0 is."""
+    """Means over each draw's samples, which tell how far a non-neighbour's gradient is from Gaussian."""
 
     slope: np.ndarray  # <m'>
+    cubed: np.ndarray  # <m'^3 x_j>
+    # These two are empty unless a field is fitted, as the coupling of a last regressor s0.
     squared: np.ndarray  # <m'^2 s0>
-    cubed: np.ndarray  # <m'^3 s0>
     with_regressors: np.ndarray  # <m'^2 s0 x_j>
 
     @classmethod
-    def empty(cls, draws: int, regressors: int) -> "ResidualMoments":
-        return cls(np.empty(draws), np.empty(draws), np.empty(draws), np.empty((draws, regressors)))
+    def empty(cls, draws: int, regressors: int, *, has_field: bool) -> "ResidualMoments":
+        in_field = draws * has_field
+        return cls(
+            np.empty(draws),
+            np.empty((draws, regressors)),
+            np.empty(in_field),
+            np.empty((in_field, regressors)),
+        )
 
 
 class Selection(NamedTuple):
@@ -118,16 +125,16 @@ def fit_neighbours(
 ) -> float:
     """Minimise mean m(x.J + sqrt(Q) z) + lam |J|_1 in each draw, by proximal Newton steps from the `J` given.
 
-    `patterns` holds tables of x and each draw's choice among them, and `rule` the points and weights for z. `J` and
-    `at_minimum` are filled in. So is `residual`, unless it is empty: the last regressor must then be s0. Returns the
-    largest share of the grid's range that a fit reached, or NaN if one did not converge.
+    `patterns` holds tables of x and each draw's choice among them, and `rule` the points and weights for z. `J`,
+    `at_minimum` and `residual` are filled in. Returns the largest share of the grid's range that a fit reached, or NaN
+    if one did not converge.
     """
     z, z_weights = rule
     shares, noise_means, noise_spreads = counts
     values, slopes, curvatures, widths = grid
-    d, cells, has_field = J.shape[1], values.shape[1], len(residual.slope) > 0
+    d, cells, has_field = J.shape[1], values.shape[1], len(residual.squared) > 0
     here, g, H = np.empty(d), np.empty(d), np.empty((d, d))
-    accepted, with_regressors = np.empty(d), np.empty(d)
+    accepted, cubes, with_regressors = np.empty(d), np.empty(d), np.empty(d)
     widest = 0.0
     for draw in range(len(J)):
         own, x = group[draw], patterns[0][patterns[1][draw]]
@@ -144,8 +151,8 @@ def fit_neighbours(
                 for k in range(d):
                     H[j, k] = 0.0
                 H[j, j] = 1e-9
-                with_regressors[j] = 0.0
-            mean_slope = odd_squared = odd_cubed = 0.0
+                cubes[j] = with_regressors[j] = 0.0
+            mean_slope = odd_squared = 0.0
             for a in range(len(x)):
                 share = shares[draw, a]
                 if share == 0:
@@ -169,16 +176,16 @@ def fit_neighbours(
                     cubed += weight * m1 * m1 * m1
                     slope_fourth += weight * m1 * m1 * m1 * m1
                     curvature_squared += weight * m2 * m2
+                mean_slope += slope
                 mean_curvature += curvature
                 for j in range(d):
                     g[j] += slope * x[a, j]
+                    cubes[j] += cubed * x[a, j]
                     for k in range(d):
                         H[j, k] += curvature * x[a, j] * x[a, k]
                 if has_field:
                     s0 = x[a, d - 1]
-                    mean_slope += slope
                     odd_squared += squared * s0
-                    odd_cubed += cubed * s0
                     for j in range(d):
                         with_regressors[j] += squared * s0 * x[a, j]
             if violation(g, here, penalties) <= tolerance:
@@ -203,12 +210,11 @@ def fit_neighbours(
             J[draw, j], at_minimum.gradient[draw, j] = here[j], g[j]
             for k in range(d):
                 at_minimum.hessian[draw, j, k] = H[j, k]
+        residual.slope[draw] = mean_slope
+        for j in range(d):
+            residual.cubed[draw, j] = cubes[j]
         if has_field:
-            residual.slope[draw], residual.squared[draw], residual.cubed[draw] = (
-                mean_slope,
-                odd_squared,
-                odd_cubed,
-            )
+            residual.squared[draw] = odd_squared
             for j in range(d):
                 residual.with_regressors[draw, j] = with_regressors[j]
     return widest

@@ -20,6 +20,9 @@ from symrep.numeric.rows import Rows
 _CELLS = 512  # of the grid on which the envelope is tabulated
 _ACCURACY = 3e-3  # of a fit's gradient, as a share of the gradient's sampling noise
 _LEAST_RELATIVE_CURVATURE = 0.3  # set by trial. Where a draw's loss is nearly flat, it bends again further on
+# At a corner the envelope's curvature is a box, which Gauss's few nodes would hit or miss.
+_EVEN_NODES = np.linspace(-4, 4, 64)
+_EVEN_RULE = _EVEN_NODES, np.exp(-(_EVEN_NODES**2) / 2) / np.exp(-(_EVEN_NODES**2) / 2).sum()
 _NO_MINIMUM = "in some draws the fit has no minimum that can be found: raise lam or M"
 
 
@@ -30,6 +33,7 @@ class Problem(NamedTuple):
     prox: Rows  # of the loss
     is_kinked: bool
     is_corrected: bool  # False for the paper's procedure
+    corner: float = 0.0  # the margin of the loss's furthest corner, if the corrected theory is to mind it
 
     @property
     def entry_level(self) -> float:
@@ -96,6 +100,10 @@ class Draws(abc.ABC):
         """Each draw's curvature over its group's mean."""
         return np.maximum(curvature / self.mean(curvature)[self.group], _LEAST_RELATIVE_CURVATURE)
 
+    def lattice_factor(self, Delta: np.ndarray) -> np.ndarray | float:
+        """On each draw's false positives. While its couplings are small, a gradient is nearly a sum of signs."""
+        return 1.0
+
     def _normals(self, width: int) -> np.ndarray:
         normals = np.empty((len(self.node), width))
         normals[::2] = self.rng.standard_normal((len(self.node) // 2, width))
@@ -138,21 +146,37 @@ class CountedDraws(Draws):
         self._draw_patterns()
         self._J = J[self.node]
         scatter = 4 * self.nodes.degree / np.sqrt(self.problem.M)
-        self._largest_margin = 1.5 * np.abs(J).sum(axis=1).max() + 2.0 + scatter
+        self._largest_margin = 1.5 * np.abs(J).sum(axis=1).max() + (2.0 + scatter) * min(
+            self.problem.corner or 1, 1
+        )
 
     def _draw_patterns(self) -> None:
         chances, M, x = self.nodes.pattern_chances, self.problem.M, patterns(self.nodes.degree)
-        self._patterns, self._pattern_row, self._residual = (
-            x[None],
-            0 * self.node,
-            ResidualMoments.empty(0, 0),
-        )
+        self._patterns, self._pattern_row = x[None], 0 * self.node
+        self._residual = ResidualMoments.empty(len(self.node), self.nodes.degree, has_field=False)
         self._counts = draw_loops.draw_counts(chances, self.node, M, self._normals(2 * len(x)))
         strongest = M * np.abs(self._counts.share @ x).max(axis=1, initial=0.0)
         is_tied = self.problem.is_corrected & (np.abs(strongest - self.problem.entry_level) < 1e-5)
         self._tied, self._tied_noise = np.flatnonzero(is_tied), self._counts.noise_mean[is_tied]
         # A draw has a false positive if their expected number passes this: with the chance 1 - exp(-expected).
         self._first_positive = self.rng.exponential(size=len(self.node))[is_tied]
+
+    def _near_noise(self, loss: Expansion) -> np.ndarray:
+        """Given the neighbours, a near spin has a mean, which skews its gradient."""
+        nodes, near, Delta = self.nodes, self.nodes.near_count, loss.Delta[:, None] + 1e-100
+        deviations = np.sqrt(np.minimum(nodes.non_neighbours.variances[:, :near], 1 - 1e-9))[self._row]
+        means = np.sqrt(1 - deviations**2)
+        skewness = transform(nodes.regression, self._row, self._residual.cubed) / (means * Delta**1.5)
+        inputs = (skewness, loss.slope_fourth[:, None] / Delta**2, means, self.problem.M)
+        skewed = correction("lopsided_quantile", self._near_normals / deviations, *inputs)["quantile"]
+        return skewed * deviations * np.sqrt(Delta / self.problem.M)
+
+    def lattice_factor(self, Delta: np.ndarray) -> np.ndarray | float:
+        score = np.clip(self.problem.lam * np.sqrt(self.problem.M / (Delta + 1e-100)), 0.02, 30)
+        step = np.minimum(np.abs(self._residual.slope) / np.sqrt(Delta + 1e-100), 1)
+        hazard = (score + np.sqrt(score**2 + 3)) / 2  # of a normal variable, to within 10%
+        inputs = (score, score, hazard, 1.0, step, 1 - step**2, 0.0, self.problem.M)
+        return np.exp(correction("whole_counts", *inputs)["log_factor"])
 
     def _break_ties(self, fpr: np.ndarray) -> None:
         """A neighbour exactly at lam stays out of an empty fit, unless a false positive comes to add noise."""
@@ -161,7 +185,7 @@ class CountedDraws(Draws):
 
     def fit(self, cavity: CavityField) -> Fits:
         self._break_ties(cavity.fpr)
-        loss = self._fit_neighbours(cavity.chi, cavity.Q)
+        _, loss = self.fit_neighbours(cavity.chi, cavity.Q)
         chosen = self._select(self._J, loss, np.arange(len(self.node)), cavity)
         curvature = loss.curvature
         if self.problem.is_corrected:
@@ -172,12 +196,13 @@ class CountedDraws(Draws):
         kurtosis = -2 * loss.slope_fourth / (loss.Delta * loss.Delta + 1e-300)
         return Fits(chosen, loss.Delta, kurtosis, curvature, chosen.near_positives, chosen.near_variance)
 
-    def _fit_neighbours(self, chi: np.ndarray, Q: np.ndarray) -> Expansion:
+    def fit_neighbours(self, chi: np.ndarray, Q: np.ndarray) -> tuple[np.ndarray, Expansion]:
         """Moves each draw's J to its minimum, on a grid of margins that is widened until it holds all fits."""
         problem, (count, d) = self.problem, self._J.shape
         loss = Expansion(np.empty((count, d)), np.empty((count, d, d)), *np.empty((4, count)))
         # Noise that is slight beside the grid's cells needs no quadrature.
         rule = gauss_rule(1 if Q.max() < 1e-5 else 9 if problem.is_kinked else 3)
+        rule = _EVEN_RULE if problem.corner and len(rule[0]) > 1 else rule
         for _ in range(12):
             grid = _tabulate(problem.prox, chi, 2 * (self._largest_margin + 6 * np.sqrt(Q)) / _CELLS)
             steepness = np.abs(grid.slope[:, _CELLS // 2]).min() + problem.lam
@@ -189,7 +214,7 @@ class CountedDraws(Draws):
             self._largest_margin *= 2
         if not used <= 1:
             raise UnsolvedError(_NO_MINIMUM)
-        return loss
+        return self._J, loss
 
 
 class GaussianDraws(Draws):

@@ -29,6 +29,7 @@ class ExpectedLoss(NamedTuple):
     expansion: Expansion
     gradient_covariance: np.ndarray  # of one sample's m' x
     slope: np.ndarray  # <m'>
+    with_regressors: np.ndarray  # the covariance of m' x_i and x_j
 
 
 @functools.cache
@@ -51,9 +52,10 @@ def expected_loss(
 ) -> ExpectedLoss:
     """`J`, `chi` and `Q` have a row for each node."""
     average = _enumerated if nodes.degree <= MOST_ENUMERATED else _edgeworth_expanded
-    (slope, *moments), gradient, (hessian, second) = average(nodes, prox, J, chi[:, None, None], Q)
+    (slope, *moments), gradient, (hessian, second, first) = average(nodes, prox, J, chi[:, None, None], Q)
     covariance = second - gradient[:, :, None] * gradient[:, None]
-    return ExpectedLoss(Expansion(gradient, hessian, *moments), covariance, slope)
+    with_regressors = first - gradient[:, :, None] * nodes.mean[:, None]
+    return ExpectedLoss(Expansion(gradient, hessian, *moments), covariance, slope, with_regressors)
 
 
 def _integrands(prox: Rows, margins: np.ndarray, chi: np.ndarray) -> np.ndarray:
@@ -65,13 +67,13 @@ def _integrands(prox: Rows, margins: np.ndarray, chi: np.ndarray) -> np.ndarray:
 def _enumerated(
     nodes: NodeStatistics, prox: Rows, J: np.ndarray, chi: np.ndarray, Q: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The means of `_integrands`, <m' x>, and the pair <m'' x x>, <m'^2 x x>, as sums over the patterns."""
+    """The means of `_integrands`, <m' x>, and <m'' x x>, <m'^2 x x> and <m' x x>, as sums over the patterns."""
     x = patterns(nodes.degree)
     z, weights = (_Z, _WEIGHTS) if Q.any() else gauss_rule(1)
     margins = (J @ x.T)[:, :, None] + np.sqrt(Q)[:, None, None] * z
     terms = _integrands(prox, margins, chi) @ weights * nodes.pattern_chances
     slope, squared, _, curvature, _ = terms
-    return terms.sum(axis=2), slope @ x, (np.stack([curvature, squared])[:, :, None] * x.T) @ x
+    return terms.sum(axis=2), slope @ x, (np.stack([curvature, squared, slope])[:, :, None] * x.T) @ x
 
 
 def _edgeworth_expanded(
@@ -88,8 +90,8 @@ def _edgeworth_expanded(
     cumulants = by_spin.sum(axis=2, keepdims=True)
 
     margins, weights = _edgeworth_rule(centre[:, None], variance[:, None], *cumulants)
-    _, squared, _, curvature, _ = terms = _integrands(prox, margins, chi).squeeze(axis=2)
-    _, Delta, _, mean_curvature, _ = means = (terms * weights.squeeze(axis=1)).sum(axis=2)
+    slope, squared, _, curvature, _ = terms = _integrands(prox, margins, chi).squeeze(axis=2)
+    mean_slope, Delta, _, mean_curvature, _ = means = (terms * weights.squeeze(axis=1)).sum(axis=2)
 
     gradient, rest = np.zeros_like(J), np.maximum(variance[:, None] - with_margin**2 / variances, 1e-300)
     for spin in (1, -1):
@@ -99,7 +101,7 @@ def _edgeworth_expanded(
 
     # Off the diagonal, x enters through its regression on the margin, as if that were Gaussian.
     loading = with_margin / np.sqrt(variance)[:, None]
-    flat, factors = np.stack([mean_curvature, Delta]), np.stack([curvature, squared])
+    flat, factors = np.stack([mean_curvature, Delta, mean_slope]), np.stack([curvature, squared, slope])
     linear, square = (factors @ (_WEIGHTS * _HERMITE[order]) for order in (1, 2))
     mixed = loading[:, :, None] * mean[:, None]
     matrices = flat[..., None, None] * nodes.products

@@ -25,11 +25,13 @@ def bulk_positives(draws: Draws, solved: FixedPoint, correlation_histogram: Hist
     chosen, typical = fits.selection, threshold(problem, solved)
     gain, stretch = feedback(draws, solved, typical)
     own_threshold = typical[group] * stretch
-    own_threshold[chosen.true_positives + chosen.near_positives == 0] *= _continuity_correction(problem)
+    is_empty = chosen.true_positives + chosen.near_positives == 0
+    own_threshold[is_empty] *= _continuity_correction(problem)
     rows = draws.node if len(nodes.bulk_counts) > 1 else slice(None)
     shells = (nodes.bulk_biases[rows] * chosen.gradient_rms[:, None], nodes.bulk_variances[rows])
     log_rates = log_selection_rate(own_threshold[:, None], *shells, fits.kurtosis[:, None] / problem.M)
-    mean = np.clip(np.einsum("...k,...k", np.exp(log_rates), nodes.bulk_counts[rows]), 0, draws.bulk_size)
+    mean = np.einsum("...k,...k", np.exp(log_rates), nodes.bulk_counts[rows])
+    mean = np.clip(mean * np.where(is_empty, 1.0, draws.lattice_factor(fits.Delta)), 0, draws.bulk_size)
 
     # The bulk's mean square of a selected coupling, scaled to each draw's threshold and curvature.
     usual, own = (correction("false_coupling", z)["mean_square"] for z in (typical, own_threshold))

@@ -35,7 +35,7 @@ class FieldDraws(CountedDraws):
         self._patterns, self._pattern_row = nodes.regressors, self.node
         normals = self._normals(2 * nodes.pattern_count)
         self._counts = draw_loops.draw_counts(nodes.pattern_chances, self.node, self.problem.M, normals)
-        self._residual = draw_loops.ResidualMoments.empty(len(self.node), columns)
+        self._residual = draw_loops.ResidualMoments.empty(len(self.node), columns, has_field=True)
         self._penalties = np.where(np.arange(columns) < nodes.degree, self.problem.lam, 0.0)
         self._noise_scale = np.sqrt(
             (1 - nodes.own_mean**2).min() * (1 - nodes.neighbour_means**2).min(initial=1)
@@ -54,7 +54,7 @@ class FieldDraws(CountedDraws):
         fits, nodes, M = super().fit(cavity), self.typical, self.problem.M
         fourth = -fits.kurtosis * fits.Delta**2 / 2
         Delta, cubed, fourth = (
-            self.mean(x)[:, None] + 1e-100 for x in (fits.Delta, self._residual.cubed, fourth)
+            self.mean(x)[:, None] + 1e-100 for x in (fits.Delta, self._residual.cubed[:, -1], fourth)
         )
         score = np.clip(self.problem.lam * np.sqrt(M / (Delta * nodes.bulk_variances)), 0.02, 30)
         means = SIDES[:, None, None] * nodes.other_means[:, nodes.near_count :]
@@ -89,7 +89,7 @@ class FieldDraws(CountedDraws):
         shifts = self._residual.with_regressors[:, :-1] / Delta[:, None]
         plain = nodes.non_neighbours.variances[self.node, :count]
         return GradientTerms(
-            self._residual.cubed / Delta**1.5,
+            self._residual.cubed[:, -1] / Delta**1.5,
             fourth / Delta**2,
             np.clip(means[self.node] + self.through_neighbours(B, shifts), -1 + 1e-6, 1 - 1e-6),
             np.maximum(plain + self.through_neighbours(slopes, shifts), plain / 10),

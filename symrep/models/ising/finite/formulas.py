@@ -159,6 +159,12 @@ def _soft_moments(z: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     return selected, (1 + z**2) * selected - sp.sqrt(2 / sp.pi) * z * sp.exp(-(z**2) / 2)
 
 
+def soft_moments() -> Correction:
+    """The second and fourth moments of a standard normal variable, soft-thresholded."""
+    z, (selected, squares) = threshold, _soft_moments(threshold)
+    return [threshold], {"second": squares, "fourth": (z**2 + 5) * squares - 2 * selected}
+
+
 def false_coupling() -> Correction:
     """The mean square of a falsely selected coupling, in units of (lam / curvature)^2."""
     z = sp.Min(threshold, 30)

@@ -17,6 +17,7 @@ from symrep.models.ising.finite.expected_loss import expected_loss
 from symrep.models.ising.finite.graph_statistics import GraphStatistics
 from symrep.models.ising.finite.kernels import correction, log_selection_rate
 from symrep.models.ising.finite.node_statistics import NodeStatistics, Shells
+from symrep.models.ising.graphs.repairs import loops_from_repairs
 
 _LOOP_LENGTHS = range(3, 10)
 _MOST_STEPS = 30
@@ -28,7 +29,9 @@ class _Tails(NamedTuple):
     edge_scores: np.ndarray  # each coupling's distance from 0, in standard deviations
     threshold: np.ndarray  # lam, in standard deviations of an unrelated spin's gradient
     kurtosis: np.ndarray  # of that gradient
-    shared_noise: np.ndarray  # |<m'>| / sqrt(Delta): two ends' noises correlate by the product of theirs
+    # The noises at a pair's two ends correlate by the product of their correlations with the pair's own s s'.
+    shared_noise: np.ndarray  # for a non-neighbour, that is |<m'>| / sqrt(Delta)
+    edge_noise: np.ndarray  # and this is for each coupling
 
 
 def on_graphs(problem: Problem, graph: GraphStatistics) -> np.ndarray:
@@ -40,7 +43,7 @@ def on_graphs(problem: Problem, graph: GraphStatistics) -> np.ndarray:
         by_node = _false_hazard(tails, nodes.non_neighbours)
         hazard += np.bincount(nodes.realisations, by_node, graph.realisations)
         edge = np.minimum(ids, nodes.neighbours) * size + np.maximum(ids, nodes.neighbours)
-        columns = (nodes.realisations[:, None], edge, tails.edge_scores, tails.shared_noise[:, None])
+        columns = (nodes.realisations[:, None], edge, tails.edge_scores, tails.edge_noise)
         ends.append(np.reshape(np.broadcast_arrays(*columns), (4, -1)))
     realisation, edge, score, shared = np.hstack(ends)
     other_end = np.arange(len(edge))
@@ -53,7 +56,10 @@ def on_graphs(problem: Problem, graph: GraphStatistics) -> np.ndarray:
 
 
 def on_random_regular(problem: Problem, d: int, K0: float, signs: str) -> np.ndarray:
-    """A tree, and a Poisson number of loops of each length and sign: (d - 1)^length / (2 length) in all."""
+    """A tree, and a Poisson number of loops of each length and sign: (d - 1)^length / (2 length) in all.
+
+    The simulation's way of drawing a graph adds a few.
+    """
     t, loop_signs = math.tanh(K0), bethe_lattice.LOOP_SIGNS[signs]
     kinds = [(length, sign) for length in _LOOP_LENGTHS for sign in loop_signs if d > 1]
     # A node on each kind of loop, which runs through its first two neighbours, and last one on the tree.
@@ -68,17 +74,20 @@ def on_random_regular(problem: Problem, d: int, K0: float, signs: str) -> np.nda
     nodes = bethe_lattice.nodes_with_loops(problem.N, d, K0, cavity, bulk)
     tails = _tails(problem, nodes)
 
-    def missed(scores: np.ndarray) -> np.ndarray:
-        return correction("either_end", scores, scores, tails.shared_noise[on_tree] ** 2)["chance"]
+    def missed(scores: np.ndarray, noise: np.ndarray) -> np.ndarray:
+        return correction("either_end", scores, scores, noise**2)["chance"]
 
-    hazards = _hazard(missed(tails.edge_scores)).sum(axis=1) / 2
+    hazards = _hazard(missed(tails.edge_scores, tails.edge_noise)).sum(axis=1) / 2
     hazards += _false_hazard(tails, nodes.non_neighbours) + _false_hazard(tails, loop_shells)
     lengths = np.array([length for length, _ in kinds], dtype=float)
-    expected = (d - 1.0) ** lengths / (2 * lengths * len(loop_signs))
+    expected = (d - 1.0) ** lengths / (2 * lengths) + loops_from_repairs(d)[lengths.astype(int)]
+    expected /= len(loop_signs)
 
     # An edge may lie on a second loop too, and then both shift its score. That counts towards the shorter loop.
     loop, tree = tails.edge_scores[on_loop, :1], tails.edge_scores[on_tree, :1]
-    joint_effect = missed(loop + loop.T - tree) - missed(loop) - missed(loop.T) + missed(tree)
+    loop_noise, tree_noise = tails.edge_noise[on_loop, :1], tails.edge_noise[on_tree, :1]
+    both = missed(loop + loop.T - tree, np.minimum(loop_noise + loop_noise.T - tree_noise, 1))
+    joint_effect = both - missed(loop, loop_noise) - missed(loop, loop_noise).T + missed(tree, tree_noise)
     crossings = np.heaviside(lengths - lengths[:, None], 0.5) * 2 * lengths * expected / (problem.N * d)
     added = hazards[on_loop] - hazards[on_tree] + (crossings * joint_effect).sum(axis=1)
     added = np.maximum(added, -hazards[on_tree])
@@ -102,7 +111,7 @@ def _tails(problem: Problem, nodes: NodeStatistics) -> _Tails:
     """At the J that solves <loss' x> + lam = 0: the fit of endless samples, with every neighbour held in."""
     J, zero = nodes.couplings / 2, np.zeros(len(nodes.ids))
     for _ in range(_MOST_STEPS):
-        loss, covariance, slope = expected_loss(nodes, problem.prox, J, chi=zero, Q=zero)
+        loss, covariance, slope, with_regressors = expected_loss(nodes, problem.prox, J, chi=zero, Q=zero)
         inverse = np.linalg.inv(loss.hessian + 1e-12 * np.eye(nodes.degree))
         step = np.einsum("sjk,sk->sj", inverse, loss.gradient + problem.lam)
         length = np.abs(step).sum(axis=1, keepdims=True)
@@ -111,9 +120,11 @@ def _tails(problem: Problem, nodes: NodeStatistics) -> _Tails:
             break
     sandwich = np.maximum(np.einsum("sjk,sjk->sj", inverse @ covariance, inverse), 1e-300)
     scores = np.where(length < 1e-4, J / np.sqrt(sandwich / problem.M), -10.0)  # -10 if it diverged
+    with_own = np.einsum("sjk,skj->sj", inverse, with_regressors) / np.sqrt(sandwich * (1 - nodes.mean**2))
     return _Tails(
         edge_scores=correction("skewed_score", scores, nodes.mean, problem.M)["score"],
         threshold=problem.lam * np.sqrt(problem.M / loss.Delta),
         kurtosis=(loss.slope_fourth / loss.Delta**2 - 3) / problem.M,
         shared_noise=np.abs(slope) / np.sqrt(loss.Delta),
+        edge_noise=np.minimum(np.abs(with_own), 1),
     )

@@ -11,6 +11,7 @@ from symrep.models.ising.finite.expected_loss import MOST_ENUMERATED
 from symrep.models.ising.finite.field_statistics import in_fields, in_portions, pattern_count
 from symrep.models.ising.finite.node_statistics import NodeStatistics, merged_by_degree, on_graph
 from symrep.models.ising.graphs.correlations import (
+    consistent_correlations,
     forest_correlations,
     is_forest,
     moments_in_fields,
@@ -98,8 +99,9 @@ class Disorder:
         if d > 1 and N <= 1000 and _loops_overlap(N, d, t, self.signs):
             size, realisations = int(N - N * d % 2), _realisations(N, 4 * N * d * d)
             graphs = [self._signed(regular_graph(size, d, self.rng)) for _ in range(realisations)]
-            # Sampling a graph's correlations is the main cost, so many of its nodes are used.
-            return self._of_graphs(graphs, N, most=max(min(3 * count, 4000) // realisations, 4))
+            # Making a graph and its correlations is the main cost, so many of its nodes are used.
+            most = max(min(3 * count, 4000) // realisations, 4)
+            return self._of_graphs(graphs, N, most, is_propagated=has_weak_loops(N, d, self.K0, self.signs))
         cavity = bethe_lattice.cavity_correlations(N, d, t, self.signs, count, self.rng)
         bulk = bethe_lattice.tree_shells(N, d, t) | bethe_lattice.four_loop_shells(N, d, t, self.signs)
         nodes = bethe_lattice.nodes_with_loops(N, d, self.K0, cavity, bulk)
@@ -148,7 +150,9 @@ class Disorder:
     def _has_fields(self, graph: Graph) -> bool:
         return self.prevalence is not None or graph.fields is not None
 
-    def _of_graphs(self, graphs: list[Graph], N: float, most: int | None = None) -> GraphStatistics:
+    def _of_graphs(
+        self, graphs: list[Graph], N: float, most: int | None = None, is_propagated: bool = False
+    ) -> GraphStatistics:
         parts, deviations = [], []
         for realisation, graph in enumerate(graphs):
             if self._has_fields(graph):
@@ -156,7 +160,11 @@ class Disorder:
                 parts += in_fields(graph, means, correlations, N=N, realisation=realisation, most=most)
                 deviations.append(np.sqrt(1 - means**2))
             else:
-                correlations = self._correlations(graph, len(graphs))
+                correlations = (
+                    consistent_correlations(graph)
+                    if is_propagated
+                    else self._correlations(graph, len(graphs))
+                )
                 parts += on_graph(graph, correlations, N=N, realisation=realisation, most=most)
         statistics = GraphStatistics(merged_by_degree(parts), len(graphs), spectrum=_spectrum(correlations))
         statistics = replace(
@@ -187,6 +195,11 @@ def _loops_overlap(N: float, d: int, t: float, signs: str) -> bool:
     """Whether a graph is too small, too dense or too near its transition for `bethe_lattice`. Set by trial."""
     growth = branching(d, t, signs)
     return N < 40 or (d - 1) ** 4 > 10 * N or growth**4 > 1e-3 * N * (1 - growth)
+
+
+def has_weak_loops(N: float, d: int, K0: float, signs: str) -> bool:
+    """Whether expectation propagation gets a regular graph's correlations better than samples do. Set by trial."""
+    return d > MOST_ENUMERATED and N >= 100 and branching(d, math.tanh(K0), signs) < 0.45
 
 
 def _realisations(nodes: float, pairs: float) -> int:

@@ -12,7 +12,7 @@ from symrep.theory import Theory
 
 _FORMULAS = "symrep.models.ising.finite.formulas"
 _NAMES = "selection_rate refit bulk_response false_coupling feedback skewed_score either_end"
-_NAMES += " lopsided_tail lopsided_quantile whole_counts"
+_NAMES += " lopsided_tail lopsided_quantile whole_counts soft_moments"
 CORRECTIONS = {name: RowKernel.of(f"{_FORMULAS}:{name}") for name in _NAMES.split()}
 BULK_THEORIES = {tabulated: Theory.of(f"{_FORMULAS}:bulk", tabulated) for tabulated in (False, True)}
 BULK_IN_FIELDS = Theory.of(f"{_FORMULAS}:bulk", True, True)

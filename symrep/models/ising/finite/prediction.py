@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError, UnsolvedError
-from symrep.models.ising.finite import graph_recovery
+from symrep.models.ising.finite import collapse, graph_recovery
 from symrep.models.ising.finite.batch import SAMPLED, draw_batch
 from symrep.models.ising.finite.draws import Problem
 from symrep.models.ising.finite.expected_loss import MOST_ENUMERATED
@@ -18,6 +18,7 @@ from symrep.models.ising.finite.graph_statistics import (
     FEWEST_REPETITIONS,
     Disorder,
     GraphStatistics,
+    has_weak_loops,
     papers_regular,
 )
 from symrep.models.ising.finite.kernels import EquationsOfState
@@ -30,15 +31,17 @@ from symrep.study.solve import Settings
 from symrep.theory import Theory
 
 STANDARD_ERROR = 0.003  # that the default number of draws reaches
+_WATCHED = ("precision", "recall", "exact", "rss")  # in these results
 MOST_DRAWS = 10**8
 _BATCH = 8000
 _MOST_BATCHES = 24
 _COUNTED_AT_ONCE = 2**21  # patterns, over all draws of a batch in fields
-# Simulations set these four limits, beyond which the corrected theory fails.
+# Simulations set these limits, beyond which the corrected theory fails.
 FEWEST_SAMPLES = 20
 _FEWEST_DISAGREEMENTS = 8  # samples in which a strongly coupled neighbour disagrees with the node
 _FEWEST_COINCIDENCES = 0.5  # samples in which two unrelated spins both have their rarer values
-_LEAST_NOISE = 0.6  # sqrt(Q) over the margin of a loss's corner. With less, fits collapse onto the corner
+_LEAST_NOISE = 0.85  # sqrt(Q) over a corner's margin, where the chance of a collapse is not known
+_UNSETTLED = (0.1, 0.997)  # between these chances of a collapse, the other fits are neither usual nor rare
 
 
 @dataclass(eq=False)
@@ -51,6 +54,7 @@ class NodewiseTheory:
     graph: str | Graph
     signs: str
     names: list[str]  # of the results
+    sought: str | None = None  # the result that a search follows
 
     def __post_init__(self) -> None:
         # Sweeps and searches over M and lam come back to the same graph.
@@ -94,6 +98,8 @@ class NodewiseTheory:
         # The correlations' noise must fall with that of the data. At low degree the exact conditional law of the
         # node's own spin absorbs most of it.
         is_sensitive = self.level == "finite" and d > MOST_ENUMERATED
+        if self.graph == "regular" and "prevalence" not in point:
+            is_sensitive &= not has_weak_loops(point["N"], d, point["K0"], self.signs)
         effort = next((k for k in (1, 2, 4) if point["M"] <= 8000 * k or not is_sensitive), 8)
         graph = self._statistics(
             point["N"], d, point.get("K0", 0.0), point.get("prevalence"), effort, settings.seed, batch
@@ -127,16 +133,23 @@ class NodewiseTheory:
         prox, is_corrected = self.loss.prox(point), self.level == "finite"
         if is_corrected:
             self._check_range(point, settings)
-        problem = Problem(point["N"], point["M"], point["lam"], prox, self.loss.is_kinked, is_corrected)
-        # A node of high degree costs more, but its results are means over more edges.
-        draws = max(round(_BATCH * min(1.0, (16 / point.get("d", 1)) ** 2)), 256)
+        corners = self.loss.traits(point).corners if is_corrected else ()
+        corner = max(map(abs, corners), default=0.0)
+        problem = Problem(
+            point["N"], point["M"], point["lam"], prox, self.loss.is_kinked, is_corrected, corner
+        )
         graph, _ = self._prepare(point, settings)
-        if graph.deviations:
-            draws = min(_BATCH, round(_COUNTED_AT_ONCE / graph.mean_patterns))
+        draws = _batch_size(graph, point.get("d", 1), has_corner=bool(corners))
+        collapses = self._collapses(problem, corners, graph, settings) if corners else {}
+        if collapses and collapses["chance"].mean() > _UNSETTLED[1]:
+            return _averaged([collapse.alone(collapses)])
         most_batches = 1 if "node" in point else _MOST_BATCHES
         if settings.draws:
             most_batches = math.ceil(settings.draws / draws)
             draws = math.ceil(settings.draws / most_batches)
+        # Where each batch needs new graphs, a search does not wait for results that it does not follow.
+        is_costly = self.graph == "regular" and is_corrected and not graph.is_bethe_lattice
+        watched = [self.sought] if is_costly and self.sought in _WATCHED else _WATCHED
         batches, graphs, guesses = [], [], dict[int, BroydenGuess]()
         for batch in range(most_batches):
             graph, equations = self._prepare(point, settings, batch)
@@ -144,17 +157,33 @@ class NodewiseTheory:
             batches.append(draw_batch(problem, graph, equations, draws, guesses, rng))
             if batch < _MOST_BATCHES:
                 graphs.append(graph)
-            if not settings.draws and _is_precise(batches):
+            if not settings.draws and _is_precise(batches, watched):
                 break
-        results = _averaged(batches)
-        if is_corrected and (corners := self.loss.traits(point).corners):
-            if not math.sqrt(results["Q"]) > _LEAST_NOISE * max(map(abs, corners)) > 0:
+        results = _averaged([collapse.mixed(batch, collapses) for batch in batches] if collapses else batches)
+        if corners:
+            if not (collapses or math.sqrt(results["Q"]) > _LEAST_NOISE * corner > 0):
                 raise UnsolvedError(CORNER)
-        elif is_corrected and "node" not in point and not graph.deviations:
+            return results
+        if is_corrected and "node" not in point and not graph.deviations:
             chances = self._graph_exact(problem, point, graphs, results)
             results["graph_exact"] = min(float(chances.mean()), results["exact"])
             results["graph_exact_theory_se"] = float(chances.std()) / math.sqrt(max(len(chances) - 1, 1))
         return results
+
+    def _collapses(
+        self, problem: Problem, corners: Collection[float], graph: GraphStatistics, settings: Settings
+    ) -> Columns:
+        if max(nodes.degree for nodes in graph.by_degree) > collapse.MOST_DEGREE:
+            raise InputError(
+                f"for a loss with a corner, the finite theory takes degrees up to {collapse.MOST_DEGREE}: round the "
+                "corner, as Max(0, 1 - y)**2 rounds the hinge's"
+            )
+        if not collapse.is_two_lines(problem, corners):
+            return {}
+        collapses = collapse.collapsed(problem, graph, np.random.default_rng([settings.seed, 0, 2]))
+        if _UNSETTLED[0] < collapses["chance"].mean() <= _UNSETTLED[1]:
+            raise UnsolvedError(CORNER)
+        return collapses
 
     def _check_range(self, point: Record, settings: Settings) -> None:
         """Refuse the points at which simulation shows the corrections to fail."""
@@ -189,12 +218,22 @@ class NodewiseTheory:
         return np.concatenate([first, *(graph_recovery.on_graphs(problem, graph) for graph in more)])
 
 
-def _is_precise(batches: list[Columns]) -> bool:
+def _batch_size(graph: GraphStatistics, d: float, *, has_corner: bool) -> int:
+    """A node of high degree costs more, but its results are means over more edges."""
+    if graph.deviations:
+        return min(_BATCH, round(_COUNTED_AT_ONCE / graph.mean_patterns))
+    if has_corner:  # its patterns are counted at any degree
+        return max(round(_BATCH * min(1.0, 16 / 2 ** min(d, 64))), 1000)
+    return max(round(_BATCH * min(1.0, (16 / d) ** 2)), 256)
+
+
+def _is_precise(batches: list[Columns], watched: Sequence[str]) -> bool:
     if sum(batch["exact"].shape[1] for batch in batches) < FEWEST_REPETITIONS:
         return False
     results = _averaged([{name: batch[name] for name in SAMPLED} for batch in batches])
-    scales = {"precision": 1.0, "recall": 1.0, "exact": 1.0, "rss": max(results["rss"], 1.0)}
-    return not any(results[name + "_theory_se"] > STANDARD_ERROR * scale for name, scale in scales.items())
+    return not any(
+        results[name + "_theory_se"] > STANDARD_ERROR * max(results[name], 1.0) for name in watched
+    )
 
 
 def _averaged(batches: list[Columns]) -> Record:

@@ -11,6 +11,7 @@ from symrep.models.ising.graphs.sampler import CHAINS, Chains
 from symrep.native.jit import FAST, jit
 
 _ROUNDS_AT_ONCE = 16
+_PROPAGATIONS = 2
 
 
 def is_forest(graph: Graph) -> bool:
@@ -28,8 +29,37 @@ def is_forest(graph: Graph) -> bool:
 
 def forest_correlations(graph: Graph) -> np.ndarray:
     """The product of tanh J along the path between two nodes, as the inverse of the Bethe Hessian."""
-    J = graph.matrix()
-    return np.linalg.inv(np.diag(1 + (np.sinh(J) ** 2).sum(axis=1)) - np.sinh(2 * J) / 2)
+    return np.linalg.inv(_bethe_hessian(graph))
+
+
+def _bethe_hessian(graph: Graph) -> np.ndarray:
+    hessian = replace(graph, weights=-np.sinh(2 * graph.weights) / 2).matrix()
+    squares = np.bincount(graph.edges.ravel(), np.repeat(np.sinh(graph.weights) ** 2, 2), graph.size)
+    return hessian + np.diag(1 + squares)
+
+
+def consistent_correlations(graph: Graph) -> np.ndarray:
+    """For weak loops, by expectation propagation: a Gaussian law whose edges' moments are those of Ising pairs.
+
+    It starts as the Bethe Hessian's. Each edge's spins feel a cavity coupling through the rest of the graph, which adds
+    to their own, and the Gaussian's terms for that edge and for each spin are moved to match.
+    """
+    precision, (first, second) = _bethe_hessian(graph).astype(np.float32), graph.edges.T
+    for _ in range(_PROPAGATIONS):
+        covariance = np.linalg.inv(precision)
+        variances = covariance.diagonal()
+        c = covariance[first, second] / np.sqrt(variances[first] * variances[second])
+        direct = c / (1 - c * c) / np.sqrt(variances[first] * variances[second])
+        wanted = np.tanh(graph.weights + direct + precision[first, second])
+        precision[first, second] = precision[second, first] = (
+            precision[first, second] + direct - wanted / (1 - wanted**2)
+        )
+        by_edge = wanted**2 / (1 - wanted**2) - (c * c / (1 - c * c)) / variances[graph.edges.T]
+        precision[np.diag_indices(graph.size)] += (
+            1 - 1 / variances + np.bincount(graph.edges.T.ravel(), by_edge.ravel(), graph.size)
+        )
+    covariance = np.linalg.inv(precision)
+    return covariance / np.sqrt(np.outer(covariance.diagonal(), covariance.diagonal()))
 
 
 def moments_in_fields(graph: Graph, samples: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
