@@ -10,8 +10,8 @@ SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive', 'sigma': 'nonnegati
  'is_adaptive': False,
  'unknowns': {'qh': 'positive', 'mse': 'positive', 'q': 'positive'},
  'explicit': [True],
- 'results': ['prior_variance', 'noise_entropy', 'mse_amp', 'information', 'free_energy'],
- 'order': ['qh', 'mse', 'q', 'prior_variance', 'noise_entropy', 'mse_amp', 'information',
+ 'results': ['prior_variance', 'is_noiseless', 'mse_amp', 'information', 'free_energy'],
+ 'order': ['qh', 'mse', 'q', 'prior_variance', 'is_noiseless', 'mse_amp', 'information',
            'free_energy'],
  'is_trusted': True,
  'easy': {}}
@@ -64,37 +64,38 @@ def kernel(settings, work, count):
     t28 = t27 * (1.0 / sqrt(t19 + TINY))
     t29 = log(t28)
     t30 = where(t26, 0.5 - t29, -inf)
-    work[16] = t30
+    t31 = where((-(1e+120 + t30)) > 0.0, 1.0, 0.0)
+    work[16] = t31
     work[17] = t9
-    t31 = 1.0 / S_4
-    t32 = t31 * t31
-    t33 = (-(1e-42 - (t9 * (qh_6 + t32)))) > 0.0
-    t34 = 2.0 * pi
-    t35 = log(t34)
-    t36 = 0.5 * t35
-    t37 = 0.5 + t36
-    t38 = (0.5 * (1.0 / pi)) * (1.0 / sqrt(t21))
-    t39 = log(t38)
-    t40 = t37 - (alpha_17 * ((0.5 - t36) - t39))
-    t41 = 0.5 * qh_6
-    t42 = t41 * (t9 + t20)
-    t43 = (t41 * t8) * t15
-    t44 = t27 * (1.0 / sqrt(t7))
-    t45 = log(t44)
-    t46 = (((t40 + (alpha_17 * t30)) + t42) - t43) + t45
-    t47 = -t46
-    work[18] = where(t33, where(t47 > 0.0, t47, t46), -((t37 - t43) + t45))
-    work[19] = -(((t40 + t42) - t43) + t45)
+    t32 = 1.0 / S_4
+    t33 = t32 * t32
+    t34 = (-(1e-42 - (t9 * (qh_6 + t33)))) > 0.0
+    t35 = 2.0 * pi
+    t36 = log(t35)
+    t37 = 0.5 * t36
+    t38 = 0.5 + t37
+    t39 = (0.5 * (1.0 / pi)) * (1.0 / sqrt(t21))
+    t40 = log(t39)
+    t41 = t38 - (alpha_17 * ((0.5 - t37) - t40))
+    t42 = 0.5 * qh_6
+    t43 = t42 * (t9 + t20)
+    t44 = (t42 * t8) * t15
+    t45 = t27 * (1.0 / sqrt(t7))
+    t46 = log(t45)
+    t47 = (((t41 + (alpha_17 * t30)) + t43) - t44) + t46
+    t48 = -t47
+    work[18] = where(t34, where(t48 > 0.0, t48, t47), -((t38 - t44) + t46))
+    work[19] = -(((t41 + t43) - t44) + t46)
     work[20] = t23
     work[21] = t9
     work[22] = t16
     work[23] = t5
-    t48 = where(t26, 0.5 + (abs(t29) + ((1.0 / t28) * t28)), inf)
-    work[24] = t48
+    work[24] = abs(t31)
     work[25] = t9
-    t49 = 0.5 + (0.5 * (abs(t35) + ((1.0 / t34) * t34)))
-    t50 = t49 + ((t49 + (abs(t39) + ((1.0 / t38) * t38))) * alpha_17)
-    t51 = abs(t45) + ((1.0 / t44) * t44)
-    t52 = where(t33, (((t50 + (t48 * alpha_17)) + t42) + t43) + t51, (t49 + t43) + t51)
-    work[26] = t52
-    work[27] = ((t50 + t42) + t43) + t51
+    t49 = 0.5 + (0.5 * (abs(t36) + ((1.0 / t35) * t35)))
+    t50 = t49 + ((t49 + (abs(t40) + ((1.0 / t39) * t39))) * alpha_17)
+    t51 = where(t26, 0.5 + (abs(t29) + ((1.0 / t28) * t28)), inf) * alpha_17
+    t52 = abs(t46) + ((1.0 / t45) * t45)
+    t53 = where(t34, (((t50 + t51) + t43) + t44) + t52, (t49 + t44) + t52)
+    work[26] = t53
+    work[27] = ((t50 + t43) + t44) + t52

@@ -1,7 +1,7 @@
 # Written by scripts/generate.py from symrep.models.bayes.energy:system(TypedLaw('Normal(h, sigma)', 'h', (('eps', 'nonnegative'), ('nu', 'positive'), ('share', 'positive'), ('sigma', 'nonnegative'), ('sigma_out', 'positive'))), TypedLaw('Mixture([Normal(0, S/sqrt(sparsity)), 0], [sparsity, 1 - sparsity])', None, (('S', 'positive'), ('sparsity', 'positive'))), False, False)
 """Derived by symrep. Do not edit."""
 
-from symrep.numeric.runtime import TINY, begin_panels, exp, finish_terms, inf, judge_features, judge_terms, log, log1p, next_panels, pi, sigmoid, softplus, sqrt, where
+from symrep.numeric.runtime import TINY, begin_panels, exp, finish_terms, inf, judge_features, judge_terms, log, next_panels, pi, sigmoid, softplus, sqrt, where
 
 SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive', 'sigma': 'nonnegative', 'sparsity': 'positive'},
  'axes': ['adaptive averages'],
@@ -10,8 +10,8 @@ SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive', 'sigma': 'nonnegati
  'is_adaptive': True,
  'unknowns': {'qh': 'positive', 'mse': 'positive', 'q': 'positive'},
  'explicit': [True],
- 'results': ['prior_variance', 'noise_entropy', 'mse_amp', 'information', 'free_energy'],
- 'order': ['qh', 'mse', 'q', 'prior_variance', 'noise_entropy', 'mse_amp', 'information',
+ 'results': ['prior_variance', 'is_noiseless', 'mse_amp', 'information', 'free_energy'],
+ 'order': ['qh', 'mse', 'q', 'prior_variance', 'is_noiseless', 'mse_amp', 'information',
            'free_energy'],
  'is_trusted': True,
  'easy': {}}
@@ -40,37 +40,38 @@ def kernel(settings, work, count):
     t17 = 2.0 * pi
     t18 = log(t17)
     t19 = 0.5 * t18
-    t20 = log1p(-(sparsity_4 - TINY))
-    t21 = log(sparsity_4)
-    t22 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
-    t23 = t22 * sqrt(sparsity_4)
-    t24 = sqrt(t8)
-    t25 = 1.0 / t24
-    t26 = t23 * t25
-    t27 = log(t26)
-    t28 = ((t19 - t20) + t21) + t27
-    t29 = 0.5 * qh_7
-    t30 = 1.0 / qh_7
-    t31 = t30 + (t6 * (1.0 / sparsity_4))
-    t32 = t29 * t31
-    t34 = t29 * sparsity_4
-    t35 = t34 * t9
-    t36 = t35 * t31
-    t44 = 0.5 * sparsity_4
-    t45 = t44 * t9
-    t56 = (t19 + t21) + t27
-    t60 = t23 * ((t25 * t25) * ((0.5 * (1.0 / (t24 + 1e-160))) * t6))
-    t61 = (1.0 / t26) * t60
-    t62 = t30 * t30
-    t63 = (0.5 * t31) - (t29 * t62)
-    t64 = t9 * t9
-    t65 = t64 * t6
-    t66 = ((t45 - (t34 * t65)) * t31) - (t35 * t62)
-    t69 = t44 * t65
-    t72 = (((2.0 * t20) - (2.0 * t21)) - (2.0 * t27)) - t18
-    t73 = qh_7 * t31
-    t74 = ((qh_7 * sparsity_4) * t9) * t31
-    t77 = sparsity_4 * t9
+    t20 = 1.0 - sparsity_4
+    t21 = log(t20 + TINY)
+    t22 = log(sparsity_4)
+    t23 = (0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))
+    t24 = t23 * sqrt(sparsity_4)
+    t25 = sqrt(t8)
+    t26 = 1.0 / t25
+    t27 = t24 * t26
+    t28 = log(t27)
+    t29 = ((t19 - t21) + t22) + t28
+    t30 = 0.5 * qh_7
+    t31 = 1.0 / qh_7
+    t32 = t31 + (t6 * (1.0 / sparsity_4))
+    t33 = t30 * t32
+    t35 = t30 * sparsity_4
+    t36 = t35 * t9
+    t37 = t36 * t32
+    t45 = 0.5 * sparsity_4
+    t46 = t45 * t9
+    t57 = (t19 + t22) + t28
+    t61 = t24 * ((t26 * t26) * ((0.5 * (1.0 / (t25 + 1e-160))) * t6))
+    t62 = (1.0 / t27) * t61
+    t63 = t31 * t31
+    t64 = (0.5 * t32) - (t30 * t63)
+    t65 = t9 * t9
+    t66 = t65 * t6
+    t67 = ((t46 - (t35 * t66)) * t32) - (t36 * t63)
+    t70 = t45 * t66
+    t73 = (((2.0 * t21) - (2.0 * t22)) - (2.0 * t28)) - t18
+    t74 = qh_7 * t32
+    t75 = ((qh_7 * sparsity_4) * t9) * t32
+    t78 = sparsity_4 * t9
     work[163880] = 0.0
     n11 = begin_panels(work, 32776, settings[4], 1, 0, -inf, inf, 0.0, 1.0, 0.0, False)
     while n11 > 0:
@@ -80,103 +81,102 @@ def kernel(settings, work, count):
             t15 = 0.5 * t14
             t16 = -(t12 + t15)
             work[393312 + i2] = t16
-            t33 = t32 * t14
-            t37 = t36 * t14
-            t38 = (t28 + t33) - t37
-            t39 = sigmoid(t38)
-            work[426088 + i2] = t39
-            t40 = t14 * t39
-            t41 = -t38
-            t42 = sigmoid(t41)
-            t43 = t40 * t42
-            work[458864 + i2] = t43
-            t46 = t45 * t14
-            t47 = (t28 + t15) - t46
-            t48 = sigmoid(t47)
-            work[491640 + i2] = t48
-            t49 = t14 * t48
-            t50 = -t47
-            t51 = sigmoid(t50)
-            t52 = t49 * t51
-            work[524416 + i2] = t52
-            t53 = t14 * (t48 * t48)
-            work[557192 + i2] = t53
-            t54 = t14 * (t39 * t39)
-            work[589968 + i2] = t54
-            t55 = t38 > 0.0
-            t57 = where(t55, t56 - t37, t20 - t33) + softplus(where(t55, t41, t38))
-            work[622744 + i2] = t57
-            t58 = t47 > 0.0
-            t59 = where(t58, t56 - t46, t20 - t15) + softplus(where(t58, t50, t47))
-            work[655520 + i2] = t59
-            t67 = (t61 - (t63 * t14)) + (t66 * t14)
-            t68 = (t42 * t39) * t67
-            work[688296 + i2] = -t68
-            work[721072 + i2] = -(((t14 * t68) * t42) - (t40 * ((t39 * t42) * t67)))
-            t70 = t61 - (t69 * t14)
-            t71 = (t51 * t48) * t70
-            work[753848 + i2] = -t71
-            work[786624 + i2] = -(((t14 * t71) * t51) - (t49 * ((t48 * t51) * t70)))
-            work[819400 + i2] = -(t14 * ((2.0 * t48) * t71))
-            work[852176 + i2] = -(t14 * ((2.0 * t39) * t68))
-            t75 = (t72 - (t73 * t14)) + (t74 * t14)
-            t76 = log(1.0 + (t75 * t75))
-            work[884952 + i2] = t76
-            t78 = (t72 - t14) + (t77 * t14)
-            t79 = log(1.0 + (t78 * t78))
-            work[917728 + i2] = t79
+            t34 = t33 * t14
+            t38 = t37 * t14
+            t39 = (t29 + t34) - t38
+            t40 = sigmoid(t39)
+            work[426088 + i2] = t40
+            t41 = t14 * t40
+            t42 = -t39
+            t43 = sigmoid(t42)
+            t44 = t41 * t43
+            work[458864 + i2] = t44
+            t47 = t46 * t14
+            t48 = (t29 + t15) - t47
+            t49 = sigmoid(t48)
+            work[491640 + i2] = t49
+            t50 = t14 * t49
+            t51 = -t48
+            t52 = sigmoid(t51)
+            t53 = t50 * t52
+            work[524416 + i2] = t53
+            t54 = t14 * (t49 * t49)
+            work[557192 + i2] = t54
+            t55 = t14 * (t40 * t40)
+            work[589968 + i2] = t55
+            t56 = t39 > 0.0
+            t58 = where(t56, t57 - t38, t21 - t34) + softplus(where(t56, t42, t39))
+            work[622744 + i2] = t58
+            t59 = t48 > 0.0
+            t60 = where(t59, t57 - t47, t21 - t15) + softplus(where(t59, t51, t48))
+            work[655520 + i2] = t60
+            t68 = (t62 - (t64 * t14)) + (t67 * t14)
+            t69 = (t43 * t40) * t68
+            work[688296 + i2] = -t69
+            work[721072 + i2] = -(((t14 * t69) * t43) - (t41 * ((t40 * t43) * t68)))
+            t71 = t62 - (t70 * t14)
+            t72 = (t52 * t49) * t71
+            work[753848 + i2] = -t72
+            work[786624 + i2] = -(((t14 * t72) * t52) - (t50 * ((t49 * t52) * t71)))
+            work[819400 + i2] = -(t14 * ((2.0 * t49) * t72))
+            work[852176 + i2] = -(t14 * ((2.0 * t40) * t69))
+            t76 = (t73 - (t74 * t14)) + (t75 * t14)
+            t77 = log(1.0 + (t76 * t76))
+            work[884952 + i2] = t77
+            t79 = (t73 - t14) + (t78 * t14)
+            t80 = log(1.0 + (t79 * t79))
+            work[917728 + i2] = t80
         judge_terms(work, 32776, 393312, 8, 14)
         judge_features(work, 32776, 884952, 2, 2)
         n11 = next_panels(work, 32776)
     finish_terms(work, 32776, 393312, 14)
-    t80 = work[458863]
-    t81 = work[491639]
-    t82 = work[524415]
-    t83 = work[557191]
-    t84 = work[589967]
-    t85 = work[622743]
-    t86 = work[721071]
-    t87 = work[753847]
-    t88 = work[786623]
-    t89 = work[819399]
-    t90 = work[852175]
-    t91 = work[884951]
-    t92 = work[655519]
-    t93 = work[688295]
-    t94 = work[458862]
-    t95 = exp(t94)
-    t96 = t80 * t95
-    t97 = t6 * t6
-    t98 = qh_7 * qh_7
-    t99 = t97 * t98
-    t100 = t99 * t64
-    t101 = t100 * t31
-    t102 = work[491638]
-    t103 = exp(t102)
-    t104 = t81 * t103
-    t105 = 1.0 - sparsity_4
+    t81 = work[458863]
+    t82 = work[491639]
+    t83 = work[524415]
+    t84 = work[557191]
+    t85 = work[589967]
+    t86 = work[622743]
+    t87 = work[721071]
+    t88 = work[753847]
+    t89 = work[786623]
+    t90 = work[819399]
+    t91 = work[852175]
+    t92 = work[884951]
+    t93 = work[655519]
+    t94 = work[688295]
+    t95 = work[458862]
+    t96 = exp(t95)
+    t97 = t81 * t96
+    t98 = t6 * t6
+    t99 = qh_7 * qh_7
+    t100 = t98 * t99
+    t101 = t100 * t65
+    t102 = t101 * t32
+    t103 = work[491638]
+    t104 = exp(t103)
+    t105 = t82 * t104
     t106 = work[524414]
     t107 = exp(t106)
-    t108 = t82 * t107
-    t109 = qh_7 * t97
-    t110 = t109 * t64
+    t108 = t83 * t107
+    t109 = qh_7 * t98
+    t110 = t109 * t65
     t111 = work[557190]
     t112 = exp(t111)
-    t113 = t83 * t112
+    t113 = t84 * t112
     t114 = (t10 * t108) + (t110 * t113)
-    t115 = (sparsity_4 * ((t10 * t96) + (t101 * t104))) + (t105 * t114)
+    t115 = (sparsity_4 * ((t10 * t97) + (t102 * t105))) + (t20 * t114)
     work[1] = t115
-    t116 = t110 * t105
+    t116 = t110 * t20
     t117 = work[589966]
     t118 = exp(t117)
-    t119 = t84 * t118
-    t120 = sparsity_4 * t97
-    t121 = t120 * t98
-    t122 = t121 * t64
-    t123 = t122 * t31
+    t119 = t85 * t118
+    t120 = sparsity_4 * t98
+    t121 = t120 * t99
+    t122 = t121 * t65
+    t123 = t122 * t32
     t124 = work[622742]
     t125 = exp(t124)
-    t126 = t85 * t125
+    t126 = t86 * t125
     t127 = (t116 * t119) + (t123 * t126)
     work[2] = t127
     alpha_128 = settings[1]
@@ -190,113 +190,114 @@ def kernel(settings, work, count):
     work[5] = t127
     t134 = t133 * t133
     work[7] = -(alpha_128 * t134)
-    t135 = t6 * t65
+    t135 = t6 * t66
     t136 = work[721070]
-    t137 = t136 - t94
-    t138 = t10 * ((t86 * exp(where(t137 > 600.0, 600.0, t137))) * t95)
+    t137 = t136 - t95
+    t138 = t10 * ((t87 * exp(where(t137 > 600.0, 600.0, t137))) * t96)
     t139 = 2.0 * qh_7
-    t140 = (2.0 * t9) * t65
-    t141 = ((((t97 * t139) * t64) - (t99 * t140)) * t31) - (t100 * t62)
+    t140 = (2.0 * t9) * t66
+    t141 = ((((t98 * t139) * t65) - (t100 * t140)) * t32) - (t101 * t63)
     t142 = work[753846]
-    t143 = t142 - t102
-    t144 = t101 * ((t87 * exp(where(t143 > 600.0, 600.0, t143))) * t103)
-    t145 = sparsity_4 * (((t135 * t96) - t138) - ((t141 * t104) + t144))
+    t143 = t142 - t103
+    t144 = t102 * ((t88 * exp(where(t143 > 600.0, 600.0, t143))) * t104)
+    t145 = sparsity_4 * (((t135 * t97) - t138) - ((t141 * t105) + t144))
     t146 = work[786622]
     t147 = t146 - t106
-    t148 = t10 * ((t88 * exp(where(t147 > 600.0, 600.0, t147))) * t107)
-    t149 = (t97 * t64) - (t109 * t140)
+    t148 = t10 * ((t89 * exp(where(t147 > 600.0, 600.0, t147))) * t107)
+    t149 = (t98 * t65) - (t109 * t140)
     t150 = work[819398]
     t151 = t150 - t111
-    t152 = t110 * ((t89 * exp(where(t151 > 600.0, 600.0, t151))) * t112)
-    t153 = t145 + (t105 * (((t135 * t108) - t148) - ((t149 * t113) + t152)))
+    t152 = t110 * ((t90 * exp(where(t151 > 600.0, 600.0, t151))) * t112)
+    t153 = t145 + (t20 * (((t135 * t108) - t148) - ((t149 * t113) + t152)))
     work[9] = -t153
     t154 = work[852174]
     t155 = t154 - t117
-    t156 = t116 * ((t90 * exp(where(t155 > 600.0, 600.0, t155))) * t118)
-    t157 = ((((t120 * t139) * t64) - (t121 * t140)) * t31) - (t122 * t62)
+    t156 = t116 * ((t91 * exp(where(t155 > 600.0, 600.0, t155))) * t118)
+    t157 = ((((t120 * t139) * t65) - (t121 * t140)) * t32) - (t122 * t63)
     t158 = work[884950]
     t159 = t158 - t124
-    t160 = t123 * ((t91 * exp(where(t159 > 600.0, 600.0, t159))) * t125)
-    work[12] = (((t149 * t105) * t119) + t156) + ((t157 * t126) + t160)
+    t160 = t123 * ((t92 * exp(where(t159 > 600.0, 600.0, t159))) * t125)
+    work[12] = (((t149 * t20) * t119) + t156) + ((t157 * t126) + t160)
     work[15] = t6
     t161 = t130 > 0.0
-    t162 = t22 * (1.0 / sqrt(t130 + TINY))
+    t162 = t23 * (1.0 / sqrt(t130 + TINY))
     t163 = log(t162)
     t164 = where(t161, 0.5 - t163, -inf)
-    work[16] = t164
+    t165 = where((-(1e+120 + t164)) > 0.0, 1.0, 0.0)
+    work[16] = t165
     work[17] = t115
-    t165 = 1.0 / S_5
-    t166 = t165 * t165
-    t167 = (-(1e-42 - ((qh_7 + t166) * t115))) > 0.0
-    t168 = 0.5 * (1.0 / pi)
-    t169 = sqrt(t132)
-    t170 = 1.0 / t169
-    t171 = t168 * t170
-    t172 = log(t171)
-    t173 = 0.5 - (alpha_128 * ((0.5 - t19) - t172))
-    t174 = work[655518]
-    t175 = exp(t174)
-    t176 = sparsity_4 * (t92 * t175)
-    t177 = work[688294]
-    t178 = exp(t177)
-    t179 = t93 * t178
-    t180 = t105 * t179
-    t181 = t29 * (t115 + t131)
-    t182 = (((t173 + (alpha_128 * t164)) + t176) + t180) + t181
-    t183 = -t182
-    t184 = where(t167, where(t183 > 0.0, t183, t182), -((0.5 + t176) + t180))
-    work[18] = t184
-    work[19] = -(((t173 + t176) + t180) + t181)
-    t185 = ((where(t80 == 0.0, 0.0, 1.0) * t95) + (t95 * abs(t80))) * t10
-    t186 = ((where(t81 == 0.0, 0.0, 1.0) * t103) + (t103 * abs(t81))) * t101
-    t187 = 1.0 + sparsity_4
-    t188 = ((where(t82 == 0.0, 0.0, 1.0) * t107) + (t107 * abs(t82))) * t10
-    t189 = ((where(t83 == 0.0, 0.0, 1.0) * t112) + (t112 * abs(t83))) * t110
-    t190 = abs(t105)
-    t191 = ((t185 + t186) * sparsity_4) + ((t187 * abs(t114)) + ((t188 + t189) * t190))
-    t192 = ((t191 + t130) + t131) + TINY
-    work[20] = (t134 * t192) * alpha_128
-    work[21] = t191
-    t193 = ((where(t84 == 0.0, 0.0, 1.0) * t118) + (t118 * abs(t84))) * abs(t116)
-    t194 = ((where(t85 == 0.0, 0.0, 1.0) * t125) + (t125 * abs(t85))) * t123
-    work[22] = (((t187 * t110) * abs(t119)) + t193) + t194
+    t166 = 1.0 / S_5
+    t167 = t166 * t166
+    t168 = (-(1e-42 - ((qh_7 + t167) * t115))) > 0.0
+    t169 = 0.5 * (1.0 / pi)
+    t170 = sqrt(t132)
+    t171 = 1.0 / t170
+    t172 = t169 * t171
+    t173 = log(t172)
+    t174 = 0.5 - (alpha_128 * ((0.5 - t19) - t173))
+    t175 = work[655518]
+    t176 = exp(t175)
+    t177 = sparsity_4 * (t93 * t176)
+    t178 = work[688294]
+    t179 = exp(t178)
+    t180 = t94 * t179
+    t181 = t20 * t180
+    t182 = t30 * (t115 + t131)
+    t183 = (((t174 + (alpha_128 * t164)) + t177) + t181) + t182
+    t184 = -t183
+    t185 = where(t168, where(t184 > 0.0, t184, t183), -((0.5 + t177) + t181))
+    work[18] = t185
+    work[19] = -(((t174 + t177) + t181) + t182)
+    t186 = ((where(t81 == 0.0, 0.0, 1.0) * t96) + (t96 * abs(t81))) * t10
+    t187 = ((where(t82 == 0.0, 0.0, 1.0) * t104) + (t104 * abs(t82))) * t102
+    t188 = 1.0 + sparsity_4
+    t189 = ((where(t83 == 0.0, 0.0, 1.0) * t107) + (t107 * abs(t83))) * t10
+    t190 = ((where(t84 == 0.0, 0.0, 1.0) * t112) + (t112 * abs(t84))) * t110
+    t191 = abs(t20)
+    t192 = ((t186 + t187) * sparsity_4) + ((t188 * abs(t114)) + ((t189 + t190) * t191))
+    t193 = ((t192 + t130) + t131) + TINY
+    work[20] = (t134 * t193) * alpha_128
+    work[21] = t192
+    t194 = ((where(t85 == 0.0, 0.0, 1.0) * t118) + (t118 * abs(t85))) * abs(t116)
+    t195 = ((where(t86 == 0.0, 0.0, 1.0) * t125) + (t125 * abs(t86))) * t123
+    work[22] = (((t188 * t110) * abs(t119)) + t194) + t195
     work[23] = t6
-    t195 = where(t161, 0.5 + (abs(t163) + ((1.0 / t162) * t162)), inf)
-    work[24] = t195
-    t196 = t83 == t83
-    t197 = t82 == t82
-    t198 = t81 == t81
-    t199 = t80 == t80
-    t200 = inf > t94
-    t201 = where(t199, t191, where(t200, -1.0, t191))
-    t202 = inf > t102
+    work[24] = abs(t165)
+    t196 = t84 == t84
+    t197 = t83 == t83
+    t198 = t82 == t82
+    t199 = t81 == t81
+    t200 = inf > t95
+    t201 = where(t199, t192, where(t200, -1.0, t192))
+    t202 = inf > t103
     t203 = where(t198, t201, where(t202, -1.0, t201))
     t204 = inf > t106
     t205 = where(t197, t203, where(t204, -1.0, t203))
     t206 = inf > t111
     work[25] = where(t196, t205, where(t206, -1.0, t205))
-    t207 = t93 == t93
-    t208 = t92 == t92
-    t209 = ((t170 * t170) * ((0.5 * (1.0 / (t169 + 1e-160))) * t192)) * t168
-    t210 = (0.5 + (0.5 * (abs(t18) + ((1.0 / t17) * t17)))) + (abs(t172) + ((1.0 / t171) * t209))
+    t207 = t94 == t94
+    t208 = t93 == t93
+    t209 = ((t171 * t171) * ((0.5 * (1.0 / (t170 + 1e-160))) * t193)) * t169
+    t210 = (0.5 + (0.5 * (abs(t18) + ((1.0 / t17) * t17)))) + (abs(t173) + ((1.0 / t172) * t209))
     t211 = 0.5 + (t210 * alpha_128)
-    t212 = ((where(t92 == 0.0, 0.0, 1.0) * t175) + (t175 * abs(t92))) * sparsity_4
-    t213 = ((where(t93 == 0.0, 0.0, 1.0) * t178) + (t178 * abs(t93))) * t190
-    t214 = (t187 * abs(t179)) + t213
-    t215 = (t191 + t131) * t29
-    t216 = where(t167, (((t211 + (t195 * alpha_128)) + t212) + t214) + t215, (0.5 + t212) + t214)
-    t217 = where(t199, t216, where(t200, -1.0, t216))
-    t218 = where(t198, t217, where(t202, -1.0, t217))
-    t219 = where(t197, t218, where(t204, -1.0, t218))
-    t220 = where(t196, t219, where(t206, -1.0, t219))
-    t221 = inf > t174
-    t222 = where(t208, t220, where(t221, -1.0, t220))
-    t223 = inf > t177
-    work[26] = where(t207, t222, where(t223, -1.0, t222))
-    t224 = ((t211 + t212) + t214) + t215
-    t225 = where(t199, t224, where(t200, -1.0, t224))
-    t226 = where(t198, t225, where(t202, -1.0, t225))
-    t227 = where(t197, t226, where(t204, -1.0, t226))
-    t228 = where(t196, t227, where(t206, -1.0, t227))
-    t229 = where(t208, t228, where(t221, -1.0, t228))
-    work[27] = where(t207, t229, where(t223, -1.0, t229))
+    t212 = where(t161, 0.5 + (abs(t163) + ((1.0 / t162) * t162)), inf) * alpha_128
+    t213 = ((where(t93 == 0.0, 0.0, 1.0) * t176) + (t176 * abs(t93))) * sparsity_4
+    t214 = ((where(t94 == 0.0, 0.0, 1.0) * t179) + (t179 * abs(t94))) * t191
+    t215 = (t188 * abs(t180)) + t214
+    t216 = (t192 + t131) * t30
+    t217 = where(t168, (((t211 + t212) + t213) + t215) + t216, (0.5 + t213) + t215)
+    t218 = where(t199, t217, where(t200, -1.0, t217))
+    t219 = where(t198, t218, where(t202, -1.0, t218))
+    t220 = where(t197, t219, where(t204, -1.0, t219))
+    t221 = where(t196, t220, where(t206, -1.0, t220))
+    t222 = inf > t175
+    t223 = where(t208, t221, where(t222, -1.0, t221))
+    t224 = inf > t178
+    work[26] = where(t207, t223, where(t224, -1.0, t223))
+    t225 = ((t211 + t213) + t215) + t216
+    t226 = where(t199, t225, where(t200, -1.0, t225))
+    t227 = where(t198, t226, where(t202, -1.0, t226))
+    t228 = where(t197, t227, where(t204, -1.0, t227))
+    t229 = where(t196, t228, where(t206, -1.0, t228))
+    t230 = where(t208, t229, where(t222, -1.0, t229))
+    work[27] = where(t207, t230, where(t224, -1.0, t230))

@@ -10,8 +10,8 @@ SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive'},
  'is_adaptive': False,
  'unknowns': {'qh': 'positive', 'mse': 'positive', 'q': 'positive'},
  'explicit': [True],
- 'results': ['prior_variance', 'noise_entropy', 'mse_amp', 'information', 'test_error', 'free_energy'],
- 'order': ['qh', 'mse', 'q', 'prior_variance', 'noise_entropy', 'mse_amp', 'information', 'test_error',
+ 'results': ['prior_variance', 'is_noiseless', 'mse_amp', 'information', 'test_error', 'free_energy'],
+ 'order': ['qh', 'mse', 'q', 'prior_variance', 'is_noiseless', 'mse_amp', 'information', 'test_error',
            'free_energy'],
  'is_trusted': True,
  'easy': {}}
@@ -144,62 +144,62 @@ def kernel(settings, work, count):
     work[12] = t94 - (t13 * (t14 * t14))
     work[15] = t5
     t95 = s25 + s26
-    work[16] = -t95
+    t96 = where((-(1e+120 - t95)) > 0.0, 1.0, 0.0)
+    work[16] = t96
     work[17] = t9
-    t96 = 1.0 / S_4
-    t97 = t96 * t96
-    t98 = (-(1e-42 - (t9 * (qh_6 + t97)))) > 0.0
-    t99 = 2.0 * pi
-    t100 = log(t99)
-    t101 = 0.5 + (0.5 * t100)
-    t102 = alpha_17 * (s27 + s28)
-    t103 = 0.5 * qh_6
-    t104 = t103 * t44
-    t105 = (t103 * t8) * t15
-    t106 = ((0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))) * (1.0 / sqrt(t7))
-    t107 = log(t106)
-    t108 = ((((t101 - (alpha_17 * t95)) + t102) + t104) - t105) + t107
-    t109 = -t108
-    t110 = where(t98, where(t109 > 0.0, t109, t108), -((t101 - t105) + t107))
-    work[18] = t110
+    t97 = 1.0 / S_4
+    t98 = t97 * t97
+    t99 = (-(1e-42 - (t9 * (qh_6 + t98)))) > 0.0
+    t100 = 2.0 * pi
+    t101 = log(t100)
+    t102 = 0.5 + (0.5 * t101)
+    t103 = alpha_17 * (s27 + s28)
+    t104 = 0.5 * qh_6
+    t105 = t104 * t44
+    t106 = (t104 * t8) * t15
+    t107 = ((0.5 * sqrt(2.0)) * (1.0 / sqrt(pi))) * (1.0 / sqrt(t7))
+    t108 = log(t107)
+    t109 = ((((t102 - (alpha_17 * t95)) + t103) + t105) - t106) + t108
+    t110 = -t109
+    t111 = where(t99, where(t110 > 0.0, t110, t109), -((t102 - t106) + t108))
+    work[18] = t111
     work[786624] = where(FARTHEST_KINK > 0.0, 0.0, inf)
-    n111 = split_gaussian_rule(work, 655520, settings[2], 1, 0.0)
-    for i1 in range(n111):
-        t118 = t41 * work[655520 + i1]
-        s115 = s116 = 0.0
+    n112 = split_gaussian_rule(work, 655520, settings[2], 1, 0.0)
+    for i1 in range(n112):
+        t119 = t41 * work[655520 + i1]
+        s116 = s117 = 0.0
         for i2 in range(n30):
-            t117 = work[524416 + i2]
-            t119 = work[491640 + i2]
-            t120 = t45 * t119
-            t121 = t118 + t120
-            s115 += t117 * sigmoid(t121)
-            s116 += t117 * sigmoid(-t121)
-        work[819400 + i1] = s115
-        work[852176 + i1] = s116
-    s112 = 0.0
-    for i1 in range(n111):
-        t113 = work[688296 + i1]
-        t114 = t41 * work[655520 + i1]
-        t122 = work[819400 + i1]
-        t123 = work[852176 + i1]
-        t124 = 1e-120 + t122
+            t118 = work[524416 + i2]
+            t120 = work[491640 + i2]
+            t121 = t45 * t120
+            t122 = t119 + t121
+            s116 += t118 * sigmoid(t122)
+            s117 += t118 * sigmoid(-t122)
+        work[819400 + i1] = s116
+        work[852176 + i1] = s117
+    s113 = 0.0
+    for i1 in range(n112):
+        t114 = work[688296 + i1]
+        t115 = t41 * work[655520 + i1]
+        t123 = work[819400 + i1]
+        t124 = work[852176 + i1]
         t125 = 1e-120 + t123
-        t126 = where((-(log(t124) - log(t125))) > 0.0, 1.0, 0.0)
-        t127 = where(t114 > 0.0, ((2.0 * (1.0 - t126)) * t125) + ((2.0 * t124) * t126), 0.0)
-        s112 += t113 * t127
-    work[19] = s112
-    work[20] = -((((t101 + t102) + t104) - t105) + t107)
+        t126 = 1e-120 + t124
+        t127 = where((-(log(t125) - log(t126))) > 0.0, 1.0, 0.0)
+        t128 = where(t115 > 0.0, ((2.0 * (1.0 - t127)) * t126) + ((2.0 * t125) * t127), 0.0)
+        s113 += t114 * t128
+    work[19] = s113
+    work[20] = -((((t102 + t103) + t105) - t106) + t108)
     work[21] = (abs(s19) + abs(s20)) * alpha_17
     work[22] = t9
     work[23] = t16
     work[24] = t5
-    t128 = abs(s25) + abs(s26)
-    work[25] = t128
+    work[25] = abs(t96)
     work[26] = t9
-    t129 = 0.5 + (0.5 * (abs(t100) + ((1.0 / t99) * t99)))
+    t129 = 0.5 + (0.5 * (abs(t101) + ((1.0 / t100) * t100)))
     t130 = (abs(s27) + abs(s28)) * alpha_17
-    t131 = abs(t107) + ((1.0 / t106) * t106)
-    t132 = ((((t129 + (t128 * alpha_17)) + t130) + t104) + t105) + t131
-    work[27] = where(t98, t132, (t129 + t105) + t131)
-    work[28] = abs(s112)
-    work[29] = (((t129 + t130) + t104) + t105) + t131
+    t131 = ((t129 + ((abs(s25) + abs(s26)) * alpha_17)) + t130) + t105
+    t132 = abs(t108) + ((1.0 / t107) * t107)
+    work[27] = where(t99, (t131 + t106) + t132, (t129 + t106) + t132)
+    work[28] = abs(s113)
+    work[29] = (((t129 + t130) + t105) + t106) + t132

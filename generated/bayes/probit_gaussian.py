@@ -10,8 +10,8 @@ SPEC = {'parameters': {'S': 'positive', 'alpha': 'positive', 'sigma': 'nonnegati
  'is_adaptive': False,
  'unknowns': {'qh': 'positive', 'mse': 'positive', 'q': 'positive'},
  'explicit': [True],
- 'results': ['prior_variance', 'noise_entropy', 'mse_amp', 'information', 'test_error', 'free_energy'],
- 'order': ['qh', 'mse', 'q', 'prior_variance', 'noise_entropy', 'mse_amp', 'information', 'test_error',
+ 'results': ['prior_variance', 'is_noiseless', 'mse_amp', 'information', 'test_error', 'free_energy'],
+ 'order': ['qh', 'mse', 'q', 'prior_variance', 'is_noiseless', 'mse_amp', 'information', 'test_error',
            'free_energy'],
  'is_trusted': True,
  'easy': {}}
@@ -110,8 +110,8 @@ def kernel(settings, work, count):
     work[15] = t5
     t72 = sqrt(t19 + t20)
     t73 = 2.0 * s35
-    t74 = (t72 * t62) * t73
-    work[16] = -t74
+    t74 = where((-(1e+120 - ((t72 * t62) * t73))) > 0.0, 1.0, 0.0)
+    work[16] = t74
     work[17] = t9
     t75 = 1.0 / S_4
     t76 = t75 * t75

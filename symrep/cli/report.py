@@ -226,6 +226,10 @@ def _draw(
     curve = _theory_curve(model, rows, settings) if settings else []
     if arguments.bayes:
         rows, curve = with_bayes_limit(model, rows), with_bayes_limit(model, curve)
+        if causes := [x for row in curve or rows if (x := row.get("status_bayes", "ok")) != "ok"]:
+            print(
+                f"symrep: the Bayes limit is left out at {len(causes)} points: {causes[0]}", file=sys.stderr
+            )
     figures.save(
         figure or plots.plot(model, rows, shown, curve, found, arguments.against), Path(arguments.plot)
     )

@@ -65,6 +65,9 @@ def plot(
     ):
         return heat.plot(model, records, (across, others[0]), fixed, shown)
     colours = series_colours(len(series))
+    limits_differ = len({(r[across], str(r.get("mse_bayes"))) for r in records}) > len(
+        {r[across] for r in records}
+    )
     with panels(model, fixed, len(shown)) as (figure, each):
         for axes, name in zip(each, shown, strict=True):
             for key, colour in zip(series, colours, strict=False):
@@ -76,7 +79,7 @@ def plot(
                 if simulated or validated:
                     _draw_simulation(axes, points, across, name, "_sim" * validated, colour, against)
                 if name in limits:
-                    _draw_limit(axes, line or points, across, name)
+                    _draw_limit(axes, line or points, across, name, colour if limits_differ else "0.2")
             along = f"{label(against)}, as {label(across)} varies" if against else label(across)
             axes.set(xlabel=along, ylabel=label(name))
             heights = np.append(
@@ -158,12 +161,12 @@ def _draw_theory(
         )
 
 
-def _draw_limit(axes: Axes, records: Sequence[Record], across: str, name: str) -> None:
+def _draw_limit(axes: Axes, records: Sequence[Record], across: str, name: str, colour: Any) -> None:
     records = sorted(records, key=lambda record: record[across])
     x, style = _positions(records, across), dict[str, Any](marker="_" * (len(records) == 1), markersize=14)
-    axes.plot(x, numbers(records, f"{name}_bayes"), color="0.2", ls="--", lw=1, **style)
+    axes.plot(x, numbers(records, f"{name}_bayes"), color=colour, ls="--", lw=1, **style)
     if name == "mse" and _is_ever_hard(records):
-        axes.plot(x, numbers(records, "mse_amp_bayes"), color="0.2", ls=":", lw=1, **style)
+        axes.plot(x, numbers(records, "mse_amp_bayes"), color=colour, ls=":", lw=1, **style)
 
 
 def _is_ever_hard(records: Sequence[Record]) -> bool:

@@ -10,7 +10,7 @@ from symrep.study.solve import Settings
 
 
 def with_bayes_limit(model: Declaration, rows: Sequence[Record]) -> list[Record]:
-    """Each row with NAME_bayes for each result of the model's `bayes_limit`. It is NaN where that is not solved."""
+    """Each row with NAME_bayes for each result of the model's `bayes_limit`. `status_bayes` says why one is NaN."""
     limit = model.bayes_limit()
     names = [name for name, parameter in limit.parameters.items() if not parameter.simulation]
     keys = [tuple(row[name] for name in names) for row in rows]
@@ -21,6 +21,7 @@ def with_bayes_limit(model: Declaration, rows: Sequence[Record]) -> list[Record]
         dict(zip(names, np.array(distinct, dtype=float).T, strict=True)), Settings.checked()
     )
     found = {
-        key: {f"{name}_bayes": solved[name][k] for name in limit.results} for k, key in enumerate(distinct)
+        key: {f"{name}_bayes": solved[name][k] for name in (*limit.results, "status")}
+        for k, key in enumerate(distinct)
     }
     return [row | found.get(key, {}) for row, key in zip(rows, keys, strict=True)]

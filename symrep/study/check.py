@@ -24,7 +24,8 @@ from symrep.symbolic.functions import WrightOmega
 from symrep.symbolic.laws import Poisson, Table
 from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Average, Solution, substitute
-from symrep.symbolic.system import System
+from symrep.symbolic.reduction import reduced
+from symrep.symbolic.system import System, prepared
 from symrep.tables import records
 from symrep.theory import Theory
 
@@ -107,8 +108,18 @@ def _lines(model: Declaration, text: str, known: list[str]) -> list[list[Line]]:
 
 def _attempts(equation: Equation, tables: Mapping[str, Any]) -> list[Line]:
     """Fixed rules are far quicker, but may miss a narrow peak. A line that fails on them is tried on adaptive ones."""
-    may_adapt = _is_deep(equation.sides) and _nesting(equation.sides, Average) <= _MOST_ADAPTIVE
+    may_adapt = _is_deep(equation.sides) and _fewest_integrals(equation.sides) <= _MOST_ADAPTIVE
     return [_line(equation, tables, is_trusted) for is_trusted in ([True, False] if may_adapt else [True])]
+
+
+def _fewest_integrals(sides: sp.Tuple) -> int:
+    """Nested Gaussians may merge into one."""
+    stated = _nesting(sides, Average)
+    return (
+        stated
+        if stated != _MOST_ADAPTIVE + 1
+        else max(_nesting(reduced(prepared(x)), Average) for x in sides)
+    )
 
 
 def _line(equation: Equation, tables: Mapping[str, Any], is_trusted: bool) -> Line:

@@ -17,6 +17,7 @@ from symrep.symbolic.functions import (
     IsNegative,
     Log1p,
     LogAddExp,
+    SharpOnlyAt,
     Where,
     Whole,
     absolute,
@@ -72,6 +73,8 @@ def _features(expression: sp.Basic) -> tuple[Feature, ...]:
     match expression:
         case Normaliser() | Average(law=Counting()):
             return ()
+        case SharpOnlyAt(args=(_, argument)):
+            return (_normalised(argument, is_sharp=True),)
         case Average(args=(body, variable, law)):
             inner = _features(body) + (_features(law.density(variable)) if isinstance(law, Density) else ())
             return tuple(_averaged(feature, variable, law) for feature in inner)

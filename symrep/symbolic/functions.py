@@ -127,6 +127,16 @@ class Whole(Abbreviation):
         return self.args[0]
 
 
+class SharpOnlyAt(Whole):
+    """Its first argument, which is known to change quickly only where the second is near 0.
+
+    Adaptive rules would else try to resolve every function within it, even where its value has underflowed.
+    """
+
+    def _eval_derivative(self, symbol: sp.Symbol) -> sp.Expr:
+        return SharpOnlyAt(self.args[0].diff(symbol), self.args[1])
+
+
 class OnFixedRules(Whole):
     """Its argument, whose averages are known to be smooth. They have fixed rules even in an adaptive kernel."""
 
@@ -274,6 +284,11 @@ class _Tiny(sp.NumberSymbol, metaclass=Singleton):
 
 
 TINY = _Tiny()
+
+
+def log_of_chance(chance: sp.Expr) -> sp.Expr:
+    """A chance that may be 0 is kept from it, so that its logarithm and that one's slope are finite."""
+    return sp.log(chance if chance.is_positive else Whole(chance) + TINY)
 
 
 def absolute(x: sp.Expr) -> sp.Expr:

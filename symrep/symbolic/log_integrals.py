@@ -16,7 +16,6 @@ from symrep.symbolic import rules
 from symrep.symbolic.closed import in_order, point_between, smooth_piece
 from symrep.symbolic.derived_laws import Laplace, Normal, Student, Transformed, Uniform, components
 from symrep.symbolic.functions import (
-    TINY,
     ErfcDecay,
     ErfcExcess,
     Expm1,
@@ -25,6 +24,7 @@ from symrep.symbolic.functions import (
     Regimes,
     Sigmoid,
     branched,
+    log_of_chance,
     rebuilt,
 )
 from symrep.symbolic.kinks import kinks, polynomial_degree
@@ -39,10 +39,7 @@ class Part(NamedTuple):
     variance: sp.Expr
 
     def times(self, factor: sp.Expr) -> "Part":
-        """A factor that may be 0, as a chance may, is kept from it: its logarithm's slope would be infinite."""
-        return self._replace(
-            log_weight=self.log_weight + sp.log(factor if factor.is_positive else factor + TINY)
-        )
+        return self._replace(log_weight=self.log_weight + log_of_chance(factor))
 
 
 @functools.cache

@@ -156,6 +156,7 @@ def _few_atoms(law: Law) -> tuple[Sequence[sp.Expr], Sequence[sp.Expr]] | None:
 def _transformed(value: Law, x: sp.Symbol, inner: Law, h: sp.Symbol | None) -> Law:
     is_formula = isinstance(value, Normal) and value.scale == 0
     if is_formula and isinstance(inner, LocationScale) and not (slope := value.centre.diff(x)).has(x):
+        slope = abs(slope) if h in slope.free_symbols else slope  # whose sign changes from row to row
         centre, scale = value.centre.subs(x, inner.centre), slope * inner.scale
         return inner.func(*inner.args[:-2], centre, -scale if scale.could_extract_minus_sign() else scale)
     if h and isinstance(inner, Normal) and h not in (seen := substitute(value, {x: x - h})).free_symbols:

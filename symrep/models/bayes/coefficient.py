@@ -53,9 +53,9 @@ class Coefficient:
                 return Average(substitute(body, {r: law.centre + sp.sqrt(law.scale**2 + 1 / qh) * z}), z)
             log_evidence = prepared(_posterior(law))
             if isinstance(law, Transformed) and log_evidence.has(Average):  # which may fail far out in a tail
-                if not isinstance(law.value, Law):
+                if not isinstance(law.value, Normal):
                     raise InputError(
-                        "bayes does not cover a prior that is this curve in a draw: give its Density"
+                        "bayes does not cover this prior as a formula in draws: give its Density"
                     )
                 return Average(Average(substitute(body, {r: b0 + z / sp.sqrt(qh)}), z), b0, law)
             reach = _REACH / sp.sqrt(qh)

@@ -29,7 +29,7 @@ from symrep.numeric.state import (
 )
 
 # The first columns of an answer, in the order of `energy.system`.
-QH, MSE, Q, PRIOR_VARIANCE, NOISE_ENTROPY, MSE_AMP, INFORMATION = range(7)
+QH, MSE, Q, PRIOR_VARIANCE, IS_NOISELESS, MSE_AMP, INFORMATION = range(7)
 # A sample of the curve: log qh, log alpha, and the slope of that in this. Sample 0 has the largest qh.
 LOG_QH, LOG_ALPHA, SLOPE, SAMPLE_SIZE = range(4)
 MOST_SAMPLES = 1000
@@ -225,10 +225,11 @@ def solve_on_curve(
             s.settings[i] = point[0, i]
         if k == 0:
             code = _recover_exactly(s, curve[LOG_QH], tolerance, answer)
-        elif k == count and curve[SAMPLE_SIZE * (k - 1) + SLOPE] < 0.5:
-            code = _learn_nothing(s, curve[SAMPLE_SIZE * (k - 1) + LOG_QH], tolerance, answer)
         else:
-            code = _solve_between(s, point, tolerance, answers, curve, k, count)
+            is_flat = k == count and curve[SAMPLE_SIZE * (k - 1) + SLOPE] < 0.5
+            code = UNSOLVED if is_flat else _solve_between(s, point, tolerance, answers, curve, k, count)
+            if code != 0 and k == count:
+                code = _learn_nothing(s, curve[SAMPLE_SIZE * (k - 1) + LOG_QH], tolerance, answer)
         if code != 0:
             return code
         reached = answer[MSE] if reached != reached else reached
@@ -257,21 +258,19 @@ def _solve_between(
     s.scratch[GIVEN, QH] = math.nan
     is_solved = answers[0, s.n + s.results + 2] == SOLVED
     # Only noiseless data may leave the information blank.
-    for i in range(
-        INFORMATION + int(answers[0, NOISE_ENTROPY] != answers[0, NOISE_ENTROPY]), s.n + s.results
-    ):
+    for i in range(INFORMATION + int(answers[0, IS_NOISELESS]), s.n + s.results):
         is_solved = is_solved and answers[0, i] == answers[0, i]
     if is_solved and low - _SHORTEST_STEP <= math.log(answers[0, QH]) <= high + _SHORTEST_STEP:
         return 0
     if answers[0, s.n + s.results + 2] == UNSETTLED:
         return LOST_RESULT
-    return UNSOLVED if k < count else TOO_VAGUE
+    return UNSOLVED
 
 
 def _recover_exactly(s: State, place: float, tolerance: float, answer: np.ndarray) -> int:
     """Noiseless real responses leave no other posterior, so that the free energy falls without bound."""
     _values_at(s, place, -1.0, tolerance, answer)
-    if answer[NOISE_ENTROPY] != answer[NOISE_ENTROPY]:
+    if answer[IS_NOISELESS] > 0.0:
         answer[s.n + s.results - 1] = -math.inf
     elif answer[QH] * answer[MSE] > 1e-12:
         return TOO_EXACT
@@ -282,7 +281,8 @@ def _recover_exactly(s: State, place: float, tolerance: float, answer: np.ndarra
 
 
 def _learn_nothing(s: State, place: float, tolerance: float, answer: np.ndarray) -> int:
-    """A teacher that is even in h tells nothing to a posterior that knows nothing."""
+    """The posterior stays the prior, as it may under a teacher that is even in h."""
     _values_at(s, place, 1.0, tolerance, answer)
-    answer[QH], answer[Q], answer[MSE] = 0.0, 0.0, answer[PRIOR_VARIANCE]
+    answer[Q] = answer[Q] if answer[Q] > 2.0 * _LOWEST * answer[PRIOR_VARIANCE] else 0.0
+    answer[QH], answer[MSE] = 0.0, answer[PRIOR_VARIANCE]
     return 0 if answer[s.n + s.results + 1] <= tolerance else TOO_VAGUE

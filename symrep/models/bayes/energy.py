@@ -107,7 +107,7 @@ def system(teacher: TypedLaw, prior: TypedLaw, follows_edges: bool = False, is_s
     is_uncertain = coefficient.error * (qh + 1 / square) - sp.sqrt(NO_ERROR)
     observables = {
         "prior_variance": variance,
-        "noise_entropy": noise_entropy,
+        "is_noiseless": Where(-noise_entropy - 1 / NO_WEIGHT, 1, 0),
         **({} if follows_edges else {"mse_amp": mse}),  # which `curve.py` replaces
         "information": Where(
             is_uncertain, absolute(objective - alpha * noise_entropy), coefficient.information

@@ -50,7 +50,7 @@ class Bayes(Planted):
     given_teacher = TEACHER
     noise = NOISE
     given_prior = PRIOR
-    reserved = ("field_variance", "prior_variance", "noise_entropy", "conjugate")
+    reserved = ("field_variance", "prior_variance", "is_noiseless", "conjugate")
 
     @functools.cached_property
     def teacher(self) -> Teacher:

@@ -45,7 +45,8 @@ def _scanned(theory: Theory, row: np.ndarray, alphas: np.ndarray) -> tuple[np.nd
     state.settings[: state.parameters] = row
     count = on_curve.scan(state, alphas[0], alphas.min(), alphas.max(), curve)
     if count < 0:
-        raise InputError(REFUSALS[on_curve.CERTAIN])
+        at = ", ".join(f"{name}={value:g}" for name, value in zip(theory.parameters, row, strict=True))
+        raise InputError(f"at {at}, {REFUSALS[on_curve.CERTAIN]}")
     return curve, curve[: SAMPLE_SIZE * count].reshape(-1, SAMPLE_SIZE)[::-1]
 
 
@@ -67,7 +68,7 @@ def _along_alpha(theory: Theory, points: Columns) -> dict[str, Any]:
         table = {name: np.full(len(rows), np.nan) for name in theory.columns}
         table["status"] = [REFUSALS[on_curve.UNSCANNED]] * len(rows)
     # Fixed rules leave a result blank if it does not settle. Only noiseless data have no finite information.
-    is_blank = np.isnan(table["information"] + table.get("test_error", 0)) & ~np.isnan(table["noise_entropy"])
+    is_blank = np.isnan(table["information"] + table.get("test_error", 0)) & (table["is_noiseless"] == 0)
     left = (
         [row for row, status in enumerate(table["status"]) if status != "ok" or is_blank[row]]
         if count

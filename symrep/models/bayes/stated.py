@@ -65,7 +65,10 @@ class StatedModel:
         observables["mse"] = self.power - q
         if isinstance(self._row, ListedRow) and self._teacher.is_binary:
             minus, plus = (substitute(Z, self._there) for Z in self._row.evidences)
-            wrong = Where(xi, minus, plus) if self._row.follows_the_sign else smaller(minus, plus)
+            lead = self._row.lead
+            wrong = (
+                smaller(minus, plus) if lead is None else Where(substitute(lead, self._there), minus, plus)
+            )
             observables["test_error"] = Average(wrong, xi)
         conditions = tuple(Condition(x, values[x], True) for x in (q, qh))
         return _Matched(free_energy, {q: 1, qh: 1}, observables, is_trusted=True, rearranged=conditions)

@@ -12,6 +12,7 @@ from symrep.study.branches.sheets import End
 from symrep.theory import TOLERANCE
 
 _EXTRAPOLATED = 6  # nodes, for one on a bound
+_AT_THE_END = 1e-6  # of the range, where the equations may be singular, as at a weight of 0
 _CAUSES = {
     OUT_OF_NODES: "it is too long to follow further",
     STALLED: "the parameter stops changing along it",
@@ -41,6 +42,8 @@ def end_of(follower: Follower, last: Nodes, outcome: int, onsets: list[Nodes]) -
         )
     if gone.any() and abs(last["tangent"][0, 0] * last["weights"][0, 0]) < STALL:
         return End(joint=_limit(follower, last))
+    if min(abs(last["place"][0, 0] - end) for end in follower.ends) * last["weights"][0, 0] < _AT_THE_END:
+        return End()
     return End(cause=_cause(follower, last, gone, outcome))
 
 

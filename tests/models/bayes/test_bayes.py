@@ -98,6 +98,28 @@ def test_phase_retrieval():
     assert (solved.mse_amp == 0).tolist() == [False] * 5 + [True]
 
 
+def test_label_noise_from_none_to_all():
+    solved = Bayes("Label(f + (1 - 2*f)*Heaviside(h))").sweep(alpha=2, S=1, f=[0, 0.5, 1])
+    clean = Bayes("probit").solve(alpha=2, S=1, sigma=0)
+    np.testing.assert_allclose(solved.mse, [clean["mse"], 1, clean["mse"]], rtol=1e-9)
+    np.testing.assert_allclose(solved.information, [clean["information"], 0, clean["information"]], atol=1e-9)
+
+
+def test_steps_away_from_zero():
+    """The value is from an independent solver. Until q leaves 0, each label tells its whole entropy."""
+    solved = Bayes("sign(Abs(h) - t)").sweep(alpha=[0.3, 3], S=1, t=0.67)
+    assert solved.mse.tolist() == pytest.approx([1, 0.0791018], rel=1e-6)
+    assert solved.information[0] == pytest.approx(
+        0.3 * stats.bernoulli(2 * stats.norm.sf(0.67)).entropy(), rel=1e-9
+    )
+
+
+def test_noise_that_multiplies_the_field_is_valid():
+    """For least squares only the mean and the variance of y given h count."""
+    solved = GLM(penalty=0, teacher="h*Normal(1, 0.3)").solve(alpha=3, S=1)
+    assert solved["mse"] == pytest.approx(0.09 / 2, rel=1e-9)
+
+
 def on_grids(likelihood, ys, dy, bs, chances, alpha):
     """(mse, information) by plain sums, from the uninformed start."""
     power = chances @ bs**2
@@ -215,9 +237,10 @@ def test_the_limit_is_drawn_beneath_a_loss():
         ({"teacher": "Max(0, h + Normal(0, 1))", "prior": "Label(1/2)"}, "does not cover this teacher"),
         ({"teacher": "sin(h)", "prior": "Label(1/2)"}, "does not cover this teacher"),
         ({"teacher": "logistic", "prior": "Poisson(50)"}, "a prior on counts"),
+        ({"teacher": "k*sign(h)", "prior": "Label(1/2)"}, "needs numbers"),
         ({"teacher": "logistic", "prior": "2"}, "a single value"),
     ],
 )
 def test_what_is_not_covered_is_refused_by_name(options, cause):
     with pytest.raises(InputError, match=cause):
-        Bayes(**options).solve(alpha=1)
+        Bayes(**options).solve(alpha=1, **{"k": 1} if "k*" in options["teacher"] else {})

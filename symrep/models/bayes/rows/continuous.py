@@ -8,18 +8,21 @@ from symrep.errors import InputError
 from symrep.models.bayes.rows import likelihoods
 from symrep.models.bayes.rows.row import Row, log_evidence_of, omega, t, v
 from symrep.models.regression.rows import h, xi, y, z
-from symrep.symbolic.derived_laws import LocationScale, Mixture, Normal, Transformed, Uniform
+from symrep.symbolic.derived_laws import LocationScale, Normal, Transformed, Uniform
 from symrep.symbolic.functions import (
     Cut,
+    LogAddExp,
     Regimes,
     Where,
     branched,
+    log_of_chance,
 )
 from symrep.symbolic.kinks import kinks, polynomial_degree
 from symrep.symbolic.law_surveys import is_additive
 from symrep.symbolic.laws import Density, Law
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Average, substitute
+from symrep.symbolic.system import prepared
 
 
 class ContinuousRow(Row):
@@ -62,6 +65,12 @@ class ContinuousRow(Row):
         )
 
     @property
+    def _is_mirrored(self) -> bool:
+        """Whether y is h or -h plus one noise. Those are confused near omega = 0, and smoothly so in y."""
+        laws = [law for _, law in likelihoods.continuous_parts(self.law, h)]
+        return len(laws) == 2 and laws[0] == laws[1].subs(h, -h) and laws[0] != laws[1]
+
+    @property
     def _centres(self) -> list[sp.Expr]:
         return [_centre(law) for _, law in likelihoods.continuous_parts(self.law, h)]
 
@@ -74,7 +83,7 @@ class ContinuousRow(Row):
             if isinstance(law, Normal) and _is_linear(law) and h not in chance.free_symbols:
                 spread = sp.sqrt(law.centre.diff(h) ** 2 * v + law.width**2)
                 mean = Average(substitute(body, {y: centre + spread * t}), t)
-                mean = mean if is_plain else self._quickly(mean) * Cut(omega)  # where h and -h are confused
+                mean = self._quickly(mean) * Cut(omega) if self._is_mirrored else mean
                 return chance * Average(substitute(mean, there), xi)
             # Otherwise y's own density is the evidence. It is sharp at the values where the curve stands still.
             own = sp.exp(self._around_its_peaks(chance * likelihoods.density(law, y, h)))
@@ -92,9 +101,18 @@ class ContinuousRow(Row):
     def noise_entropy(self, power: sp.Expr) -> sp.Expr:
         chances, laws = zip(*likelihoods.continuous_parts(self.law, h), strict=True)
         widened = [Normal(law.centre, law.width) if isinstance(law, Normal) else law for law in laws]
-        entropy = self._entropy(Mixture(widened, chances) if widened[1:] else widened[0], power)
+        logarithms = (
+            log_of_chance(chance) + prepared(sp.log(likelihoods.density(law, y, h)))
+            for chance, law in zip(chances, laws, strict=True)
+        )
+        log_likelihood = functools.reduce(LogAddExp, logarithms)
+        given = sp.Add(
+            *(x * Average(-log_likelihood, y, law) for x, law in zip(chances, widened, strict=True))
+        )
+        entropy = Average(substitute(given, {h: sp.sqrt(power) * xi}), xi)
         for chance, law in zip(chances, laws, strict=True):
-            if isinstance(law, LocationScale) and law.centre.has(h) and not (chance * law.scale).has(h):
+            if isinstance(law, LocationScale) and law.centre.has(h) and not law.scale.has(h):
+                chance = chance.subs(h, 1)
                 entropy = Where((chance * law.scale) ** 2, entropy, Where(chance, -sp.oo, entropy))
         return entropy
 

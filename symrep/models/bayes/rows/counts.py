@@ -11,6 +11,7 @@ from symrep.symbolic.derived_laws import components
 from symrep.symbolic.functions import (
     LogAddExp,
     Sigmoid,
+    log_of_chance,
 )
 from symrep.symbolic.laws import Law, Poisson
 from symrep.symbolic.named import differentiate
@@ -52,7 +53,8 @@ class CountRow(Row):
     def noise_entropy(self, power: sp.Expr) -> sp.Expr:
         if self._field_noise:
             return -self.mean(lambda log_evidence, _: log_evidence, power, NO_ERROR * power)
-        return self._quickly(self._entropy(self.law, power))
+        given = Average(-sp.log(self.likelihood), y, self.law)
+        return self._quickly(Average(substitute(given, {h: sp.sqrt(power) * xi}), xi))
 
 
 def _own_evidence(chance: sp.Expr, law: Law) -> tuple[sp.Expr, sp.Expr]:
@@ -65,7 +67,7 @@ def _own_evidence(chance: sp.Expr, law: Law) -> tuple[sp.Expr, sp.Expr]:
     slope, curvature = (substitute(log_likelihood.diff(h, order), {h: peak}) for order in (1, 2))
     # In standard deviations of the field: where the peak is, and how wide, with room for a skewed side.
     middle, width = sp.sqrt(v) * slope, 1 / sp.sqrt(1 - v * curvature / 2)
-    log_likelihood += sp.log(chance if chance.is_positive else chance + NO_WEIGHT)
+    log_likelihood += log_of_chance(chance)
     there = {h: peak + sp.sqrt(v) * width * z}
     posterior = LogIntegral(substitute(log_likelihood, there) + (z**2 - (middle + width * z) ** 2) / 2, z)
     mean_slope = posterior.weighted(substitute(log_likelihood.diff(h), there))

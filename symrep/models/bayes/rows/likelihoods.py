@@ -29,14 +29,15 @@ def relabelled(law: Law, h: sp.Symbol) -> Law:
     a random sign."""
     if isinstance(law, Normal) and law.scale == 0:
         return _undone(law.centre, h)
-    if isinstance(law, Transformed) and not isinstance(law.value, Law):
-        x = law.variable
-        return (
-            Transformed(undone, x, law.law)
-            if (undone := _undone(law.value, x, h)) != as_law(law.value)
-            else law
-        )
-    return law
+    if not isinstance(law, Transformed) or isinstance(law.value, Law):
+        return law
+    x, undone = law.variable, _undone(law.value, law.variable, h)
+    if isinstance(undone, Mixture):
+        return Mixture([Transformed(side.centre, x, law.law) for side in undone.laws])
+    is_rescaled = (
+        not undone.has(h) and polynomial_degree(undone.mean, x) == 1 and undone.mean.diff(x).is_nonzero
+    )
+    return law.law if is_rescaled else Transformed(undone.mean, x, law.law)
 
 
 def _undone(value: sp.Expr, *variables: sp.Symbol) -> Law:
@@ -69,6 +70,8 @@ def listed_chances(law: Law, h: sp.Symbol) -> dict[sp.Expr, sp.Expr] | None:
             return None
         for value, chance in found:
             chances[value] = chances.get(value, sp.S.Zero) + weight * chance
+    if not all(value.is_number for value in chances):
+        raise InputError("bayes needs numbers for the few values of y: which numbers makes no difference")
     return chances
 
 
@@ -98,7 +101,7 @@ def _steps(formula: sp.Expr, h: sp.Symbol) -> list[tuple[sp.Expr, sp.Expr]] | No
                 on_it if low == -sp.oo else Where(h - low, on_it, 0),
             )
         )
-    return stairs if all(value.is_number for value, _ in stairs) else None
+    return stairs
 
 
 def is_count(law: Law) -> bool:
@@ -134,7 +137,7 @@ def continuous_parts(law: Law, h: sp.Symbol) -> Iterator[tuple[sp.Expr, Law]]:
         if isinstance(own, Transformed) and isinstance(own.law, LocationScale) and (line := _line(own)):
             shift, slope = line
             own = own.law.func(*own.law.args[:-2], shift + slope * own.law.centre, abs(slope) * own.law.scale)
-        if _is_point(own) and polynomial_degree(own.centre, h) > 1:
+        if _is_point(own) and polynomial_degree(own.centre, h) > (not weight.has(h)):
             raise _not_covered()
         yield weight, own
 
@@ -167,6 +170,6 @@ def density(law: Law, y: sp.Expr, h: sp.Symbol) -> sp.Expr:
 
 def _not_covered() -> InputError:
     return InputError(
-        "bayes does not cover this teacher: y must have a few values, be a count, have a density given h, "
-        "or be an invertible or even function of such a y or of h"
+        "bayes does not cover this teacher: y must have a few values, between steps whose order is plain; or be a "
+        "count; or have a density given h; or be a chain of invertible functions of such a y, of h, or of their size"
     )

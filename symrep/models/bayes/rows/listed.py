@@ -11,16 +11,17 @@ from symrep.models.regression.rows import h, xi, y, z
 from symrep.symbolic.closed import in_order, point_between, smooth_piece
 from symrep.symbolic.derived_laws import Normal
 from symrep.symbolic.functions import (
-    TINY,
     Chance,
     IsNegative,
     OnFixedRules,
+    SharpOnlyAt,
     Sigmoid,
     Where,
     absolute,
+    log_of_chance,
     rebuilt,
 )
-from symrep.symbolic.kinks import kinks
+from symrep.symbolic.kinks import kinks, polynomial_degree
 from symrep.symbolic.laws import Density, Law
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Average, substitute
@@ -61,10 +62,13 @@ class ListedRow(Row):
         return mean if self._steps else self._quickly(mean)
 
     @property
-    def follows_the_sign(self) -> bool:
-        """Whether the likelier label is plainly the sign of omega."""
+    def lead(self) -> sp.Expr | None:
+        """A line in omega whose sign is plainly the likelier label, if there is one."""
         plus = self._chances[sp.S.One]
-        return plus == Where(h, 1, 0) or (isinstance(plus, Sigmoid) and bool((plus.args[0] / h).is_positive))
+        is_symmetric = isinstance(plus, Sigmoid) or (isinstance(plus, Where) and plus.args[1:] == (1, 0))
+        return (
+            plus.args[0].subs(h, omega) if is_symmetric and polynomial_degree(plus.args[0], h) == 1 else None
+        )
 
     def test_error(self, known: sp.Expr, unknown: sp.Expr) -> sp.Expr:
         """The chance of the less likely label. If the two change places as h changes sign, the corner is at 0."""
@@ -81,10 +85,13 @@ class ListedRow(Row):
         body, unknown, spread = floored(body), unknown + self._field_noise**2, sp.sqrt(known)
         if not (steps := in_order(self._steps)) or steps == [0]:
             return Average(substitute(body, {omega: spread * xi, v: unknown}), xi)
-        body, total = substitute(body, {v: unknown + _NARROWEST_STEP**2}), sp.S.Zero
-        for k, step in enumerate(steps):
-            part = Where(omega - (steps[k - 1] + step) / 2, body, 0) if k else body
-            part = Where((step + steps[k + 1]) / 2 - omega, part, 0) if step != steps[-1] else part
+        unknown += _NARROWEST_STEP**2
+        body, total = substitute(body, {v: unknown}), sp.S.Zero
+        middles = [-sp.oo, *((a + b) / 2 for a, b in itertools.pairwise(steps)), sp.oo]
+        for step, (low, high) in zip(steps, itertools.pairwise(middles), strict=True):
+            part = SharpOnlyAt(body, (omega - step) / sp.sqrt(unknown))
+            part = Where(omega - low, part, 0) if low.is_finite else part
+            part = Where(high - omega, part, 0) if high.is_finite else part
             is_near = _FARTHEST - absolute(step / spread)
             origin, shortfall = Where(is_near, step / spread, 0), Where(is_near, 0, step)
             there = substitute(part, {omega: step - shortfall + spread * xi})
@@ -106,15 +113,15 @@ def _by_steps(chance: sp.Expr) -> sp.Expr:
     found, *others = (
         smooth_piece(chance, h, point_between(*ends)) for ends in itertools.pairwise([-sp.oo, *steps, sp.oo])
     )
-    for step, piece in zip(steps, others, strict=True):
-        found = Where(h - step, piece, found)
+    for step, (before, piece) in zip(steps, itertools.pairwise([found, *others]), strict=True):
+        found = found if piece == before else Where(h - step, piece, found)
     return found
 
 
 def _surprise(chance: sp.Expr) -> sp.Expr:
     if isinstance(chance, Where):
         return rebuilt(chance, [chance.args[0], *map(_surprise, chance.args[1:])])
-    return sp.S.Zero if chance in (0, 1) else -chance * sp.log(chance + TINY)
+    return sp.S.Zero if chance in (0, 1) else -chance * log_of_chance(chance)
 
 
 class SignRow(ListedRow):

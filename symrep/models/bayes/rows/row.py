@@ -9,7 +9,7 @@ import functools
 import sympy as sp
 
 from symrep.models.bayes.coefficient import Quantity
-from symrep.models.regression.rows import h, xi, y, z
+from symrep.models.regression.rows import h, xi, z
 from symrep.symbolic.functions import (
     OnFixedRules,
 )
@@ -59,10 +59,6 @@ class Row:
     def noise_entropy(self, power: sp.Expr) -> sp.Expr:
         """That of y given a true field of this variance. It is not finite if y is continuous and noiseless."""
         raise NotImplementedError
-
-    def _entropy(self, law: Law, power: sp.Expr) -> sp.Expr:
-        given = Average(-sp.log(self.likelihood), y, law)
-        return Average(substitute(given, {h: sp.sqrt(power) * xi}), xi)
 
     def _quickly(self, mean: sp.Expr) -> sp.Expr:
         """For a nest of smooth averages, which adaptive rules would take a hundred times as long over."""
