@@ -202,7 +202,7 @@ def whole_graph() -> None:
         ("regular", Ising(), {"N": 200, "d": 3, "K0": 0.4, "lam": 0.2, "M": [400, 600, 1000]}),
         ("tree", Ising(graph=tree), {"K0": 0.3, "lam": 0.12, "M": [1400, 2000, 3000]}),
     ):
-        table = model.validate(**values, trials=10 * TRIALS)
+        table = model.validate(**values, trials=6 * TRIALS)
         print(name, table[["M", "graph_exact", "graph_exact_sim", "graph_exact_se"]].round(3), sep="\n")
 
 

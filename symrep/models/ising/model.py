@@ -155,7 +155,9 @@ class Ising(Family):
         M = Parameter("M", "number of samples", at_least=1, whole=True, typical=400)
         lam = Parameter("lam", "weight of the l1 penalty", above=0, typical=0.15)
         meaning = "chance that a spin is +1, through fields; the fit then has an unpenalised field"
-        prevalence = Parameter("prevalence", meaning, above=0, below=1, optional=True, typical=0.3)
+        prevalence = Parameter(
+            "prevalence", meaning, at_least=1e-4, at_most=1 - 1e-4, optional=True, typical=0.3
+        )
         if not self.has_own_graph:
             return [N, M, d if self.graph == "regular" else replace(d, default=4), K0, lam, prevalence]
         degrees, labels = self.graph.degrees, tuple(map(str, self.graph.nodes))
