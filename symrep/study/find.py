@@ -255,7 +255,7 @@ class _Search:
             return f"{jump}at {goal.parameter}={fold:.9g}, where its branch folds"
         if f"{low.value:.5g}" == f"{high.value:.5g}":
             folds = " and ".join(dict.fromkeys(f"{x:.9g}" for x in sorted(self._folds)))
-            reason = f", where the starting values begin to lead elsewhere; the branches fold at {folds}"
+            reason = f", where another solution takes over; the branches fold at {folds}"
             return f"{jump}at {goal.parameter}={low.value:.6g}" + reason * bool(folds)
         between = curve.samples[curve.samples.index(low) + 1]
         return f"{jump}between {goal.parameter}={low.value:.6g} and {high.value:.6g}" + (

@@ -122,6 +122,11 @@ def _averaged(feature: Feature, variable: sp.Symbol, law: Law) -> Feature:
     argument, is_sharp, spread = feature
     if variable not in argument.free_symbols | spread.free_symbols:
         return feature
+    if isinstance(
+        law, Finite
+    ):  # a point at which the argument is constant, as a spike's is, would hide the others
+        moving = [x for x in law.points if not substitute(argument, {variable: x}).is_number]
+        law = Finite(moving) if 0 < len(moving) < len(law.points) else law
     if isinstance(law, Finite | Table):
         return Feature(Least(absolute(argument) + spread, variable, law), is_sharp)
     first, second = ({variable: point} for point in _typical(law))

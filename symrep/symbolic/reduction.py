@@ -122,6 +122,10 @@ def _gaussian_mean(term: sp.Expr, z: sp.Symbol) -> sp.Expr:
         return constant * polynomial_mean(body, z, -sp.oo, sp.oo)
     if isinstance(body, sp.exp) and polynomial_degree(exponent := body.args[0], z) == 1:
         return constant * sp.exp(substitute(exponent, {z: sp.S.Zero}) + exponent.diff(z) ** 2 / 2)
+    if isinstance(body, sp.exp) and polynomial_degree(exponent := body.args[0], z) == 2:
+        level, slope, bend = (substitute(exponent.diff(z, order), {z: sp.S.Zero}) for order in range(3))
+        if bend.is_nonpositive and level == 0:  # a level of its own could cancel the peak's
+            return constant * sp.exp(slope**2 / (2 * (1 - bend))) / sp.sqrt(1 - bend)
     # Beyond the first degree, the closed form cancels in the tails.
     gaps = [where.args[0] for where in body.atoms(Where) if z in where.args[0].free_symbols]
     is_straight = all(polynomial_degree(gap, z) == 1 for gap in gaps)

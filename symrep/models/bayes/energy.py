@@ -23,6 +23,7 @@ from symrep.symbolic.law_surveys import finite, root_mean_square
 from symrep.symbolic.nodes import Average
 from symrep.symbolic.system import Condition, System
 
+ERROR_FLOOR = sp.sqrt(NO_ERROR)  # of mse * qh, below which a coefficient is known exactly
 alpha, q, mse, power = sp.symbols("alpha q mse power", positive=True)
 _LARGEST_CONJUGATE = 10**22  # times 1/S**2
 
@@ -104,7 +105,7 @@ def system(teacher: TypedLaw, prior: TypedLaw, follows_edges: bool = False, is_s
     )
     noise_entropy = row.noise_entropy(square)
     # Once the coefficients are known, the rows can tell no more, even if they are noiseless.
-    is_uncertain = coefficient.error * (qh + 1 / square) - sp.sqrt(NO_ERROR)
+    is_uncertain = coefficient.error * (qh + 1 / square) - ERROR_FLOOR
     observables = {
         "prior_variance": variance,
         "is_noiseless": Where(-noise_entropy - 1 / NO_WEIGHT, 1, 0),
@@ -122,8 +123,11 @@ def system(teacher: TypedLaw, prior: TypedLaw, follows_edges: bool = False, is_s
     if follows_edges:
         starts = {mse: variance / 2, q: square - variance / 2, qh: None}
         values[qh] += NO_WEIGHT / square  # which keeps the noise on a coefficient finite
-        # A kernel's qh is only huge at exact recovery, so the one that is reported is another.
-        renamed = {qh: sp.Symbol("conjugate", positive=True)}
+        # With noise, a discrete prior's error underflows but is no edge. Its branch is followed at a floor.
+        values[mse] += ERROR_FLOOR / qh
+        # That floor is not reported, nor the huge qh that a kernel has at exact recovery.
+        renamed = {qh: sp.Symbol("conjugate", positive=True), mse: sp.Symbol("mmse", positive=True)}
+        observables["mse"] = coefficient.error
         observables["qh"] = Where(_LARGEST_CONJUGATE / square - qh, qh, sp.oo)
     return System(
         (free_energy + (square - q - mse) ** 2).xreplace(renamed),

@@ -50,7 +50,7 @@ class Bayes(Planted):
     given_teacher = TEACHER
     noise = NOISE
     given_prior = PRIOR
-    reserved = ("field_variance", "prior_variance", "is_noiseless", "conjugate")
+    reserved = ("field_variance", "prior_variance", "is_noiseless", "conjugate", "mmse")
 
     @functools.cached_property
     def teacher(self) -> Teacher:
@@ -132,6 +132,9 @@ class Bayes(Planted):
         return self._message_passing(self._theories.teacher_at(point)).trial(
             point, rng, is_hard=self._is_hard(*point.items())
         )
+
+    def may_be_binary(self, result: str) -> bool:
+        return False
 
     def counts(self, point: Record) -> list[float]:
         return [point["alpha"] * point["p"]]

@@ -11,6 +11,7 @@ from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.bayes import curve as on_curve
 from symrep.models.bayes.curve import LOG_ALPHA, LOG_QH, MOST_SAMPLES, REFUSALS, SAMPLE_SIZE, SLOPE
+from symrep.models.bayes.energy import ERROR_FLOOR
 from symrep.numeric.state import OUTCOME_COLUMNS
 from symrep.parameters import Columns
 from symrep.tables import records
@@ -105,10 +106,12 @@ def rough_solutions(theory: Theory, points: Columns) -> Columns | None:
             for k in np.flatnonzero((gaps[:-1] < 0) != (gaps[1:] < 0))
         ]
         starts: list[tuple[float, dict[str, float]]] = [(place, {}) for place in passed]
-        starts += [(places[-1], {"mse": 0.0})] * bool(gaps[-1] < 0 or slopes[-1] < 0.25)
+        starts += [(places[-1], {"mmse": 0.0})] * bool(gaps[-1] < 0 or slopes[-1] < 0.25)
         starts += [(places[0], {"q": 0.0})] * bool(slopes[0] < 0.25)
         for place, edge in starts:
-            found.append(point | theory.evaluate(point | {"qh": math.exp(place)}, level=0).unknowns | edge)
+            unknowns = theory.evaluate(point | {"qh": math.exp(place)}, level=0).unknowns
+            floored = unknowns["mse"] + float(ERROR_FLOOR) / unknowns["qh"]
+            found.append(point | unknowns | {"mmse": floored} | edge)
     return {name: np.array([row[name] for row in found]) for name in found[0]} if found else None
 
 

@@ -41,6 +41,10 @@ def test_the_hard_phase_of_sparse_regression():
     )
 
 
+def test_the_printed_equations_hold_where_the_posterior_is_a_narrow_spike():
+    assert SPARSE.check(SPARSE.derive(), alpha=0.19, **SPARSE_POINT)["holds"].all()
+
+
 def test_points_beside_a_fold_are_on_the_right_side_of_it():
     solved = SPARSE.sweep(alpha=0.20787168177 * np.array([1 - 1e-7, 1 + 1e-7]), **SPARSE_POINT)
     assert solved.mse_amp[0] > 0.01 and solved.mse_amp[1] == solved.mse[1] < 1e-4
