@@ -74,15 +74,19 @@ def fit_ising(
     spins, names, notes = table.spins().T, np.array(table.names, object), list(table.notes)
     if ups := [table.spell(name, table.column(name).max()) for name in table.labels]:
         notes.append(f"Read as +1: {listed(dict.fromkeys(ups))}.")
-    varies = spins.min(axis=1) < spins.max(axis=1)
-    if varies.sum() < 2:
-        raise InputError(f"a graph needs two columns that vary, but {listed(names[~varies])} never change")
-    if not varies.all():
-        notes.append(f"Left isolated, for never changing: {listed(names[~varies])}.")
-        spins = spins[varies]
+    is_fitted = spins.min(axis=1) < spins.max(axis=1)
+    if is_fitted.sum() < 2:
+        raise InputError(f"a graph needs two columns that vary, but {listed(names[~is_fitted])} never change")
+    if not is_fitted.all():
+        notes.append(f"Left isolated, for never changing: {listed(names[~is_fitted])}.")
+    if lam is None:
+        is_fitted, repeats = _without_repeats(spins, names, is_fitted)
+        notes += repeats
+    if not is_fitted.all():
+        spins = spins[is_fitted]
 
     regressions = Neighbourhoods(spins, formula, values, fields)
-    notes += _column_warnings(regressions, names[varies])
+    notes += _column_warnings(regressions, names[is_fitted])
     if lam is None:
         from symrep.inference.ising.default import fit_by_default
 
@@ -91,30 +95,58 @@ def fit_ising(
             notes.append(
                 "The columns show no more dependence than chance, so lam is just high enough for no edges."
             )
-        penalties = _widened(penalties, varies, np.inf)
+        penalties = _widened(penalties, is_fitted, np.inf)
     else:
-        estimate = regressions.fit(lam) if lam > 0 else _fit_unpenalised(regressions, names[varies])
+        estimate = regressions.fit(lam) if lam > 0 else _fit_unpenalised(regressions, names[is_fitted])
         selector, penalties, expected = Selector(lam, rule), None, None
 
     a, b = selected_pairs(estimate.couplings, rule)
-    notes += _separation_warning(regressions, names[varies], a, b)
+    notes += _separation_warning(regressions, names[is_fitted], a, b)
     resampled = None
     if bootstrap:
         resampled = resample(regressions, selector, a, b, int(bootstrap))
-        resampled = resampled._replace(selected=_widened(resampled.selected, varies, 0.0))
+        resampled = resampled._replace(selected=_widened(resampled.selected, is_fitted, 0.0))
     offsets = np.full(len(names), np.nan)
-    offsets[varies] = estimate.fields
+    offsets[is_fitted] = estimate.fields
     refit = functools.partial(unshrunken_couplings, regressions.spins, regressions.has_fields, a, b)
-    found = (_widened(estimate.couplings, varies, 0.0), offsets if fields else None, expected, notes, refit)
+    found = (
+        _widened(estimate.couplings, is_fitted, 0.0),
+        offsets if fields else None,
+        expected,
+        notes,
+        refit,
+    )
     return IsingFit(table.names, regressions.samples, formula.text, rule, lam, *found, penalties, resampled)
 
 
-def _widened(matrix: np.ndarray, varies: np.ndarray, filling: float) -> np.ndarray:
-    """With rows and columns for the spins that never change."""
-    if varies.all():
+def _without_repeats(
+    spins: np.ndarray, names: np.ndarray, is_fitted: np.ndarray
+) -> tuple[np.ndarray, list[str]]:
+    """The spins to fit, and a note. A copy predicts its original without fail, which hides the edges of both."""
+    firsts: dict[bytes, int] = {}
+    original = {
+        k: firsts.setdefault(np.packbits(spins[k] == spins[k, 0]).tobytes(), k)
+        for k in np.flatnonzero(is_fitted).tolist()
+    }
+    copies = [k for k, first in original.items() if k != first]
+    if not copies or len(firsts) < 2:
+        return is_fitted, []
+    pairs = listed(
+        [
+            f"{names[k]} = {'-' * int(spins[k, 0] != spins[original[k], 0])}{names[original[k]]}"
+            for k in copies
+        ]
+    )
+    originals = np.isin(np.arange(len(is_fitted)), list(firsts.values()))
+    return originals, [f"Left isolated, for repeating or mirroring an earlier column: {pairs}."]
+
+
+def _widened(matrix: np.ndarray, is_fitted: np.ndarray, filling: float) -> np.ndarray:
+    """With rows and columns for the spins that were left isolated."""
+    if is_fitted.all():
         return matrix
-    wide = np.full((len(varies), len(varies)), filling)
-    wide[np.ix_(varies, varies)] = matrix
+    wide = np.full((len(is_fitted), len(is_fitted)), filling)
+    wide[np.ix_(is_fitted, is_fitted)] = matrix
     return wide
 
 
@@ -138,7 +170,7 @@ def _column_warnings(regressions: Neighbourhoods, names: np.ndarray) -> list[str
     alike = np.abs(regressions.gram[:N, :N]) == 1
     if np.count_nonzero(alike) > N:
         copies = listed(names[alike.sum(axis=1) > 1])
-        notes.append(f"Each of {copies} repeats or mirrors another column: which gets an edge is arbitrary.")
+        notes.append(f"Each of {copies} repeats or mirrors another column, which can hide its other edges.")
     lopsided = np.zeros(N, bool) if regressions.has_fields else np.abs(regressions.means) > 5 / np.sqrt(M)
     if lopsided.any():
         notes.append(

@@ -240,3 +240,12 @@ def test_the_default_is_optimal_under_penalties_that_follow_the_noise(loss):
     # Both losses have their best field at atanh(mean) when there are no couplings.
     noise = np.outer((slope(spins * np.arctanh(spins.mean(axis=0))) * spins).std(axis=0), spins.std(axis=0))
     assert fit.penalties[on] == pytest.approx(fit.lam * noise[on])
+
+
+@pytest.mark.parametrize("is_mirrored", [False, True])
+def test_a_repeated_column_does_not_hide_the_edges_of_its_original(is_mirrored):
+    rng = np.random.default_rng(0)
+    chain = np.logical_xor.accumulate(rng.random((1000, 5)) < [0.5, 0.3, 0.3, 0.3, 0.3], axis=1)
+    fit = fit_ising(np.column_stack([chain, chain[:, 2] ^ is_mirrored]))
+    assert set(fit.edges["a"] + fit.edges["b"]) == {"x1x2", "x2x3", "x3x4", "x4x5"}
+    assert f"x6 = {'-' * is_mirrored}x3" in fit.notes[0]
