@@ -159,6 +159,10 @@ def _transformed(value: Law, x: sp.Symbol, inner: Law, h: sp.Symbol | None) -> L
         slope = abs(slope) if h in slope.free_symbols else slope  # whose sign changes from row to row
         centre, scale = value.centre.subs(x, inner.centre), slope * inner.scale
         return inner.func(*inner.args[:-2], centre, -scale if scale.could_extract_minus_sign() else scale)
+    is_noisy_label = h and isinstance(value, Label) and isinstance(inner, Normal)
+    if is_noisy_label and h not in sp.Tuple(value, inner.centre - h, inner.scale).free_symbols:
+        # So that sign(Normal(h, s)) takes the form of sign(h + Normal(0, s)).
+        value, inner = substitute(value, {x: x + inner.centre}), Normal(0, inner.scale)
     if h and isinstance(inner, Normal) and h not in (seen := substitute(value, {x: x - h})).free_symbols:
         value, inner = seen, Normal(inner.centre + h, inner.scale)  # the noise is on h itself
     elif isinstance(value, Label) and (chance := _chance_of_passing(value.args[0], x, inner)) is not None:

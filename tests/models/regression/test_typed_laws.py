@@ -249,3 +249,9 @@ def test_a_law_is_binary_if_its_draws_are(text, values):
 def test_an_observed_mean_that_does_not_exist():
     with pytest.raises(UnsolvedError, match="no finite mean of log"):
         GLM(observe="z=log(b)").solve(alpha=2, S=1, sigma=1, lam=1)
+
+
+@pytest.mark.parametrize("shift", ["0", "0.4"])
+def test_a_noisy_sign_is_one_law_however_it_is_typed(shift):
+    inside, outside = f"sign(Normal(h - {shift}, s))", f"sign(h - {shift} + Normal(0, s))"
+    assert GLM(teacher=inside).teacher.law.law == GLM(teacher=outside).teacher.law.law
