@@ -11,7 +11,6 @@ from symrep.errors import InputError
 from symrep.export.screening import Screen
 from symrep.models.bayes import curve as on_curve
 from symrep.models.bayes.curve import LOG_ALPHA, LOG_QH, MOST_SAMPLES, REFUSALS, SAMPLE_SIZE, SLOPE
-from symrep.models.bayes.energy import ERROR_FLOOR
 from symrep.numeric.state import OUTCOME_COLUMNS
 from symrep.parameters import Columns
 from symrep.tables import records
@@ -89,6 +88,8 @@ def _along_alpha(theory: Theory, points: Columns) -> dict[str, Any]:
 
 def rough_solutions(theory: Theory, points: Columns) -> Columns | None:
     """Each place where a point's curve passes its alpha, and each end of the curve that is an edge."""
+    from symrep.models.bayes.energy import ERROR_FLOOR  # which loads SymPy
+
     found = []
     for point in records.rows(dict(points)):
         _, samples = _scanned(
