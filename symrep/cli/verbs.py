@@ -13,7 +13,7 @@ from symrep.parameters import unknown
 from symrep.study.campaigns.plan import BUDGET, TRIALS, Plan
 from symrep.study.campaigns.provenance import provenance
 from symrep.study.distributions import point as laws
-from symrep.study.find import found_names
+from symrep.study.goal import found_names
 from symrep.study.model import CHECK_TOLERANCE, Model
 from symrep.study.solve import Settings
 from symrep.study.trace import traced_span, traces

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import compress, pairwise, takewhile
-from typing import Any, NamedTuple, Protocol
+from itertools import compress, pairwise
+from typing import Any
 
 import numpy as np
 
 from symrep.errors import InputError, UnsolvedError
-from symrep.parameters import Columns, Parameter, Record, grid, one_number, size, unknown
+from symrep.parameters import Columns, Record, grid, size
 from symrep.study import search
 from symrep.study.branches.dominance import Dominance
 from symrep.study.branches.events import FOLD, ONSET
 from symrep.study.branches.follower import Span
 from symrep.study.curve import Axis, Curve, PointSolver, Sample, axes
 from symrep.study.descent import descend
+from symrep.study.goal import Goal, Searchable
+from symrep.study.plateaus import Nearness, edge_beside_a_gap
 from symrep.study.progress import progress
-from symrep.study.solutions import LABELS, Branching, labelled
+from symrep.study.solutions import LABELS, labelled
 from symrep.study.solve import Settings, parameter_columns, tabulated
 from symrep.study.trace import branch_columns, chart
 from symrep.tables import records
@@ -27,77 +28,6 @@ from symrep.theory import TOLERANCE
 
 _EFFORT = 2e4  # runs of the kernel, for the trace that guides a search
 _MOST_CYCLES = 12
-_EDGE_RESOLUTION = 1e-7  # of a plateau beside unsolved points, each of which is slow to try
-
-
-class Goal(NamedTuple):
-    parameters: list[str]
-    result: str
-    target: float  # -inf to minimise, inf to maximise
-
-    @classmethod
-    def checked(
-        cls, model: Branching, find: Any, where: Any, minimize: str | None, maximize: str | None
-    ) -> Goal:
-        if find is None or sum(goal is not None for goal in (where, minimize, maximize)) != 1:
-            raise InputError("find needs a parameter and exactly one of where, minimize and maximize")
-        names = found_names(find)
-        for name in names:
-            if name not in model.parameters:
-                raise InputError(unknown("parameter", name, model.parameters))
-            if names.count(name) > 1:
-                raise InputError(f"find names {name} twice")
-        if where is None:
-            result, target = str(minimize or maximize), math.inf if minimize is None else -math.inf
-        else:
-            if len(names) > 1:
-                raise InputError(
-                    "one target fixes one parameter: several can be found only with minimize or maximize"
-                )
-            pairs = list(where.items()) if isinstance(where, Mapping) else [str(where).split("=")]
-            if len(pairs) != 1 or len(pairs[0]) != 2:
-                raise InputError(f"where takes one RESULT=VALUE, not {where}")
-            result = str(pairs[0][0]).strip()
-            target = one_number(Parameter(f"the target of {result}"), pairs[0][1])
-        if result not in (known := [*model.results, "free_energy"]):
-            raise InputError(unknown("result", result, known))
-        return cls(names, result, target)
-
-    @property
-    def parameter(self) -> str:
-        [name] = self.parameters
-        return name
-
-    @property
-    def sign(self) -> int:
-        """What makes an optimum a minimum."""
-        return 1 if self.target < 0 else -1
-
-
-def _edge_beside_a_gap(curve: Curve, target: float) -> Sample | None:
-    """The first sample at the target, or the last of a plateau that reaches down to where the scan merely stopped."""
-    plateau = list(takewhile(lambda sample: sample.result == target, curve.samples))
-    if plateau and not curve.is_end(plateau[0]) and len(plateau) < len(curve.solved):
-        inside, outside = plateau[-1], curve.samples[len(plateau)]
-        while not curve.are_adjacent(inside, outside, _EDGE_RESOLUTION):
-            middle = curve.split(inside, outside)
-            inside, outside = (middle, outside) if middle.result == target else (inside, middle)
-        return inside
-    return next((sample for sample in curve.solved if sample.result == target), None)
-
-
-def found_names(find: Any) -> list[str]:
-    """The parameters to search for, given as "a,b" or as a list."""
-    return [
-        str(name).strip()
-        for name in (find if isinstance(find, list | tuple) and find else str(find).split(","))
-    ]
-
-
-class Searchable(Branching, Protocol):
-    def nearness(self, point: Record, result: str, target: float) -> float | None: ...
-
-    def for_search(self, result: str) -> Searchable: ...
 
 
 def findings(
@@ -162,7 +92,7 @@ class _Search:
 
     def _known_edge(self, goal: Goal, point: Columns, ranges: list[Axis]) -> Record | None:
         """Of a plateau at the target, if the model can tell its nearness to that."""
-        name, nearness = goal.parameter, _Nearness(self._model, goal)
+        name, nearness = goal.parameter, Nearness(self._model, goal)
         if nearness.at(records.rows(point)[0]) is None:
             return None
         self._solvers.append(solver := PointSolver(self._model, point, name, self._settings))
@@ -227,7 +157,7 @@ class _Search:
                 if curve.axis.whole or abs(near.result - goal.target) <= slack:
                     return near.record
         for curve in seen:
-            if edge := _edge_beside_a_gap(curve, goal.target):
+            if edge := edge_beside_a_gap(curve, goal.target):
                 return self._onset_before(goal, curve, edge) or edge.record
         jumps = [self._jump(goal, curve, *pair) for curve in seen for pair in pairwise(curve.solved)]
         has_gaps = any(len(curve.solved) < len(curve.samples) for curve in seen)
@@ -310,20 +240,6 @@ class _Search:
                 f"no optimum of {goal.result} was found: it is still improving after {_MOST_CYCLES} rounds"
             )
         )
-
-
-class _Nearness:
-    """A model whose one result is another's nearness to a plateau."""
-
-    def __init__(self, model: Searchable, goal: Goal) -> None:
-        self.parameters, self.results = model.parameters, {goal.result: ""}
-        self.check_points, self.expand = model.check_points, model.expand
-        self.at = functools.partial(model.nearness, result=goal.result, target=goal.target)
-
-    def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
-        ratios = np.array([self.at(point) for point in records.rows(points)], dtype=float)
-        columns = dict.fromkeys([*self.results, "free_energy", "residual", "error"], ratios)
-        return columns | {"status": ["ok"] * len(ratios)}
 
 
 def _is_better(goal: Goal, record: Record, other: Record) -> bool:

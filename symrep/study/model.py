@@ -18,7 +18,8 @@ from symrep.study.branches.follower import Span
 from symrep.study.campaigns.plan import TRIALS, Plan
 from symrep.study.campaigns.simulable import Guarded, Simulator, is_built_in
 from symrep.study.declaration import Declaration
-from symrep.study.find import Goal, findings, found_names
+from symrep.study.find import findings
+from symrep.study.goal import Goal, found_names
 from symrep.study.solutions import every_solution, labelled
 from symrep.study.solve import Settings
 from symrep.study.trace import traced_span, traces
