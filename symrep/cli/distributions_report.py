@@ -45,8 +45,7 @@ def _rows(found: Distributions) -> list[Record]:
     rows = []
     for name, law in found.items():
         x = law.grid.x
-        is_left = np.append(np.diff(x) == 0, False)
-        masses = np.where(is_left, 0.0, [law.atoms.get(place, 0.0) for place in x])
+        masses = np.where(law.grid.are_left_limits, 0.0, [law.atoms.get(place, 0.0) for place in x])
         table = {"quantity": [name] * len(x), **law.grid._asdict(), "mass": masses}
         rows += records.rows(table | _simulated_cdf(law))
     return rows
@@ -92,5 +91,4 @@ def _simulated_cdf(law: Distribution) -> dict[str, np.ndarray]:
     if not law.simulated:
         return {}
     x = law.grid.x
-    is_left = np.append(np.diff(x) == 0, False)
-    return {"cdf_sim": law.simulated.cdf(np.where(is_left, np.nextafter(x, -np.inf), x))}
+    return {"cdf_sim": law.simulated.cdf(np.where(law.grid.are_left_limits, np.nextafter(x, -np.inf), x))}

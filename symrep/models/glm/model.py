@@ -24,7 +24,16 @@ from symrep.models.regression.finite_size import nearby_alphas
 from symrep.models.regression.population import Population
 from symrep.models.regression.sampled.theory import SampledTheory
 from symrep.models.regression.teacher import CLASSES, NOISES, TEACHERS, Teacher, short_form
-from symrep.parameters import LIMIT, Columns, Parameter, Record, as_number, holds_limit, refuse_collisions
+from symrep.parameters import (
+    LIMIT,
+    Columns,
+    Parameter,
+    Record,
+    as_number,
+    distinct_points,
+    holds_limit,
+    refuse_collisions,
+)
 from symrep.study.declaration import Declaration
 from symrep.study.distributions.quantity import Quantity
 from symrep.study.solve import Settings
@@ -218,7 +227,7 @@ class GLM(Choices):
         if self.activation:
             check_features(self.activation, self.penalty, points)
         if self.spectrum[0] != self.spectrum[-1] or self.activation:
-            given = records.rows({name: points[name] for name in self.penalty.parameters}) or [{}]
+            given = distinct_points(points, self.penalty.parameters)
             if any(self.penalty.traits(values).ridge_curvature is None for values in given):
                 raise InputError(NEEDS_RIDGE) if self.activation else self.needs_ridge()
 

@@ -2,7 +2,7 @@
 
 import copy
 import functools
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from symrep.models.ising.allowance import allowance, scales
 from symrep.models.ising.graphs import bethe, families
 from symrep.models.ising.graphs.files import read_graph
 from symrep.models.ising.losses import CORNER, LOSSES, check_loss, margin_loss, screen
-from symrep.parameters import Columns, Parameter, Record, size
+from symrep.parameters import Columns, Parameter, Record, distinct_points, size
 from symrep.study.family import Family
 from symrep.study.options import Option
 from symrep.study.solve import Settings
@@ -169,9 +169,11 @@ class Ising(Family):
         return [N, M, *if_regular, K0, lam, prevalence, node]
 
     def check_points(self, points: Columns) -> None:
-        for values in _distinct(points, self.loss.parameters):
+        for values in distinct_points(points, self.loss.parameters):
             check_loss(self.loss, values)
-        for point in _distinct(points, [name for name in ("N", "d", "K0", "prevalence") if name in points]):
+        for point in distinct_points(
+            points, [name for name in ("N", "d", "K0", "prevalence") if name in points]
+        ):
             self._check_graph(point)
 
     def _check_graph(self, point: Mapping[str, float]) -> None:
@@ -198,7 +200,7 @@ class Ising(Family):
             self._check_alike()
         if self.level == "asymptotic" and (self.has_own_graph or points["d"].min() < 2):
             raise InputError(_NOT_ALIKE)
-        if any(self.loss.traits(values).corners for values in _distinct(points, self.loss.parameters)):
+        if any(self.loss.traits(values).corners for values in distinct_points(points, self.loss.parameters)):
             raise InputError(
                 "with fields or a prevalence, the theory takes no loss with a corner, on which the fitted field "
                 "comes to rest: round the corner, as Max(0, 1 - y)**2 rounds the hinge's"
@@ -320,11 +322,6 @@ class Ising(Family):
 def _asymptotic_theories(loss: Formula) -> dict[bool, Theory]:
     """By whether the spectrum is a table, as it is for a given graph, and for the regular one at d = 1."""
     return {tabulated: Theory.of(Ising.system, loss, tabulated, False) for tabulated in (False, True)}
-
-
-def _distinct(points: Columns, names: Sequence[str]) -> Iterator[dict[str, float]]:
-    for values in dict.fromkeys(zip(*(points[name].tolist() for name in names), strict=True)) or [()]:
-        yield dict(zip(names, values, strict=True))
 
 
 def shipped() -> dict[str, Any]:

@@ -30,6 +30,10 @@ class Grid(NamedTuple):
     density: np.ndarray
     cdf: np.ndarray
 
+    @property
+    def are_left_limits(self) -> np.ndarray:
+        return np.append(np.diff(self.x) == 0, False)
+
 
 def resolved(function: DistributionFunction, quantity: Quantity) -> Grid:
     nodes, tail = _first_nodes(function, quantity.breaks, quantity.tail), quantity.tail
