@@ -41,6 +41,7 @@ class Parameter:
     typical: float | None = None  # where a search for this parameter starts
     labels: tuple[str, ...] = ()  # what users read and write for the values 0, 1, 2, ...
     takes_limit: bool = False  # may be `LIMIT`, which the model must then tell by `FROM_ABOVE`
+    stand_in: str | None = None  # another parameter: if that is given, this one may be left out
 
     def allows(self, value: float) -> bool:
         return self.above < value < self.below and self.at_least <= value <= self.at_most
@@ -164,7 +165,9 @@ def grid(parameters: Mapping[str, Parameter], values: Mapping[str, Any], simulat
         if name in read or parameter.default is not None:
             read.setdefault(name, parameter.default)
             names.append(name)
-        elif not parameter.optional and (simulating or not parameter.simulation):
+        elif parameter.optional or parameter.stand_in in read:
+            continue
+        elif simulating or not parameter.simulation:
             missing.append(f"{name} ({parameter.meaning})" if parameter.meaning else name)
     if missing:
         raise InputError(f"missing parameter{'s' * (len(missing) > 1)}: {', '.join(missing)}")

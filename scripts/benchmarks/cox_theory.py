@@ -27,3 +27,7 @@ def cases() -> Iterator[Case]:
     for hazard in ("exact", "variational"):
         curve = functools.partial(Cox(hazard=hazard).tabulate, zeta=0.5, S=1, eta="0.01:3:50:log")
         yield Case(f"Cox, {hazard} hazard: 50-point curve", curve)
+    study = {"p": 60, "S": 1, "eta": 0.3, "t_end": 1, "effect": 0.25}
+    yield Case(
+        "Cox, the least N for a power", functools.partial(Cox().find, "N", where={"power": 0.8}, **study)
+    )

@@ -99,6 +99,12 @@ class Declaration:
         """
         return None
 
+    # The results whose target is a least value. For a whole number, `find` stays on the side that reaches it.
+    floors: Collection[str] = ()
+
+    def check_search(self, sought: Sequence[str], result: str, given: Collection[str]) -> None:
+        """Raise InputError if `find` cannot follow this result along these parameters, with the others `given`."""
+
     def for_search(self, result: str) -> Self:
         """The model that `find` solves while it follows this result. A sampled theory may skimp on the others."""
         return self

@@ -18,7 +18,7 @@ from symrep.study.branches.follower import Span
 from symrep.study.curve import Axis, Curve, PointSolver, Sample, axes
 from symrep.study.descent import descend
 from symrep.study.goal import Goal, Searchable
-from symrep.study.plateaus import Nearness, edge_beside_a_gap
+from symrep.study.plateaus import Nearness, edge_above_a_floor, edge_beside_a_gap
 from symrep.study.progress import progress
 from symrep.study.solutions import LABELS, labelled
 from symrep.study.solve import Settings, parameter_columns, tabulated
@@ -34,6 +34,7 @@ def findings(
     model: Searchable, goal: Goal, values: Mapping[str, Any], settings: Settings
 ) -> records.ResultColumns:
     """A solved point for each combination of the other parameters."""
+    model.check_search(goal.parameters, goal.result, [name for name, x in values.items() if x is not None])
     model, ranges = model.for_search(goal.result), {}
     for name in goal.parameters:
         parameter, given = model.parameters[name], values.get(name)
@@ -154,6 +155,8 @@ class _Search:
                 if onset := self._onset_before(goal, curve, near):
                     return onset
                 slack = 1e-6 * (abs(goal.target) or 1) + 3 * max(near.noise, far.noise)
+                if curve.axis.whole and goal.result in self._model.floors:
+                    return edge_above_a_floor(curve, goal.target, near, far).record
                 if curve.axis.whole or abs(near.result - goal.target) <= slack:
                     return near.record
         for curve in seen:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from symrep.errors import InputError
@@ -64,6 +64,10 @@ def found_names(find: Any) -> list[str]:
 
 
 class Searchable(Branching, Protocol):
+    floors: Collection[str]
+
+    def check_search(self, sought: Sequence[str], result: str, given: Collection[str]) -> None: ...
+
     def nearness(self, point: Record, result: str, target: float) -> float | None: ...
 
     def for_search(self, result: str) -> Searchable: ...

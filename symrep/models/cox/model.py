@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import functools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,11 +15,11 @@ import numpy as np
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError
 from symrep.export.screening import Screen
-from symrep.models.cox import correlated
+from symrep.models.cox import correlated, planning
 from symrep.models.cox.functional import ROW_KERNEL, Functional
 from symrep.models.cox.laws import NO_CENSORING, compiled_laws
 from symrep.models.cox.refusals import BEFORE_SOLVING, SINGULAR_COVARIANCE, TOO_FEW_ROWS
-from symrep.models.cox.residuals import residual
+from symrep.models.cox.residuals import residual, theory_point
 from symrep.models.cox.screen import exact_screen, variational_screen
 from symrep.models.regression.family import COVARIANCE, SPECTRUM, Regression
 from symrep.models.regression.planted import PRIOR
@@ -104,6 +106,9 @@ class Cox(Regression):
 
     reserved = ("active", "z", "z0", "log_k")
     headline = ("mse", "slope")
+    plotted = ("power", *Regression.plotted)
+    floors = ("power",)
+    is_stated_with_power = False
 
     @staticmethod
     def system(hazard: str, penalty: Formula, population: Population, outcome: Outcome | None) -> System:
@@ -125,6 +130,23 @@ class Cox(Regression):
         return Functional(self.penalty, self.population, self.outcome, is_straight=not self.is_exact)
 
     @functools.cached_property
+    def _ridge(self) -> Functional:
+        """The theory of the refits that `fit cox` makes."""
+        return Functional(Formula(RIDGE, "b"), Population(), self.outcome, is_straight=False)
+
+    @functools.cached_property
+    def _plans(self) -> bool:
+        """Whether N, effect and power are a study's. A user's formula or law may have its own use for those names."""
+        own = {*self.penalty.parameters, *compiled_laws(self.outcome).parameters}
+        return own.union(x.name for x in self.population.parameters).isdisjoint({"N", "effect", "power"})
+
+    def _with_zeta(self, point: Mapping[str, Any]) -> dict[str, Any]:
+        return planning.with_zeta(point) if self._plans else dict(point)
+
+    def _has_effect(self, names: Collection[str]) -> bool:
+        return "effect" in names and self._plans
+
+    @functools.cached_property
     def _sampled(self) -> SampledTheory:
         return self.sampled_theory(correlated.rows(self.outcome, not self.is_exact), self.penalty, {})
 
@@ -138,13 +160,17 @@ class Cox(Regression):
         usual += [
             signed(x, "a parameter of the outcome's law", of_laws[x]) for x in of_laws if x not in described
         ]
+        if self._plans:
+            usual = [replace(x, stand_in="N") if x.name == "zeta" else x for x in usual]
+            usual += planning.PARAMETERS
         return self.with_laws(usual, {self.population.prior: self.population.parameters})
 
     @functools.cached_property
     def reports(self) -> dict[str, str]:
         absent = ("k", "rho") * self.is_exact + RATES * (not self.penalty.is_kinked)
         absent += ("nonzero", "fdp") * (not self.covariance)
-        return self.size_result | {name: meaning for name, meaning in _RESULTS.items() if name not in absent}
+        usual = {name: meaning for name, meaning in _RESULTS.items() if name not in absent}
+        return (planning.RESULTS if self._plans else {}) | self.size_result | usual
 
     @property
     def is_exact(self) -> bool:
@@ -153,6 +179,11 @@ class Cox(Regression):
     @functools.cached_property
     def _selects(self) -> bool:
         return self.penalty.traits(self.typical_penalty).selects
+
+    def points(self, values: Mapping[str, Any], simulating: bool = False) -> Columns:
+        """A simulation is at a given zeta, so that its verdict can raise p and leave the theory as it is."""
+        points = super().points(values, simulating)
+        return self._with_zeta(points) if simulating else points
 
     def check_points(self, points: Columns) -> None:
         super().check_points(points)
@@ -165,15 +196,36 @@ class Cox(Regression):
             self.penalty.traits(x).ridge_curvature is None for x in self.penalty_values(points)
         ):
             raise self.needs_ridge()
+        if self._plans:
+            planning.check_sizes(points)
+        if self._has_effect(points):
+            self._check_options_for_power()
+            planning.ridge_strengths(points, self.penalty)
+            planning.check_effect(points, self.population)
+            planning.check_proportional_hazards(points, compiled_laws(self.outcome))
+
+    def _check_options_for_power(self) -> None:
+        if self.has_spectrum:
+            raise InputError(planning.NEEDS_INDEPENDENT_COLUMNS)
+        if not self.is_exact:
+            raise InputError("the power needs the exact hazard, which is what fit cox estimates")
+
+    def check_search(self, sought: Sequence[str], result: str, given: Collection[str]) -> None:
+        if self._plans:
+            planning.check_search({*sought}, result, {*sought, *given})
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
+        points, has_effect = self._with_zeta(points), self._has_effect(points)
+        results = [name for name in self.results if name not in planning.RESULTS]
         if self.covariance:
             absent = RATES * (not self._selects) + ("Lambda0", "Lambda") * ("t" not in points)
-            results = [name for name in self.results if name not in absent]
+            results = [name for name in results if name not in absent]
             return self._sampled.predict(points, settings, results, self._complete)
-        names = [*self.results, "log_k", "log_Lambda", "free_energy", "residual", "error"]
+        names = [*results, "log_k", "log_Lambda", "free_energy", "residual", "error"]
         table: dict[str, Any] = dict(zip(names, np.full((len(names), size(points)), np.nan), strict=True))
         status = self._obstacles(points)
+        if has_effect:
+            status = np.where(status == "", planning.obstacles(points), status)
 
         def fill(rows: np.ndarray, theory: Theory, start: Mapping[str, float]) -> None:
             solved = theory.solve({name: x[rows] for name, x in points.items()}, self.tables, start)
@@ -191,6 +243,10 @@ class Cox(Regression):
         if (rows := feasible & (status != "ok")).any():
             fill(rows, self.functional, start)
         self._complete(table, points)
+        if has_effect:
+            planning.add_power(
+                table, status, points, planning.ridge_strengths(points, self.penalty), self._ridge
+            )
         return table | {"status": status.tolist()}
 
     def is_convex(self, points: Columns) -> bool:
@@ -235,6 +291,7 @@ class Cox(Regression):
 
     def quantities(self, record: Record) -> Mapping[str, Quantity]:
         function, sampled = "symrep.models.cox.chances:of_coefficient", self.covariance and self._sampled
+        record = self._with_zeta(record)
         found = {"coefficient": coefficient(function, self.penalty, self.population, record, sampled)}
         return found if sampled else found | {"residual": residual(self, compiled_laws(self.outcome), record)}
 
@@ -268,6 +325,16 @@ class Cox(Regression):
     def may_be_binary(self, result: str) -> bool:
         return False
 
+    def remarks(self, record: Record) -> Sequence[str]:
+        is_simulated = "residual" not in record or "agrees" in record
+        if is_simulated and self._has_effect(record):
+            return ["The power is not simulated here, and no other result depends on effect."]
+        return ()
+
+    def check_exportable(self, values: Mapping[str, Any]) -> None:
+        if self._plans and any(values.get(x.name) is not None for x in planning.PARAMETERS):
+            raise InputError("an exported solver takes zeta, and gives no power: use solve for N and effect")
+
     def screen(self) -> Screen:
         self.refuse_export()
         if not self.is_exact:
@@ -285,9 +352,21 @@ class Cox(Regression):
 
     @property
     def stated_system(self) -> System:
-        from symrep.models.cox import energy
+        from symrep.models.cox import detection, energy
 
-        return energy.stated_system(self.hazard, self.penalty, self.population, self.outcome, self.covariance)
+        stated = energy.stated_system(
+            self.hazard, self.penalty, self.population, self.outcome, self.covariance
+        )
+        return detection.with_power(stated) if self.is_stated_with_power else stated
+
+    def stated_at(self, values: Mapping[str, Any]) -> Cox:
+        if not self._has_effect([name for name, given in values.items() if given is not None]):
+            return self
+        self._check_options_for_power()
+        planning.ridge_strengths({x: np.array([y]) for x, y in self.typical_penalty.items()}, self.penalty)
+        stated = copy.copy(self)
+        stated.is_stated_with_power = True
+        return stated
 
     @property
     def printed_system(self) -> System:
@@ -300,9 +379,14 @@ class Cox(Regression):
         return steps(self.hazard, self.penalty, self.population, self.outcome)
 
     def portrait(self, point: Record) -> Figure:
-        from symrep.models.cox.portrait import portrait
+        from symrep.models.cox.portrait import portrait, power_curve
 
-        given = {name: value for name, value in point.items() if name not in ("t", "p")}
+        if self._has_effect(point):
+            self.solve(**point)  # which raises its refusal, if there is one
+            return power_curve(
+                self.tabulate, {x: y for x, y in point.items() if y != self.parameters[x].default}
+            )
+        given = theory_point(self.parameters, self._with_zeta(point))
         solved = self.solve(**given)  # which raises its refusal, if there is one
         values = {name: column[0] for name, column in self.points(given).items()}
         alike = self.uncorrelated((solved["S_tilde"] / solved["S"]) ** 2) if self.covariance else self
@@ -318,6 +402,7 @@ def shipped() -> dict[str, Any]:
     """What `generated/cox/` holds, by name."""
     items: dict[str, Any] = {
         "exact_rows": ROW_KERNEL,
+        "power": planning.POWER_KERNEL,
         "slab": SLAB,
         "prior": SPIKE_AND_SLAB,
         **compiled_laws(None)._asdict(),

@@ -6,13 +6,14 @@ a table of L(x) + w y0 for the events, and one for the censored rows.
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 import numpy as np
 
 from symrep.compiler.kernels import RowKernel, Tables
 from symrep.errors import UnsolvedError
+from symrep.models.cox import planning
 from symrep.models.cox.functional import Functional
 from symrep.models.cox.kernel import REPORTED_DEPTH
 from symrep.models.cox.laws import NO_CENSORING, CompiledLaws
@@ -42,8 +43,16 @@ class Solved(Protocol):
     def tabulate(self, /, **values: Any) -> dict[str, Any]: ...
 
 
+def theory_point(parameters: Mapping[str, Parameter], record: Record) -> Record:
+    """The values that the fitted hazard depends on."""
+    names = (
+        name for name, x in parameters.items() if name not in ("t", "p") and x not in planning.PARAMETERS
+    )
+    return {name: record[name] for name in names if name in record}
+
+
 def residual(model: Solved, laws: CompiledLaws, record: Record) -> Quantity:
-    point = {name: record[name] for name in model.parameters if name in record and name not in ("t", "p")}
+    point = theory_point(model.parameters, record)
 
     def log_hazard(x: np.ndarray) -> np.ndarray:
         solved = model.tabulate(**point, t=np.exp(x / point["shape"]))
