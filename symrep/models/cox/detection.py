@@ -11,6 +11,7 @@ import sympy as sp
 
 from symrep.models.cox.energy import HazardSystem, S_tilde, f, g, m, v, w, zeta
 from symrep.symbolic.functions import UpperTail
+from symrep.symbolic.system import System
 
 N, p = sp.symbols("N p", positive=True)
 effect = sp.Symbol("effect", real=True)
@@ -59,8 +60,9 @@ class _StudySystem(HazardSystem):
         return [*super().definitions, *(sp.Eq(*pair, evaluate=False) for pair in own.items())]
 
 
-def with_power(system: HazardSystem) -> HazardSystem:
+def with_power(system: System) -> System:
     """The system as `derive` prints it for a study."""
+    assert isinstance(system, HazardSystem)
     return _StudySystem(
         system.free_energy,
         system.unknowns,

@@ -106,7 +106,7 @@ class Cox(Regression):
 
     reserved = ("active", "z", "z0", "log_k")
     headline = ("mse", "slope")
-    plotted = ("power", *Regression.plotted)
+    plotted: Any = ("power", *Regression.plotted)
     floors = ("power",)
     is_stated_with_power = False
 

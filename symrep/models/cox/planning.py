@@ -82,7 +82,8 @@ def check_sizes(points: Columns) -> None:
             p, rows, zeta = point.values()
             if abs(p / zeta - rows) > 0.5:
                 raise InputError(
-                    f"N and zeta disagree: p={p:g} and N={rows:g} make zeta={p / rows:g}, not {zeta:g}. Give one of them"
+                    f"N and zeta disagree: p={p:g} and N={rows:g} make zeta={p / rows:g}, not {zeta:g}. "
+                    "Give one of them"
                 )
 
 
@@ -142,7 +143,7 @@ def add_power(table: Columns, status: np.ndarray, points: Columns, eta: np.ndarr
     status[events < _FEWEST_EVENTS] = _FEW_EVENTS
     fits = points | {name: table[name] for name in (*_SOLVED, "u2")}
     fits |= {"N": rows_of(points), "S": table["S_tilde"], "eta": eta, "events": events}
-    fits |= {"point": np.arange(len(eta)), "chance": 1.0 * (status == "ok")}
+    fits |= {"point": np.arange(len(eta), dtype=float), "chance": 1.0 * (status == "ok")}
     fits = _possible(fits)
     for rule in (_when_classical, _when_too_light, _when_too_heavy):
         fits = _with_refits(fits, *rule(fits), ridge, status)
