@@ -1,13 +1,19 @@
 """The ridge Cox fit: the dense fitter, with the checks that real columns need when they are not penalised."""
 
+from typing import Any
+
 import numpy as np
 
 from symrep.errors import UnsolvedError
 from symrep.fitting.dense import TOLERANCE, fit
 from symrep.fitting.descent import SETTLED_STEP, NoEstimateError, running_columns
+from symrep.fitting.likelihood import Likelihood
 from symrep.fitting.matrices import compress, independent_columns
 from symrep.fitting.partial_likelihood import PartialLikelihood
+from symrep.fitting.rounded_likelihood import RoundedLikelihood
 from symrep.fitting.separable import Ridge
+
+CoxLikelihood = PartialLikelihood | RoundedLikelihood
 
 _WIDE_SPREAD = 20.0  # of the predictor: exp(-20) is about the fitter's tolerance
 _UNBOUNDED = (
@@ -17,7 +23,7 @@ _UNBOUNDED = (
 
 def fit_ridge(
     X: np.ndarray,
-    likelihood: PartialLikelihood,
+    likelihood: CoxLikelihood,
     ridge: float | np.ndarray,
     start: np.ndarray | None = None,
     *,
@@ -36,7 +42,7 @@ def fit_ridge(
         )
     free = ridge == 0
     if free.any():
-        _check_identified(X, likelihood, free)
+        _check_identified(X if free.all() else X[:, free], likelihood)
     try:
         b = fit(X, likelihood, Ridge(ridge), start, offset=offset, tolerance=tolerance).coefficients
     except NoEstimateError as error:
@@ -48,14 +54,18 @@ def fit_ridge(
     return b
 
 
-def _check_identified(X: np.ndarray, likelihood: PartialLikelihood, free: np.ndarray) -> None:
-    at_risk = likelihood.sets.order[likelihood.sets.starts[0] :]
-    if np.count_nonzero(free) >= len(at_risk):
-        counts = f"{np.count_nonzero(free)} unpenalised columns and {len(at_risk)} rows at risk"
-        raise NoEstimateError(f"the estimate does not exist: there are {counts}")
-    block = X[at_risk] if free.all() else X[:, free][at_risk]
-    block = block - block[0]
-    _, dependent = independent_columns(block.T @ block)
+def _check_identified(X: np.ndarray, likelihood: CoxLikelihood) -> None:
+    """Refuses unpenalised columns X that the risk sets cannot tell apart."""
+    at_risk, p = np.count_nonzero(likelihood.sets.last >= 0), X.shape[1]
+    if p >= at_risk:
+        raise NoEstimateError(
+            f"the estimate does not exist: there are {p} unpenalised columns and {at_risk} rows at risk"
+        )
+    terms: Any = likelihood.at(np.zeros(len(X)))
+    information = likelihood.information(terms, X)
+    # Of a column that is constant in every risk set, only rounding is left.
+    varies = np.diag(information) > 1e-13 * np.einsum("i,ij,ij->j", terms.curvature, X, X)
+    _, dependent = independent_columns(information * varies * varies[:, None])
     if len(dependent):
         raise NoEstimateError(
             "the estimate is not unique: unpenalised columns are collinear or constant over the rows at risk",
@@ -63,7 +73,7 @@ def _check_identified(X: np.ndarray, likelihood: PartialLikelihood, free: np.nda
         )
 
 
-def _check_settled(X: np.ndarray, likelihood: PartialLikelihood, y: np.ndarray) -> None:
+def _check_settled(X: np.ndarray, likelihood: Likelihood, y: np.ndarray) -> None:
     """Far along a path to infinity the slope is too slight for inexact steps to follow. There either no
     curvature is left, or an exact step is still long."""
     terms = likelihood.at(y)

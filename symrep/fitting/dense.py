@@ -34,18 +34,20 @@ def fit(
     start_intercept: float = 0.0,
     *,
     intercept: bool = False,
+    free: int = 0,
     offset: np.ndarray | float = 0.0,
     tolerance: float = TOLERANCE,
 ) -> DenseFit:
     """The minimum, from the coefficients `start` or from zero. NoEstimateError if there is no single one.
 
-    At the minimum, each entry of the gradient is below `tolerance` times the slopes that cancel in it.
-    Collinear columns are not looked for: the rows of X are taken to be in general position.
+    The last `free` columns are not penalised. At the minimum, each entry of the gradient is below `tolerance`
+    times the slopes that cancel in it. Collinear columns are not looked for: the rows of X are taken to be in
+    general position.
     """
-    n, p = X.shape
+    (n, width), p = X.shape, X.shape[1] - free
     columns = np.column_stack([X, np.ones(n)]) if intercept else X
     x = np.zeros(columns.shape[1])
-    x[:p], x[p:] = 0 if start is None else start, start_intercept
+    x[:width], x[width:] = 0 if start is None else start, start_intercept
     if isinstance(penalty, FormulaSum):  # a start outside the bounds may be lower than every fit within them
         x[:p] = x[:p].clip(*penalty.formula.bounds)
 
@@ -63,14 +65,14 @@ def fit(
         is_flat = any(np.linalg.norm((end - found.x) * found.rms) > 1e-5 * size for end in ends)
     if is_flat:
         raise NoEstimateError("no single estimate exists: the objective is flat along some direction")
-    b, level = found.x[:p], float(found.x[p]) if intercept else 0.0
+    b, level = found.x[:width].copy(), float(found.x[width]) if intercept else 0.0
     if not found.has_corners:
         return DenseFit(b, level, found.loss.value, found.value)
     if isinstance(found.penalty, Envelope):
-        b = found.penalty.minimiser.copy()
+        b[:p] = found.penalty.minimiser
     loss = likelihood.at(X @ b + level + offset).value
     fields = found.likelihood.minimiser.copy() if isinstance(found.likelihood, Envelope) else None
-    return DenseFit(b, level, loss, loss + penalty.at(b).value, fields)
+    return DenseFit(b, level, loss, loss + penalty.at(b[:p]).value, fields)
 
 
 def _count_held_directions(found: Descent) -> int:

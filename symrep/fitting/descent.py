@@ -45,7 +45,7 @@ class Norms(NamedTuple):
 
 
 class Descent:
-    """One run of the iteration. x holds the `p` penalised coefficients, then the intercept if there is one.
+    """One run of the iteration. x holds the `p` penalised coefficients, then any that are not.
 
     After `run`, `loss` and `cost` are the terms of the likelihood and of the penalty at the minimum `x`.
     """

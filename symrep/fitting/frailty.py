@@ -6,11 +6,12 @@ censored at that time either outlived the interval, or left at unknown moments t
 
 import functools
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from symrep.errors import UnsolvedError
-from symrep.fitting.partial_likelihood import PartialLikelihood, RiskSets
+from symrep.fitting.risk_sets import RiskSets, sum_at_risk, sum_before_last, widest_predictor
 from symrep.native.jit import jit
 
 # The grid of log exposures, log(Lambda(T) exp(a h)), on which a row's posterior is tabulated.
@@ -20,20 +21,33 @@ _TOLERANCE = 2e-3  # empirical; the fit only serves an estimate of the gain, whi
 _MEAN_FRAILTY, _INFORMATION_SHARE = 0, 1  # the columns of that table
 
 
-def frailty_fits(
-    likelihood: PartialLikelihood, h: np.ndarray, slope: float, sigmas: Iterable[float], leaving: np.ndarray
-) -> Iterator[tuple[np.ndarray, float]]:
-    """For each sigma, fit a >= 0 (from `slope`) and the hazard by EM. Yields the posterior mean of each row's
-    residual, exposure exp(sigma z) - event, and the observed information about a shift of the predictor.
+class FrailtyFit(NamedTuple):
+    """Means over z, given each row's outcome. The case weights are in none of the arrays."""
 
-    At each event time, `leaving` censored rows left within the interval.
+    residual: np.ndarray  # expected minus observed events
+    information: float  # observed, about a shift of the predictor
+    risk: np.ndarray  # exp(a h + sigma z)
+    hazards: np.ndarray  # for each risk set
+
+
+def frailty_fits(
+    sets: RiskSets, h: np.ndarray, slope: float, sigmas: Iterable[float], is_leaving: np.ndarray
+) -> Iterator[FrailtyFit]:
+    """For each sigma, fit a >= 0 (from `slope`) and the hazard by EM.
+
+    The censored rows that are marked `is_leaving` left within their last interval.
     """
-    event, frailty, survived = likelihood.event, np.ones(len(h)), np.ones(len(h))
+    event, weights, frailty, survived = sets.event, sets.weights, np.ones(len(h)), np.ones(len(h))
+    is_cut_short, farthest = (event | is_leaving) & (sets.deaths > 1)[sets.last], widest_predictor(sets)
+    leaving = np.bincount(np.maximum(sets.last, 0), weights * is_leaving, len(sets.times))
     for sigma in sigmas:
         for _ in range(_STEPS):
-            exposure, information, curvature = _m_step(likelihood.sets, leaving, h, slope, frailty, survived)
-            step = min(max(h @ (event - exposure) / curvature, -slope, -1.0), 1.0) if curvature > 0 else 0.0
-            change, shares = _e_step(_posterior(sigma), sigma, event, exposure, step * h, frailty)
+            risk = np.exp(np.clip(slope * h, -farthest, farthest)) * frailty
+            exposure, information, hazards, score, curvature = _m_step(
+                sets, leaving, is_cut_short, h, risk, survived
+            )
+            step = min(max(score / curvature, -slope, -1.0), 1.0) if curvature > 0 else 0.0
+            change, shares = _e_step(_posterior(sigma), sigma, sets, exposure, step * h, frailty)
             slope += step
             if change + abs(step) < _TOLERANCE:
                 break
@@ -41,7 +55,7 @@ def frailty_fits(
             raise UnsolvedError(
                 "the fit orders the events almost perfectly, so the hazard cannot be resolved"
             )
-        yield exposure - event, information @ shares
+        yield FrailtyFit(exposure - event, (weights * information) @ shares, risk, hazards)
 
 
 @functools.cache
@@ -64,63 +78,61 @@ def _posterior(sigma: float) -> np.ndarray:
 def _m_step(
     sets: RiskSets,
     leaving: np.ndarray,
+    is_cut_short: np.ndarray,
     h: np.ndarray,
-    slope: float,
-    frailty: np.ndarray,
+    risk: np.ndarray,
     survived: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, float]:
-    """Each row's exposure under the best hazard, its information were z known, and the curvature in a.
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, float, float]:
+    """Each row's exposure under the best hazard and its information were z known; that hazard; and the
+    likelihood's slope and curvature in a.
 
     `survived` is the share of its last interval that a row is expected to have survived. It is updated.
     """
-    order, starts, deaths, _ = sets
-    risk, increments, exposure = np.empty(len(h)), np.empty(len(deaths)), np.zeros(len(h))
-    departures = np.empty(len(deaths))  # the hazard of leaving
-    information, later, later_moment, curvature, hazard = np.zeros(len(h)), 0.0, 0.0, 0.0, 0.0
-    for g in range(len(deaths) - 1, -1, -1):
-        at_risk, moment, present = later, later_moment, float(len(h) - starts[g + 1])
-        for k in range(starts[g], starts[g + 1]):
-            i = order[k]
-            risk[i] = np.exp(min(max(slope * h[i], -300.0), 300.0)) * frailty[i]
-            at_risk, moment = at_risk + survived[i] * risk[i], moment + survived[i] * risk[i] * h[i]
-            later, later_moment = later + risk[i], later_moment + risk[i] * h[i]
-            present += survived[i]
-        # Where all who are left leave, as at the end of a study, no finite hazard would fit.
-        increments[g], departures[g] = deaths[g] / at_risk, min(leaving[g] / present, 1.0)
-        curvature -= deaths[g] * (moment / at_risk) ** 2
-    for g in range(len(deaths)):
-        for k in range(starts[g], starts[g + 1]):
-            i = order[k]
-            exposure[i] = information[i] = risk[i] * (hazard + survived[i] * increments[g])
-            curvature += exposure[i] * h[i] ** 2
-            if deaths[g] > 1 and k < starts[g] + deaths[g] + leaving[g]:
-                # The mean and variance of the moment of exit, which is exponential and cut off at 1.
-                own = max(risk[i] * increments[g], 1e-4)
-                rate = own + departures[g]
-                survived[i] = 1 / rate - 1 / np.expm1(rate)
-                variance = 1 / rate**2 - 1 / (2 * np.sinh(rate / 2)) ** 2
-                information[i] = risk[i] * hazard + own * survived[i] - own**2 * variance
-        hazard += increments[g]
-    return exposure, information, curvature
+    weights, last, weighted = sets.weights, sets.last, sets.weights * risk
+    at_risk = sum_at_risk(sets, weighted, survived * weighted)
+    means = sum_at_risk(sets, weighted * h, survived * weighted * h) / at_risk
+    hazards, departures = sets.death_weights / at_risk, leaving
+    if leaving.any():
+        # Where all who are left leave, as at the end of a study, no finite hazard of leaving would fit.
+        departures = np.minimum(leaving / sum_at_risk(sets, weights, survived * weights), 1.0)
+    earlier, exposure, information = sum_before_last(sets, hazards), np.zeros(len(h)), np.zeros(len(h))
+    score, curvature = 0.0, -(sets.death_weights * means**2).sum()
+    for i in range(len(h)):
+        g = last[i]
+        if g < 0:
+            continue
+        exposure[i] = information[i] = risk[i] * (earlier[i] + survived[i] * hazards[g])
+        score += weights[i] * h[i] * (sets.event[i] - exposure[i])
+        curvature += weights[i] * exposure[i] * h[i] ** 2
+        if is_cut_short[i]:
+            # The mean and variance of the moment of exit, which is exponential and cut off at 1.
+            own = max(risk[i] * hazards[g], 1e-4)
+            rate = own + departures[g]
+            survived[i] = 1 / rate - 1 / np.expm1(rate)
+            variance = 1 / rate**2 - 1 / (2 * np.sinh(rate / 2)) ** 2
+            information[i] = risk[i] * earlier[i] + own * survived[i] - own**2 * variance
+    return exposure, information, hazards, score, curvature
 
 
 @jit
 def _e_step(
     table: np.ndarray,
     sigma: float,
-    event: np.ndarray,
+    sets: RiskSets,
     exposure: np.ndarray,
     predictor_change: np.ndarray,
     frailty: np.ndarray,
 ) -> tuple[float, np.ndarray]:
     """Updates the mean of exp(sigma z) in place. Returns the spread of its change, and the share of each
     row's information that is left with z unknown."""
-    n, x, total = len(event), np.empty(len(event)), 0.0
+    event, n, x, total = sets.event, len(exposure), np.empty(len(exposure)), 0.0
+    if sigma == 0:
+        return 0.0, np.ones(n)
     for i in range(n):
         x[i] = np.log(exposure[i] / frailty[i]) + predictor_change[i]
-        total += _look_up(table, event[i], x[i], _MEAN_FRAILTY)
+        total += sets.weights[i] * _look_up(table, event[i], x[i], _MEAN_FRAILTY)
     # Parameter expansion: moving the frailties' excess mean into the hazard removes EM's slowest mode.
-    excess = np.log(total / n) - sigma**2 / 2
+    excess = np.log(total / sets.weights.sum()) - sigma**2 / 2
     total, squares, shares = 0.0, 0.0, np.empty(n)
     for i in range(n):
         ratio = _look_up(table, event[i], x[i] + excess, _MEAN_FRAILTY) / frailty[i]

@@ -1,7 +1,7 @@
 """Factorisations that the fitters and the inference share."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import blas, lapack
@@ -12,10 +12,22 @@ from symrep.native.jit import jit
 _RANK_TOLERANCE = 1e-12
 
 
+def routine(name: str, matrix: np.ndarray) -> Callable[..., Any]:
+    """The BLAS or LAPACK routine for the matrix's precision."""
+    return getattr(
+        blas if name in ("syrk", "trmm") else lapack, ("s" if matrix.itemsize == 4 else "d") + name
+    )
+
+
+def add_squares(upper: np.ndarray, rows: np.ndarray, factor: float = 1.0) -> np.ndarray:
+    """Adds `factor` times rows' rows to an upper triangle, in place."""
+    return routine("syrk", rows)(factor, rows.T, 1.0, upper.T, lower=True, overwrite_c=True).T
+
+
 def factorize(matrix: np.ndarray, ridge: np.ndarray) -> np.ndarray:
     """The lower triangular L with L L' = matrix + diag(ridge). It may take the matrix's place."""
     matrix.flat[:: len(matrix) + 1] += ridge
-    factor, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
+    factor, failed = routine("potrf", matrix)(matrix.T, lower=True, overwrite_a=True)
     if failed:
         raise UnsolvedError("the penalty is too weak for the estimate to be resolved")
     return factor

@@ -1,188 +1,153 @@
 """Cox's partial likelihood as a function of the linear predictor y, with its derivatives in O(N).
 
-    -logPL(y) = sum over event times, and l = 0 .. d-1, of log(S - f_l T)  -  sum over events of y_i
+    -logPL(y) = sum over risk sets, and l = 0 .. d-1, of c log(S - f_l T)  -  sum over events of w_i y_i
 
-S sums exp(y) over the rows at risk and T over the d events at that time. Efron's rule has f_l = l/d, and
-Breslow's f_l = 0. Each risk set is scaled by its own largest exp(y), so that no spread of y overflows.
+S sums w exp(y) over the rows at risk, and T over the d events of the set, whose mean case weight w is c.
+Efron's rule has f_l = l/d, and Breslow's f_l = 0.
+
+The sets are summed in layers, each on its own scale, so that no spread of y overflows or cancels. The first
+layer has the sets that the greatest exp(y) resolves, which is nearly always all of them.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import blas
 
 from symrep.errors import InputError
-from symrep.fitting.matrices import mirrored
-from symrep.native.jit import FAST, jit
+from symrep.fitting.partial_information import Layer, nested_information, staggered_information
+from symrep.fitting.risk_sets import RiskSets, risk_sets, sum_at_risk, sum_before_last
+from symrep.native.jit import jit
 
 TIES = ("efron", "breslow")
-_BLOCK_CELLS = 15_000
-
-
-class RiskSets(NamedTuple):
-    """Rows in order of time. Group g is order[starts[g]:starts[g + 1]]: the `deaths[g]` events at one time,
-    then the rows censored before the next. Rows censored before the first event belong to no group."""
-
-    order: np.ndarray
-    starts: np.ndarray
-    deaths: np.ndarray
-    is_efron: bool
+# The share of a layer's greatest sum down to which another is resolved: by its square's range, or by rounding.
+_LEAST_NESTED, _LEAST_STAGGERED = 1e-100, 1e-5
 
 
 class CoxTerms(NamedTuple):
-    """-logPL at one y. The fields after `curvature` serve the Hessian, and are on each group's own scale."""
+    """-logPL at one y."""
 
     value: float
     residual: np.ndarray  # expected minus observed events: minus the martingale residual
-    curvature: np.ndarray  # the expected events: each row's cumulative hazard at its own time
-    weights: np.ndarray  # exp(y)
-    log_scale: np.ndarray  # this and the rest have an entry for each group
-    rescale: np.ndarray  # the next group's scale over this one's
-    hazard: np.ndarray  # cumulative
-    withheld: np.ndarray  # the sum of f/(S - f T): the hazard that Efron's rule spares the group's events
-    squares: np.ndarray  # three columns: the sums of f^k/(S - f T)^2 for k = 0, 1, 2
+    curvature: np.ndarray  # the expected events: each row's cumulative hazard over its time at risk
+    layers: tuple[Layer, ...]
 
 
 class PartialLikelihood:
+    """Rows are at risk on (entry, time], within `strata` that are numbered from 0."""
+
     scale, is_rowwise = 1.0, False
 
-    def __init__(self, time: np.ndarray, event: np.ndarray, ties: str = "efron") -> None:
+    def __init__(
+        self,
+        time: np.ndarray,
+        event: np.ndarray,
+        ties: str = "efron",
+        *,
+        entry: np.ndarray | None = None,
+        strata: np.ndarray | None = None,
+        weights: np.ndarray | None = None,
+    ) -> None:
         if ties not in TIES:
             raise InputError(f"ties must be efron or breslow, not {ties!r}")
         self.time, self.event = np.asarray(time, float), np.array(event, bool)
-        order = np.lexsort((~self.event, self.time))
-        self.event_times, deaths = np.unique(self.time[self.event], return_counts=True)
-        starts = np.append(np.searchsorted(self.time[order], self.event_times), len(order))
-        self.sets = RiskSets(order, starts, deaths, ties == "efron")
+        self.sets = risk_sets(self.time, self.event, entry, strata, weights)
+        self._is_efron, self._observed = ties == "efron", self.sets.weights * self.event
 
     def at(self, y: np.ndarray) -> CoxTerms:
-        return _terms(self.sets, y)
+        return self._terms(y, self._is_efron)
 
     def hessian_times(self, terms: CoxTerms, direction: np.ndarray) -> np.ndarray:
-        return _hessian_times(self.sets, terms, direction)
+        curved = terms.curvature * direction
+        for layer in terms.layers:
+            _subtract_means(self.sets, layer, direction.astype(float, copy=False), curved)
+        return curved
 
     def information(self, terms: CoxTerms, X: np.ndarray) -> np.ndarray:
-        X, p, starts = np.ascontiguousarray(X), X.shape[1], self.sets.starts
-        hessian, mean, total, last = np.zeros((p, p), order="F"), np.zeros(p), 0.0, len(starts) - 1
-        while last:  # a block of rows at a time, so that no second copy of X is made
-            first = min(np.searchsorted(starts, starts[last] - max(_BLOCK_CELLS // p, p // 2)), last - 1)
-            root, total = _root(self.sets, terms, X, first, last, mean, total)
-            hessian, last = blas.dsyrk(1.0, root.T, 1.0, hessian, lower=True, overwrite_c=True), first
-        return mirrored(hessian.T)
+        """In the precision of X."""
+        X = np.ascontiguousarray(X)
+        if self.sets.is_nested:
+            return nested_information(self.sets, terms.layers, X)
+        return staggered_information(self.sets, terms.layers, terms.curvature, X)
 
-    def log_hazard(self, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The event times, and at each the log of Breslow's cumulative hazard for a row with y = 0."""
-        terms = _terms(self.sets._replace(is_efron=False), y)
-        return self.event_times, np.log(terms.hazard) - terms.log_scale
+    def log_hazard(self, y: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each stratum, the event times and the log of Breslow's cumulative hazard there, at y = 0."""
+        steps = np.empty(len(self.sets.times))
+        for layer in self._terms(y, is_efron=False).layers:
+            own = layer.hazards > 0
+            steps[own] = np.log(layer.hazards[own]) - layer.log_scale
+        cuts = np.flatnonzero(self.sets.opens)[1:]
+        strata = zip(np.split(self.sets.times, cuts), np.split(steps, cuts), strict=True)
+        return [(times, np.logaddexp.accumulate(own_steps)) for times, own_steps in strata]
 
-
-@jit
-def _terms(sets: RiskSets, y: np.ndarray) -> CoxTerms:
-    order, starts, deaths, is_efron = sets
-    count = len(deaths)
-    residual, expected, weights = np.zeros(len(y)), np.zeros(len(y)), np.zeros(len(y))
-    log_scale, rescale, hazard, withheld = np.zeros(count), np.zeros(count), np.zeros(count), np.zeros(count)
-    squares = np.zeros((count, 3))
-    value, at_risk, shift = 0.0, 0.0, -np.inf
-    for g in range(count - 1, -1, -1):
-        later_shift = shift
-        for k in range(starts[g], starts[g + 1]):
-            shift = max(shift, y[order[k]])
-        rescale[g] = 1.0 if shift == later_shift else np.exp(later_shift - shift)
-        at_risk *= rescale[g]
-        dying = 0.0
-        for k in range(starts[g], starts[g + 1]):
-            i = order[k]
-            weights[i] = np.exp(y[i] - shift)
-            at_risk += weights[i]
-            if k < starts[g] + deaths[g]:
-                dying += weights[i]
-                value += shift - y[i]
-        log_scale[g] = shift
-        for tie in range(deaths[g]):
-            f = tie / deaths[g] if is_efron else 0.0
-            inverse = 1 / (at_risk - f * dying)
-            value -= np.log(inverse)
-            hazard[g] += inverse
-            withheld[g] += f * inverse
-            squares[g, 0] += inverse * inverse
-            squares[g, 1] += f * inverse * inverse
-            squares[g, 2] += f * f * inverse * inverse
-    for g in range(count):
-        if g:
-            hazard[g] += rescale[g - 1] * hazard[g - 1]
-        for k in range(starts[g], starts[g + 1]):
-            i, has_died = order[k], k < starts[g] + deaths[g]
-            expected[i] = weights[i] * (hazard[g] - withheld[g] if has_died else hazard[g])
-            residual[i] = expected[i] - has_died
-    return CoxTerms(value, residual, expected, weights, log_scale, rescale, hazard, withheld, squares)
+    def _terms(self, y: np.ndarray, is_efron: bool) -> Any:
+        is_left, expected = np.ones(len(self.sets.times), bool), np.zeros(len(y))
+        value, layers, left = 0.0, [], len(is_left)
+        while left:
+            layer, part, left = _next_layer(self.sets, y, is_efron, is_left, left, expected)
+            layers.append(layer)
+            value += part
+        return CoxTerms(value, expected - self._observed, expected, tuple(layers))
 
 
 @jit
-def _hessian_times(sets: RiskSets, terms: CoxTerms, direction: np.ndarray) -> np.ndarray:
-    order, starts, deaths, _ = sets
-    count, weights, rescale, squares = len(deaths), terms.weights, terms.rescale, terms.squares
-    curved, at_risk, dying = np.zeros_like(direction), np.zeros(count + 1), np.zeros(count)
-    for g in range(count - 1, -1, -1):
-        total = 0.0
-        for k in range(starts[g], starts[g + 1]):
-            total += weights[order[k]] * direction[order[k]]
-            if k < starts[g] + deaths[g]:
-                dying[g] = total
-        at_risk[g] = total + rescale[g] * at_risk[g + 1]
-    mean = 0.0
-    for g in range(count):
-        mean = rescale[g - 1] * mean + squares[g, 0] * at_risk[g] - squares[g, 1] * dying[g]
-        spared = squares[g, 1] * at_risk[g] - squares[g, 2] * dying[g]
-        for k in range(starts[g], starts[g + 1]):
-            i, own = order[k], mean - spared if k < starts[g] + deaths[g] else mean
-            curved[i] = terms.curvature[i] * direction[i] - weights[i] * own
-    return curved
+def _next_layer(
+    sets: RiskSets, y: np.ndarray, is_efron: bool, is_left: np.ndarray, left: int, expected: np.ndarray
+) -> tuple[Layer, float, int]:
+    """Takes its sets out of the `left` that are marked `is_left`, and adds to the `expected` events.
 
-
-@jit(fastmath=FAST)
-def _root(
-    sets: RiskSets, terms: CoxTerms, X: np.ndarray, begin: int, end: int, mean: np.ndarray, total: float
-) -> tuple[np.ndarray, float]:
-    """Rows whose squares are some groups' part of the Hessian in b, a sum of covariances over nested risk
-    sets. `mean` and `total` are the weighted mean and the weight of the later rows; both are updated.
-
-    Going back in time, each row adds one term to the sum of squares of every earlier set (Welford's update).
-    The events of one time are pooled among themselves first, since Efron's rule weighs them less.
+    Returns the layer, its part of -logPL, and how many sets are still left.
     """
-    order, starts, deaths, _ = sets
-    top = starts[begin]
-    root, tied_mean = np.empty((starts[end] - top, X.shape[1])), np.zeros(X.shape[1])
-    for g in range(end - 1, begin - 1, -1):
-        first, hazard = order[starts[g]], terms.hazard[g]
-        total *= terms.rescale[g]
-        for k in range(starts[g] + deaths[g], starts[g + 1]):
-            total = _pool(mean, total, X[order[k]], terms.weights[order[k]], hazard, root[k - top])
-        dying = terms.weights[first]
-        if deaths[g] == 1:
-            total = _pool(mean, total, X[first], dying, hazard, root[starts[g] - top])
+    n, count, last, event = len(y), len(is_left), sets.last, sets.event
+    takes_part = last >= 0
+    if left < count:
+        takes_part &= (sum_before_last(sets, is_left * 1.0) > 0) | is_left[last]
+    log_scale, risk, dying = -np.inf, np.zeros(n), np.zeros(count)
+    for i in range(n):
+        log_scale = max(log_scale, y[i]) if takes_part[i] else log_scale
+    for i in range(n):
+        if takes_part[i]:
+            risk[i] = sets.weights[i] * np.exp(y[i] - log_scale)
+            dying[last[i]] += risk[i] * event[i]
+    at_risk = sum_at_risk(sets, risk, risk)
+    greatest = at_risk[is_left].max()
+    least = greatest * _LEAST_NESTED if sets.is_nested else min(at_risk.max() * _LEAST_STAGGERED, greatest)
+
+    value, hazards, withheld, squares = 0.0, np.zeros(count), np.zeros(count), np.zeros((count, 3))
+    for g in range(count):
+        if not is_left[g] or at_risk[g] < least:
             continue
-        for j in range(len(mean)):
-            tied_mean[j] = X[first, j]
-        withheld = terms.withheld[g]
-        for k in range(starts[g] + 1, starts[g] + deaths[g]):
-            i = order[k]
-            dying = _pool(tied_mean, dying, X[i], terms.weights[i], hazard - withheld, root[k - top])
-        total = _pool(
-            mean, total, tied_mean, dying, hazard - total * terms.squares[g, 1], root[starts[g] - top]
-        )
-    return root, total
+        is_left[g], left, deaths = False, left - 1, sets.deaths[g]
+        weight = sets.death_weights[g] / deaths
+        for tie in range(deaths):
+            f = tie / deaths if is_efron else 0.0
+            inverse = 1 / (at_risk[g] - f * dying[g])
+            value -= weight * np.log(inverse)
+            hazards[g] += weight * inverse
+            withheld[g] += weight * f * inverse
+            squares[g, 0] += weight * inverse * inverse
+            squares[g, 1] += weight * f * inverse * inverse
+            squares[g, 2] += weight * f * f * inverse * inverse
+    earlier = sum_before_last(sets, hazards)
+    for i in range(n):
+        if takes_part[i]:
+            g = last[i]
+            expected[i] += risk[i] * (earlier[i] + hazards[g] - withheld[g] * event[i])
+            if event[i] and hazards[g] != 0:
+                value += sets.weights[i] * (log_scale - y[i])
+    return Layer(risk, log_scale, hazards, withheld, squares), value, left
 
 
-@jit(fastmath=FAST)
-def _pool(
-    mean: np.ndarray, total: float, x: np.ndarray, weight: float, times: float, row: np.ndarray
-) -> float:
-    """Take x into a weighted mean. `row` squared is `times` what that adds to the sum of squares."""
-    share = weight / (total + weight) if weight else 0.0
-    scale = np.sqrt(max(times, 0.0) * total * share)
-    for j in range(len(mean)):
-        gap = x[j] - mean[j]
-        row[j] = scale * gap
-        mean[j] += share * gap
-    return total + weight
+@jit
+def _subtract_means(sets: RiskSets, layer: Layer, direction: np.ndarray, curved: np.ndarray) -> None:
+    """The part of the Hessian times `direction` that comes from its mean in each risk set."""
+    last, event, squares, moved = sets.last, sets.event, layer.squares, layer.risk * direction
+    at_risk, dying = sum_at_risk(sets, moved, moved), np.zeros(len(squares))
+    for i in range(len(moved)):
+        dying[last[i]] += moved[i] * event[i]
+    means, spared = np.empty(len(squares)), np.empty(len(squares))
+    for g in range(len(squares)):
+        means[g] = squares[g, 0] * at_risk[g] - squares[g, 1] * dying[g]
+        spared[g] = squares[g, 1] * at_risk[g] - squares[g, 2] * dying[g]
+    earlier = sum_before_last(sets, means)
+    for i in range(len(moved)):
+        curved[i] -= layer.risk[i] * (earlier[i] + means[last[i]] - spared[last[i]] * event[i])

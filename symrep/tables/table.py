@@ -21,6 +21,8 @@ from symrep.tables.sheet import Sheet, check_size, marks_in_text
 from symrep.tables.spelling import tidy
 from symrep.tables.unfit import IDENTIFIER, UNNAMED, unfit_columns
 
+_MOST_LISTED_GAPS = 30
+
 Names = str | int | Iterable[str | int]
 
 
@@ -108,12 +110,15 @@ class Dataset:
         """The columns to fit, with no empty cell."""
         return self.choose(columns, exclude).complete(drop_missing, "--drop-missing")
 
-    def choose(self, columns: Names | None = None, exclude: Names = ()) -> "Dataset":
-        """`columns`, by default all but identifiers, dates and empty ones, less those to `exclude`."""
+    def choose(
+        self, columns: Names | None = None, exclude: Names = (), also: Sequence[str] = ()
+    ) -> "Dataset":
+        """`columns`, less those to `exclude`. By default, all but identifiers, dates and empty ones that are not
+        `also` wanted."""
         excluded, notes = set(self.find_all(exclude)), list(self.notes)
         unfit = {}
         if columns is None and self.has_header:
-            unfit = unfit_columns(self.names, self.values, self.labels, self.faults, excluded)
+            unfit = unfit_columns(self.names, self.values, self.labels, self.faults, {*excluded, *also})
         for reason, left_out in unfit.items():
             notes.append(f"Left out {listed(left_out)}: {reason}.")
             excluded.update(left_out)
@@ -165,14 +170,23 @@ class Dataset:
             raise InputError(f"{first(is_infinite)} is infinite")
         complete = is_finite.all(axis=1)
         counted = f"{np.count_nonzero(~complete)} of {len(complete)} rows"
+        gaps = np.count_nonzero(~is_finite, axis=0)
+        worst = np.argsort(-gaps, kind="stable")[: np.count_nonzero(gaps)]
+        counts = list(dict.fromkeys(f"{gaps[k]} in {self.names[k]!r}" for k in worst))
+        by_column = ", ".join(counts[:_MOST_LISTED_GAPS])
+        by_column += f" and fewer in {len(counts) - _MOST_LISTED_GAPS} more columns" * (
+            len(counts) > _MOST_LISTED_GAPS
+        )
         if not complete.any():
-            raise InputError(f"every row has an empty cell, the first at {first(~is_finite)}")
+            raise InputError(
+                f"every row has an empty cell, the first at {first(~is_finite)}. Gaps: {by_column}"
+            )
         if not drop_missing:
-            remedy = f"; {option} leaves out such rows ({counted})" if option else ""
+            remedy = f"; {option} leaves out such rows ({counted}). Gaps: {by_column}" if option else ""
             if option and self.names[np.argmin(is_finite) % len(self.names)] in self.labels:
                 remedy += '. If NA or the like is a label here, pass --missing ""'
             raise InputError(f"{first(~is_finite)} is empty{remedy}")
-        notes = (*self.notes, f"Left out {counted} for their empty cells.")
+        notes = (*self.notes, f"Left out {counted} for their empty cells. Gaps: {by_column}.")
         return replace(self, values=self.values[complete], rows=self.rows[complete], notes=notes)
 
 

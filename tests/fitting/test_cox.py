@@ -8,10 +8,12 @@ from scipy.special import logsumexp
 from symrep.compiler.formula import Formula
 from symrep.errors import UnsolvedError
 from symrep.fitting import dense
+from symrep.fitting.concordance import concordance
 from symrep.fitting.cox import fit_ridge
-from symrep.fitting.cox_loo import best_strength, concordance, left_out_predictor
+from symrep.fitting.leave_out import LocalFit, best_strength, left_out_predictor
 from symrep.fitting.matrices import compress
 from symrep.fitting.partial_likelihood import TIES, PartialLikelihood
+from symrep.fitting.risk_sets import risk_sets
 from symrep.fitting.rounded_likelihood import RoundedLikelihood
 from symrep.fitting.separable import FormulaSum
 
@@ -24,24 +26,39 @@ def simulated(n, p, seed=0):
     return X - X.mean(axis=0), time, time == failure
 
 
-def by_definition(y, time, event, ties):
-    total = -y[event].sum()
-    for t in np.unique(time[event]):
-        dying = event & (time == t)
+def by_definition(y, time, event, ties, entry, strata, weights):
+    total = -(weights * y)[event].sum()
+    for t, stratum in set(zip(time[event], strata[event], strict=True)):
+        at_risk = (entry < t) & (t <= time) & (strata == stratum)
+        dying = at_risk & event & (time == t)
         for share in np.arange(dying.sum()) / dying.sum() * (ties == "efron"):
-            total += logsumexp(y[time >= t], b=(1 - share * dying)[time >= t])
+            total += weights[dying].mean() * logsumexp(y[at_risk], b=(weights * (1 - share * dying))[at_risk])
     return total
 
 
-@given(st.integers(0, 10**6), st.sampled_from(TIES), st.sampled_from([1, 30, 2000]))
-def test_likelihood_and_derivatives_follow_the_definition(seed, ties, spread):
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from(TIES),
+    st.sampled_from([1, 30, 2000]),
+    st.sets(st.sampled_from(["entry", "strata", "weights"])),
+)
+def test_likelihood_and_derivatives_follow_the_definition(seed, ties, spread, parts):
     rng = np.random.default_rng(seed)
     time, event = rng.integers(0, 6, 14), (rng.random(14) < 0.7) | (np.arange(14) == 0)
     X, y = rng.normal(size=(14, 2)), spread * rng.normal(size=14)
-    likelihood = PartialLikelihood(time, event, ties)
+    drawn = {
+        "entry": time - rng.integers(1, 5, 14),
+        "strata": rng.integers(0, 3, 14),
+        "weights": rng.exponential(size=14),
+    }
+    design = {name: drawn[name] for name in parts}
+    likelihood = PartialLikelihood(time, event, ties, **design)
+    design = {"entry": np.full(14, -1), "strata": np.zeros(14), "weights": np.ones(14)} | design
     terms, v, step = likelihood.at(y), X[:, 0].copy(), 1e-4
     up, down = likelihood.at(y + step * v), likelihood.at(y - step * v)
-    assert terms.value == pytest.approx(by_definition(y, time, event, ties), rel=1e-12)
+    assert terms.value == pytest.approx(
+        by_definition(y, time, event, ties, **design), rel=1e-12, abs=1e-10 * ("entry" in parts)
+    )
     assert terms.residual @ v == pytest.approx((up.value - down.value) / (2 * step), abs=1e-6)
     curved = (up.residual - down.residual) / (2 * step)
     np.testing.assert_allclose(likelihood.hessian_times(terms, v), curved, atol=1e-6)
@@ -86,6 +103,10 @@ def test_elastic_net_matches_scikit_survival(p, eta):
     assert 0 < np.count_nonzero(b) == np.count_nonzero(expected) < p
 
 
+def local_fit(X, likelihood, ridge):
+    return LocalFit(X, ridge, X @ fit_ridge(X, likelihood, ridge))
+
+
 def refit_without(rows, X, time, event, ridge):
     kept = np.delete(np.arange(len(X)), rows)
     return fit_ridge(X[kept], PartialLikelihood(time[kept], event[kept]), ridge)
@@ -96,7 +117,8 @@ def test_left_out_predictors_are_close_to_refits(n, p, strength):
     X, time, event = simulated(n, p)
     (X, ridge, _), likelihood = compress(X, np.full(p, strength)), PartialLikelihood(time, event)
     exact = np.array([X[i] @ refit_without([i], X, time, event, ridge) for i in range(n)])
-    error = left_out_predictor(X, likelihood, ridge, fit_ridge(X, likelihood, ridge)) - exact
+    fit = local_fit(X, likelihood, ridge)
+    error = left_out_predictor(fit, likelihood.at(fit.y)) - exact
     assert error.std() < 0.08 * exact.std()
 
 
@@ -106,9 +128,7 @@ def test_concordance_is_close_to_refits_without_each_pair(p, strength):
     (X, ridge, _), likelihood = compress(X, np.full(p, strength)), PartialLikelihood(time, event)
     pairs = [(i, k) for i in np.flatnonzero(event) for k in np.flatnonzero(time > time[i])]
     exact = np.mean([(X[i] - X[k]) @ refit_without([i, k], X, time, event, ridge) > 0 for i, k in pairs])
-    assert concordance(X, likelihood, ridge, fit_ridge(X, likelihood, ridge)) == pytest.approx(
-        exact, abs=0.015
-    )
+    assert concordance(local_fit(X, likelihood, ridge), likelihood) == pytest.approx(exact, abs=0.015)
 
 
 @pytest.mark.parametrize("n", [60, 6000])
@@ -119,7 +139,7 @@ def test_concordance_of_one_strong_binary_column_is_the_plain_one(n):
     x, event = rng.integers(0, 2, n) - 0.5, rng.random(n) < 0.7
     time = np.ceil(20 * rng.exponential(size=n) / np.exp(2 * x))
     X, likelihood = x[:, None], PartialLikelihood(time, event)
-    ours = concordance(X, likelihood, np.ones(1), fit_ridge(X, likelihood, 1))
+    ours = concordance(local_fit(X, likelihood, np.ones(1)), likelihood)
     assert ours == pytest.approx(concordance_index(time, -x, event), abs=1e-12 if n == 60 else 0.002)
 
 
@@ -127,13 +147,19 @@ def test_concordance_of_one_strong_binary_column_is_the_plain_one(n):
 def test_chosen_penalty_is_near_the_bayesian_one(start):
     """Coefficients drawn with variance 1/p are best estimated with the ridge p."""
     X, time, event = simulated(600, 150)
-    assert 0.6 < best_strength(X, PartialLikelihood(time, event), np.full(150, 150.0), start, 1e-4, 1e4) < 1.6
+    likelihood = PartialLikelihood(time, event)
+
+    def loss(strength):
+        fit = local_fit(X, likelihood, np.full(150, 150 * strength))
+        return likelihood.at(left_out_predictor(fit, likelihood.at(fit.y))).value
+
+    assert 0.6 < best_strength(loss, start, 1e-4, 1e4) < 1.6
 
 
 def test_rounded_times_are_a_binary_regression_for_each_interval():
     X, time, event = simulated(80, 3)
     time = np.minimum(np.ceil(time / 0.4), 3)
-    likelihood, last = RoundedLikelihood(time, event), time[:, None] == [1, 2, 3]
+    likelihood, last = RoundedLikelihood(risk_sets(time, event)), time[:, None] == [1, 2, 3]
 
     def objective(point):
         exposure = np.exp((X @ point[:3])[:, None] + point[3:])
@@ -153,8 +179,8 @@ def test_a_far_outlier_among_the_first_tied_events_leaves_the_rounded_fit_alone(
     X, time, event = simulated(200, 1)
     X, time = X * np.sign(fit_ridge(X, PartialLikelihood(time, event), 0)), np.ceil(time / 0.4)
     X[0], time[0], event[0] = 1e4, 1, True
-    without = fit_ridge(X[1:], RoundedLikelihood(time[1:], event[1:]), 1.0)
-    assert fit_ridge(X, RoundedLikelihood(time, event), 1.0) == pytest.approx(without, rel=1e-6)
+    without = fit_ridge(X[1:], RoundedLikelihood(risk_sets(time[1:], event[1:])), 1.0)
+    assert fit_ridge(X, RoundedLikelihood(risk_sets(time, event)), 1.0) == pytest.approx(without, rel=1e-6)
 
 
 def test_a_free_column_among_overwhelming_penalties_is_fitted_as_if_alone():

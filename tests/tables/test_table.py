@@ -81,7 +81,7 @@ def test_rows_are_dropped_on_request_and_only_for_chosen_columns(saved):
     table = read_table(saved("a,b,c\n1,2,\n3,,x\n5,6,y\n"))
     chosen = table.select(exclude="C", drop_missing=True)
     assert chosen.values.tolist() == [[1, 2], [5, 6]]
-    assert chosen.notes == ("Left out 1 of 3 rows for their empty cells.",)
+    assert chosen.notes == ("Left out 1 of 3 rows for their empty cells. Gaps: 1 in 'b'.",)
     assert table.select("A").values.tolist() == [[1], [3], [5]]
     with pytest.raises(InputError, match="no column 'aa'; did you mean 'a'"):
         table.select("aa")

@@ -1,28 +1,34 @@
-"""A ridge Cox fit of a user's table."""
+"""A penalised Cox fit of a user's table."""
 
+import dataclasses
 import functools
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from symrep.errors import InputError, UnsolvedError
-from symrep.fitting.cox import fit_ridge
-from symrep.fitting.cox_loo import best_strength, concordance
-from symrep.fitting.descent import NoEstimateError
-from symrep.fitting.matrices import Narrow, compress
+from symrep.errors import InputError
+from symrep.fitting.concordance import concordance
 from symrep.fitting.partial_likelihood import PartialLikelihood
-from symrep.inference.covariance import read_covariance
-from symrep.inference.cox.intervals import intervals, separated_results
-from symrep.inference.cox.outcome import read_events, read_times, split_outcome
-from symrep.inference.cox.result import CoxFit, Objective, Predictor, tabulate
+from symrep.inference.columns import Columns, Interactions, References
+from symrep.inference.covariates import standardise
+from symrep.inference.cox.outcome import Survival
+from symrep.inference.cox.proportional import proportional_p_values
+from symrep.inference.cox.result import RIDGE, Baseline, CoxFit, Objective, Predictor
 from symrep.inference.cox.sampling import check_entry, check_gaps, check_subjects
-from symrep.inference.encoding import Encoding, encode
-from symrep.parameters import Parameter
+from symrep.inference.cox.study import Study, copies_of_rows, read_study
+from symrep.inference.penalised import fit_and_infer
+from symrep.inference.penalty import read_penalty
+from symrep.inference.report import Ratio, check_adjustment, joint_tests, tabulate
+from symrep.inference.roles import read_roles
+from symrep.tables.files import check_size
 from symrep.tables.gaps import Words
-from symrep.tables.table import Dataset, Names, complete_together, listed, read_table
+from symrep.tables.table import Dataset, Names, complete_together, read_table
 
-_ETA = Parameter("eta", at_least=0, at_most=1e100)
-_ETA_START, _ETA_LOWEST, _ETA_HIGHEST = 0.5, 1e-4, 1e4  # for columns of unit variance
+_HAZARD_RATIO = Ratio("hr", "hazard ratio")
+_EVENTS_FOR_EACH_COLUMN = (
+    40  # with more, overfitting is too slight for it to matter which rows are one subject's
+)
 
 
 def fit_cox(
@@ -31,143 +37,223 @@ def fit_cox(
     event: Any,
     eta: float | None = None,
     *,
+    strata: Any = None,
+    entry: Any = None,
+    cluster: Any = None,
+    weights: Any = None,
+    counts: Any = None,
     ties: str = "efron",
+    penalty: Any = None,
     standardize: bool = True,
     unpenalized: Names = (),
     covariance: Any = None,
+    adjust: str = "holm",
     event_value: Any = None,
     columns: Names | None = None,
     exclude: Names = (),
+    categorical: Names = (),
+    reference: References = (),
+    interact: Interactions = (),
     missing: Words | None = None,
     drop_missing: bool = False,
     sheet: str | None = None,
     unchecked: Names = (),
+    **parameters: Any,
 ) -> CoxFit:
-    """Fit a ridge Cox model, with de-biased coefficients, intervals and p-values.
+    """Fit a penalised Cox model, with de-biased coefficients, intervals and p-values.
 
     With p columns, each divided by its standard deviation (ddof = 1), the coefficients b minimise
 
-        -log(partial likelihood) + p eta |b|^2.
+        -log(partial likelihood) + p eta |b|^2,
 
-    They are reported on the columns' own scale.
+    or the same with another `penalty`. They are reported on the columns' own scale.
 
     Args:
-        X: a DataFrame, an array or a file, with a row for each subject. Text becomes indicator columns.
-        time, event: each the name of a column of X, or a value for each row.
-        eta: the penalty. By default it is chosen by approximate leave-one-out.
+        X: a DataFrame, an array or a file. Text becomes indicator columns.
+        time, event: each the name of a column of X, or a value for each row. So are the next five.
+        eta: the ridge's strength. By default it is chosen by approximate leave-one-out.
+        strata: groups that each have their own baseline hazard. Several columns may be named.
+        entry: a row is at risk on (entry, time].
+        cluster: groups whose rows may depend on each other. The errors are then robust.
+        weights: sampling weights, such as inverse chances of treatment. The errors are then robust.
+        counts: how many subjects each row stands for.
         ties: "efron" or "breslow".
+        penalty: "ridge", "lasso", "elastic-net", or a convex formula in b, which is sqrt(p) times a coefficient.
         standardize: False penalises the coefficients on the columns' own scale.
         unpenalized: columns to leave out of the penalty, by name or by position in X.
         covariance: that of the population, on the columns' own scale. Intervals at p >= N need it.
+        adjust: the rule for `p_adjusted`: "holm" for the family-wise error, or "fdr".
         event_value: the value that marks an event, where the coding does not tell.
         columns, exclude: the columns to fit, and columns to leave out.
+        categorical: columns whose numbers are codes.
+        reference: the level of a category that the others are compared with, as {"centre": 3}.
+        interact: products of columns to fit as well, as "drug:age".
         missing: the words that mark a gap, in place of NA and the like; "" for empty cells alone.
         drop_missing: leave out the rows that have a gap.
         sheet: the sheet of a workbook.
         unchecked: columns that only seem to show repeated subjects or entry times.
+        parameters: values for the penalty's parameters, such as lam. One that has none is chosen.
     """
-    if eta is not None:
-        eta, *others = np.ravel(_ETA.read(eta)).tolist()
-        if others:
-            raise InputError("a fit takes one value of eta, not a list")
-    whole = read_table(X, [given for given in (time, event) if isinstance(given, str)], sheet, missing)
-    (time, event), outcome_names = split_outcome(whole, time, event, missing)
-    unpenalized = whole.find_all(unpenalized)
-    columns = None if columns is None else [*whole.find_all(columns), *unpenalized]
-    exclude = whole.find_all(exclude)
-    covariates = whole.choose(columns, [*exclude, *outcome_names])
-    kept, gap_notes = check_gaps(time, event, covariates, event_value)
-    time, event, table = complete_together([time, event, covariates], drop_missing)
-    (times, time_notes), (events, coding) = read_times(time), read_events(event, event_value)
-    likelihood = PartialLikelihood(times, events, ties)
+    chosen_penalty = read_penalty(penalty, {"eta": eta} | parameters, RIDGE)
+    check_adjustment(adjust)
+    given = {
+        "time": time,
+        "event": event,
+        "entry": entry,
+        "cluster": cluster,
+        "weights": weights,
+        "counts": counts,
+    }
+    whole = read_table(X, [name for name in (time, event) if isinstance(name, str)], sheet, missing)
+    by_stratum = _strata_by_role(whole, strata)
+    roles, role_names = read_roles(whole, given | by_stratum, missing)
+    _check_roles(role_names)
+    strata_names = [role_names[role] for role in by_stratum if role in role_names]
+    reserved = {name: role for role, name in role_names.items()}
+    choice = Columns(
+        whole,
+        reserved,
+        columns=columns,
+        exclude=exclude,
+        unpenalized=unpenalized,
+        categorical=categorical,
+        reference=reference,
+        interact=interact,
+        strata=strata_names,
+    )
+    tables = [*roles.values(), choice.table]
+    kept, gap_notes = check_gaps(tables[0], tables[1], tables[2:], event_value)
+    *tables, table = complete_together(tables, drop_missing)
+    roles, rows = dict(zip(roles, tables, strict=True)), np.flatnonzero(kept)
     if not table.names:
         raise InputError(
             " ".join(["there is no column to fit besides the time and the event.", *table.notes])
         )
-    named, unchecked = {*exclude, *(columns or unpenalized)}, {*whole.find_all(unchecked), *outcome_names}
-    check_entry(whole, kept, time, table, named, unchecked)
-    group_notes = check_subjects(whole, kept, table, named, unchecked, X)
-    encoding, matrix, notes = encode(
-        table, tuple(name for name in whole.names if name not in outcome_names), missing
+    if (copies := copies_of_rows(roles)) is not None:
+        check_size(int(min(copies.sum(), 1e18)), len(table.names))
+        repeated = np.repeat(np.arange(len(copies)), copies.astype(int))
+        roles = {role: _at_rows(column, repeated) for role, column in roles.items()}
+        table, rows = _at_rows(table, repeated), rows[repeated]
+        gap_notes += [f"Left out {np.count_nonzero(copies == 0)} rows that count for nothing."] * (
+            not copies.all()
+        )
+    study = read_study(roles, [roles[role] for role in by_stratum], event_value)
+
+    unchecked = {*whole.find_all(unchecked), *reserved}
+    if study.entry is None:
+        check_entry(whole, rows, roles["time"], table, choice.named, unchecked)
+    subjects: list[np.ndarray] = []
+    is_allowed_for = functools.partial(_allows_for_subjects, study, subjects)
+    if counts is None:
+        gap_notes += check_subjects(whole, rows, table, choice.named, unchecked, X, is_allowed_for)
+    covariates = standardise(choice, table, missing, covariance, study.grouping)
+    study = _with_subjects(study, subjects, covariates.X, has_covariance=covariance is not None)
+    grouping, names = study.grouping, covariates.names
+    likelihood = PartialLikelihood(
+        study.time, study.event, ties, entry=study.entry, strata=grouping.strata, weights=grouping.weights
     )
-    names, free = encoding.names, _unpenalised_mask(encoding, unpenalized, table)
+    fit, inferred = fit_and_infer(
+        covariates, Survival(likelihood, grouping), chosen_penalty, standardize, "a hazard ratio"
+    )
 
-    # The work is done on standardised columns either way: only the penalty's weights differ.
-    means = matrix.mean(axis=0)
-    design = np.subtract(matrix, means, order="C")
-    with np.errstate(over="ignore"):
-        deviations = np.sqrt(np.einsum("ij,ij->j", design, design) / (len(design) - 1))
-    if (extreme := ~((deviations > 1e-100) & (deviations < 1e100))).any():
-        raise InputError(
-            f"rescale column {names[np.argmax(extreme)]!r}: its spread is not within 1e-100 to 1e100"
-        )
-    if covariance is not None:
-        covariance = read_covariance(covariance, names, design) / deviations / deviations[:, None]
-    design *= 1 / deviations
-    weights = 2 * len(names) * ~free * (1.0 if standardize else deviations**-2.0)
-    unpenalised = tuple(np.array(names)[free].tolist()) if unpenalized else ()
-
-    is_chosen = eta is None and not free.all()
-    if not is_chosen and not eta:
-        eta, free = 0.0, np.ones(len(names), bool)
-    narrow = compress(design, weights * ~free)
-    try:
-        if eta is None:
-            eta = _choose_eta(narrow, likelihood, np.ones(1) if standardize else deviations[~free] ** 2)
-        solution = fit_ridge(narrow.X, likelihood, eta * narrow.ridge)
-    except NoEstimateError as error:
-        culprits = f" ({listed(np.array(names)[free][error.columns].tolist())})" if len(error.columns) else ""
-        remedy = (
-            "penalise them, or leave them out" if unpenalized and eta != 0 else "it needs a penalty, eta > 0"
-        )
-        results = separated_results(
-            design, names, likelihood, deviations, np.flatnonzero(free)[error.columns]
-        )
-        raise UnsolvedError(f"{error}{culprits}; {remedy}{results}") from None
-    b = narrow.expand(solution)
-    if is_chosen and eta * weights[~free].min() > len(names) * _ETA_HIGHEST:
-        notes.append("No weaker penalty predicts better: the penalised columns show no sign of predicting.")
-    inferred = intervals(design, names, likelihood, eta * weights, b, covariance)
-
-    baseline = likelihood.log_hazard(design @ b)
+    unpenalised = tuple(np.array(names)[covariates.free].tolist()) if covariates.free.any() else ()
+    objective = Objective(
+        chosen_penalty.text,
+        fit.values,
+        bool(fit.chosen),
+        ties,
+        standardize,
+        unpenalised,
+        len(rows),
+        len(names),
+        study.mean_weight,
+    )
     return CoxFit(
-        coefficients=tabulate(names, b, inferred, deviations),
-        n=len(times),
-        events=int(events.sum()),
-        coding=coding,
-        objective=Objective(eta, is_chosen, ties, standardize, unpenalised, len(times), len(names)),
-        notes=(*table.notes, *gap_notes, *group_notes, *time_notes, *notes),
+        coefficients=tabulate(covariates, fit.b, inferred, _HAZARD_RATIO, adjust),
+        n=len(rows),
+        events=int(study.event.sum()),
+        coding=study.coding,
+        objective=objective,
+        design=study.summary,
+        parameters=fit.values,
+        adjust=adjust,
+        notes=(*table.notes, *gap_notes, *study.notes, *covariates.notes, *fit.notes),
         missing=inferred.missing,
-        _predictor=Predictor(encoding, means, b / deviations, *baseline, times.max()),
-        _units=_units(matrix, deviations),
-        _concordance=functools.partial(concordance, narrow.X, likelihood, eta * narrow.ridge, solution),
+        _chosen=fit.chosen,
+        _is_ridge=fit.is_ridge,
+        _joint_tests=joint_tests(covariates, inferred),
+        _ratio=_HAZARD_RATIO,
+        _units=covariates.units,
+        _predictor=Predictor(
+            covariates.encoding,
+            covariates.means,
+            fit.b / covariates.deviations,
+            _baselines(study, likelihood, fit.local.y),
+            study.strata,
+            roles["entry"].names[0] if "entry" in roles else None,
+        ),
+        _concordance=functools.partial(concordance, fit.local, likelihood, grouping),
+        _proportional=inferred.source
+        and functools.partial(proportional_p_values, *inferred.source, likelihood.sets),
     )
 
 
-def _unpenalised_mask(encoding: Encoding, unpenalized: list[str], table: Dataset) -> np.ndarray:
-    if absent := [name for name in unpenalized if name not in table.names]:
-        raise InputError(
-            f"{listed(absent)} cannot be unpenalised: it is not among the columns that are fitted"
-        )
-    chosen = {name for column in unpenalized for name in encoding.names_of(column)}
-    return np.array([name in chosen for name in encoding.names])
+def _strata_by_role(whole: Dataset, strata: Any) -> dict[str, Any]:
+    """Each column that makes the strata, by its name or its values."""
+    if isinstance(strata, pd.DataFrame):
+        sources = [strata[name] for name in strata]
+    elif isinstance(strata, str) or (isinstance(strata, list | tuple) and len(strata) != len(whole.rows)):
+        sources = whole.find_all(strata)
+    else:
+        sources = [] if strata is None else [strata]
+    return {f"strata {k + 1}" if k else "strata": source for k, source in enumerate(sources)}
 
 
-def _choose_eta(narrow: Narrow, likelihood: PartialLikelihood, variances: np.ndarray) -> float:
-    """Three digits, so that the printed value gives the same fit."""
-    bounds = (_ETA_LOWEST * variances.min(), _ETA_HIGHEST * variances.max())
-    best = best_strength(
-        narrow.X, likelihood, narrow.ridge, _ETA_START * float(np.median(variances)), *bounds
+def _check_roles(names: dict[str, str]) -> None:
+    """One column may make both the strata and the clusters, as matched pairs do."""
+    first: dict[str, str] = {}
+    for role, name in names.items():
+        other = first.setdefault(name, role)
+        if other != role and not (other == "cluster" and role.startswith("strata")):
+            raise InputError(f"column {name!r} cannot be both the {other} and the {role.split()[0]}")
+
+
+def _at_rows(table: Dataset, rows: np.ndarray) -> Dataset:
+    return dataclasses.replace(table, values=table.values[rows], rows=table.rows[rows])
+
+
+def _allows_for_subjects(study: Study, found: list[np.ndarray], subjects: np.ndarray) -> bool:
+    """Whether each subject lies within one cluster, or has rows that follow each other. Those are `found`."""
+    if (clusters := study.grouping.clusters) is not None:
+        return len(np.unique(subjects * len(clusters) + clusters)) == len(np.unique(subjects))
+    from symrep.inference.cox.subjects import follow_each_other
+
+    if is_followed := follow_each_other(study, subjects):
+        found.append(np.unique(subjects, return_inverse=True)[1])
+    return is_followed
+
+
+def _with_subjects(study: Study, named: list[np.ndarray], X: np.ndarray, has_covariance: bool) -> Study:
+    """With the (start, stop] rows of each subject as a cluster, where that matters."""
+    is_slight = study.event.sum() > _EVENTS_FOR_EACH_COLUMN * X.shape[1]
+    if study.entry is None or study.grouping.clusters is not None or is_slight:
+        return study
+    from symrep.inference.cox.subjects import chained_subjects
+
+    if (subjects := named[0] if named else chained_subjects(study, X)) is None:
+        return study
+    if has_covariance:
+        raise InputError("a given covariance is not covered for several rows of one subject")
+    summary = {"clusters": f"{subjects.max() + 1} subjects, whose rows follow each other, with robust errors"}
+    return study._replace(
+        grouping=study.grouping._replace(clusters=subjects), summary=study.summary | summary
     )
-    return float(f"{best:.3g}")
 
 
-def _units(matrix: np.ndarray, deviations: np.ndarray) -> np.ndarray:
-    """The change in each column by which effects are compared: between its two values, or else one sd."""
-    top = matrix[:3]  # a column with two values repeats one within three rows
-    candidates = np.flatnonzero((top == np.roll(top, 1, axis=0)).any(axis=0))
-    columns, units = matrix[:, candidates], deviations.copy()
-    low, high = columns.min(axis=0), columns.max(axis=0)
-    is_binary = ((columns == low) | (columns == high)).all(axis=0)
-    units[candidates[is_binary]] = (high - low)[is_binary]
-    return units
+def _baselines(study: Study, likelihood: PartialLikelihood, y: np.ndarray) -> list[Baseline]:
+    """One for each stratum. Without events its hazard is 0."""
+    strata, sets = study.grouping.strata, likelihood.sets
+    ends = np.full(study.grouping.levels, -np.inf)
+    np.maximum.at(ends, np.zeros(len(y), int) if strata is None else strata, study.time)
+    hazards = dict(zip(sets.strata[sets.opens].tolist(), likelihood.log_hazard(y), strict=True))
+    return [Baseline._make((*hazards.get(k, np.empty((2, 0))), end)) for k, end in enumerate(ends)]

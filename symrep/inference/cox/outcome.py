@@ -1,123 +1,97 @@
-"""The times and the events, from a user's table."""
+"""Times to an event, as the shared fit and de-biasing see them."""
 
-import re
-from typing import Any
+import copy
+from typing import Any, Self
 
 import numpy as np
-import pandas as pd
+from scipy import special
 
-from symrep.errors import InputError
-from symrep.tables.cells import NEGATIVE, label_key, readings, tidy
-from symrep.tables.gaps import Words
-from symrep.tables.table import Dataset, listed, read_column
-
-ROUNDING = 1e-8  # times that differ by a smaller share of themselves are one time
-_SINGLE_ROUNDING = 1e-5  # the error of a difference of two ages in single precision, over the last time
-
-_EVENT_WORDS = frozenset(
-    {"1", "yes", "y", "true", "t", "event", "observed", "uncensored"}
-    | {"dead", "death", "died", "deceased", "1:deceased", "expired"}
-    | {"fail", "failed", "failure", "churn", "churned"}
-    | {"relapse", "relapsed", "recurrence", "progressed", "progression"}
-)
-_SURVIVOR_WORDS = {"alive", "living", "0:living", "survived"}
-CENSORED_WORDS = NEGATIVE | _SURVIVOR_WORDS | {"0", "censored", "censor", "no event"}
-# Under such a name, 1 may mean an event or its absence.
-_NAMES_OF_NO_EVENT = re.compile(r"(is[\W_]?)?(censor(ed|ing)?|cnsr|alive|survived)", re.IGNORECASE)
+from symrep.fitting.cox import CoxLikelihood, fit_ridge
+from symrep.fitting.dense import TOLERANCE
+from symrep.fitting.grouping import Grouping
+from symrep.fitting.leave_out import LocalFit, left_out_predictor
+from symrep.fitting.partial_likelihood import PartialLikelihood
+from symrep.fitting.risk_sets import events_lead, set_mean_terms, sum_at_risk, widest_predictor
+from symrep.fitting.rounded_likelihood import RoundedLikelihood
+from symrep.fitting.separable import FormulaSum
+from symrep.inference.cox.gain import cox_gain
+from symrep.inference.debiasing.intervals import FEWEST_EVENTS
+from symrep.inference.debiasing.outcome import Cavity, Gain, Outcome
 
 
-def split_outcome(
-    table: Dataset, time: Any, event: Any, missing: Words | None
-) -> tuple[list[Dataset], list[str]]:
-    """The time and the event, given by name or as values, and the table's columns that hold them."""
-    outcome, outcome_names = [], []
-    for role, given in (("time", time), ("event", event)):
-        if isinstance(given, str):
-            outcome_names.append(table.find(given))
-            outcome.append(table.take(outcome_names[-1:]))
-            continue
-        label = getattr(given, "name", None)
-        name = str(label or role)
-        outcome.append(read_column(given, name, table.rows, missing))
-        if not table.has_header:
-            continue
-        if isinstance(given, pd.Series) and _is_shuffled(given.index, pd.Index(table.rows)):
-            raise InputError(
-                f"{role} has the index of X in another order: pass {role}.loc[X.index] to pair the rows by "
-                f"label, or {role}.to_numpy() to pair them by position"
+class Survival(Outcome):
+    likelihood: CoxLikelihood
+
+    def __init__(self, likelihood: PartialLikelihood, grouping: Grouping) -> None:
+        self.likelihood, self.sets, self.grouping = likelihood, likelihood.sets, grouping
+        self.events = int(likelihood.event.sum())
+
+    def fit_ridge(
+        self,
+        X: np.ndarray,
+        ridge: float | np.ndarray,
+        start: np.ndarray | None = None,
+        *,
+        offset: np.ndarray | float = 0.0,
+        tolerance: float = TOLERANCE,
+    ) -> np.ndarray:
+        return fit_ridge(X, self.likelihood, ridge, start, offset=offset, tolerance=tolerance)
+
+    def fit_formula(
+        self, X: np.ndarray, penalty: FormulaSum, free: int, start: np.ndarray | None, tolerance: float
+    ) -> np.ndarray:
+        if free and start is None:  # whether a fit exists rests on these columns alone
+            self.fit_ridge(X[:, -free:], 0.0)
+        return super().fit_formula(X, penalty, free, start, tolerance)
+
+    def left_out_loss(self, fit: LocalFit) -> float:
+        return self.likelihood.at(left_out_predictor(fit, self.likelihood.at(fit.y), self.grouping)).value
+
+    def gain(self, cavity: Cavity) -> Gain:
+        return cox_gain(self.sets, cavity)
+
+    def separation(self, X: np.ndarray) -> np.ndarray:
+        columns = np.ascontiguousarray(X.T)
+        return np.array([float(events_lead(self.sets, x)) - events_lead(self.sets, -x) for x in columns])
+
+    def uninformative(self, X: np.ndarray) -> np.ndarray:
+        """Those that are constant within each risk set. Two rows of one set rule most out."""
+        sets = self.sets
+        busiest = np.argmax(np.bincount(sets.last + 1)[1:])
+        rows = np.flatnonzero(sets.last == busiest)
+        suspects = np.flatnonzero(X[rows[0]] == X[rows[-1]])
+        columns = np.ascontiguousarray(X[:, suspects].T)
+        return suspects[[events_lead(sets, x) and events_lead(sets, -x) for x in columns]]
+
+    def for_inference(self) -> Self:
+        """By the likelihood of rounded times, if Efron's or Breslow's rule has a bias as large as the noise. That
+        bias grows with the share of a risk set that ties, and the gain undoes it only for normal columns."""
+        deaths, ones = self.sets.deaths, np.ones(len(self.sets.last))
+        if deaths.max() == 1 or deaths @ ((deaths - 1) / sum_at_risk(self.sets, ones, ones)) <= 0.5 * np.sqrt(
+            self.events
+        ):
+            return self
+        rounded = copy.copy(self)
+        rounded.likelihood = RoundedLikelihood(self.sets)
+        return rounded
+
+    def why_no_gain(self) -> str:
+        if self.sets.deaths.max() > max(self.events * 2 / 3, FEWEST_EVENTS):
+            return (
+                "over two thirds of the events share one time, which is too coarse to scale the coefficients"
             )
-        values = outcome[-1].values[:, 0]
-        if table.has(name) and (label or np.array_equal(table.column(name), values, equal_nan=True)):
-            outcome_names.append(table.find(name))
-    if len(set(outcome_names)) < len(outcome_names):
-        raise InputError(f"column {outcome_names[0]!r} cannot be both the time and the event")
-    return outcome, outcome_names
+        return ""
 
+    def level_terms(self, y: np.ndarray, residual: np.ndarray, Z: np.ndarray) -> np.ndarray:
+        sets, farthest = self.sets, widest_predictor(self.sets)
+        risk = sets.weights * np.exp(np.clip(y - np.median(y), -farthest, farthest))
+        return set_mean_terms(sets, risk, sets.death_weights / sum_at_risk(sets, risk, risk), residual, Z)
 
-def _is_shuffled(index: pd.Index, other: pd.Index) -> bool:
-    return not np.array_equal(index, other) and set(index) == set(other)
-
-
-def read_times(table: Dataset) -> tuple[np.ndarray, list[str]]:
-    """The times, with those that differ only by rounding made equal, and a note if any were."""
-    (name,) = table.names
-    times = table.numbers(name)
-    if times.min() <= 0:
-        times = np.where(np.abs(times) < 1e-12 * times.max(), 0.0, times)
-    if times.min() < 0:
-        row = np.argmax(times < 0)
-        raise InputError(f"row {table.rows[row]}, column {name!r}: the time {times[row]:g} is negative")
-    distinct = np.unique(times)
-    if not (is_same := _is_rounding(distinct)).any():
-        return times, []
-    tied = distinct[np.append(True, ~is_same)]
-    note = f"Times that differ only by rounding are tied: {len(distinct)} values became {len(tied)}."
-    return tied[np.searchsorted(tied, times, "right") - 1], [note]
-
-
-def _is_rounding(distinct: np.ndarray) -> np.ndarray:
-    """For each step between sorted times, whether arithmetic made it, as in 61.4 - 60 against 31.4 - 30."""
-    steps = np.diff(distinct)
-    if (distinct == np.floor(distinct)).all():
-        return np.zeros(len(steps), bool)
-    # A step as small as single precision's errors may be a true one. It counts as rounding only if there are
-    # several, and they are far smaller than every other step.
-    is_small = (steps < _SINGLE_ROUNDING * distinct[-1]) & (steps < 0.01 * distinct[1:])
-    if 3 <= is_small.sum() < len(steps) and 50 * steps[is_small].max() < steps[~is_small].min():
-        return is_small
-    return steps < ROUNDING * distinct[1:]
-
-
-def read_events(table: Dataset, event_value: Any) -> tuple[np.ndarray, str]:
-    """Which rows are events, and the coding in words."""
-    (name,) = table.names
-    values, codes, counts = np.unique(table.column(name), return_inverse=True, return_counts=True)
-    spelt = [table.spell(name, value) for value in values]
-    keys = [label_key(text).casefold() for text in spelt]
-    if event_value is not None:
-        wanted = label_key(tidy(event_value)).casefold()
-        number = {"true": 1.0, "false": 0.0}.get(wanted, readings(wanted).get("."))
-        is_event = np.array([key == wanted for key in keys]) | (
-            (values == number) & (name not in table.labels)
-        )
-        if not is_event.any():
-            raise InputError(
-                f"no row has the event value {event_value!r}: column {name!r} has {listed(spelt)}"
+    def alone(self, terms: Any, shift: np.ndarray, u2: float) -> tuple[np.ndarray, np.ndarray]:
+        """The expected events D solve D = curvature exp(shift - u2 (D - observed))."""
+        observed = terms.curvature - terms.residual
+        with np.errstate(divide="ignore"):
+            expected = (
+                special.wrightomega(np.log(u2 * np.maximum(terms.curvature, 0)) + shift + u2 * observed) / u2
             )
-    elif keys in (["1", "2"], ["-1", "1"]) and not _NAMES_OF_NO_EVENT.fullmatch(name):
-        is_event = np.array([False, True])
-    else:
-        is_event = np.array([key in _EVENT_WORDS for key in keys])
-        is_censored = np.array([key in CENSORED_WORDS for key in keys])
-        is_yes_or_no = all(len(key) <= 3 or key in ("true", "false") for key in keys)
-        if not (is_event | is_censored).all() or (is_yes_or_no and _NAMES_OF_NO_EVENT.fullmatch(name)):
-            found = table.count_values(name) if len(keys) > 2 else f"column {name!r} has {listed(spelt)}"
-            raise InputError(f"{found}: say which value is the event with --event-value")
-        if not is_event.any():
-            raise InputError(f"there are no events: column {name!r} is {listed(spelt)} in every row")
-
-    def tally(chosen: np.ndarray, what: str) -> str:
-        which = ", ".join(text for text, is_chosen in zip(spelt, chosen, strict=True) if is_chosen)
-        return f"{counts[chosen].sum()} {what} ({name} = {which})" if which else f"none {what}"
-
-    return is_event[codes], f"{tally(is_event, 'events')}, {tally(~is_event, 'censored')}"
+        return expected - observed, expected

@@ -1,8 +1,8 @@
-"""Refuses a table whose rows are not what a Cox fit takes them for: different subjects, each followed from
-time 0, and not chosen by their outcome. The thresholds are empirical."""
+"""Refuses a table whose rows are not what a Cox fit takes them for: unless it is told otherwise, different
+subjects, each followed from time 0, and not chosen by their outcome. The thresholds are empirical."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import special
 
 from symrep.errors import InputError
-from symrep.inference.cox.outcome import CENSORED_WORDS
+from symrep.inference.cox.reading import CENSORED_WORDS
 from symrep.tables.table import Dataset
 
 # These match a name as `_words` spells it.
@@ -42,17 +42,28 @@ _ROWS_OF_A_SUBJECT = 10  # on average; larger groups under an unknown name are t
 
 
 def check_subjects(
-    whole: Dataset, kept: np.ndarray, covariates: Dataset, named: set[str], unchecked: set[str], source: Any
+    whole: Dataset,
+    kept: np.ndarray,
+    covariates: Dataset,
+    named: set[str],
+    unchecked: set[str],
+    source: Any,
+    is_allowed_for: Callable[[np.ndarray], bool],
 ) -> list[str]:
-    """Refuses repeated subjects among the rows that are `kept`. Returns notes on other groups of rows.
+    """Refuses repeated subjects among the rows at the positions `kept`. Returns notes on other groups of rows.
 
     A user who has `named` a column, to fit or to exclude it, is believed unless the table says otherwise.
+    `is_allowed_for` says, from a number for each row's subject, whether the fit already allows for them.
     """
     notes = []
     for name, values, is_index in _identifiers(whole, covariates, source):
         ids = pd.Series(values[kept]).dropna()
         codes, distinct = ids.factorize()
         if name in unchecked or not _FEWEST_SUBJECTS <= len(distinct) < len(ids):
+            continue
+        subjects = len(distinct) + np.arange(len(covariates.rows))  # a row with no identifier is on its own
+        subjects[ids.index] = codes
+        if is_allowed_for(subjects):
             continue
         has_few_rows = len(ids) <= _ROWS_OF_A_SUBJECT * len(distinct)
         if _AMBIGUOUS_NAME.fullmatch(_words(name)) and len(distinct) <= _MOST_CATEGORIES:
@@ -71,8 +82,9 @@ def check_subjects(
         raise InputError(
             f"{'the index' if is_index else 'column'} {name!r} repeats: {len(ids)} rows have {len(distinct)} "
             f"values{evidence} (see rows {covariates.rows[first[0]]} and {covariates.rows[second[0]]}). The fit "
-            "takes every row for another subject, so its intervals would be wrong. Keep one row for each "
-            "subject, such as the time to the first event. If the rows are independent subjects, "
+            "takes every row for another subject, so its intervals would be wrong. "
+            + ("Pass it as the cluster" if is_index else f"Pass --cluster {name!r}")
+            + ", or keep one row for each subject. If the rows are independent subjects, "
             + ("drop the index" if is_index else f"pass --unchecked {name!r}")
         )
     return notes
@@ -108,7 +120,7 @@ def check_entry(
     well into the range of the times."""
     times = time.numbers(time.names[0])
     ordered = np.sort(times)
-    for k in _columns_below(whole.values, np.flatnonzero(kept), times):
+    for k in _columns_below(whole.values, kept, times):
         name, entry = whole.names[k], whole.values[kept, k]
         if name in unchecked or name in whole.labels or name in whole.faults:
             continue
@@ -128,9 +140,8 @@ def check_entry(
         if is_entry:
             raise InputError(
                 f"column {name!r} seems to hold entry times: it keeps below {time.names[0]!r}, row by row. The "
-                "fit takes every row to be at risk from time 0, which would bias it; delayed entry and "
-                "(start, stop] rows are not covered. Give the time since entry instead, or keep the rows "
-                f"that enter at 0. If the column means something else, pass --unchecked {name!r}"
+                "fit takes every row to be at risk from time 0, which would bias it. "
+                f"Pass --entry {name!r}, or if the column means something else, --unchecked {name!r}"
             )
 
 
@@ -147,11 +158,11 @@ def _columns_below(values: np.ndarray, rows: np.ndarray, times: np.ndarray) -> n
 
 
 def check_gaps(
-    time: Dataset, event: Dataset, covariates: Dataset, event_value: Any
+    time: Dataset, event: Dataset, others: Sequence[Dataset], event_value: Any
 ) -> tuple[np.ndarray, list[str]]:
     """Refuses gaps that follow the outcome, as those of a cause of death do: to leave their rows out would
     select on it. Returns which rows have no gap, and notes on a milder imbalance."""
-    tables, (name,), status = (time, event, covariates), event.names, event.values[:, 0]
+    tables, (name,), status = (time, event, *others), event.names, event.values[:, 0]
     gaps = [np.isnan(table.values) for table in tables]
     kept = ~np.any([cells.any(axis=1) for cells in gaps], axis=0)
     if kept.all() or not kept.any():
@@ -171,18 +182,18 @@ def check_gaps(
 
     notes = []
     for value, label in zip(values[:20], spelt, strict=False):
-        group, others = status == value, is_known & (status != value)
-        if not others.any() or kept[group].mean() >= kept[others].mean():
+        group, rest = status == value, is_known & (status != value)
+        if not rest.any() or kept[group].mean() >= kept[rest].mean():
             continue
-        log_chance = _log_chance_of_so_few(kept[group], kept[others])
+        log_chance = _log_chance_of_so_few(kept[group], kept[rest])
         counts = (
             f"{np.count_nonzero(~kept[group])} of the {group.sum()} rows with {name} = {label}, but "
-            f"{np.count_nonzero(~kept[others])} of the {others.sum()} others"
+            f"{np.count_nonzero(~kept[rest])} of the {rest.sum()} others"
         )
-        is_lopsided = log_chance < np.log(_CHANCE) and kept[group].mean() < kept[others].mean() / 3
+        is_lopsided = log_chance < np.log(_CHANCE) and kept[group].mean() < kept[rest].mean() / 3
         if is_lopsided or (log_chance < np.log(0.01) and not kept[group].any() and group.sum() > 2):
-            excess = np.hstack([cells[group].mean(axis=0) - cells[others].mean(axis=0) for cells in gaps])
-            culprit = (*time.names, name, *covariates.names)[np.argmax(excess)]
+            excess = np.hstack([cells[group].mean(axis=0) - cells[rest].mean(axis=0) for cells in gaps])
+            culprit = [name for table in tables for name in table.names][np.argmax(excess)]
             remedy = (
                 "Give a censored row the time of its last follow-up"
                 if culprit in time.names

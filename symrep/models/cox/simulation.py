@@ -93,7 +93,7 @@ def trial(
     if penalty.is_kinked:
         measured |= selection(b, truth)
     if "t" in point:
-        places, log_hazard = likelihood.log_hazard(design @ b)
+        [(places, log_hazard)] = likelihood.log_hazard(design @ b)
         when = point["shape"] * math.log(point["t"])
         passed = np.searchsorted(places, when, "right")
         hazard = np.exp(log_hazard[passed - 1]) if passed else 0.0

@@ -144,7 +144,10 @@ def test_what_does_not_change_the_fit():
 def test_rows_are_dropped_on_request():
     holed = pd.concat([TABLE, pd.DataFrame({"time": [2, None], "event": [1, 1], "x": [None, 3]})])
     fit = fit_cox(holed, "time", "event", 0, drop_missing=True)
-    assert (fit.n, fit.notes) == (8, ("Left out 2 of 10 rows for their empty cells.",))
+    assert (fit.n, fit.notes) == (
+        8,
+        ("Left out 2 of 10 rows for their empty cells. Gaps: 1 in 'time', 1 in 'x'.",),
+    )
     assert fit.coefficients.coef[0] == pytest.approx(0.605044, abs=1e-6)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symrep import InputError, fit_cox
-from symrep.inference.cox.outcome import read_times
+from symrep.inference.cox.reading import read_times
 from symrep.tables.table import read_table
 
 

@@ -5,31 +5,44 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
+from symrep.fitting.grouping import Grouping
 from symrep.fitting.matrices import factorize, independent_columns, mirrored
 from symrep.native.jit import FAST, jit
 
 
 class Design(NamedTuple):
-    X: np.ndarray
+    X: np.ndarray  # centred within each stratum
+    grouping: Grouping
     covariance: np.ndarray | None  # the population's, if it is known
-    precision: np.ndarray  # the inverse of X' X, or of N times the covariance if that is known
+    precision: np.ndarray  # the inverse of X' weights X, or of N times the covariance if that is known
     rank: int
     collinear: np.ndarray  # this and the rest have an entry for each column
     variance: np.ndarray
     skewness: np.ndarray
     kurtosis: np.ndarray
 
+    @property
+    def weights(self) -> np.ndarray:
+        return np.ones(len(self.X)) if self.grouping.weights is None else self.grouping.weights
 
-def describe(X: np.ndarray, covariance: np.ndarray | None) -> Design:
-    n, p = X.shape
-    gram, is_collinear = X.T @ X if covariance is None else n * covariance, np.zeros(p, bool)
+    @property
+    def spare_rows(self) -> int:
+        return len(self.X) - self.rank - self.grouping.levels
+
+
+def describe(X: np.ndarray, grouping: Grouping, covariance: np.ndarray | None) -> Design:
+    """From columns that are centred as a whole."""
+    (n, p), weights = X.shape, grouping.weights
+    X = X if grouping.strata is None and weights is None else grouping.centred(X, weights)
+    rows = X if weights is None else X * np.sqrt(weights)[:, None]
+    gram, is_collinear = rows.T @ rows if covariance is None else n * covariance, np.zeros(p, bool)
     factor, failed = lapack.dpotrf(gram.T, lower=True)
     if not failed and (np.diag(factor) ** 2 > 1e-9 * np.diag(gram)).all():
-        return Design(X, covariance, _inverse(factor), p, is_collinear, *_moments(X))
+        return Design(X, grouping, covariance, _inverse(factor), p, is_collinear, *_moments(X))
     basis, collinear = independent_columns(gram)
     precision, block = np.zeros_like(gram), np.ix_(basis, basis)
     precision[block], is_collinear[collinear] = _inverse(factorize(gram[block], np.zeros(len(basis)))), True
-    return Design(X, covariance, precision, len(basis), is_collinear, *_moments(X))
+    return Design(X, grouping, covariance, precision, len(basis), is_collinear, *_moments(X))
 
 
 @jit(fastmath=FAST)

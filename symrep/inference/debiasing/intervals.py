@@ -1,18 +1,19 @@
-"""Intervals and tests for the coefficients of a ridge Cox fit, wherever they are valid."""
+"""Intervals and tests for the coefficients of a penalised fit, wherever they are valid."""
 
 import itertools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import special
 
 from symrep.errors import UnsolvedError
-from symrep.fitting.cox import fit_ridge
-from symrep.fitting.partial_likelihood import PartialLikelihood
-from symrep.inference.cox.profiles import non_normal_columns, profiles
-from symrep.inference.cox.refits import debias_best_fit
-from symrep.inference.design import describe
+from symrep.inference.debiasing.design import Design, describe
+from symrep.inference.debiasing.joint import joint_p_values
+from symrep.inference.debiasing.outcome import Outcome
+from symrep.inference.debiasing.profiles import non_normal_columns, profiles
+from symrep.inference.debiasing.refits import debias_best_fit
+from symrep.inference.debiasing.theta import Debiased, theory_df
 from symrep.tables.table import listed
 
 LEVEL = 0.95
@@ -20,7 +21,7 @@ MOST_COLUMNS = 6000
 # These three are empirical: scripts/cox_coverage.py measures the coverage that they give.
 _LARGEST_GAIN_ERROR = 0.25
 _LEAST_DF = 25
-_FEWEST_EVENTS = 5
+FEWEST_EVENTS = 5
 _MOST_SEPARATED = 8  # columns for which a refusal gives tests and bounds
 
 
@@ -32,43 +33,49 @@ class Intervals(NamedTuple):
     lower: np.ndarray
     upper: np.ndarray
     p: np.ndarray
+    joint_p: list[float]  # for each factor
     missing: tuple[str, ...]
+    source: tuple[Design, Debiased] | None = None
 
 
 def intervals(
     X: np.ndarray,
     names: Sequence[str],
-    likelihood: PartialLikelihood,
+    outcome: Outcome,
     ridge: np.ndarray,
     b: np.ndarray,
     covariance: np.ndarray | None = None,
+    factors: Sequence[np.ndarray] = (),
+    is_ridge: bool = True,
 ) -> Intervals:
-    """From the fit `b` of the centred columns X at the penalty `ridge`."""
-    (n, p), events = X.shape, likelihood.event.sum()
-    blank = np.full(p, np.nan)
+    """From the fit `b` of the centred columns X, where the penalty has the curvature `ridge`.
+
+    Each of `factors` holds some columns to test together.
+    """
+    blank = np.full(len(b), np.nan)
     try:
-        _check_size(n, p, events, covariance)
-        design = describe(X, covariance)
-        estimate = debias_best_fit(design, likelihood, ridge, b)
+        _check_size(len(X), len(b), outcome, covariance)
+        design = describe(X, outcome.grouping, covariance)
+        estimate = debias_best_fit(design, outcome, ridge, b, is_ridge)
     except UnsolvedError as cause:
         missing = f"No de-biased coefficients, intervals or p-values: {cause}. The fit itself is valid."
-        return Intervals(blank, blank, blank, blank, blank, (missing,))
+        return Intervals(blank, blank, blank, blank, blank, [np.nan] * len(factors), (missing,))
 
-    theta, se, gain, gain_se = estimate.theta, estimate.se, estimate.gain.value, estimate.gain.se
-    se[_constant_at_risk(X, likelihood)] = np.nan
-    theta = np.where(np.isnan(se), np.nan, theta)
-    # Student's degrees of freedom. They are N - p - 1, raised by (N - 1)/p because the gain's correction has
-    # already cancelled all but a share p/N of the noise in se.
-    df = (n - design.rank - 1) * (n - 1) / design.rank if covariance is None else np.inf
-    quantile = special.stdtrit(df, (1 + LEVEL) / 2)
+    se, gain, gain_se = estimate.se, estimate.gain.value, estimate.gain.se
+    se[outcome.uninformative(X)] = np.nan
+    theta, quantile = np.where(np.isnan(se), np.nan, estimate.theta), _quantile(estimate.df)
     lower, upper, statistic = theta - quantile * se, theta + quantile * se, np.abs(theta) / se
-    if len(skewed := np.flatnonzero(non_normal_columns(design, estimate))):
-        found = profiles(design, estimate, skewed, quantile)
+    is_skewed = non_normal_columns(design, estimate)
+    if len(skewed := np.flatnonzero(is_skewed)):
+        found = profiles(design, estimate, skewed, quantile[skewed])
         theta[skewed], lower[skewed], upper[skewed], statistic[skewed] = found
-    p_value = 2 * special.stdtr(df, -statistic)
+    p_value = 2 * special.stdtr(estimate.df, -statistic)
+    joint_p, source = joint_p_values(design, estimate, list(factors), p_value, is_skewed), (design, estimate)
+    is_alone = ~design.collinear & (estimate.df < 1)
     causes = {
         "collinear, so their effects cannot be told apart": design.collinear,
-        "too few events among the rows that set them apart": np.isnan(se) & ~design.collinear,
+        "they rest on one cluster or row": is_alone,
+        "too few events among the rows that set them apart": np.isnan(se) & ~design.collinear & ~is_alone,
         "they need refits, which fail or would take too long": np.isnan(p_value) & ~np.isnan(se),
     }
     notes = [
@@ -76,9 +83,9 @@ def intervals(
         for cause, columns in causes.items()
         if columns.any()
     ]
-    if reason := _why_gain_is_unusable(likelihood, df, gain, gain_se):
+    if reason := outcome.why_no_gain() or _why_gain_is_unusable(theory_df(design), gain, gain_se):
         notes.append(f"No de-biased coefficients or intervals: {reason}. The p-values are valid.")
-        return Intervals(blank, blank, blank, blank, p_value, tuple(notes))
+        return Intervals(blank, blank, blank, blank, p_value, joint_p, tuple(notes), source)
 
     if (is_separated := np.isinf(theta)).any():
         notes.append(
@@ -93,42 +100,45 @@ def intervals(
         )
     total_se = np.hypot((upper - lower) / (2 * quantile), np.where(is_separated, 0, theta) * gain_se / gain)
     lower, upper = (
-        side * _fieller(side * theta, side * end, gain, quantile * gain_se)
+        side * _fieller(side * theta, side * end, gain, _quantile(theory_df(design)) * gain_se)
         for side, end in ((-1, lower), (1, upper))
     )
     # A table cannot tell whether its times of censoring are rounded too, so the interval allows for both.
     # The alternative gain is exact for a normal column; a skewed one gets an empirical margin.
     stretch = (gain / estimate.gain.alternative) ** (1 + np.minimum(np.abs(design.skewness) / 3, 1))
     lower, upper = np.minimum(lower, stretch * lower), np.maximum(upper, stretch * upper)
-    return Intervals(theta / gain, total_se / gain, lower, upper, p_value, tuple(notes))
+    return Intervals(theta / gain, total_se / gain, lower, upper, p_value, joint_p, tuple(notes), source)
 
 
 def separated_results(
     X: np.ndarray,
     names: Sequence[str],
-    likelihood: PartialLikelihood,
+    outcome: Outcome,
     deviations: np.ndarray,
     columns: np.ndarray,
+    ratio: str,
 ) -> str:
-    """For a fit that does not exist, the tests and bounds of the `columns` at fault, which need no fit."""
+    """For a fit that does not exist, the tests and bounds of the `columns` at fault, which need no fit.
+
+    `ratio` names the exponential of a coefficient, as in "a hazard ratio".
+    """
     if not 0 < len(columns) <= _MOST_SEPARATED:
         return ""
     ridge = np.ones(len(names))
-    found = intervals(X, names, likelihood, ridge, fit_ridge(X, likelihood, ridge))
+    found = intervals(X, names, outcome, ridge, outcome.fit_ridge(X, ridge))
     results = []
     for k in columns[np.isfinite(found.p[columns])]:
         side, end = ("below", found.upper[k]) if found.debiased[k] < 0 else ("above", found.lower[k])
         with np.errstate(over="ignore"):
-            bound = f" and a hazard ratio {side} {np.exp(end / deviations[k]):.4g} (one-sided, 95%)"
+            bound = f" and {ratio} {side} {np.exp(end / deviations[k]):.4g} (one-sided, 95%)"
         results.append(f"{names[k]!r} has p = {found.p[k]:.4g}{bound if np.isfinite(end) else ''}")
     return f". Even so, {'; '.join(results)}" if results else ""
 
 
-def _constant_at_risk(X: np.ndarray, likelihood: PartialLikelihood) -> np.ndarray:
-    """Those that vary only in rows censored before the first event."""
-    at_risk = likelihood.sets.order[likelihood.sets.starts[0] :]
-    suspects = np.flatnonzero(X[at_risk[0]] == X[at_risk[-1]])
-    return suspects[np.ptp(X[np.ix_(at_risk, suspects)], axis=0) == 0]
+def _quantile(df: Any) -> Any:
+    """Student's, found once for each distinct value, since it is slow."""
+    distinct, where = np.unique(df, return_inverse=True)
+    return special.stdtrit(distinct, (1 + LEVEL) / 2)[where].reshape(np.shape(df))
 
 
 def _fieller(theta: np.ndarray, upper: np.ndarray, gain: float, gain_margin: float) -> np.ndarray:
@@ -142,9 +152,7 @@ def _fieller(theta: np.ndarray, upper: np.ndarray, gain: float, gain_margin: flo
     return np.where(is_open, np.inf, end)
 
 
-def _why_gain_is_unusable(likelihood: PartialLikelihood, df: float, gain: float, gain_se: float) -> str:
-    if likelihood.sets.deaths.max() > max(likelihood.event.sum() * 2 / 3, _FEWEST_EVENTS):
-        return "over two thirds of the events share one time, which is too coarse to scale the coefficients"
+def _why_gain_is_unusable(df: float, gain: float, gain_se: float) -> str:
     if df < _LEAST_DF:
         return "too few rows are left over by the columns to scale the coefficients"
     if not gain_se < _LARGEST_GAIN_ERROR * gain:
@@ -152,10 +160,14 @@ def _why_gain_is_unusable(likelihood: PartialLikelihood, df: float, gain: float,
     return ""
 
 
-def _check_size(n: int, p: int, events: int, covariance: np.ndarray | None) -> None:
-    if covariance is None and p > n - 3:
-        raise UnsolvedError(f"with {p} columns and {n} rows they need the columns' covariance (--covariance)")
+def _check_size(n: int, p: int, outcome: Outcome, covariance: np.ndarray | None) -> None:
+    levels = outcome.grouping.levels
+    if covariance is None and p > n - levels - 2:
+        size = f"{p} columns and {n} rows" + f" in {levels} strata" * (levels > 1)
+        if outcome.grouping.is_robust:
+            raise UnsolvedError(f"weights and clusters need more rows than columns, and there are {size}")
+        raise UnsolvedError(f"with {size} they need the columns' covariance (--covariance)")
     if p > MOST_COLUMNS:
         raise UnsolvedError(f"they are limited to {MOST_COLUMNS} columns")
-    if events < _FEWEST_EVENTS:
-        raise UnsolvedError(f"they need at least {_FEWEST_EVENTS} events")
+    if outcome.events < FEWEST_EVENTS:
+        raise UnsolvedError(f"they need at least {FEWEST_EVENTS} events")

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from symrep.inference.debiasing import Debiased
-from symrep.inference.design import Design
+from symrep.inference.debiasing.design import Design
+from symrep.inference.debiasing.theta import Debiased
 from symrep.native.jit import jit
 
 # The first two are empirical: scripts/cox_coverage.py measures the coverage that they give.
@@ -101,9 +101,9 @@ def residual_directions(design: Design, columns: np.ndarray) -> tuple[np.ndarray
 
 
 def scores(design: Design, fit: Debiased, columns: np.ndarray) -> Scores:
-    ridge, b, whitener, dispersion = fit.ridge, fit.b, fit.whitener, fit.dispersion
+    ridge, b, whitener, dispersion = fit.ridge, fit.b, fit.whitener, fit.dispersion[columns]
     residual, is_correlated = residual_directions(design, columns)
-    weights, own = fit.likelihood.at(design.X @ b).curvature, (columns, np.arange(len(columns)))
+    weights, own = fit.outcome.likelihood.at(design.X @ b).curvature, (columns, np.arange(len(columns)))
     inverse = whitener.T @ whitener[:, columns]
 
     def response(direction: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -112,8 +112,7 @@ def scores(design: Design, fit: Debiased, columns: np.ndarray) -> Scores:
         change = whitener.T @ (whitener @ (ridge[:, None] * direction))
         multiplier = (1 - change[own]) / inverse[own]
         change += multiplier * inverse
-        shift = design.X @ change
-        shift -= weights @ shift / weights.sum()
+        shift = design.grouping.centred(design.X @ change, weights)
         return shift, multiplier + ridge @ (residual * (direction - change))
 
     def cumulant(*shifts: np.ndarray) -> np.ndarray:
@@ -124,7 +123,7 @@ def scores(design: Design, fit: Debiased, columns: np.ndarray) -> Scores:
     slope = np.maximum(slope, 1e-3 * information)
     return Scores(
         b=b[columns],
-        score=-(ridge * b) @ residual,
+        score=-fit.penalty_slope @ residual,
         slope=slope,
         growth=cumulant(tested, changed, changed) / slope,
         variance=dispersion * information,

@@ -11,24 +11,22 @@ enough. The thresholds are empirical: scripts/cox_coverage.py measures the cover
 
 import contextlib
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import optimize, special
 
 from symrep.errors import UnsolvedError
-from symrep.fitting.cox import fit_ridge
 from symrep.fitting.descent import NoEstimateError
-from symrep.fitting.partial_likelihood import PartialLikelihood
-from symrep.inference.cox.refits import is_classical
-from symrep.inference.cox.scores import residual_directions, scores
-from symrep.inference.debiasing import Debiased
-from symrep.inference.design import Design
+from symrep.inference.debiasing.design import Design
+from symrep.inference.debiasing.outcome import Outcome
+from symrep.inference.debiasing.scores import residual_directions, scores
+from symrep.inference.debiasing.theta import Debiased
 
 _SIDES = (0, -1, 1)  # the estimate, and the lower and upper ends
 _TAIL_ERROR = 0.1  # in log p, beyond which the linear step does not do
 _SKEW = 0.35  # of an estimate's distribution: that of a count of 8 events
-_REFITTED_CELLS = 5e7  # the table's cells times the columns that are refitted
+REFITTED_CELLS = 5e7  # the table's cells times the columns that are refitted
 _NO_PENALTY = 1e-8  # keeps a fit finite, and changes nothing else
 _FAR_OUT = 150.0  # a column whose range is this many times its interquartile range has far outliers
 _FARTHEST = 30.0  # a log hazard ratio across the interquartile range that stands for infinity
@@ -57,16 +55,16 @@ def non_normal_columns(design: Design, estimate: Debiased) -> np.ndarray:
     return (skew > _SKEW) | (skew * z**2 * (z / 6 + step) > _TAIL_ERROR) | (se * size > 0.3)
 
 
-def profiles(design: Design, estimate: Debiased, columns: np.ndarray, quantile: float) -> Profiles:
-    """The interval's ends are where the statistic reaches `quantile`."""
-    X, likelihood = design.X, estimate.likelihood
-    closed_form, separation = scores(design, estimate, columns), _separation(likelihood, X[:, columns])
+def profiles(design: Design, estimate: Debiased, columns: np.ndarray, quantile: np.ndarray) -> Profiles:
+    """The interval's ends are where the statistic reaches each column's `quantile`."""
+    X, outcome = design.X, estimate.outcome
+    closed_form, separation = scores(design, estimate, columns), outcome.separation(X[:, columns])
     # Bartlett's correction, for a Poisson count.
     bartlett = np.sqrt(1 + np.minimum(closed_form.skew**2, 1) / 6)
     levels = np.where(separation, _separated_quantile(quantile), quantile * bartlett)
     found, statistic = closed_form.crossings(np.outer(_SIDES, levels)), closed_form.at_zero()
 
-    has_few_columns = is_classical(design, likelihood)
+    has_few_columns = is_classical(design, outcome)
     is_skewed = (closed_form.skew > _SKEW) | ~np.isfinite(found).all(axis=0)
     # With many columns, only a clear effect is worth refits, and only if it may be infinite.
     wants_refit = (separation != 0) | (is_skewed & (has_few_columns | closed_form.is_strongly_correlated))
@@ -76,13 +74,13 @@ def profiles(design: Design, estimate: Debiased, columns: np.ndarray, quantile: 
     needs_refit = rejects_all | ~closed_form.is_count | _has_far_outliers(design, columns)
     priority = np.where(needs_refit, np.inf, wants_refit * (1 + np.abs(statistic)))
     statistic[needs_refit] = np.nan
-    for k in np.argsort(-priority)[: min(np.count_nonzero(priority), int(_REFITTED_CELLS / X.size))]:
+    for k in np.argsort(-priority)[: min(np.count_nonzero(priority), int(REFITTED_CELLS / X.size))]:
         residual, is_correlated = residual_directions(design, columns[k : k + 1])
         free = is_correlated[:, 0] | has_few_columns
         profile = _Profile(design, estimate, columns[k], residual[:, 0], free)
         with contextlib.suppress(UnsolvedError):  # the closed form stands, if it has one
             sign = separation[k] or profile.separation()
-            level = _separated_quantile(quantile) if sign else levels[k]
+            level = _separated_quantile(quantile[k]) if sign else levels[k]
             ends = [
                 sign * np.inf if sign and side != -sign else profile.crossing(side * level, guess)
                 for side, guess in zip(_SIDES, found[:, k], strict=True)
@@ -98,20 +96,42 @@ def profiles(design: Design, estimate: Debiased, columns: np.ndarray, quantile: 
     return Profiles(*np.where(np.isnan(statistic), np.nan, [theta, lower, upper, np.abs(statistic)]))
 
 
-def _separated_quantile(quantile: float) -> float:
+def _separated_quantile(quantile: np.ndarray) -> Any:
     """Separated data are the most extreme possible, so their chance is the likelihood ratio itself,
     exp(-statistic^2/2). This is the statistic at which it falls to that of both tails beyond `quantile`."""
-    return float(np.sqrt(-2 * (special.log_ndtr(-quantile) + np.log(2))))
+    return np.sqrt(-2 * (special.log_ndtr(-quantile) + np.log(2)))
 
 
-def _separation(likelihood: PartialLikelihood, X: np.ndarray) -> np.ndarray:
-    """For each column: 1 if every event has the greatest value of those at risk, -1 if the least, or 0."""
-    order, starts, deaths, _ = likelihood.sets
-    ordered, signs = X[order], np.zeros(X.shape[1])
-    events, sets = ordered[likelihood.event[order]], np.repeat(starts[:-1], deaths)
-    for sign, extreme in (1, np.maximum), (-1, np.minimum):
-        signs += sign * (events == extreme.accumulate(ordered[::-1])[::-1][sets]).all(axis=0)
-    return signs
+def joint_deviance(design: Design, estimate: Debiased, columns: np.ndarray) -> float:
+    """The square of the `statistic` for several coefficients being 0 together."""
+    X, outcome, is_tested = design.X, estimate.outcome, np.isin(np.arange(len(estimate.b)), columns)
+    residuals, is_correlated = residual_directions(design, columns)
+    free = np.any(is_correlated, axis=1) | is_classical(design, outcome)
+    ridge = _freed(design, estimate, free)
+    others, penalty = X[:, ~is_tested], ridge[~is_tested]
+    b = (
+        outcome.fit_ridge(others, penalty, estimate.b[~is_tested], tolerance=1e-6)
+        if len(penalty)
+        else penalty
+    )
+    fixed = outcome.likelihood.at(others @ b).value + penalty @ b**2 / 2
+    others_and_z = np.column_stack([others, X @ (residuals * ~(free & ~is_tested)[:, None])])
+    penalty = np.append(penalty, ridge[is_tested])
+    b = outcome.fit_ridge(others_and_z, penalty, np.append(b, np.zeros(len(columns))), tolerance=1e-6)
+    fall = fixed - outcome.likelihood.at(others_and_z @ b).value - penalty @ b**2 / 2
+    return 2 * max(fall, 0) / estimate.dispersion[columns].mean()
+
+
+def is_classical(design: Design, outcome: Outcome) -> bool:
+    """With ten events to a column a penalty gains nothing, and without one the classical results return."""
+    return bool(10 * design.X.shape[1] <= outcome.events)
+
+
+def _freed(design: Design, estimate: Debiased, free: np.ndarray) -> np.ndarray:
+    """The fit's ridge, with next to none for the columns that are `free`."""
+    ridge = estimate.ridge.copy()
+    ridge[free] = [_NO_PENALTY * _interquartile_range(x) ** 2 for x in design.X.T[free]]
+    return ridge
 
 
 class _Profile:
@@ -122,8 +142,7 @@ class _Profile:
     ) -> None:
         self._fit, self._column, self._free = estimate, column, free
         self._X, self._x = design.X, design.X[:, column]
-        self._ridge = estimate.ridge.copy()
-        self._ridge[free] = [_NO_PENALTY * _interquartile_range(x) ** 2 for x in design.X.T[free]]
+        self._ridge = _freed(design, estimate, free)
         self._farthest = abs(estimate.b[column]) + _FARTHEST / _interquartile_range(self._x)
         self._others_and_z = design.X.copy()
         is_other_free = free & (np.arange(len(free)) != column)
@@ -136,7 +155,7 @@ class _Profile:
     def separation(self) -> float:
         """The sign of an estimate that is infinite together with those of other free columns, or 0."""
         try:
-            fit_ridge(self._X[:, self._free], self._fit.likelihood, 0.0)
+            self._fit.outcome.fit_ridge(self._X[:, self._free], 0.0)
         except NoEstimateError as error:
             if self._column in np.flatnonzero(self._free)[error.columns]:
                 return -np.sign(self.statistic(0.0))
@@ -144,15 +163,16 @@ class _Profile:
 
     def statistic(self, value: float) -> float:
         if value not in self._statistics:
-            likelihood, column, offset = self._fit.likelihood, self._column, value * self._x
-            refit = functools.partial(fit_ridge, offset=offset, tolerance=1e-6)
+            likelihood, column, offset = self._fit.outcome.likelihood, self._column, value * self._x
+            refit = functools.partial(self._fit.outcome.fit_ridge, offset=offset, tolerance=1e-6)
             ridge = np.delete(self._ridge, column)
             if len(ridge):
-                self._start = refit(self._others, likelihood, ridge, self._start)
+                self._start = refit(self._others, ridge, self._start)
             fixed = likelihood.at(self._others @ self._start + offset).value + ridge @ self._start**2 / 2
-            b = refit(self._others_and_z, likelihood, self._ridge, np.insert(self._start, column, 0.0))
+            b = refit(self._others_and_z, self._ridge, np.insert(self._start, column, 0.0))
             fall = fixed - likelihood.at(self._others_and_z @ b + offset).value - self._ridge @ b**2 / 2
-            self._statistics[value] = -np.sign(b[column]) * np.sqrt(2 * max(fall, 0) / self._fit.dispersion)
+            deviance = 2 * max(fall, 0) / self._fit.dispersion[column]
+            self._statistics[value] = -np.sign(b[column]) * np.sqrt(deviance)
         return self._statistics[value]
 
     def crossing(self, level: float, guess: float) -> float:

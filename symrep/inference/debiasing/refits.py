@@ -8,37 +8,42 @@ empirical: scripts/cox_coverage.py measures the coverage that they give.
 import numpy as np
 from scipy import special
 
-from symrep.fitting.cox import fit_ridge
-from symrep.fitting.partial_likelihood import PartialLikelihood
-from symrep.fitting.rounded_likelihood import RoundedLikelihood
-from symrep.inference.cox.gain import cox_gain
-from symrep.inference.cox.scores import scores
-from symrep.inference.debiasing import LARGEST_U2, Debiased, debias
-from symrep.inference.design import Design
+from symrep.inference.debiasing.design import Design
+from symrep.inference.debiasing.outcome import Outcome
+from symrep.inference.debiasing.profiles import is_classical, non_normal_columns
+from symrep.inference.debiasing.scores import scores
+from symrep.inference.debiasing.theta import LARGEST_U2, Debiased, debias
 
 _REFITS = 3
+_CLEAR_GAIN = 0.15  # its relative standard error
 _WIDEST_PREDICTOR = 200.0  # an outlier that takes it further leaves the hazard unresolved
 _FREED_BY_CHANCE = 0.1  # the expected number of columns that lose their penalty, where none has an effect
 
 
 def debias_best_fit(
-    design: Design, likelihood: PartialLikelihood, ridge: np.ndarray, b: np.ndarray
+    design: Design, given: Outcome, ridge: np.ndarray, b: np.ndarray, is_ridge: bool = True
 ) -> Debiased:
-    n, p = design.X.shape
+    """From the fit `b`, where the penalty has the curvature `ridge`. That is infinite on a corner."""
+    (n, p), outcome = design.X.shape, given.for_inference()
 
     def refit(penalty: np.ndarray) -> Debiased:
-        return debias(design, likelihood, penalty, fit_ridge(design.X, likelihood, penalty), cox_gain)
+        return debias(design, outcome, penalty, outcome.fit_ridge(design.X, penalty))
 
-    heaviest = design.variance * (1.0 if is_classical(design, likelihood) else 1e3 * n)
-    if _is_coarse(likelihood):
-        likelihood = RoundedLikelihood(likelihood.time, likelihood.event)
+    heaviest = design.variance * (1.0 if is_classical(design, outcome) else 1e3 * n)
+    if not is_ridge:
+        if outcome is given and not is_classical(design, outcome):
+            estimate = debias(design, outcome, np.minimum(ridge, heaviest), b)
+            if _is_one_step_enough(design, estimate):
+                return estimate
+        estimate = refit(np.minimum(p * design.variance, heaviest))
+    elif outcome is not given:
         estimate = refit(np.clip(ridge, 1e-3 * design.variance, heaviest))
     elif (ridge > heaviest).any():
         estimate = refit(np.minimum(ridge, heaviest))
     elif np.ptp(design.X @ b) > _WIDEST_PREDICTOR:
         estimate = refit(np.maximum(ridge, design.variance))
     else:
-        estimate = debias(design, likelihood, ridge, b, cox_gain)
+        estimate = debias(design, outcome, ridge, b)
     if not estimate.u2 < LARGEST_U2:
         estimate = refit(np.maximum(estimate.ridge, p * design.variance))
     # A coefficient that runs away, as under separation, leaves no curvature to measure from.
@@ -53,16 +58,13 @@ def debias_best_fit(
     return estimate
 
 
-def is_classical(design: Design, likelihood: PartialLikelihood) -> bool:
-    """With ten events to a column a penalty gains nothing, and without one the classical results return."""
-    return bool(10 * design.X.shape[1] <= likelihood.event.sum())
-
-
-def _is_coarse(likelihood: PartialLikelihood) -> bool:
-    """Whether Efron's or Breslow's rule has a bias as large as the noise. It grows with the share of a risk set
-    that ties, and the gain undoes it only for normal columns."""
-    order, starts, deaths, _ = likelihood.sets
-    return bool(deaths @ ((deaths - 1) / (len(order) - starts[:-1])) > 0.5 * np.sqrt(deaths.sum()))
+def _is_one_step_enough(design: Design, estimate: Debiased) -> bool:
+    """For a fit under another penalty than the ridge. Columns that are not normal need a ridge's refits."""
+    if not (estimate.u2 < LARGEST_U2 and estimate.gain.se < _CLEAR_GAIN * estimate.gain.value):
+        return False
+    # A fit that is shrunken to less than half, or has no columns, is too far from the truth.
+    fitted = np.var(design.X @ estimate.b)
+    return 4 * fitted > estimate.signal and not non_normal_columns(design, estimate).any()
 
 
 def _heaviest_ridge(design: Design, estimate: Debiased) -> np.ndarray:
