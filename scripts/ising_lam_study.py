@@ -1,7 +1,7 @@
-"""Compare the default of `fit ising` with other fits on simulated tables; prints the table in docs/fit-ising.md.
+"""Compare the default of `fit ising` with other fits on simulated tables; prints the tables in docs/fit-ising.md.
 
-Give the numbers of some rows, from 0, to print only those. Also writes examples/data/symptoms.csv, the example
-table of that page.
+Give the numbers of some rows of the first table, from 0, to print only those. Also writes
+examples/data/symptoms.csv, the example table of that page.
 """
 
 import sys
@@ -11,7 +11,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from ising_baseline import ising_fit
-from ising_networks import SETTINGS
+from ising_networks import INDEPENDENT, SETTINGS
 
 from symrep import fit_ising
 from symrep.fitting.neighbourhoods import Neighbourhoods
@@ -29,6 +29,7 @@ COLUMNS = [
     "Recall",
     "expected",
     "Miss",
+    "In range",
     "Theory",
 ]
 
@@ -48,8 +49,25 @@ def compare(truth: np.ndarray, spins: np.ndarray) -> list[float]:
     hindsight = max(scores(truth, regressions.fit(lam, 1e-5).couplings)[0] for lam in lams)
     expected = fit.expected
     miss = max(abs(expected.precision - precision), abs(expected.recall - recall))
-    forecast = [precision, expected.precision, recall, expected.recall, miss, expected.forecast == "theory"]
-    return [f1, scores(truth, ising_fit(spins))[0], hindsight, *forecast]
+    in_range = [
+        expected.precision_low <= precision <= expected.precision_high,
+        expected.recall_low <= recall <= expected.recall_high,
+    ]
+    forecast = [precision, expected.precision, recall, expected.recall, miss, np.mean(in_range)]
+    return [f1, scores(truth, ising_fit(spins))[0], hindsight, *forecast, expected.forecast == "theory"]
+
+
+def print_false_edges() -> None:
+    print("\n| N | M | Prevalence | Default | with any | IsingFit | with any |\n" + "|--:" * 7 + "|")
+    for row, (N, M, prevalence) in enumerate(INDEPENDENT):
+        tables = np.where(
+            np.random.default_rng([row, 1]).random((20 if N > 30 else 200, N, M)) < prevalence, 1, -1
+        )
+        cells = [str(N), f"{M:,}", f"{prevalence:.0%}"]
+        for method in (lambda spins: fit_ising(spins.T).couplings, ising_fit):
+            counts = np.array([len(selected_pairs(method(spins), "and")[0]) for spins in tables])
+            cells += [f"{counts.mean():.2f}", f"{np.mean(counts > 0):.0%}"]
+        print("|", " | ".join(cells), "|", flush=True)
 
 
 def write_example() -> None:
@@ -79,10 +97,13 @@ def main() -> None:
     print("| Network | M |", " | ".join(COLUMNS), "|\n|---" + "|--:" * (len(COLUMNS) + 1) + "|")
     for row in map(int, sys.argv[1:] or range(len(SETTINGS))):
         setting, rng = SETTINGS[row], np.random.default_rng(row)
-        tables = 10 if setting.shape(rng).size > 30 else 40
-        *means, by_theory = np.mean([compare(*setting.draw(rng)) for _ in range(tables)], axis=0)
-        cells = [setting.name, f"{setting.M:,}", *(f"{mean:.3f}" for mean in means), f"{by_theory:.0%}"]
-        print("|", " | ".join(cells), "|", flush=True)
+        graph = setting.shape(rng)
+        tables = 10 if graph.size > 30 else 40 if len(graph.edges) > 6 else 150
+        means = np.mean([compare(*setting.draw(rng)) for _ in range(tables)], axis=0)
+        cells = [f"{mean:.3f}" for mean in means[:-2]] + [f"{share:.0%}" for share in means[-2:]]
+        print("|", " | ".join([setting.name, f"{setting.M:,}", *cells]), "|", flush=True)
+    if not sys.argv[1:]:
+        print_false_edges()
 
 
 if __name__ == "__main__":

@@ -93,6 +93,11 @@ def fields_for(graph: Graph, means: np.ndarray, rng: Rng) -> np.ndarray:
     return fields
 
 
+def few_edges(edges: int, K0: float, N: int, prevalence: float, M: int) -> Setting:
+    name = f"{edges} edge{'s' * (edges > 1)}, N = {N}, K0 = {K0}, {prevalence:.0%}"
+    return Setting(name, M, random_edges(N, edges), equal(K0), 1, prevalences=(prevalence,) * N)
+
+
 MIXED = (0.02, 0.5)
 SETTINGS = [
     Setting("3-regular, N = 200, K0 = 0.4", 80, cubic(200), equal(0.4)),
@@ -126,4 +131,19 @@ SETTINGS = [
         1,
         prevalences=(0.5,) * 5 + (0.02,) * 11,
     ),
+    few_edges(1, 0.6, 20, 0.03, 1000),
+    few_edges(3, 0.5, 30, 0.04, 600),
+    few_edges(6, 0.5, 30, 0.04, 600),
+    few_edges(3, 0.5, 30, 0.04, 2000),
+    few_edges(3, 0.2, 30, 0.4, 400),
+    Setting("complete, N = 15, K0 = 0.06", 300, random_edges(15, 105), equal(0.06), 1),
+]
+# Tables of independent items: N, M and the prevalence.
+INDEPENDENT = [
+    (5, 2000, 0.3),
+    (12, 200, 0.5),
+    (20, 1000, 0.03),
+    (30, 600, 0.04),
+    (30, 400, 0.4),
+    (100, 200, 0.1),
 ]

@@ -14,7 +14,7 @@ The graph behind a table of binary samples, with a row for each sample and a col
 With the spins coded -1 and +1, each is regressed on the others by minimising
     mean over samples of loss(s0 (h + J.s)) + lam |J|_1.
 Without lam=VALUE, each coupling's penalty follows the noise of its gradient, so that rare and common items
-meet the same evidence, and the report says what precision and recall to expect."""
+meet the same evidence. The report says what precision and recall to expect."""
 
 
 def _add_arguments(parser: ArgumentParser) -> None:

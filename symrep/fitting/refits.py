@@ -37,6 +37,7 @@ class Refit(NamedTuple):
     other couplings follow it. A neighbour that repeats a combination of the others is left out, and has none.
     """
 
+    spins: np.ndarray  # (N, M)
     couplings: np.ndarray  # (N, N)
     fields: np.ndarray  # (N,)
     scores: np.ndarray  # (N, N): the first derivative
@@ -45,6 +46,7 @@ class Refit(NamedTuple):
     misses: np.ndarray  # (N, M): 1 - s tanh(predictor), the slope of each sample's log likelihood
     unfitted: np.ndarray  # (N,): the sum of squared misses that the model expects, after what the fit absorbs
     converged: np.ndarray  # (N,)
+    is_firths: bool
 
 
 def refit(
@@ -74,7 +76,9 @@ def refit(
     by_node = (np.empty((N, M), np.float32), np.empty(N), np.empty(N, bool))
     _fit_nodes(rows, by_sample, members, slopes, precisions, tolerance, x, derivatives, *by_node)
     scores, information, thirds = derivatives[:, :, :N].swapaxes(0, 1)
-    return Refit(x[:, :N], x[:, N:].sum(axis=1), scores, information, thirds, *by_node)
+    return Refit(
+        rows[:N], x[:, :N], x[:, N:].sum(axis=1), scores, information, thirds, *by_node, priors is None
+    )
 
 
 class _Node(NamedTuple):

@@ -1,23 +1,24 @@
-"""The default fit: the choice of its penalties, and the forecast of its precision and recall."""
+"""The default fit: which pairs are worth reporting, and the penalties that select them."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from symrep.compiler.formula import Formula
 from symrep.errors import UnsolvedError
 from symrep.fitting.neighbourhoods import Estimate, Neighbourhoods
-from symrep.inference.ising.dependence import shows_dependence
+from symrep.inference.ising.forecast import forecast
 from symrep.inference.ising.posterior import Posterior, find_posterior
 from symrep.inference.ising.result import Expectation
-from symrep.inference.ising.selection import Selector, adjacency, selected_pairs
-from symrep.inference.ising.simulation import simulate_recovery
-from symrep.inference.ising.theory import consult_theory
+from symrep.inference.ising.selection import Pruning, Selector, adjacency, selected_pairs, stands_out
+from symrep.inference.ising.theory import Lasso, theory_applies
 
 _LEVELS = np.geomspace(6, 0.9, 14)  # the penalties that are tried, in standard errors of the gradient
-_TIE = 0.002  # a difference in F1 or in merit that does not count
-_AGREEMENT = np.array([0.04, 0.1])  # within which the theory's precision and recall must match the others
+_TIE = 0.002  # a difference in merit, and so in F1, that does not count
+_PLAIN_ALLOWANCE = 0.02  # pruning shares the errors of the chances that judge it, so its merit is overrated
+_DOUBT = 0.01  # doubtful pairs are reported only if the chance that none of them is an edge is below this
+_LEAST_CUT = 0.4  # where most edges are hidden, the best F1 would call for edges that are mostly false
+_PRUNING_LAWS = 32  # enough for a chance to a few hundredths, and quick in a bootstrap
 
 
 class Choice(NamedTuple):
@@ -27,78 +28,88 @@ class Choice(NamedTuple):
     selector: Selector
     penalties: np.ndarray
     estimate: Estimate
-    expected: Expectation | None
+    expected: Expectation
 
 
-def fit_by_default(
-    regressions: Neighbourhoods, loss: Formula, values: Mapping[str, float], rule: str
-) -> Choice:
-    """Nothing is `expected` only if the columns show no dependence."""
-    N, M = regressions.size, regressions.samples
-    weights, steepness = regressions.gradient_noise(), abs(regressions.loss.slope)
-    means = regressions.means * regressions.has_fields
-    covariances = regressions.gram[:N, :N] - np.outer(means, means)
-    if not shows_dependence(means, covariances, M):
-        deviations = np.sqrt(1 - means**2)
-        correlations = np.triu(covariances, 1) / np.outer(deviations, deviations)
-        lam = 1.001 * steepness * max(float(np.abs(correlations).max()), 1 / M)
-        return Choice(lam, Selector(lam * weights, rule), lam * weights, regressions.fit(lam * weights), None)
+class Trial(NamedTuple):
+    merit: float  # how far the edges' chances exceed what they need: near its greatest it varies as F1 does
+    level: float
+    pruning: Pruning | None
+    edges: tuple[np.ndarray, np.ndarray]
 
+
+def fit_by_default(regressions: Neighbourhoods, loss: str, values: Mapping[str, float], rule: str) -> Choice:
     if regressions.loss.has_corners:
         raise UnsolvedError("lam cannot be chosen for a loss with a corner, where its slope jumps: give one")
-    error = steepness / np.sqrt(M)
-    posterior = find_posterior(regressions, error * weights)
-    level, selector = _best_selector(regressions, posterior, error * weights, rule)
-    advice = consult_theory(regressions, posterior, loss, values, rule)
-    rivals = [selector, Selector(advice.lam * weights, rule)] if advice else [selector]
-    simulated = simulate_recovery(regressions, posterior, rivals)
-    lam, precision = level * error, simulated[0].precision
-    if advice and simulated[1].f1 >= simulated[0].f1 - _TIE:
-        lam, selector, precision = advice.lam, rivals[1], simulated[1].precision
-    else:
-        advice = None
-
-    penalties = lam * weights
-    if selector.law:
-        penalties[~adjacency(N, *selector.edges(regressions))] = np.inf
+    posterior = find_posterior(regressions)
+    _, level, pruning, edges = _best_trial(regressions, posterior, rule)
+    lam = float(level * abs(regressions.loss.slope) / np.sqrt(regressions.samples))
+    selector = Selector(lam * regressions.gradient_noise(), rule, pruning)
+    penalties = np.where(adjacency(regressions.size, *edges) if pruning else True, selector.penalties, np.inf)
     estimate = regressions.fit(penalties)
-    # The drawn networks are less regular than many true ones, and near order their edges are harder to find. So
-    # the recall is not that of their tables, but the share of their edges that this very fit has.
-    recall = float(posterior.chances[selected_pairs(estimate.couplings, rule)].sum()) / posterior.edges
-    graph = (2 * posterior.edges / N, posterior.K0)
-    if advice and all(np.abs([advice.precision - precision, advice.recall - recall]) <= _AGREEMENT):
-        expected = Expectation(advice.precision, advice.recall, *graph, "theory")
-    else:
-        expected = Expectation(precision, recall, *graph, "simulation")
+    lasso = None if pruning else Lasso(loss, values, lam, rule)
+    expected = forecast(regressions, posterior, *selected_pairs(estimate.couplings, rule), lasso)
     return Choice(lam, selector, penalties, estimate, expected)
 
 
-def _best_selector(
-    regressions: Neighbourhoods, posterior: Posterior, errors: np.ndarray, rule: str
-) -> tuple[float, Selector]:
-    """The level of the penalty, with or without pruning, whose edges have the most merit.
+def _cut(posterior: Posterior) -> float:
+    """The chance from which a pair that does not stand out by itself is worth reporting.
 
-    Of those that tie, it is the nearest to the universal threshold, and then the one that prunes.
+    A pair raises the expected F1 if its chance is above half of the best F1. But unless some of those pairs are all but
+    sure to be edges, their chances rest on the prior more than on the table, and none is reported.
     """
-    universal = np.sqrt(2 * np.log(regressions.size))
-    attainable = posterior.merit(*np.nonzero(posterior.chances > posterior.cut))
-    tried: list[tuple[float, float, Selector]] = []
+    groups, laws = posterior.groups, posterior.laws
+    doubtful = groups.counts * ~stands_out(groups.evidence, len(posterior.chances))
+    absences = np.maximum(1 - laws.chances(groups.evidence, groups.balances), 1e-300)
+    if laws.shares @ np.exp(np.log(absences) @ doubtful) > _DOUBT:
+        return 1.0
+    ranked = -np.sort(-posterior.chances[posterior.chances > _LEAST_CUT])
+    halves = ranked.cumsum() / (np.arange(len(ranked)) + 1 + posterior.edges)
+    return float(halves.max(initial=_LEAST_CUT))
 
-    def attempt(level: float) -> tuple[float, int]:
-        """The best merit so far, and the number of edges that the lasso proposes at this level."""
-        plain = Selector(level * errors, rule)
-        pruning, proposed = plain._replace(law=posterior.law, cut=posterior.cut), plain.edges(regressions)
-        tried.append((posterior.merit(*pruning.prune(regressions, *proposed)), level, pruning))
-        tried.append((posterior.merit(*proposed), level, plain))
-        return max(merit for merit, _, _ in tried), len(proposed[0])
 
-    bests = [-np.inf, attempt(universal)[0]]
-    if bests[-1] < attainable - _TIE:
-        for level in _LEVELS:
-            best, proposed = attempt(level)
-            bests.append(best)
-            # Lower penalties are the slow ones, so stop once two of them have gained nothing.
-            if level < universal * 0.8 and proposed > posterior.edges and best < bests[-3] + _TIE:
-                break
-    good = [(level, selector) for merit, level, selector in tried if merit >= bests[-1] - _TIE]
-    return min(good, key=lambda choice: abs(choice[0] - universal))
+def _best_trial(regressions: Neighbourhoods, posterior: Posterior, rule: str) -> Trial:
+    """The level of the penalty, with or without pruning, whose edges have the most merit."""
+    pruning = Pruning(posterior.laws.thinned(_PRUNING_LAWS), _cut(posterior))
+    gains = posterior.chances - pruning.cut * ~stands_out(posterior.evidence, len(posterior.chances))
+    wanted = int(np.count_nonzero(gains > 0))
+    errors = regressions.gradient_noise() * abs(regressions.loss.slope) / np.sqrt(regressions.samples)
+    plain: list[Trial] = []
+    pruned: list[Trial] = []
+
+    def merit(a: np.ndarray, b: np.ndarray) -> float:
+        return float(gains[posterior.places(a, b)].sum()) / max(wanted, 1)
+
+    def attempt(level: float) -> float:
+        """The best merit so far."""
+        selector = Selector(level * errors, rule)
+        proposed = selector.edges(regressions)
+        a, b = pruning.apply(regressions, *proposed)
+        if pruning.cut == 1:
+            # The posterior has the last word: a refit overrates one coincidence of two very rare items.
+            is_kept = gains[posterior.places(a, b)] > 0
+            a, b = a[is_kept], b[is_kept]
+        plain.append(Trial(merit(*proposed), level, None, proposed))
+        pruned.append(Trial(merit(a, b), level, pruning, (a, b)))
+        return max(trial.merit for trial in plain + pruned)
+
+    # Among many edges, pruning must earn its place. And only without it can the theory forecast.
+    prefers_plain = pruning.cut < 1 or theory_applies(regressions, posterior)
+    universal, attainable = np.sqrt(2 * np.log(regressions.size)), gains[gains > 0].sum() / max(wanted, 1)
+    bests = [-np.inf, attempt(universal)]
+    for level in _LEVELS:
+        if bests[-1] > attainable - _TIE and (level < universal or not prefers_plain):
+            break
+        bests.append(attempt(level))
+        # Lower penalties are the slow ones, so stop once two of them have gained nothing.
+        if level < universal * 0.8 and len(plain[-1].edges[0]) > wanted and bests[-1] < bests[-3] + _TIE:
+            break
+    if prefers_plain and max(trial.merit for trial in plain) > bests[-1] - _PLAIN_ALLOWANCE:
+        tied = sorted(_tied(plain), key=lambda trial: trial.level)
+        return tied[len(tied) // 2]
+    return min(_tied(pruned + plain), key=lambda trial: abs(trial.level - universal))
+
+
+def _tied(trials: list[Trial]) -> list[Trial]:
+    best = max(trial.merit for trial in trials)
+    return [trial for trial in trials if trial.merit >= best - _TIE]

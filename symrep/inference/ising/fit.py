@@ -3,7 +3,7 @@
 import functools
 import inspect
 import numbers
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,10 @@ import numpy as np
 from symrep.compiler.formula import Formula
 from symrep.errors import InputError, UnsolvedError
 from symrep.fitting.neighbourhoods import Estimate, Neighbourhoods
-from symrep.inference.ising.result import IsingFit
-from symrep.inference.ising.selection import Selector, selected_pairs
+from symrep.inference.ising.default import fit_by_default
+from symrep.inference.ising.forecast import forecast_for_lam
+from symrep.inference.ising.result import Expectation, IsingFit
+from symrep.inference.ising.selection import Selector, selected_pairs, too_rare
 from symrep.inference.ising.unshrunken import MOST_RESAMPLES, resample, unshrunken_couplings
 from symrep.models.ising.graphs.families import MOST_FITTED_SPINS
 from symrep.models.ising.losses import check_loss, margin_loss
@@ -21,6 +23,7 @@ from symrep.tables.gaps import Words
 from symrep.tables.table import Names, listed, read_table
 
 RULES = ("and", "or")
+MOST_WEIGHED_SPINS = 4_000  # for the default fit and the forecast, which weigh every pair
 
 
 def fit_ising(
@@ -79,28 +82,40 @@ def fit_ising(
         raise InputError(f"a graph needs two columns that vary, but {listed(names[~is_fitted])} never change")
     if not is_fitted.all():
         notes.append(f"Left isolated, for never changing: {listed(names[~is_fitted])}.")
-    if lam is None:
-        is_fitted, repeats = _without_repeats(spins, names, is_fitted)
-        notes += repeats
     if not is_fitted.all():
         spins = spins[is_fitted]
+    can_forecast = len(spins) <= MOST_WEIGHED_SPINS
+    if lam is None and not can_forecast:
+        raise InputError(
+            f"lam is chosen for up to {MOST_WEIGHED_SPINS:,} columns, not {len(spins):,}: give one"
+        )
 
     regressions = Neighbourhoods(spins, formula, values, fields)
+    is_original, repeats = _repeats(regressions, names[is_fitted])
+    if repeats and lam is None and is_original.sum() >= 2:
+        # A copy predicts its original without fail, which hides the edges of both.
+        notes.append(f"Left isolated, for repeating or mirroring an earlier column: {repeats}.")
+        is_fitted[is_fitted], regressions = is_original, regressions.on(spins[is_original])
+    elif repeats:
+        notes.append(f"A column that repeats or mirrors another can hide its other edges: {repeats}.")
     notes += _column_warnings(regressions, names[is_fitted])
+    forecast: Callable[[], Expectation] | Expectation | None
     if lam is None:
-        from symrep.inference.ising.default import fit_by_default
-
-        lam, selector, penalties, estimate, expected = fit_by_default(regressions, formula, values, rule)
-        if expected is None:
-            notes.append(
-                "The columns show no more dependence than chance, so lam is just high enough for no edges."
-            )
+        lam, selector, penalties, estimate, forecast = fit_by_default(regressions, formula.text, values, rule)
+        a, b = selected_pairs(estimate.couplings, rule)
+        if not len(a):
+            notes.append("No pair of columns shows more dependence than chance.")
         penalties = _widened(penalties, is_fitted, np.inf)
     else:
         estimate = regressions.fit(lam) if lam > 0 else _fit_unpenalised(regressions, names[is_fitted])
-        selector, penalties, expected = Selector(lam, rule), None, None
+        selector, penalties, (a, b) = Selector(lam, rule), None, selected_pairs(estimate.couplings, rule)
+        forecast = functools.partial(
+            forecast_for_lam, regressions.spins, a, b, formula.text, values, lam, rule
+        )
+        if not can_forecast:
+            forecast = None
+            notes.append(f"There is no forecast for more than {MOST_WEIGHED_SPINS:,} columns.")
 
-    a, b = selected_pairs(estimate.couplings, rule)
     notes += _separation_warning(regressions, names[is_fitted], a, b)
     resampled = None
     if bootstrap:
@@ -112,33 +127,23 @@ def fit_ising(
     found = (
         _widened(estimate.couplings, is_fitted, 0.0),
         offsets if fields else None,
-        expected,
+        forecast,
         notes,
         refit,
     )
     return IsingFit(table.names, regressions.samples, formula.text, rule, lam, *found, penalties, resampled)
 
 
-def _without_repeats(
-    spins: np.ndarray, names: np.ndarray, is_fitted: np.ndarray
-) -> tuple[np.ndarray, list[str]]:
-    """The spins to fit, and a note. A copy predicts its original without fail, which hides the edges of both."""
-    firsts: dict[bytes, int] = {}
-    original = {
-        k: firsts.setdefault(np.packbits(spins[k] == spins[k, 0]).tobytes(), k)
-        for k in np.flatnonzero(is_fitted).tolist()
-    }
-    copies = [k for k, first in original.items() if k != first]
-    if not copies or len(firsts) < 2:
-        return is_fitted, []
-    pairs = listed(
-        [
-            f"{names[k]} = {'-' * int(spins[k, 0] != spins[original[k], 0])}{names[original[k]]}"
-            for k in copies
-        ]
-    )
-    originals = np.isin(np.arange(len(is_fitted)), list(firsts.values()))
-    return originals, [f"Left isolated, for repeating or mirroring an earlier column: {pairs}."]
+def _repeats(regressions: Neighbourhoods, names: np.ndarray) -> tuple[np.ndarray, str]:
+    """Whether each spin is the first of its kind, and a list of those that repeat or mirror an earlier one."""
+    N, products = regressions.size, regressions.gram
+    firsts = np.argmax(np.abs(products[:N, :N]) == 1, axis=1)
+    is_original = firsts == np.arange(N)
+    copies = [
+        f"{names[k]} = {'-' * int(products[k, firsts[k]] < 0)}{names[firsts[k]]}"
+        for k in np.flatnonzero(~is_original)
+    ]
+    return is_original, listed(copies) if copies else ""
 
 
 def _widened(matrix: np.ndarray, is_fitted: np.ndarray, filling: float) -> np.ndarray:
@@ -167,10 +172,10 @@ def read_parameters(loss: Formula, given: Mapping[str, Any]) -> tuple[float | No
 def _column_warnings(regressions: Neighbourhoods, names: np.ndarray) -> list[str]:
     N, M = regressions.size, regressions.samples
     notes = []
-    alike = np.abs(regressions.gram[:N, :N]) == 1
-    if np.count_nonzero(alike) > N:
-        copies = listed(names[alike.sum(axis=1) > 1])
-        notes.append(f"Each of {copies} repeats or mirrors another column, which can hide its other edges.")
+    if (is_rare := too_rare(regressions)).any():
+        notes.append(
+            f"Too seldom varying to show their edges, so left out of the recall: {listed(names[is_rare])}."
+        )
     lopsided = np.zeros(N, bool) if regressions.has_fields else np.abs(regressions.means) > 5 / np.sqrt(M)
     if lopsided.any():
         notes.append(

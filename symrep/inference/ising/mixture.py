@@ -1,11 +1,20 @@
 """The law of a network's couplings, learnt from the evidence on all its pairs, and so each pair's chance of an edge.
 
 Counting the edges of a fit would miss the weak ones and overrate the rest. Instead a pair has no edge, or else a
-coupling whose size has a gamma law: from an exponential one, with many weak edges, to one of nearly equal sizes.
-The laws are averaged by their likelihood, each at its likeliest density of edges.
+coupling whose size has a generalised gamma law. Six numbers make a law, and `_laws_at` states their prior:
 
-Rare items may have more edges than common ones, or none. So the log odds of an edge have a slope in a pair's
-*balance*: the logarithm of its two spins' deviations, less its mean over the pairs.
+    density     the chance of an edge for a pair of average balance
+    tilt        the slope of an edge's log odds in the pair's balance: rare items may have more edges, or none
+    scale       the likeliest size of an edge's coupling, on a logarithmic axis
+    spread      of the sizes on that axis
+    skew        1 for Weibull's laws, which have many weak edges: a spread of 1 is the exponential law.
+                0 is the lognormal law, and -1 Frechet's, which has a few strong edges and no weak ones
+    positive    the share of the edges whose coupling is positive
+
+A pair's *balance* is the logarithm of its two spins' deviations, less its mean over the pairs.
+
+A table with few edges says little about the law, and its likeliest law would take noise for many weak edges. So every
+chance is averaged over the posterior of the laws, by adaptive importance sampling.
 """
 
 from typing import NamedTuple
@@ -15,11 +24,17 @@ from scipy import optimize, special
 
 from symrep.inference.ising.evidence import Evidence
 
-_SHAPES = np.array([1, 1.5, 2.5, 5, 12, 40, 400.0])
-_ODDS = np.array([1, 1, 1, 1, 1, 1, 6])  # beforehand, equal sizes are as likely as all the others together
-_TILT_DEVIATION = 1.0  # beforehand: halving a pair's deviations may well halve or double its odds
+_TYPICAL_SIZE = 0.5  # of a lone edge, give or take a factor e
+_SPREADS = (
+    0.05,
+    1.25,
+)  # from the least that the ladder of sizes resolves, to somewhat past the exponential law
 _STRONGEST = 4.0  # a coupling at which two spins disagree once in 3,000 samples
-_WEAKEST = 1.5  # in standard errors: edges of a lower mean size cannot be counted
+_NUMBERS = 6  # that make a law
+_LAWS = 512  # in the sample
+_EFFECTIVE = 64  # the least effective size of the weighted sample
+_MOST_ADAPTATIONS = 30
+_TAILS = 5  # the degrees of freedom of the Student law that proposes the sample
 
 
 class Belief(NamedTuple):
@@ -31,88 +46,156 @@ class Belief(NamedTuple):
     sizes: np.ndarray  # the mean of |J|
 
 
-class CouplingLaw(NamedTuple):
-    """A pair has an edge with the log odds `log_odds + tilt * balance`, and then one of the `couplings`."""
+class Laws(NamedTuple):
+    """Under law k a pair has an edge with the log odds `log_odds[k] + tilts[k] * balance`.
 
-    log_odds: float
-    tilt: float
+    Its coupling is then one of the `couplings`, with the chances `weights[k]`.
+    """
+
     couplings: np.ndarray
-    weights: np.ndarray  # the chances of the couplings
+    shares: np.ndarray  # each law's posterior chance
+    log_odds: np.ndarray
+    tilts: np.ndarray
+    weights: np.ndarray
+
+    def odds(self, balances: np.ndarray) -> np.ndarray:
+        """Before a pair's own evidence: a row for each law, and a column for each pair."""
+        return np.exp(self.log_odds[:, None] + self.tilts[:, None] * balances)
+
+    def chances(self, evidence: Evidence, balances: np.ndarray) -> np.ndarray:
+        """Of an edge: a row for each law, and a column for each pair."""
+        absent, present = _likelihoods(evidence, self.couplings)
+        edge = self.odds(balances) * (self.weights @ present.T)
+        return edge / (edge + absent)
 
     def belief(self, evidence: Evidence, balances: np.ndarray) -> Belief:
+        """Averaged over the laws."""
         absent, present = _likelihoods(evidence, self.couplings)
+        odds = self.odds(balances)
+        factors = self.shares[:, None] * odds / (odds * (self.weights @ present.T) + absent)
         powers = np.array([self.couplings**0, self.couplings, self.couplings**2, np.abs(self.couplings)])
-        moments = self.weights * powers @ present.T * np.exp(self.log_odds + self.tilt * balances)
-        chances, means, squares, sizes = moments / (moments[0] + absent)
+        chances, means, squares, sizes = powers @ (factors.T @ self.weights * present).T
         return Belief(chances, means, squares - means**2, sizes)
 
-    def draw(self, evidence: Evidence, rng: np.random.Generator) -> np.ndarray:
-        """A coupling for each pair from its posterior, given that it has an edge."""
-        logs = evidence.log_likelihood(self.couplings) + np.log(self.weights + 1e-300)
-        return self.couplings[np.argmax(logs + rng.gumbel(size=logs.shape), axis=1)]
+    def thinned(self, count: int) -> "Laws":
+        """That many laws of equal share, taken evenly from the sparsest to the densest."""
+        order = np.argsort(self.log_odds)
+        taken = order[np.searchsorted(self.shares[order].cumsum(), (np.arange(count) + 0.5) / count)]
+        shares = np.full(count, 1 / count)
+        return Laws(self.couplings, shares, self.log_odds[taken], self.tilts[taken], self.weights[taken])
+
+    def bias(self) -> float:
+        """The size of the mean of an edge's sign: 1 if all signs are alike."""
+        return abs(float(self.shares @ self.weights @ np.sign(self.couplings)))
 
     def spread(self) -> float:
-        """The deviation of an edge's |J|, relative to its mean."""
-        sizes = np.abs(self.couplings)
-        return float(np.sqrt((sizes / (sizes @ self.weights) - 1) ** 2 @ self.weights))
+        """The mean absolute deviation of an edge's |J|, relative to its mean."""
+        sizes, weights = np.abs(self.couplings), self.shares @ self.weights
+        return float(np.abs(sizes / (sizes @ weights) - 1) @ weights)
 
 
-def fit_law(
-    evidence: Evidence, balances: np.ndarray, tilt: float, samples: int
-) -> tuple[CouplingLaw, Belief]:
-    """The law, and each pair's posterior under it. The tilt is improved from the given one."""
-    z = evidence.z_scores()
-    members, groups, counts = _alike(evidence, z, balances)
-    alike = evidence.take(members)
-    sizes = _ladder(0.2 / np.sqrt(samples), _STRONGEST, 1.08)
-    couplings = np.concatenate([sizes, -sizes])
-    absent, present = _likelihoods(alike, couplings)
+class Groups(NamedTuple):
+    """Pairs with nearly the same evidence are computed once."""
 
-    weakest = min(_WEAKEST / np.sqrt(np.median(evidence.information)), 0.5)
-    centres = _ladder(weakest, _STRONGEST, 1.05)[:, None, None]
-    bounds = np.concatenate([[0], np.sqrt(sizes[1:] * sizes[:-1]), [np.inf]])
-    shapes = _SHAPES[:, None]
-    laws = np.diff(special.gammainc(shapes, shapes * bounds / centres)).reshape(-1, len(sizes))
-    clear = z[np.abs(z) > -special.ndtri(0.25 / len(z))]  # beyond what chance gives to any pair
-    positive = (np.count_nonzero(clear > 0) + 1) / (len(clear) + 2)
-    laws = np.hstack([positive * laws, (1 - positive) * laws])
-
-    log_odds, likelihoods = _likeliest_odds(
-        absent, laws @ present.T + 1e-300, tilt * balances[members], counts
-    )
-    shares = special.softmax(likelihoods + np.tile(np.log(_ODDS), len(centres)))
-    weights = shares @ laws
-    # A recall divides by the number of edges, so it is the odds against an edge that are averaged.
-    start = (-np.log(shares @ np.exp(-log_odds)), tilt)
-    law = CouplingLaw(
-        *_tilted(absent, present @ weights, balances[members], counts, *start), couplings, weights
-    )
-    belief = Belief(*(column[groups] for column in law.belief(alike, balances[members])))
-    # A group's member stands in only for pairs that are all but surely absent.
-    matter = np.flatnonzero(belief.chances > 0.01)
-    for column, exact in zip(belief, law.belief(evidence.take(matter), balances[matter]), strict=True):
-        column[matter] = exact
-    return law, belief
+    evidence: Evidence  # the mean of each group's
+    balances: np.ndarray
+    counts: np.ndarray
+    of_pairs: np.ndarray  # each pair's group
 
 
-def _ladder(low: float, high: float, ratio: float) -> np.ndarray:
-    return np.geomspace(low, high, int(np.log(high / low) / np.log(ratio)) + 2)
+class Proposal(NamedTuple):
+    """A Student law of the six numbers, in coordinates where their prior is standard normal."""
+
+    centre: np.ndarray
+    root: np.ndarray  # of its scale matrix
 
 
-def _alike(
-    evidence: Evidence, z: np.ndarray, balances: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Group pairs with nearly the same evidence: a member of each group, each pair's group, and the groups' sizes."""
-    key = np.zeros(len(z), np.int64)
+PRIOR = Proposal(np.zeros(_NUMBERS), np.eye(_NUMBERS))
+
+
+def group_pairs(evidence: Evidence, balances: np.ndarray) -> Groups:
+    key = np.zeros(len(balances), np.int64)
     for feature in (
-        np.arcsinh(z / 4) * 50,
+        np.arcsinh(evidence.z_scores() / 4) * 50,
         np.log(evidence.information) * 5,
-        evidence.skews * 2,
+        evidence.skews * 2 + np.sign(evidence.skews),  # the signs apart, so that no mean is 0
         balances * 3,
     ):
         key = key * 4096 + np.round(feature).astype(np.int64)
-    _, members, groups, counts = np.unique(key, return_index=True, return_inverse=True, return_counts=True)
-    return members, groups, counts
+    _, of_pairs, counts = np.unique(key, return_inverse=True, return_counts=True)
+    *means, balances = (np.bincount(of_pairs, column) / counts for column in (*evidence, balances))
+    return Groups(Evidence(*means), balances, counts, of_pairs)
+
+
+def infer_laws(groups: Groups, N: int, M: int, proposal: Proposal) -> tuple[Laws, Proposal]:
+    """A weighted sample of the laws' posterior, and the proposal that gave it, which suits similar evidence too."""
+    lowest = 0.2 / np.sqrt(M)  # no table can tell a smaller coupling from this one
+    sizes = np.geomspace(lowest, _STRONGEST, int(np.log(_STRONGEST / lowest) / np.log(1.08)) + 2)
+    absent, present = _likelihoods(groups.evidence, np.concatenate([sizes, -sizes]))
+    rng = np.random.default_rng(0)
+    steps = rng.normal(size=(_LAWS, _NUMBERS)) / np.sqrt(rng.chisquare(_TAILS, (_LAWS, 1)) / _TAILS)
+    log_proposal = -(_TAILS + _NUMBERS) / 2 * np.log1p((steps**2).sum(axis=1) / _TAILS)
+    for _ in range(_MOST_ADAPTATIONS):
+        points = proposal.centre + steps @ proposal.root.T
+        laws = _laws_at(points, sizes, N)
+        odds = laws.odds(groups.balances)
+        log_likelihoods = np.log((odds * (laws.weights @ present.T) + absent) / (1 + odds)) @ groups.counts
+        log_shares = log_likelihoods - (points**2).sum(axis=1) / 2 - log_proposal
+        if _effective_size(log_shares) >= _EFFECTIVE:
+            break
+        proposal = _adapted(points, log_shares)
+    shares = special.softmax(log_shares)
+    kept = shares > 0.01 / _LAWS
+    shares = shares[kept] / shares[kept].sum()
+    return Laws(laws.couplings, shares, laws.log_odds[kept], laws.tilts[kept], laws.weights[kept]), proposal
+
+
+def _laws_at(points: np.ndarray, sizes: np.ndarray, N: int) -> Laws:
+    """The laws at these points, for N spins. Standard normal points give the prior."""
+    points = np.clip(points, -6, 6)
+    fullness, unevenness, weakness, agreement = special.ndtr(points[:, :4].T)
+    # Half of all networks have an edge or so. Some couple every pair, as a hidden common cause does. In the others
+    # every order of magnitude of the number of edges is equally likely.
+    pairs = N * (N - 1) / 2
+    densities = (1 - 0.01 / pairs) * (pairs + 1) ** np.interp(fullness, [1 / 2, 7 / 8], [-1, 0])
+    # A spin's couplings share its variance, so they weaken as the root of its degree.
+    scales = _TYPICAL_SIZE / np.sqrt(1 + densities * (N - 1)) * np.exp(points[:, 4])
+    # Equal sizes are as likely as all unequal ones together, and so are equal signs, and Weibull's laws.
+    spreads = np.interp(unevenness, [1 / 2, 1], _SPREADS)
+    weights = _size_weights(sizes, scales, spreads, np.interp(weakness, [0, 1 / 2], [-1, 1]))
+    positive = np.interp(agreement, [1 / 4, 3 / 4], [1e-3, 1 - 1e-3])[:, None]
+    return Laws(
+        np.concatenate([sizes, -sizes]),
+        np.full(len(points), 1 / len(points)),
+        special.logit(densities),
+        2 * points[:, 5],  # at a tilt of 2, a pair's odds are in proportion to its information
+        np.hstack([positive * weights, (1 - positive) * weights]),
+    )
+
+
+def _size_weights(
+    sizes: np.ndarray, scales: np.ndarray, spreads: np.ndarray, skews: np.ndarray
+) -> np.ndarray:
+    """A row for each generalised gamma law, with the chances of a geometric ladder of sizes."""
+    skews = np.where(np.abs(skews) < 1e-4, 1e-4, skews)[:, None]
+    scaled = np.minimum(skews * np.log(sizes / scales[:, None]) / spreads[:, None], 50)
+    logs = (scaled - np.expm1(scaled)) / skews**2
+    weights = np.exp(np.maximum(logs - logs.max(axis=1, keepdims=True), -100))
+    # The lowest rung stands for all below it, as a geometric series.
+    weights[:, 0] /= -np.expm1(np.minimum(logs[:, 0] - logs[:, 1], -0.04))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def _effective_size(log_shares: np.ndarray) -> float:
+    shares = np.exp(log_shares - log_shares.max())
+    return float(shares.sum() ** 2 / (shares @ shares))
+
+
+def _adapted(points: np.ndarray, log_shares: np.ndarray) -> Proposal:
+    """With the mean and covariance of the weighted points. The weights are first flattened until enough count."""
+    power = optimize.brentq(lambda power: _effective_size(power * log_shares) - _EFFECTIVE, 0, 1)
+    shares = special.softmax(power * log_shares)
+    return Proposal(shares @ points, np.linalg.cholesky(np.cov(points.T, aweights=shares)))
 
 
 def _likelihoods(evidence: Evidence, couplings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -121,52 +204,3 @@ def _likelihoods(evidence: Evidence, couplings: np.ndarray) -> tuple[np.ndarray,
     top = logs.max(axis=1, initial=0.0)
     # The floor keeps subnormal numbers, which are slow, out of the products.
     return np.exp(np.maximum(-top, -200)), np.exp(np.maximum(logs - top[:, None], -200))
-
-
-def _likeliest_odds(
-    absent: np.ndarray, present: np.ndarray, offsets: np.ndarray, counts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Under each law, a row of `present`, the likeliest log odds of an edge and their log likelihood.
-
-    Each pair adds its offset to them. Half an edge and half a gap are added to the counts, which keeps them finite.
-    """
-    absent, offsets, counts = (
-        np.append(absent, [0, 1]),
-        np.append(offsets, [0, 0]),
-        np.append(counts, [0.5, 0.5]),
-    )
-    present, factors = np.hstack([present, np.tile([1.0, 0.0], (len(present), 1))]), np.exp(offsets)
-    log_odds = np.full(len(present), special.logit(counts @ (absent < 0.02) / counts.sum()))
-    for _ in range(8):  # Newton's method, in steps of at most 1
-        odds = np.outer(np.exp(log_odds), factors)
-        edge = odds * present
-        before, after = odds / (1 + odds), edge / (edge + absent)
-        slope = (after - before) @ counts
-        curvature = (before * (1 - before) - after * (1 - after)) @ counts
-        log_odds += slope / np.maximum(curvature, np.abs(slope) + 1e-9)
-    odds = np.outer(np.exp(log_odds), factors)
-    return log_odds, np.log((odds * present + absent) / (1 + odds)) @ counts
-
-
-def _tilted(
-    absent: np.ndarray,
-    present: np.ndarray,
-    balances: np.ndarray,
-    counts: np.ndarray,
-    log_odds: float,
-    tilt: float,
-) -> tuple[float, float]:
-    """The likeliest tilt, and the log odds with it. They turn about the pairs that say the most about the density."""
-    before = special.expit(log_odds + tilt * balances)
-    after = before * present / (before * present + (1 - before) * absent)
-    telling = counts * (after - before) ** 2 + 1e-12
-    pivot = telling @ balances / telling.sum()
-
-    def cost(new: float) -> float:
-        odds = np.exp(log_odds + tilt * pivot + new * (balances - pivot))
-        return float(
-            (new / _TILT_DEVIATION) ** 2 / 2 - np.log((odds * present + absent) / (1 + odds)) @ counts
-        )
-
-    new = float(optimize.minimize_scalar(cost, bounds=(-5, 5), options={"xatol": 0.01}).x)
-    return float(log_odds + (tilt - new) * pivot), new

@@ -13,76 +13,104 @@ from scipy import special
 from symrep.fitting.neighbourhoods import Neighbourhoods
 from symrep.fitting.refits import Priors, Refit, refit
 from symrep.inference.ising.evidence import Evidence, pair_evidence
-from symrep.inference.ising.mixture import Belief, CouplingLaw, fit_law
+from symrep.inference.ising.mixture import PRIOR, Belief, Groups, Laws, group_pairs, infer_laws
 from symrep.inference.ising.selection import spin_balances
 
-_NULL_PAIRS = 1000  # the weight of the belief that a z-score has variance 1 without an edge: to within 4.5%
-_LEAST_CUT = 0.4  # where most edges are hidden, the best F1 would call for edges that are mostly false
+_NULL_PAIRS = 1000  # the weight of the belief that a score's variance is its information: to within 4.5%
+_BLOCK = 10_000  # pairs at a time, each with a number for every law
 # These steer the iteration, and were chosen by trial.
 _MOST_ROUNDS = 20
 _SETTLED = 0.01  # the change of all chances in one round, as a share of the edges
-_CANDIDATE = 0.03  # the chance from which a pair enters the regressions
 _FIRST_PRECISION = 4.0
-_TOLERANCE = 0.1  # of each refit, in standard errors
+_TOLERANCE = 0.1  # in standard errors: of each refit, and the mean coupling from which a pair enters it
 
 
 class Posterior(NamedTuple):
-    """The `evidence` is on the pairs above the diagonal, by rows."""
+    """The `evidence` and the `chances` are those of the pairs above the diagonal, by rows."""
 
-    law: CouplingLaw
+    size: int
+    laws: Laws
     evidence: Evidence
-    chances: np.ndarray  # (N, N), zero but above the diagonal
+    groups: Groups
+    chances: np.ndarray
     K0: float  # the mean size of an edge's coupling
-    cut: float  # the chance above which a pair is worth reporting
 
     @property
     def edges(self) -> float:
         """Their expected number."""
         return float(self.chances.sum())
 
-    def merit(self, a: np.ndarray, b: np.ndarray) -> float:
-        """How far the chances of the edges (a, b) exceed the cut. Near its greatest it varies as the F1 does."""
-        return float(self.chances[a, b].sum() - self.cut * len(a)) / self.edges
+    @property
+    def degree(self) -> float:
+        return 2 * self.edges / self.size
+
+    def places(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Of the pairs a < b, in `chances`."""
+        return a * (2 * self.size - a - 1) // 2 + b - a - 1
 
 
-def find_posterior(regressions: Neighbourhoods, errors: np.ndarray) -> Posterior:
-    """`errors` are the standard errors of the loss's gradients."""
-    N = regressions.size
+def find_posterior(regressions: Neighbourhoods) -> Posterior:
+    N, M = regressions.size, regressions.samples
     a, b = np.triu_indices(N, 1)
     # Start from a lasso that lets in about one false neighbour for each node.
-    support = regressions.fit(-special.ndtri(0.5 / (N + 2)) * errors, 1e-5).couplings != 0
+    lam = -special.ndtri(0.5 / (N + 2)) * abs(regressions.loss.slope) / np.sqrt(M)
+    support = regressions.fit(lam * regressions.gradient_noise(), 1e-5).couplings != 0
     priors = Priors(np.zeros((N, N)), np.full((N, N), _FIRST_PRECISION))
-    fit, chances, tilt = None, np.zeros((N, N)), 0.0
-    balances = spin_balances(regressions)
+    fit, chances, proposal = None, np.zeros(len(a)), PRIOR
+    halves = spin_balances(regressions)
+    balances = halves[a] + halves[b]
     for turn in range(_MOST_ROUNDS):
         fit = refit(regressions.spins, regressions.has_fields, support, _TOLERANCE, fit, priors)
-        evidence = _calibrated(pair_evidence(fit, a, b), (1 - chances[a, b]) * (turn > 0))
-        law, belief = fit_law(evidence, balances[a] + balances[b], tilt, regressions.samples)
-        tilt = law.tilt
-        change = np.abs(belief.chances - chances[a, b]).sum()
-        chances[a, b] = belief.chances
-        if change < _SETTLED * belief.chances.sum():
+        absences = 1 - chances if turn else 1.0 * ~(support | support.T)[a, b]
+        evidence = pair_evidence(_without_overshoot(fit, absences), a, b)
+        if turn:
+            evidence = _calibrated(evidence, absences)
+        groups = group_pairs(evidence, balances)
+        laws, proposal = infer_laws(groups, N, M, proposal)
+        belief = _belief(laws, groups, evidence, balances)
+        change, chances = np.abs(belief.chances - chances).sum(), belief.chances
+        if change < _SETTLED * chances.sum():
             break
-        priors, is_felt = _matching_priors(fit, priors, support, belief)
-        support = (chances + chances.T > _CANDIDATE) | (support & is_felt)
-    return Posterior(
-        law, evidence, chances, float(belief.sizes.sum() / belief.chances.sum()), _cut(belief.chances)
-    )
+        priors, support = _matching_priors(fit, priors, support, belief)
+    return Posterior(N, laws, evidence, groups, chances, float(belief.sizes.sum() / chances.sum()))
 
 
-def _cut(chances: np.ndarray) -> float:
-    """A pair raises the expected F1 if its chance is above half of the best F1."""
-    ranked = -np.sort(-chances[chances > _LEAST_CUT])
-    halves = ranked.cumsum() / (np.arange(len(ranked)) + 1 + chances.sum())
-    return float(halves.max(initial=_LEAST_CUT))
+def _belief(laws: Laws, groups: Groups, evidence: Evidence, balances: np.ndarray) -> Belief:
+    """Each pair's. Its group stands in for it, unless its coupling is felt."""
+    belief = Belief(*(column[groups.of_pairs] for column in laws.belief(groups.evidence, groups.balances)))
+    felt = np.flatnonzero(np.abs(belief.means) * np.sqrt(evidence.information) > _TOLERANCE)
+    for part in np.array_split(felt, 1 + len(felt) // _BLOCK):
+        for column, exact in zip(belief, laws.belief(evidence.take(part), balances[part]), strict=True):
+            column[part] = exact
+    return belief
+
+
+def _without_overshoot(fit: Refit, absences: np.ndarray) -> Refit:
+    """With the shift that is common to all scores counted once, in the pairs with these chances of no edge.
+
+    A pair's score holds the other couplings fixed. Where the spins rise and fall together, every pair would make up for
+    the same error, which would pass for a weak edge in each. The true step is shorter, by the ratio of the pairs' own
+    information to that on a common shift, whose regressor is the sum of the other spins.
+    """
+    variances = fit.misses * (2 - fit.misses)
+    others = (fit.spins.sum(axis=0, dtype=np.int32) - fit.spins).astype(np.float32)
+    others -= (np.einsum("im,im->i", variances, others) / np.maximum(variances.sum(axis=1), 1e-9))[:, None]
+    apart = max(fit.information.sum() - fit.information.trace(), 1e-9)
+    joint = max(float(np.vdot(variances, others**2)), apart)
+    overshoot = (fit.scores.sum() - fit.scores.trace()) * (1 / apart - 1 / joint)
+    shifts, (a, b) = np.zeros_like(fit.scores), np.triu_indices(len(others), 1)
+    shifts[a, b] = shifts[b, a] = overshoot * absences
+    return fit._replace(scores=fit.scores - shifts * fit.information)
 
 
 def _calibrated(evidence: Evidence, absences: np.ndarray) -> Evidence:
-    """Scaled so that the z-scores have variance 1, in the pairs that have these chances of no edge.
+    """Scaled so that a score's variance is its information, in the pairs that have these chances of no edge.
 
     Among thousands of pairs, a variance that is off by 2% would pass for many weak edges.
     """
-    variance = (absences @ evidence.z_scores() ** 2 + _NULL_PAIRS) / (absences.sum() + _NULL_PAIRS)
+    squares = evidence.scores**2 / evidence.information
+    variance = (absences @ squares + _NULL_PAIRS) / (absences.sum() + _NULL_PAIRS)
+    variance = max(variance, 1)  # very rare items fall short of it, which must not strengthen their evidence
     return Evidence(evidence.scores / variance, evidence.information / variance, evidence.skews)
 
 
@@ -100,4 +128,4 @@ def _matching_priors(
     least = np.maximum(information / 10, 1)
     precisions = np.maximum(1 / np.maximum(variances, 1e-4 / information) - information, least)
     slopes = precisions * means - fit.scores + information * (means - fit.couplings)
-    return Priors(slopes, precisions), np.abs(means) * np.sqrt(information) > _TOLERANCE
+    return Priors(slopes, precisions), np.abs(means) * np.sqrt(information) > _TOLERANCE / 2

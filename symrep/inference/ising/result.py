@@ -25,21 +25,28 @@ _FORECASTS = {"theory": "by the theory", "simulation": "from networks simulated 
 
 
 class Expectation(NamedTuple):
-    """The forecast for the edges, and the mean degree and mean size of a coupling that the data show."""
+    """The forecast for the edges, and the mean degree and mean size of a coupling that the data show.
+
+    The precision and the recall each have a 90% range, from low to high.
+    """
 
     precision: float
     recall: float
     degree: float
     K0: float
     forecast: str  # where it comes from: "theory" or "simulation"
+    precision_low: float
+    precision_high: float
+    recall_low: float
+    recall_high: float
 
 
 @dataclass(eq=False, repr=False)
 class IsingFit:
     """Row i of `couplings` is the regression of column i, and `fields` are NaN where a column never changes.
 
-    `expected` and `penalties` are given by the default fit, though nothing is expected of independent columns.
-    `refit` gives the edges' unshrunken couplings, when they are first wanted.
+    Only the default fit has `penalties`. `refit` gives the edges' unshrunken couplings when they are first wanted,
+    and `forecast` may put off `expected` in the same way.
     """
 
     names: tuple[str, ...]
@@ -49,11 +56,16 @@ class IsingFit:
     lam: float
     couplings: np.ndarray
     fields: np.ndarray | None
-    expected: Expectation | None
+    forecast: Callable[[], Expectation] | Expectation | None
     notes: list[str]
     refit: Callable[[], np.ndarray] | None = None
     penalties: np.ndarray | None = None
     bootstrap: Bootstrap | None = None
+
+    @functools.cached_property
+    def expected(self) -> Expectation | None:
+        """None only for a table of very many columns."""
+        return self.forecast() if callable(self.forecast) else self.forecast
 
     @functools.cached_property
     def edges(self) -> pd.DataFrame:
@@ -115,20 +127,29 @@ class IsingFit:
             + ("both of its ends" if self.rule == "and" else "either end"),
         ]
         if self.expected:
-            precision, recall, degree, K0, forecast = self.expected
-            lines += [
-                f"lam is for balanced spins; the data show a mean degree of {degree:.2g} and couplings of {K0:.2g}",
-                f"Expect precision {precision:.2f} and recall {recall:.2f}, {_FORECASTS[forecast]}",
-            ]
+            lines += self._forecast_lines(self.expected)
         if self.bootstrap:
             lines.append(
                 f"{self.bootstrap.resamples:,} resamples: low and high are a 95% interval for J_refit, "
-                "and selected is the share that have the edge"
+                "and selected is the share that have the edge\n"
+                "The intervals ignore that the edges were selected, which overrates the weak ones"
             )
         lines += self.notes
         if len(self.edges):
             lines += ["", output.as_table(self.edges.to_dict("records"))]
         return "\n".join(lines)
+
+    def _forecast_lines(self, expected: Expectation) -> list[str]:
+        if self.edges.empty:
+            return ["Expect precision 1.00 and recall 0.00: no edge is false, and any true one is missed"]
+        return [
+            ("The" if self.penalties is None else "lam is for balanced spins; the")
+            + f" data show a mean degree of {expected.degree:.2g} and couplings of {expected.K0:.2g}",
+            f"Expect precision {expected.precision:.2f} and recall {expected.recall:.2f}, "
+            + _FORECASTS[expected.forecast],
+            f"Their 90% ranges are {expected.precision_low:.2f} to {expected.precision_high:.2f} "
+            f"and {expected.recall_low:.2f} to {expected.recall_high:.2f}",
+        ]
 
     def _headline(self) -> str:
         count = len(self.edges)

@@ -6,7 +6,6 @@ import pytest
 from scipy import stats
 
 from symrep import InputError, fit_ising
-from symrep.inference.ising.simulation import table_like
 from symrep.models.ising.graphs.files import read_graph
 
 
@@ -46,15 +45,6 @@ def test_intervals_cover_the_true_couplings_and_are_no_wider_than_that_needs():
         errors += list((edges["J_refit"] - 0.4) / (edges["high"] - edges["low"]) * 2 * 1.96)
     assert abs(np.mean(errors)) < 0.3
     assert 0.7 < np.std(errors) < 1.2
-
-
-def test_a_simulated_table_has_the_moments_of_its_network():
-    rng = np.random.default_rng(0)
-    couplings, fields = np.triu(rng.uniform(-0.2, 0.4, (6, 6)), 1), np.linspace(-1, 0, 6)
-    exact = exact_samples(couplings + couplings.T, fields, 40_000, rng).T.copy()
-    drawn = table_like(rng.permuted(exact, axis=1), couplings + couplings.T, True, rng)
-    assert drawn.mean(axis=1) == pytest.approx(exact.mean(axis=1), abs=0.015)
-    assert np.cov(drawn) == pytest.approx(np.cov(exact), abs=0.025)
 
 
 def test_results_are_saved_drawn_and_read_back_beside_constant_and_repeated_columns(command, tmp_path):

@@ -4,8 +4,11 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from symrep import InputError, UnsolvedError, fit_ising
+from symrep.fitting.refits import refit
+from symrep.inference.ising.evidence import pair_evidence
 from symrep.models.ising.graphs.families import grid_graph, regular_graph
 from symrep.models.ising.graphs.files import read_graph
 from symrep.models.ising.graphs.sampler import sample_in_fields
@@ -80,12 +83,16 @@ def test_couplings_and_fields_tend_to_the_true_ones():
 
 
 @pytest.mark.parametrize("loss", ["logistic", "quadratic", "screening"])
-@pytest.mark.parametrize(("N", "M", "share"), [(30, 500, 0.85), (100, 200, 0.03), (5, 2000, 0.7)])
-def test_independent_lopsided_columns_give_no_edges(N, M, share, loss):
-    for seed in range(10):
-        fit = fit_ising(np.random.default_rng(seed).random((M, N)) < share, loss)
-        assert fit.edges.empty
-        assert fit.expected is None
+@pytest.mark.parametrize(
+    ("N", "M", "share", "most"),
+    [(30, 500, 0.85, 2), (100, 200, 0.03, 10), (5, 2000, 0.7, 0), (60, 2000, 0.003, 5)],
+)
+def test_independent_lopsided_columns_seldom_give_an_edge(N, M, share, most, loss):
+    """`most` is for ten tables together, which have from 100 to 49,500 pairs."""
+    fits = [fit_ising(np.random.default_rng(seed).random((M, N)) < share, loss) for seed in range(10)]
+    assert sum(len(fit.edges) for fit in fits) <= most
+    for fit in fits:
+        assert fit.expected[:2] == (1, 0) if fit.edges.empty else fit.expected.precision < 0.7
 
 
 def test_without_fields_lopsided_columns_give_edges_and_a_warning():
@@ -249,3 +256,80 @@ def test_a_repeated_column_does_not_hide_the_edges_of_its_original(is_mirrored):
     fit = fit_ising(np.column_stack([chain, chain[:, 2] ^ is_mirrored]))
     assert set(fit.edges["a"] + fit.edges["b"]) == {"x1x2", "x2x3", "x3x4", "x4x5"}
     assert f"x6 = {'-' * is_mirrored}x3" in fit.notes[0]
+
+
+def test_a_lone_edge_between_rare_items_is_found_from_a_few_coincidences():
+    """Six rows with both, where 1.1 are expected, have a p-value of 0.001 among 190 pairs."""
+    found = 0
+    for seed in range(10):
+        samples = np.random.default_rng(seed).random((1000, 20)) < 0.03
+        samples[:, :2] = False
+        samples[:33, 0] = samples[27:60, 1] = True
+        found += fit_ising(samples).graph.has_edge("x1", "x2")
+    assert found >= 8
+
+
+def test_a_weak_common_cause_is_forecast_as_a_complete_graph():
+    rng = np.random.default_rng(0)
+    fit = fit_ising(rng.logistic(size=(200, 12)) < rng.normal(size=(200, 1)) - np.linspace(-1, 1, 12))
+    assert fit.expected[:2] == pytest.approx((1, len(fit.edges) / 66), abs=0.08)
+
+
+@pytest.mark.parametrize(("loss", "lam"), [("logistic", 0.04), ("quadratic", 0.25), ("Max(1 - y, 0)", 0.2)])
+def test_a_given_lam_has_a_forecast(loss, lam):
+    rng = np.random.default_rng(0)
+    graph = regular_graph(80, 3, rng).with_couplings(0.3, "random", rng)
+    fit = fit_ising(simulated(graph, 400, 0.5, rng), loss, lam)
+    precision, recall, f1 = quality(graph, fit)
+    assert f1 < 0.9
+    assert fit.expected[:2] == pytest.approx((precision, recall), abs=0.08)
+    assert "90% ranges" in repr(fit)
+
+
+def test_the_ranges_cover_single_tables_and_are_not_idle():
+    rng, covered, widths = np.random.default_rng(0), [], []
+    for _ in range(20):
+        graph = regular_graph(30, 3, rng).with_couplings(0.3, "random", rng)
+        fit = fit_ising(simulated(graph, 250, 0.7, rng))
+        low, high = np.reshape(fit.expected[5:], (2, 2)).T
+        covered.append((low <= quality(graph, fit)[:2]) & (quality(graph, fit)[:2] <= high))
+        widths.append(high - low)
+    assert (np.mean(covered, axis=0) >= 0.8).all()
+    assert (np.mean(widths, axis=0) < [0.2, 0.45]).all()
+
+
+def test_a_nearly_empty_item_is_named_and_leaves_the_recall_alone():
+    rng = np.random.default_rng(0)
+    samples = simulated(regular_graph(12, 3, rng).with_couplings(0.4, "random", rng), 1000, 0, rng)
+    fit = fit_ising(np.column_stack([samples, np.where(np.arange(1000) < 2, 1, -1)]))
+    assert fit.expected.recall == pytest.approx(1, abs=0.02)
+    assert "left out of the recall: 'x13'" in fit.notes[0]
+
+
+def test_too_many_columns_need_a_lam_and_have_no_forecast(monkeypatch):
+    monkeypatch.setattr("symrep.inference.ising.fit.MOST_WEIGHED_SPINS", 5)
+    samples = np.random.default_rng(0).random((50, 6)) < 0.5
+    with pytest.raises(InputError, match="up to 5 columns, not 6"):
+        fit_ising(samples)
+    assert "no forecast" in repr(fit_ising(samples, lam=0.1))
+
+
+@pytest.mark.parametrize("cells", [(6, 27, 27, 940), (5, 35, 35, 1925), (40, 20, 20, 40)])
+def test_a_lone_pairs_evidence_is_its_likelihood_ratio(cells):
+    """Both ends see one 2 x 2 table, which must count once. The tables are near the deviance that an edge needs."""
+    spins = np.repeat([(1, 1), (1, -1), (-1, 1), (-1, -1)], cells, axis=0).T
+    evidence = pair_evidence(refit(spins, True, ~np.eye(2, dtype=bool), 1e-6), *np.triu_indices(2, 1))
+    exact = stats.chi2_contingency(np.reshape(cells, (2, 2)), False, "log-likelihood").statistic
+    assert evidence.z_scores() ** 2 == pytest.approx(exact, rel=0.12)
+
+
+@pytest.mark.parametrize("lam", [None, 0.05])
+def test_any_small_table_gets_a_forecast(lam):
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        M, N = rng.integers(2, 30), rng.integers(2, 12)
+        samples = rng.normal(size=(M, N)) + rng.exponential(2) * rng.normal(size=(M, 1)) > rng.normal(size=N)
+        samples[:2, :2] = [(True, True), (False, False)]
+        expected = fit_ising(samples, lam=lam).expected
+        assert 0 <= expected.precision_low <= expected.precision <= expected.precision_high <= 1
+        assert 0 <= expected.recall_low <= expected.recall <= expected.recall_high <= 1
