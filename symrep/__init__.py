@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from symrep.compiler.formula import Formula
     from symrep.errors import InputError, SymrepError, UnsolvedError
     from symrep.inference.cox.fit import fit_cox
+    from symrep.inference.glm.fit import fit_glm
     from symrep.inference.ising.fit import fit_ising
     from symrep.models.bayes.model import Bayes
     from symrep.models.cox.model import Cox
@@ -72,6 +73,7 @@ __all__ = [
     "Uniform",
     "UnsolvedError",
     "fit_cox",
+    "fit_glm",
     "fit_ising",
     "replica_limit",
     "replicated_average",
@@ -84,6 +86,7 @@ _HOMES = {
     "errors": ("InputError", "SymrepError", "UnsolvedError"),
     "study.model": ("Model",),
     "inference.cox.fit": ("fit_cox",),
+    "inference.glm.fit": ("fit_glm",),
     "inference.ising.fit": ("fit_ising",),
     **{f"models.{word}.model": (name,) for word, (name, _) in BUILT_IN.items()},
     "compiler.formula": ("Formula",),

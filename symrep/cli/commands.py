@@ -13,7 +13,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from symrep.cli import fit_cox, fit_ising
+from symrep.cli import fit_cox, fit_glm, fit_ising
 from symrep.cli.declaring import Command, Values, assignments
 from symrep.cli.verbs import VERBS
 from symrep.errors import InputError
@@ -22,7 +22,7 @@ from symrep.parameters import unknown
 from symrep.tables import output
 from symrep.version import __version__
 
-FITS = {"cox": fit_cox.FIT, "ising": fit_ising.FIT}
+FITS = {"cox": fit_cox.FIT, "glm": fit_glm.FIT, "ising": fit_ising.FIT}
 
 _OVERVIEW = """\
 Replica theory of high-dimensional estimators: type a loss, get its equations, solution and simulation.

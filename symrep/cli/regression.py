@@ -97,9 +97,8 @@ def report(
 
     if files.results:
         is_json = files.results.suffix.lower() == ".json"
-        output.write(
-            files.results, output.as_json(result) if is_json else output.as_csv(result["coefficients"])
-        )
+        rows = [*fit.leading_rows(), *result["coefficients"]]
+        output.write(files.results, output.as_json(result) if is_json else output.as_csv(rows))
     if files.predictions:
         output.save(files.predictions, predictions)
     if arguments.plot:

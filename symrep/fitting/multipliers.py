@@ -73,7 +73,8 @@ class Envelope(RowwiseHessian):
         self._outputs = np.zeros((self._prox.outputs, length))
         self.minimiser = self._outputs[MINIMISER]
         # With a smoothing of 1/-least, the minimiser z would cease to be unique.
-        self.restart(np.zeros(length), min(_FIRST_SMOOTHING, 0.5 / -least if least < 0 else math.inf))
+        first = _FIRST_SMOOTHING * exact.softness
+        self.restart(np.zeros(length), min(first, 0.5 / -least if least < 0 else math.inf))
 
     @property
     def smoothing(self) -> float:

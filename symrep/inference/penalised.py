@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -37,9 +38,14 @@ class Penalised(NamedTuple):
 
 
 def fit_and_infer(
-    covariates: Covariates, outcome: Outcome, penalty: Penalty, standardize: bool, ratio: str
+    covariates: Covariates,
+    outcome: Outcome,
+    penalty: Penalty,
+    standardize: bool,
+    ratio: str | None,
+    infer: Callable[..., Intervals] = intervals,
 ) -> tuple[Penalised, Intervals]:
-    """`ratio` names the exponential of a coefficient, as in "a hazard ratio"."""
+    """`ratio` names the exponential of a coefficient, as in "a hazard ratio". `infer` is called like `intervals`."""
     X, names, free = covariates.X, covariates.names, covariates.free
     # The work is done on standardised columns either way: only the penalty's scales differ.
     scales = math.sqrt(len(names)) / (np.ones(len(names)) if standardize else covariates.deviations)
@@ -59,10 +65,10 @@ def fit_and_infer(
         if not covariates.free.any() or (is_unpenalised and not covariates.free.all()):
             remedy = f"it needs a {'stronger ' * (not is_unpenalised)}penalty"
             remedy += f", {penalty.ridge.strength} > 0" * (penalty.formula is None)
-        results = separated_results(X, names, outcome, covariates.deviations, columns, ratio)
+        results = separated_results(X, names, outcome, covariates.deviations, columns, ratio, infer)
         raise UnsolvedError(f"{error}{culprits}; {remedy}{results}") from None
     factors = list(covariates.encoding.factors.values())
-    return fit, intervals(X, names, outcome, fit.ridge, fit.b, covariates.covariance, factors, fit.is_ridge)
+    return fit, infer(X, names, outcome, fit.ridge, fit.b, covariates.covariance, factors, fit.is_ridge)
 
 
 def _vanishes(penalty: Penalty) -> bool:
@@ -83,7 +89,7 @@ def _fit_ridge(X: np.ndarray, outcome: Outcome, penalty: Penalty, squared_scales
             start = outcome.fit_ridge(narrow.X, strength * narrow.ridge, start, tolerance=_ROUGH_TOLERANCE)
             return outcome.left_out_loss(LocalFit(narrow.X, strength * narrow.ridge, narrow.X @ start))
 
-        variances = len(weights) / squared_scales[squared_scales > 0]
+        variances = outcome.typical_ridge * len(weights) / squared_scales[squared_scales > 0]
         first, strongest = float(np.median(variances)) / penalty.ridge.curvature, _STRONGEST * variances.max()
         values[name] = _rounded(best_strength(loss, first, _WEAKEST * variances.min(), strongest))
         notes = (_NO_SIGNAL,) * bool(values[name] * penalty.ridge.curvature > strongest)

@@ -107,12 +107,12 @@ class RegressionFit(abc.ABC):
         }
 
     def __repr__(self) -> str:
-        shown, count = self._strongest(_MOST_PRINTED).dropna(axis=1, how="all"), len(self.coefficients)
+        shown, count = self._strongest(_MOST_PRINTED), len(self.coefficients)
+        more = [f"These are the {len(shown)} clearest of {count} columns; --output writes them all."]
+        notes = more * (len(shown) < count)
+        shown = pd.DataFrame([*self.leading_rows(), *shown.to_dict("records")]).dropna(axis=1, how="all")
         inferred = shown.columns.difference(["name", "coef"])
         shown[inferred] = shown[inferred].map(lambda value: float(f"{value:.4g}"))
-        notes = [f"These are the {len(shown)} clearest of {count} columns; --output writes them all."] * (
-            len(shown) < count
-        )
         if "lower" in shown:
             ratios = f", and {self._ratio.words}s per unit" if self._ratio else ""
             notes.append(f"coef is the {self._kind} fit. The rest is de-biased: 95% intervals{ratios}.")
@@ -129,6 +129,10 @@ class RegressionFit(abc.ABC):
         if equivalents := self._equivalents():
             blocks.append("The same fit elsewhere (sd with ddof=1):\n" + aligned(equivalents, "  "))
         return "\n\n".join(filter(None, blocks))
+
+    def leading_rows(self) -> list[dict[str, Any]]:
+        """Those that stand above the coefficients in the report and in a CSV file, as an intercept does."""
+        return []
 
     def plot(self) -> "Figure":
         """A forest plot of the effects: between a column's two values, or per standard deviation."""

@@ -1,7 +1,7 @@
 """Intervals and tests for the coefficients of a penalised fit, wherever they are valid."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,6 +47,7 @@ def intervals(
     covariance: np.ndarray | None = None,
     factors: Sequence[np.ndarray] = (),
     is_ridge: bool = True,
+    debias_fit: Callable[[Design, Outcome, np.ndarray, np.ndarray, bool], Debiased] = debias_best_fit,
 ) -> Intervals:
     """From the fit `b` of the centred columns X, where the penalty has the curvature `ridge`.
 
@@ -56,16 +57,15 @@ def intervals(
     try:
         _check_size(len(X), len(b), outcome, covariance)
         design = describe(X, outcome.grouping, covariance)
-        estimate = debias_best_fit(design, outcome, ridge, b, is_ridge)
+        estimate = debias_fit(design, outcome, ridge, b, is_ridge)
     except UnsolvedError as cause:
-        missing = f"No de-biased coefficients, intervals or p-values: {cause}. The fit itself is valid."
-        return Intervals(blank, blank, blank, blank, blank, [np.nan] * len(factors), (missing,))
+        return no_intervals(len(b), len(factors), str(cause))
 
     se, gain, gain_se = estimate.se, estimate.gain.value, estimate.gain.se
     se[outcome.uninformative(X)] = np.nan
     theta, quantile = np.where(np.isnan(se), np.nan, estimate.theta), _quantile(estimate.df)
     lower, upper, statistic = theta - quantile * se, theta + quantile * se, np.abs(theta) / se
-    is_skewed = non_normal_columns(design, estimate)
+    is_skewed = non_normal_columns(design, estimate) & (not outcome.is_location)
     if len(skewed := np.flatnonzero(is_skewed)):
         found = profiles(design, estimate, skewed, quantile[skewed])
         theta[skewed], lower[skewed], upper[skewed], statistic[skewed] = found
@@ -90,7 +90,7 @@ def intervals(
     if (is_separated := np.isinf(theta)).any():
         notes.append(
             f"No finite estimate for {listed(itertools.compress(names, is_separated))}: the likelihood keeps "
-            "rising with the size of the effect, as when a group has no events, or all the early ones. The "
+            f"rising with the size of the effect, as when a group has no events, or {outcome.all_events}. The "
             "p-value and the one-sided 95% bound are valid; the size of coef is set by the penalty."
         )
     if (is_open := np.isinf(upper - lower) & ~is_separated).any():
@@ -110,27 +110,35 @@ def intervals(
     return Intervals(theta / gain, total_se / gain, lower, upper, p_value, joint_p, tuple(notes), source)
 
 
+def no_intervals(columns: int, factors: int, cause: str) -> Intervals:
+    blank = np.full(columns, np.nan)
+    missing = f"No de-biased coefficients, intervals or p-values: {cause}. The fit itself is valid."
+    return Intervals(blank, blank, blank, blank, blank, [np.nan] * factors, (missing,))
+
+
 def separated_results(
     X: np.ndarray,
     names: Sequence[str],
     outcome: Outcome,
     deviations: np.ndarray,
     columns: np.ndarray,
-    ratio: str,
+    ratio: str | None,
+    infer: Callable[..., Intervals],
 ) -> str:
     """For a fit that does not exist, the tests and bounds of the `columns` at fault, which need no fit.
 
-    `ratio` names the exponential of a coefficient, as in "a hazard ratio".
+    `ratio` names the exponential of a coefficient, as in "a hazard ratio", if that has a name.
     """
     if not 0 < len(columns) <= _MOST_SEPARATED:
         return ""
-    ridge = np.ones(len(names))
-    found = intervals(X, names, outcome, ridge, outcome.fit_ridge(X, ridge))
+    ridge = np.full(len(names), outcome.typical_ridge)
+    found = infer(X, names, outcome, ridge, outcome.fit_ridge(X, ridge))
     results = []
     for k in columns[np.isfinite(found.p[columns])]:
         side, end = ("below", found.upper[k]) if found.debiased[k] < 0 else ("above", found.lower[k])
         with np.errstate(over="ignore"):
-            bound = f" and {ratio} {side} {np.exp(end / deviations[k]):.4g} (one-sided, 95%)"
+            value = np.exp(end / deviations[k]) if ratio else end / deviations[k]
+        bound = f" and {ratio or 'a coefficient'} {side} {value:.4g} (one-sided, 95%)"
         results.append(f"{names[k]!r} has p = {found.p[k]:.4g}{bound if np.isfinite(end) else ''}")
     return f". Even so, {'; '.join(results)}" if results else ""
 
@@ -153,7 +161,7 @@ def _fieller(theta: np.ndarray, upper: np.ndarray, gain: float, gain_margin: flo
 
 
 def _why_gain_is_unusable(df: float, gain: float, gain_se: float) -> str:
-    if df < _LEAST_DF:
+    if df < _LEAST_DF and gain_se:
         return "too few rows are left over by the columns to scale the coefficients"
     if not gain_se < _LARGEST_GAIN_ERROR * gain:
         return "the fit recovers too little of the signal to scale the coefficients"

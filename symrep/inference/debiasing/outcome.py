@@ -43,6 +43,9 @@ class Outcome(abc.ABC):
     likelihood: Likelihood
     events: float  # the count that limits the information, such as that of the deaths
     grouping: Grouping = INDEPENDENT
+    all_events = "all the early ones"  # in a message: what a group has, if its effect is infinitely large
+    typical_ridge = 1.0  # over the number of columns: the order of magnitude of a penalty that predicts well
+    is_location = False  # whether the outcome is the predictor plus noise, so that no effect skews a score
 
     @abc.abstractmethod
     def fit_ridge(
@@ -88,6 +91,10 @@ class Outcome(abc.ABC):
     def why_no_gain(self) -> str:
         """A reason why these outcomes cannot scale the coefficients, if there is one."""
         return ""
+
+    def third_derivative(self, y: np.ndarray) -> np.ndarray:
+        """Each row's, at the predictor y. For a count's or a hazard's likelihood it equals the second."""
+        return self.likelihood.at(y).curvature
 
     def level_terms(self, y: np.ndarray, residual: np.ndarray, Z: np.ndarray) -> np.ndarray:
         """What the free levels take from each row's score, `residual` times Z, at the predictor y."""

@@ -115,8 +115,10 @@ def scores(design: Design, fit: Debiased, columns: np.ndarray) -> Scores:
         shift = design.grouping.centred(design.X @ change, weights)
         return shift, multiplier + ridge @ (residual * (direction - change))
 
+    third_derivative = fit.outcome.third_derivative(design.X @ b)
+
     def cumulant(*shifts: np.ndarray) -> np.ndarray:
-        return np.einsum("i,ij,ij,ij->j", weights, *shifts)
+        return np.einsum("i,ij,ij,ij->j", third_derivative, *shifts)
 
     # A change of the coefficient takes along only those columns that are clearly correlated with this one.
     (tested, information), (changed, slope) = response(residual), response(residual * is_correlated)

@@ -1,0 +1,1 @@
+"""`symrep fit glm`: any convex loss on a user's table."""
