@@ -1,5 +1,6 @@
 """The rule that takes a table to its edges. Resamples and simulated tables go through the same one."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +56,7 @@ def stands_out(evidence: Evidence, pairs: int) -> np.ndarray:
     The BIC's log M stands for the logarithm of the information, which for two rare items is far less than M. The
     choice of one among all the pairs adds the logarithm of their number.
     """
-    price = np.log(np.maximum(evidence.information, np.e) * pairs) + _CAUTION
+    price = np.log(np.maximum(evidence.information, math.e) * pairs) + _CAUTION
     return evidence.z_scores() ** 2 > price
 
 
