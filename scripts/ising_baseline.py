@@ -11,7 +11,9 @@ from symrep.models.ising.losses import margin_loss
 
 GAMMA = 0.25
 STEPS = 100
-PATIENCE = 15  # a node's path is left once its EBIC has not fallen for this many steps
+# A node's path is left once its EBIC has not fallen for this many steps, or has risen by this much.
+PATIENCE = 30
+HOPELESS = 40
 
 
 def path_of_lams(spins: np.ndarray) -> np.ndarray:
@@ -29,6 +31,13 @@ def ebic(spins: np.ndarray, predictors: np.ndarray, couplings: np.ndarray, N: in
 
 def ising_fit(spins: np.ndarray) -> np.ndarray:
     """The couplings, with a row for each node's regression."""
+    is_allowed = np.abs(spins.sum(axis=1)) < spins.shape[1] - 2  # IsingFit wants each value twice
+    couplings = np.zeros((len(spins),) * 2)
+    couplings[np.ix_(is_allowed, is_allowed)] = _least_ebic(spins[is_allowed])
+    return couplings
+
+
+def _least_ebic(spins: np.ndarray) -> np.ndarray:
     N = len(spins)
     regressions = Neighbourhoods(spins, margin_loss("logistic"), {}, fields=True)
     best, least, waited = np.zeros((N, N)), np.full(N, np.inf), np.zeros(N)
@@ -38,7 +47,7 @@ def ising_fit(spins: np.ndarray) -> np.ndarray:
         criteria = ebic(spins, couplings @ spins + fields[:, None], couplings, N)
         is_better = criteria < least
         best[is_better], least[is_better] = couplings[is_better], criteria[is_better]
-        waited = np.where(is_better, 0, waited + 1)
+        waited = np.where(criteria > least + HOPELESS, PATIENCE, np.where(is_better, 0, waited + 1))
         if waited.min() >= PATIENCE:
             break
     return best

@@ -31,6 +31,7 @@ COLUMNS = [
     "Miss",
     "In range",
     "Theory",
+    "Given lam",
 ]
 
 
@@ -41,7 +42,7 @@ def scores(truth: np.ndarray, couplings: np.ndarray) -> tuple[float, float, floa
 
 
 def compare(truth: np.ndarray, spins: np.ndarray) -> list[float]:
-    """The `COLUMNS` for one table."""
+    """The `COLUMNS` for one table, but with both errors of the forecast for a given lam."""
     fit = fit_ising(spins.T)
     f1, precision, recall = scores(truth, fit.couplings)
     regressions = Neighbourhoods(spins, margin_loss("logistic"), {}, fields=True)
@@ -54,14 +55,17 @@ def compare(truth: np.ndarray, spins: np.ndarray) -> list[float]:
         expected.recall_low <= recall <= expected.recall_high,
     ]
     forecast = [precision, expected.precision, recall, expected.recall, miss, np.mean(in_range)]
-    return [f1, scores(truth, ising_fit(spins))[0], hindsight, *forecast, expected.forecast == "theory"]
+    given = fit_ising(spins.T, lam=2 * np.median(regressions.gradient_noise()) / len(spins.T) ** 0.5)
+    errors = np.subtract(given.expected[:2], scores(truth, given.couplings)[1:])
+    baseline = scores(truth, ising_fit(spins))[0]
+    return [f1, baseline, hindsight, *forecast, expected.forecast == "theory", *errors]
 
 
 def print_false_edges() -> None:
     print("\n| N | M | Prevalence | Default | with any | IsingFit | with any |\n" + "|--:" * 7 + "|")
     for row, (N, M, prevalence) in enumerate(INDEPENDENT):
         tables = np.where(
-            np.random.default_rng([row, 1]).random((20 if N > 30 else 200, N, M)) < prevalence, 1, -1
+            np.random.default_rng([row, 1]).random((40 if N > 30 else 300, N, M)) < prevalence, 1, -1
         )
         cells = [str(N), f"{M:,}", f"{prevalence:.0%}"]
         for method in (lambda spins: fit_ising(spins.T).couplings, ising_fit):
@@ -96,11 +100,12 @@ def main() -> None:
     write_example()
     print("| Network | M |", " | ".join(COLUMNS), "|\n|---" + "|--:" * (len(COLUMNS) + 1) + "|")
     for row in map(int, sys.argv[1:] or range(len(SETTINGS))):
-        setting, rng = SETTINGS[row], np.random.default_rng(row)
+        setting, rng = SETTINGS[row], np.random.default_rng([row, 2])
         graph = setting.shape(rng)
-        tables = 10 if graph.size > 30 else 40 if len(graph.edges) > 6 else 150
+        tables = 8 if graph.size > 30 else 30 if len(graph.edges) > 6 else 150
         means = np.mean([compare(*setting.draw(rng)) for _ in range(tables)], axis=0)
-        cells = [f"{mean:.3f}" for mean in means[:-2]] + [f"{share:.0%}" for share in means[-2:]]
+        cells = [f"{mean:.3f}" for mean in means[:-4]] + [f"{share:.0%}" for share in means[-4:-2]]
+        cells.append(f"{max(means[-2:], key=abs):+.2f}")
         print("|", " | ".join([setting.name, f"{setting.M:,}", *cells]), "|", flush=True)
     if not sys.argv[1:]:
         print_false_edges()

@@ -137,6 +137,7 @@ SETTINGS = [
     few_edges(3, 0.5, 30, 0.04, 2000),
     few_edges(3, 0.2, 30, 0.4, 400),
     Setting("complete, N = 15, K0 = 0.06", 300, random_edges(15, 105), equal(0.06), 1),
+    Setting("complete, N = 15, mixed signs", 500, random_edges(15, 105), half_normal(0.1)),
 ]
 # Tables of independent items: N, M and the prevalence.
 INDEPENDENT = [

@@ -70,7 +70,7 @@ def _cut(posterior: Posterior) -> float:
 
 def _best_trial(regressions: Neighbourhoods, posterior: Posterior, rule: str) -> Trial:
     """The level of the penalty, with or without pruning, whose edges have the most merit."""
-    pruning = Pruning(posterior.laws.thinned(_PRUNING_LAWS), _cut(posterior))
+    pruning = Pruning(posterior.laws.thinned(_PRUNING_LAWS), posterior.keys, _cut(posterior))
     gains = posterior.chances - pruning.cut * ~stands_out(posterior.evidence, len(posterior.chances))
     wanted = int(np.count_nonzero(gains > 0))
     errors = regressions.gradient_noise() * abs(regressions.loss.slope) / np.sqrt(regressions.samples)

@@ -31,6 +31,10 @@ class Evidence(NamedTuple):
     def take(self, pairs: np.ndarray) -> "Evidence":
         return Evidence(*(column[pairs] for column in self))
 
+    def flipped(self, signs: np.ndarray) -> "Evidence":
+        """The evidence on each pair's coupling times its sign."""
+        return Evidence(signs * self.scores, self.information, signs * self.skews)
+
     def log_likelihood(self, couplings: np.ndarray) -> np.ndarray:
         """A row for each pair, and a column for each coupling."""
         U, V, k = (column[:, None] for column in self)

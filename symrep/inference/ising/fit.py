@@ -82,7 +82,6 @@ def fit_ising(
         raise InputError(f"a graph needs two columns that vary, but {listed(names[~is_fitted])} never change")
     if not is_fitted.all():
         notes.append(f"Left isolated, for never changing: {listed(names[~is_fitted])}.")
-    if not is_fitted.all():
         spins = spins[is_fitted]
     can_forecast = len(spins) <= MOST_WEIGHED_SPINS
     if lam is None and not can_forecast:

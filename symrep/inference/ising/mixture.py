@@ -154,16 +154,17 @@ def _laws_at(points: np.ndarray, sizes: np.ndarray, N: int) -> Laws:
     """The laws at these points, for N spins. Standard normal points give the prior."""
     points = np.clip(points, -6, 6)
     fullness, unevenness, weakness, agreement = special.ndtr(points[:, :4].T)
-    # Half of all networks have an edge or so. Some couple every pair, as a hidden common cause does. In the others
-    # every order of magnitude of the number of edges is equally likely.
-    pairs = N * (N - 1) / 2
-    densities = (1 - 0.01 / pairs) * (pairs + 1) ** np.interp(fullness, [1 / 2, 7 / 8], [-1, 0])
+    # Equal signs are as likely as all unequal ones together, and so are equal sizes, and Weibull's laws.
+    positive = np.interp(agreement, [1 / 4, 3 / 4], [1e-3, 1 - 1e-3])[:, None]
+    spreads = np.interp(unevenness, [1 / 2, 1], _SPREADS)
+    # Half of all networks have an edge or so. Some couple every pair, as a hidden common cause does, and then their
+    # signs agree. In the others every order of magnitude of the number of edges is equally likely.
+    complete = np.interp(np.abs(2 * positive[:, 0] - 1), [3 / 4, 1], [0, 1 / 8])  # the chance of that
+    pairs, magnitudes = N * (N - 1) / 2, np.clip((fullness - 1 / 2) / (1 / 2 - complete), 0, 1)
+    densities = (1 - 0.01 / pairs) * (pairs + 1) ** (magnitudes - 1)
     # A spin's couplings share its variance, so they weaken as the root of its degree.
     scales = _TYPICAL_SIZE / np.sqrt(1 + densities * (N - 1)) * np.exp(points[:, 4])
-    # Equal sizes are as likely as all unequal ones together, and so are equal signs, and Weibull's laws.
-    spreads = np.interp(unevenness, [1 / 2, 1], _SPREADS)
     weights = _size_weights(sizes, scales, spreads, np.interp(weakness, [0, 1 / 2], [-1, 1]))
-    positive = np.interp(agreement, [1 / 4, 3 / 4], [1e-3, 1 - 1e-3])[:, None]
     return Laws(
         np.concatenate([sizes, -sizes]),
         np.full(len(points), 1 / len(points)),

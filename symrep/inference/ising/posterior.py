@@ -13,6 +13,7 @@ from scipy import special
 from symrep.fitting.neighbourhoods import Neighbourhoods
 from symrep.fitting.refits import Priors, Refit, refit
 from symrep.inference.ising.evidence import Evidence, pair_evidence
+from symrep.inference.ising.keying import find_keys
 from symrep.inference.ising.mixture import PRIOR, Belief, Groups, Laws, group_pairs, infer_laws
 from symrep.inference.ising.selection import spin_balances
 
@@ -26,9 +27,13 @@ _TOLERANCE = 0.1  # in standard errors: of each refit, and the mean coupling fro
 
 
 class Posterior(NamedTuple):
-    """The `evidence` and the `chances` are those of the pairs above the diagonal, by rows."""
+    """The `evidence` and the `chances` are those of the pairs above the diagonal, by rows.
+
+    The `laws` and the `evidence` are for the spins times their `keys`.
+    """
 
     size: int
+    keys: np.ndarray
     laws: Laws
     evidence: Evidence
     groups: Groups
@@ -52,6 +57,9 @@ class Posterior(NamedTuple):
 def find_posterior(regressions: Neighbourhoods) -> Posterior:
     N, M = regressions.size, regressions.samples
     a, b = np.triu_indices(N, 1)
+    keys = find_keys(regressions)
+    if keys.min() < 0:
+        regressions = regressions.on(regressions.spins * keys[:, None])
     # Start from a lasso that lets in about one false neighbour for each node.
     lam = -special.ndtri(0.5 / (N + 2)) * abs(regressions.loss.slope) / np.sqrt(M)
     support = regressions.fit(lam * regressions.gradient_noise(), 1e-5).couplings != 0
@@ -72,7 +80,7 @@ def find_posterior(regressions: Neighbourhoods) -> Posterior:
         if change < _SETTLED * chances.sum():
             break
         priors, support = _matching_priors(fit, priors, support, belief)
-    return Posterior(N, laws, evidence, groups, chances, float(belief.sizes.sum() / chances.sum()))
+    return Posterior(N, keys, laws, evidence, groups, chances, float(belief.sizes.sum() / chances.sum()))
 
 
 def _belief(laws: Laws, groups: Groups, evidence: Evidence, balances: np.ndarray) -> Belief:

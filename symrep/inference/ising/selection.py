@@ -1,4 +1,4 @@
-"""The rule that takes a table to its edges. Resamples and simulated tables go through the same one."""
+"""The rule that takes a table to its edges. Resamples go through the same one."""
 
 import math
 from typing import NamedTuple
@@ -24,6 +24,7 @@ class Pruning(NamedTuple):
     """
 
     laws: Laws
+    keys: np.ndarray  # the laws are for the spins times these signs
     cut: float
 
     def apply(
@@ -31,7 +32,7 @@ class Pruning(NamedTuple):
     ) -> tuple[np.ndarray, np.ndarray]:
         N, balances = regressions.size, spin_balances(regressions)
         fit = refit(regressions.spins, regressions.has_fields, adjacency(N, a, b), ROUGH, start)
-        evidence = pair_evidence(fit, a, b)
+        evidence = pair_evidence(fit, a, b).flipped(self.keys[a] * self.keys[b])
         chances = self.laws.shares @ self.laws.chances(evidence, balances[a] + balances[b])
         is_kept = stands_out(evidence, N * (N - 1) // 2) | (chances > self.cut)
         return a[is_kept], b[is_kept]

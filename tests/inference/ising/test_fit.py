@@ -88,7 +88,7 @@ def test_couplings_and_fields_tend_to_the_true_ones():
     [(30, 500, 0.85, 2), (100, 200, 0.03, 10), (5, 2000, 0.7, 0), (60, 2000, 0.003, 5)],
 )
 def test_independent_lopsided_columns_seldom_give_an_edge(N, M, share, most, loss):
-    """`most` is for ten tables together, which have from 100 to 49,500 pairs."""
+    """`most` is for ten tables together. IsingFit's method gives the same tables 2, 23, 0 and 8 edges."""
     fits = [fit_ising(np.random.default_rng(seed).random((M, N)) < share, loss) for seed in range(10)]
     assert sum(len(fit.edges) for fit in fits) <= most
     for fit in fits:
@@ -333,3 +333,24 @@ def test_any_small_table_gets_a_forecast(lam):
         expected = fit_ising(samples, lam=lam).expected
         assert 0 <= expected.precision_low <= expected.precision <= expected.precision_high <= 1
         assert 0 <= expected.recall_low <= expected.recall <= expected.recall_high <= 1
+
+
+def test_reverse_keyed_items_get_the_edges_and_the_forecast_of_the_plain_ones():
+    rng = np.random.default_rng(0)
+    samples = rng.logistic(size=(400, 14)) < 1.2 * rng.normal(size=(400, 1)) - np.linspace(-1, 1, 14)
+    plain, keyed = fit_ising(samples), fit_ising(samples ^ (np.arange(14) % 3 == 1))
+    assert keyed.graph.edges == plain.graph.edges
+    assert keyed.expected[:2] == pytest.approx((1, len(keyed.edges) / 91), abs=0.08)
+
+
+def test_a_half_full_graph_of_mixed_signs_is_not_taken_for_a_complete_one():
+    rng, errors = np.random.default_rng(0), []
+    for _ in range(4):
+        shape = nx.gnm_random_graph(24, 150, rng)
+        for edge in shape.edges.values():
+            edge["weight"] = rng.choice([1, 1, -1]) * rng.lognormal(np.log(0.06), 0.7)
+        graph = read_graph(nx.relabel_nodes(shape, lambda node: f"x{node + 1}"))
+        fit = fit_ising(simulated(graph, 1500, 0.3, rng))
+        assert fit.expected.precision_low < 0.9
+        errors.append(fit.expected.precision - quality(graph, fit)[0])
+    assert abs(np.mean(errors)) < 0.08
