@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symrep.errors import UnsolvedError
-from symrep.fitting.risk_sets import RiskSets, sum_at_risk, sum_before_last, widest_predictor
+from symrep.fitting.risk_sets import RiskSets, hazard_leverage, sum_at_risk, sum_before_last, widest_predictor
 from symrep.native.jit import jit
 
 # The grid of log exposures, log(Lambda(T) exp(a h)), on which a row's posterior is tabulated.
@@ -31,23 +31,41 @@ class FrailtyFit(NamedTuple):
 
 
 def frailty_fits(
-    sets: RiskSets, h: np.ndarray, slope: float, sigmas: Iterable[float], is_leaving: np.ndarray
+    sets: RiskSets,
+    h: np.ndarray,
+    slope: float,
+    sigmas: Iterable[float],
+    is_leaving: np.ndarray,
+    subjects: np.ndarray | None,
 ) -> Iterator[FrailtyFit]:
     """For each sigma, fit a >= 0 (from `slope`) and the hazard by EM.
 
-    The censored rows that are marked `is_leaving` left within their last interval.
+    The censored rows that are marked `is_leaving` left within their last interval. The rows of one of the
+    `subjects` share their z.
     """
-    event, weights, frailty, survived = sets.event, sets.weights, np.ones(len(h)), np.ones(len(h))
+    event, weights, survived = sets.event, sets.weights, np.ones(len(h))
+    subjects = np.arange(len(h)) if subjects is None else subjects
+    total = functools.partial(np.bincount, subjects)
+    has_event, subject_weights, frailty = (
+        total(event) > 0,
+        total(weights) / total(),
+        np.ones(subjects.max() + 1),
+    )
     is_cut_short, farthest = (event | is_leaving) & (sets.deaths > 1)[sets.last], widest_predictor(sets)
     leaving = np.bincount(np.maximum(sets.last, 0), weights * is_leaving, len(sets.times))
     for sigma in sigmas:
         for _ in range(_STEPS):
-            risk = np.exp(np.clip(slope * h, -farthest, farthest)) * frailty
+            risk = np.exp(np.clip(slope * h, -farthest, farthest)) * frailty[subjects]
             exposure, information, hazards, score, curvature = _m_step(
                 sets, leaving, is_cut_short, h, risk, survived
             )
             step = min(max(score / curvature, -slope, -1.0), 1.0) if curvature > 0 else 0.0
-            change, shares = _e_step(_posterior(sigma), sigma, sets, exposure, step * h, frailty)
+            change, shares = 0.0, np.ones(len(frailty))
+            if sigma:
+                exposures = total(exposure * np.exp(np.minimum(step * h, 300)))
+                change, shares = _e_step(
+                    _posterior(sigma), sigma, has_event, subject_weights, exposures, frailty
+                )
             slope += step
             if change + abs(step) < _TOLERANCE:
                 break
@@ -55,6 +73,7 @@ def frailty_fits(
             raise UnsolvedError(
                 "the fit orders the events almost perfectly, so the hazard cannot be resolved"
             )
+        shares = shares[subjects] * (1 - hazard_leverage(sets, weights * risk) if sets.is_stratified else 1)
         yield FrailtyFit(exposure - event, (weights * information) @ shares, risk, hazards)
 
 
@@ -118,21 +137,19 @@ def _m_step(
 def _e_step(
     table: np.ndarray,
     sigma: float,
-    sets: RiskSets,
+    event: np.ndarray,
+    weights: np.ndarray,
     exposure: np.ndarray,
-    predictor_change: np.ndarray,
     frailty: np.ndarray,
 ) -> tuple[float, np.ndarray]:
     """Updates the mean of exp(sigma z) in place. Returns the spread of its change, and the share of each
-    row's information that is left with z unknown."""
-    event, n, x, total = sets.event, len(exposure), np.empty(len(exposure)), 0.0
-    if sigma == 0:
-        return 0.0, np.ones(n)
+    subject's information that is left with z unknown."""
+    n, x, total = len(exposure), np.empty(len(exposure)), 0.0
     for i in range(n):
-        x[i] = np.log(exposure[i] / frailty[i]) + predictor_change[i]
-        total += sets.weights[i] * _look_up(table, event[i], x[i], _MEAN_FRAILTY)
+        x[i] = np.log(exposure[i] / frailty[i])
+        total += weights[i] * _look_up(table, event[i], x[i], _MEAN_FRAILTY)
     # Parameter expansion: moving the frailties' excess mean into the hazard removes EM's slowest mode.
-    excess = np.log(total / sets.weights.sum()) - sigma**2 / 2
+    excess = np.log(total / weights.sum()) - sigma**2 / 2
     total, squares, shares = 0.0, 0.0, np.empty(n)
     for i in range(n):
         ratio = _look_up(table, event[i], x[i] + excess, _MEAN_FRAILTY) / frailty[i]

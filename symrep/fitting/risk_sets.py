@@ -10,6 +10,8 @@ import numpy as np
 
 from symrep.native.jit import FAST, jit
 
+TINY = np.finfo(float).tiny
+
 
 class RiskSets(NamedTuple):
     event: np.ndarray  # this and the next four have an entry for each row
@@ -23,6 +25,7 @@ class RiskSets(NamedTuple):
     deaths: np.ndarray  # the number of events
     death_weights: np.ndarray  # their total weight
     is_nested: bool  # whether no row enters late, so that each set holds all the later ones of its stratum
+    is_stratified: bool
 
 
 def risk_sets(
@@ -59,6 +62,7 @@ def risk_sets(
         np.bincount(last[event]),
         np.bincount(last[event], weights[event]),
         bool(missed.max() < 0),
+        bool(set_strata[0] < set_strata[-1]),
     )
 
 
@@ -97,6 +101,31 @@ def sum_before_last(sets: RiskSets, values: np.ndarray) -> np.ndarray:
     for i in range(len(last)):
         sums[i] = earlier[last[i]] - (earlier[missed[i] + 1] if missed[i] >= 0 else 0.0)
     return sums
+
+
+def sum_over_sets(sets: RiskSets, values: np.ndarray) -> np.ndarray:
+    """For each row, the sum of `values` over the sets that it is in."""
+    return sum_before_last(sets, values) + values[sets.last] * (sets.last >= 0)
+
+
+def relative_risk(sets: RiskSets, y: np.ndarray) -> np.ndarray:
+    """w exp(y), on a scale and within a range at which its sums are resolved."""
+    farthest = widest_predictor(sets)
+    return sets.weights * np.exp(np.clip(y - np.median(y), -farthest, farthest))
+
+
+def hazard_leverage(sets: RiskSets, risk: np.ndarray) -> np.ndarray:
+    """For each row, the share of a change in its risk that the fitted hazard undoes: near 0 in large risk sets,
+    and 1/2 in a pair of equal risks."""
+    at_risk = sum_at_risk(sets, risk, risk)
+    hazards = sets.death_weights / at_risk
+    undone = risk * sum_over_sets(sets, hazards / at_risk)
+    return np.clip(undone / np.maximum(sum_over_sets(sets, hazards), TINY), 0, 1)
+
+
+def mean_leverage(sets: RiskSets, risk: np.ndarray) -> np.ndarray:
+    """For each set, the sum of its rows' squared shares of the risk: one over its size, in effect."""
+    return np.clip(sum_at_risk(sets, risk**2, risk**2) / sum_at_risk(sets, risk, risk) ** 2, 0, 1)
 
 
 @jit(fastmath=FAST)

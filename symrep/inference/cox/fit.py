@@ -26,9 +26,8 @@ from symrep.tables.gaps import Words
 from symrep.tables.table import Dataset, Names, complete_together, read_table
 
 _HAZARD_RATIO = Ratio("hr", "hazard ratio")
-_EVENTS_FOR_EACH_COLUMN = (
-    40  # with more, overfitting is too slight for it to matter which rows are one subject's
-)
+# With more, overfitting is too slight for it to matter which rows are one subject's.
+_EVENTS_FOR_EACH_COLUMN = 40
 
 
 def fit_cox(
@@ -223,31 +222,27 @@ def _at_rows(table: Dataset, rows: np.ndarray) -> Dataset:
 
 
 def _allows_for_subjects(study: Study, found: list[np.ndarray], subjects: np.ndarray) -> bool:
-    """Whether each subject lies within one cluster, or has rows that follow each other. Those are `found`."""
+    """Whether each subject lies within one cluster, or has rows that follow each other up to one event.
+
+    Those are `found`."""
     if (clusters := study.grouping.clusters) is not None:
         return len(np.unique(subjects * len(clusters) + clusters)) == len(np.unique(subjects))
     from symrep.inference.cox.subjects import follow_each_other
 
-    if is_followed := follow_each_other(study, subjects):
+    if is_followed := np.bincount(subjects, study.event).max() <= 1 and follow_each_other(study, subjects):
         found.append(np.unique(subjects, return_inverse=True)[1])
     return is_followed
 
 
 def _with_subjects(study: Study, named: list[np.ndarray], X: np.ndarray, has_covariance: bool) -> Study:
-    """With the (start, stop] rows of each subject as a cluster, where that matters."""
-    is_slight = study.event.sum() > _EVENTS_FOR_EACH_COLUMN * X.shape[1]
-    if study.entry is None or study.grouping.clusters is not None or is_slight:
+    if study.entry is None or study.event.sum() > _EVENTS_FOR_EACH_COLUMN * X.shape[1]:
         return study
-    from symrep.inference.cox.subjects import chained_subjects
+    from symrep.inference.cox.subjects import with_subjects
 
-    if (subjects := named[0] if named else chained_subjects(study, X)) is None:
-        return study
-    if has_covariance:
+    study = with_subjects(study, named[0] if named else None, X)
+    if has_covariance and study.grouping.is_robust:
         raise InputError("a given covariance is not covered for several rows of one subject")
-    summary = {"clusters": f"{subjects.max() + 1} subjects, whose rows follow each other, with robust errors"}
-    return study._replace(
-        grouping=study.grouping._replace(clusters=subjects), summary=study.summary | summary
-    )
+    return study
 
 
 def _baselines(study: Study, likelihood: PartialLikelihood, y: np.ndarray) -> list[Baseline]:

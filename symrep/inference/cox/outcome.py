@@ -4,17 +4,24 @@ import copy
 from typing import Any, Self
 
 import numpy as np
-from scipy import special
 
 from symrep.fitting.cox import CoxLikelihood, fit_ridge
 from symrep.fitting.dense import TOLERANCE
 from symrep.fitting.grouping import Grouping
 from symrep.fitting.leave_out import LocalFit, left_out_predictor
 from symrep.fitting.partial_likelihood import PartialLikelihood
-from symrep.fitting.risk_sets import events_lead, set_mean_terms, sum_at_risk, widest_predictor
+from symrep.fitting.risk_sets import (
+    TINY,
+    events_lead,
+    hazard_leverage,
+    mean_leverage,
+    relative_risk,
+    set_mean_terms,
+    sum_at_risk,
+)
 from symrep.fitting.rounded_likelihood import RoundedLikelihood
 from symrep.fitting.separable import FormulaSum
-from symrep.inference.cox.gain import cox_gain
+from symrep.inference.cox.gain import cox_gain, events_recur, expected_alone, recurrent_gain
 from symrep.inference.debiasing.intervals import FEWEST_EVENTS
 from symrep.inference.debiasing.outcome import Cavity, Gain, Outcome
 
@@ -45,10 +52,30 @@ class Survival(Outcome):
         return super().fit_formula(X, penalty, free, start, tolerance)
 
     def left_out_loss(self, fit: LocalFit) -> float:
-        return self.likelihood.at(left_out_predictor(fit, self.likelihood.at(fit.y), self.grouping)).value
+        return self.likelihood.at(left_out_predictor(fit, self.row_terms(fit.y), self.grouping)).value
+
+    def row_curvature(self, y: np.ndarray, terms: Any) -> np.ndarray:
+        """In a small stratum the hazard has more freedom than one level. So this follows the Hessian's diagonal,
+        scaled to give the same trace, which is exact for a pair."""
+        if (strata := self.grouping.strata) is None:
+            return terms.curvature
+        diagonal = np.maximum(terms.curvature, 0) * (
+            1 - hazard_leverage(self.sets, relative_risk(self.sets, y))
+        )
+        trace, squares = np.bincount(strata, diagonal), np.bincount(strata, diagonal**2)
+        return diagonal / np.maximum(1 - squares / np.maximum(trace**2, TINY), 0.5)[strata]
+
+    def level_leverage(self, y: np.ndarray) -> np.ndarray | float:
+        """The mean over each stratum's risk sets, by their information."""
+        sets, strata, levels = self.sets, self.grouping.strata, self.grouping.levels
+        leverage = mean_leverage(sets, relative_risk(sets, y))
+        information = sets.death_weights * (1 - leverage)
+        hidden, total = (np.bincount(sets.strata, information * part, levels) for part in (leverage, 1))
+        return np.minimum(hidden / np.maximum(total, TINY), 0.5)[0 if strata is None else strata]
 
     def gain(self, cavity: Cavity) -> Gain:
-        return cox_gain(self.sets, cavity)
+        gain = recurrent_gain if events_recur(self.sets, self.grouping) else cox_gain
+        return gain(self.sets, self.grouping, cavity)
 
     def separation(self, X: np.ndarray) -> np.ndarray:
         columns = np.ascontiguousarray(X.T)
@@ -83,15 +110,10 @@ class Survival(Outcome):
         return ""
 
     def level_terms(self, y: np.ndarray, residual: np.ndarray, Z: np.ndarray) -> np.ndarray:
-        sets, farthest = self.sets, widest_predictor(self.sets)
-        risk = sets.weights * np.exp(np.clip(y - np.median(y), -farthest, farthest))
+        sets, risk = self.sets, relative_risk(self.sets, y)
         return set_mean_terms(sets, risk, sets.death_weights / sum_at_risk(sets, risk, risk), residual, Z)
 
     def alone(self, terms: Any, shift: np.ndarray, u2: float) -> tuple[np.ndarray, np.ndarray]:
-        """The expected events D solve D = curvature exp(shift - u2 (D - observed))."""
         observed = terms.curvature - terms.residual
-        with np.errstate(divide="ignore"):
-            expected = (
-                special.wrightomega(np.log(u2 * np.maximum(terms.curvature, 0)) + shift + u2 * observed) / u2
-            )
+        expected = expected_alone(terms.curvature, observed, shift, u2)
         return expected - observed, expected

@@ -10,8 +10,9 @@ import numpy as np
 from scipy import special
 
 from symrep.fitting.risk_sets import RiskSets, set_mean_terms, sum_before_last
+from symrep.inference.cox.gain import events_recur
 from symrep.inference.debiasing.design import Design
-from symrep.inference.debiasing.sandwich import sandwich
+from symrep.inference.debiasing.sandwich import Levels, sandwich
 from symrep.inference.debiasing.theta import Debiased
 
 
@@ -30,10 +31,13 @@ def proportional_p_values(design: Design, estimate: Debiased, sets: RiskSets) ->
         last_part = plain - model.risk * sum_before_last(sets, model.hazards)
         return model.risk * sum_before_last(sets, g * model.hazards) + g[sets.last] * last_part
 
-    g -= weights @ (timed(g) * plain) / (weights @ plain**2)
+    summed = weights * design.grouping.subject_sums(plain)
+    # Nobody leaves at a recurrent event, so no effect fades, and g only needs its mean taken off.
+    g -= 0.5 if events_recur(sets, design.grouping) else timed(g) @ summed / (plain @ summed)
     residual, Z = weights * timed(g), design.X @ design.precision
     scores, taken = residual @ Z, weights[:, None] * Z
-    levels = set_mean_terms(sets, weights * model.risk, g * model.hazards, residual, Z)
+    level_terms = set_mean_terms(sets, weights * model.risk, g * model.hazards, residual, Z)
+    levels = Levels(level_terms, estimate.outcome.level_leverage(np.log(model.risk)))
     expected = np.maximum(weights * (plain + sets.event), 0)
     measured = sandwich(design, Z, residual - taken @ (residual @ design.X), levels, taken, expected)
     with np.errstate(divide="ignore", invalid="ignore"):

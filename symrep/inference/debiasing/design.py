@@ -13,6 +13,9 @@ from symrep.native.jit import FAST, jit
 class Design(NamedTuple):
     X: np.ndarray  # centred within each stratum
     grouping: Grouping
+    weights: (
+        np.ndarray
+    )  # of sampling, shared out so that a subject who lives to have more rows counts no more
     covariance: np.ndarray | None  # the population's, if it is known
     precision: np.ndarray  # the inverse of X' weights X, or of N times the covariance if that is known
     rank: int
@@ -22,27 +25,30 @@ class Design(NamedTuple):
     kurtosis: np.ndarray
 
     @property
-    def weights(self) -> np.ndarray:
-        return np.ones(len(self.X)) if self.grouping.weights is None else self.grouping.weights
+    def free_rows(self) -> int:
+        """The theory's N. Each stratum after the first takes one row for its level."""
+        return self.grouping.count(len(self.X)) - self.grouping.levels + 1
 
     @property
     def spare_rows(self) -> int:
-        return len(self.X) - self.rank - self.grouping.levels
+        return self.free_rows - self.rank - 1
 
 
 def describe(X: np.ndarray, grouping: Grouping, covariance: np.ndarray | None) -> Design:
     """From columns that are centred as a whole."""
-    (n, p), weights = X.shape, grouping.weights
-    X = X if grouping.strata is None and weights is None else grouping.centred(X, weights)
-    rows = X if weights is None else X * np.sqrt(weights)[:, None]
-    gram, is_collinear = rows.T @ rows if covariance is None else n * covariance, np.zeros(p, bool)
+    (n, p), is_weighted = X.shape, grouping.weights is not None or grouping.subjects is not None
+    weights = (1 if grouping.weights is None else grouping.weights) / grouping.subject_sums(np.ones(n))
+    X = grouping.centred(X, weights) if is_weighted or grouping.strata is not None else X
+    rows = X * np.sqrt(weights)[:, None] if is_weighted else X
+    gram = rows.T @ rows if covariance is None else (n - grouping.levels + 1) * covariance
+    is_collinear = np.zeros(p, bool)
     factor, failed = lapack.dpotrf(gram.T, lower=True)
     if not failed and (np.diag(factor) ** 2 > 1e-9 * np.diag(gram)).all():
-        return Design(X, grouping, covariance, _inverse(factor), p, is_collinear, *_moments(X))
+        return Design(X, grouping, weights, covariance, _inverse(factor), p, is_collinear, *_moments(X))
     basis, collinear = independent_columns(gram)
     precision, block = np.zeros_like(gram), np.ix_(basis, basis)
     precision[block], is_collinear[collinear] = _inverse(factorize(gram[block], np.zeros(len(basis)))), True
-    return Design(X, grouping, covariance, precision, len(basis), is_collinear, *_moments(X))
+    return Design(X, grouping, weights, covariance, precision, len(basis), is_collinear, *_moments(X))
 
 
 @jit(fastmath=FAST)

@@ -169,11 +169,12 @@ def _why_gain_is_unusable(df: float, gain: float, gain_se: float) -> str:
 
 
 def _check_size(n: int, p: int, outcome: Outcome, covariance: np.ndarray | None) -> None:
-    levels = outcome.grouping.levels
+    levels, unit = outcome.grouping.levels, "rows" if outcome.grouping.subjects is None else "subjects"
+    n = outcome.grouping.count(n)
     if covariance is None and p > n - levels - 2:
-        size = f"{p} columns and {n} rows" + f" in {levels} strata" * (levels > 1)
+        size = f"{p} columns and {n} {unit}" + f" in {levels} strata" * (levels > 1)
         if outcome.grouping.is_robust:
-            raise UnsolvedError(f"weights and clusters need more rows than columns, and there are {size}")
+            raise UnsolvedError(f"weights and clusters need more {unit} than columns, and there are {size}")
         raise UnsolvedError(f"with {size} they need the columns' covariance (--covariance)")
     if p > MOST_COLUMNS:
         raise UnsolvedError(f"they are limited to {MOST_COLUMNS} columns")

@@ -1,6 +1,7 @@
 """What the shared fit and de-biasing need from a model of the outcome."""
 
 import abc
+import math
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from symrep.fitting import dense
 from symrep.fitting.grouping import INDEPENDENT, Grouping
 from symrep.fitting.leave_out import LocalFit
 from symrep.fitting.likelihood import Likelihood
-from symrep.fitting.separable import FormulaSum
+from symrep.fitting.separable import FormulaSum, SumTerms
 
 
 class Cavity(NamedTuple):
@@ -23,6 +24,7 @@ class Cavity(NamedTuple):
     response: float
     scale: float  # by which h was divided
     u2: float
+    rows: int  # that the response is the mean of
 
 
 class Gain(NamedTuple):
@@ -31,6 +33,10 @@ class Gain(NamedTuple):
     correction: float  # information/sum(r0^2): see `debias`
     alternative: float  # the value under another reading of the outcomes that the table cannot rule out
     true_model: Any = None  # what was fitted to find it, for the model's own use
+
+    def times(self, factor: float, factor_se: float) -> Self:
+        se = math.hypot(factor * self.se, factor_se * self.value)
+        return self._replace(value=factor * self.value, se=se, alternative=factor * self.alternative)
 
 
 class Outcome(abc.ABC):
@@ -92,9 +98,21 @@ class Outcome(abc.ABC):
         """A reason why these outcomes cannot scale the coefficients, if there is one."""
         return ""
 
+    def row_curvature(self, y: np.ndarray, terms: Any) -> np.ndarray:
+        """That of the sum over rows, with a free level in each stratum, which stands in for the likelihood at y."""
+        return terms.curvature
+
+    def row_terms(self, y: np.ndarray) -> SumTerms:
+        terms = self.likelihood.at(y)
+        return SumTerms(terms.value, terms.residual, self.row_curvature(y, terms))
+
     def third_derivative(self, y: np.ndarray) -> np.ndarray:
         """Each row's, at the predictor y. For a count's or a hazard's likelihood it equals the second."""
-        return self.likelihood.at(y).curvature
+        return self.row_terms(y).curvature
+
+    def level_leverage(self, y: np.ndarray) -> np.ndarray | float:
+        """The share of the variance of a row's score that the fit of the levels hides, if that is not slight."""
+        return 0.0
 
     def level_terms(self, y: np.ndarray, residual: np.ndarray, Z: np.ndarray) -> np.ndarray:
         """What the free levels take from each row's score, `residual` times Z, at the predictor y."""

@@ -103,7 +103,7 @@ def residual_directions(design: Design, columns: np.ndarray) -> tuple[np.ndarray
 def scores(design: Design, fit: Debiased, columns: np.ndarray) -> Scores:
     ridge, b, whitener, dispersion = fit.ridge, fit.b, fit.whitener, fit.dispersion[columns]
     residual, is_correlated = residual_directions(design, columns)
-    weights, own = fit.outcome.likelihood.at(design.X @ b).curvature, (columns, np.arange(len(columns)))
+    weights, own = fit.outcome.row_terms(design.X @ b).curvature, (columns, np.arange(len(columns)))
     inverse = whitener.T @ whitener[:, columns]
 
     def response(direction: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

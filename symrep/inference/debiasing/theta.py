@@ -19,16 +19,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from symrep.errors import UnsolvedError
-from symrep.fitting.leave_out import cluster_moves
 from symrep.fitting.matrices import factorize, routine
+from symrep.inference.debiasing.clusters import rows_alone
 from symrep.inference.debiasing.design import Design
 from symrep.inference.debiasing.outcome import Cavity, Gain, Outcome
-from symrep.inference.debiasing.sandwich import Sandwich, sandwich
+from symrep.inference.debiasing.sandwich import Levels, Sandwich, sandwich
+from symrep.inference.debiasing.susceptibility import LARGEST_U2, susceptibility
 
-LARGEST_U2 = 2.0  # empirical: beyond it the fit all but interpolates, and its residuals say too little
-_FEW_EVENTS = (
-    20  # empirical: among the rows that set a column apart, too few to show that its variance is small
-)
+_FEW_EVENTS = 20  # empirical: in the rows that set a column apart, too few to show a small variance
 _NO_INFORMATION = "the outcomes say nothing about how uncertain the fit is"
 
 
@@ -55,12 +53,14 @@ class _Step(NamedTuple):
 
     h: np.ndarray
     residual: np.ndarray
+    u2: float
     response: float
     length: float  # of the step from b to theta, in multiples of the regression of -r on the columns
     noise: float  # the variance of psi about its regression
     explained: float  # the signal's variance
     overlap: float  # its covariance with h
     h_variance: float
+    ratio: tuple[float, float] = (1.0, 0.0)  # of theta's gain to that of these rows, with its standard error
 
 
 def debias(design: Design, outcome: Outcome, ridge: np.ndarray, b: np.ndarray) -> Debiased:
@@ -78,7 +78,8 @@ def debias(design: Design, outcome: Outcome, ridge: np.ndarray, b: np.ndarray) -
     df = len(b) - ridge @ wald_variances
     if not (df > 1e-12 and terms.residual @ terms.residual > 1e-9):
         raise UnsolvedError(_NO_INFORMATION)
-    u2 = _susceptibility(terms.curvature, df)
+    curvature = outcome.row_curvature(y, terms)
+    u2 = susceptibility(curvature, df, design.grouping.strata)
     fit = Debiased(outcome, ridge, b, -terms.residual @ X, whitener, u2, blank, blank, blank, blank)
     if u2 > 10 * LARGEST_U2:
         return fit
@@ -86,20 +87,21 @@ def debias(design: Design, outcome: Outcome, ridge: np.ndarray, b: np.ndarray) -
     information = _partial_information(design.precision, whitener, wald_variances, ridge)
     information[design.collinear | (information < 1e-9 * design.variance)] = np.nan
     by_design = _by_sandwich if design.grouping.is_robust else _by_theory
-    fit, step = by_design(design, fit, y, terms, df / (len(X) * u2), information)
+    fit, step = by_design(design, fit, y, terms, curvature, df / (design.free_rows * u2), information)
     if not step.noise > 1e-12:
         raise UnsolvedError(_NO_INFORMATION)
-    gain = outcome.gain(_cavity(design, step, u2))
+    gain = outcome.gain(_cavity(design, step))
+    signal = step.explained / gain.value**2
     if fit.sandwich is None:
         dispersion = step.noise / step.length * gain.correction
         fit = fit._replace(se=np.sqrt(dispersion / information), dispersion=np.full(len(b), dispersion))
-    return fit._replace(gain=gain, signal=step.explained / gain.value**2)
+    return fit._replace(gain=gain.times(*step.ratio), signal=signal)
 
 
 def theory_df(design: Design) -> float:
     """Student's degrees of freedom. They are N - p - 1, raised by (N - 1)/p because the gain's correction has
     already cancelled all but a share p/N of the noise in se."""
-    return design.spare_rows * (len(design.X) - 1) / design.rank if design.covariance is None else np.inf
+    return design.spare_rows * (design.free_rows - 1) / design.rank if design.covariance is None else np.inf
 
 
 def covariance_of(design: Design, fit: Debiased, columns: np.ndarray) -> np.ndarray:
@@ -116,15 +118,21 @@ def covariance_of(design: Design, fit: Debiased, columns: np.ndarray) -> np.ndar
 
 
 def _by_theory(
-    design: Design, fit: Debiased, y: np.ndarray, terms: Any, response: float, information: np.ndarray
+    design: Design,
+    fit: Debiased,
+    y: np.ndarray,
+    terms: Any,
+    curvature: np.ndarray,
+    response: float,
+    information: np.ndarray,
 ) -> tuple[Debiased, _Step]:
-    n, r, b, u2, covariance = len(y), terms.residual, fit.b, fit.u2, design.covariance
+    n, r, b, u2, covariance = design.free_rows, terms.residual, fit.b, fit.u2, design.covariance
     h, shrinkage = y + u2 * r, design.precision @ fit.penalty_slope  # the regression of -r on the columns
     if covariance is None:
         length, psi = 1 / response - u2, h - r / response
         theta = b + length * shrinkage
         noise = length**2 * (r @ r - shrinkage @ fit.penalty_slope) / design.spare_rows
-        explained = psi @ psi / n - noise * (1 - (design.grouping.levels - 1) / n)
+        explained = psi @ psi / n - noise
         overlap, h_variance = h @ psi / n, h @ h / n
     else:
         length = 1 / response
@@ -132,26 +140,33 @@ def _by_theory(
         explained = theta @ covariance @ theta - noise * design.rank / n
         overlap, h_variance = theta @ covariance @ b - noise * response * u2, b @ covariance @ b
     fit = fit._replace(theta=theta, df=np.full(len(b), theory_df(design)))
-    return fit, _Step(h, r, response, length, noise, explained, overlap, h_variance)
+    return fit, _Step(h, r, u2, response, length, noise, explained, overlap, h_variance)
 
 
 def _by_sandwich(
-    design: Design, fit: Debiased, y: np.ndarray, terms: Any, response: float, information: np.ndarray
+    design: Design,
+    fit: Debiased,
+    y: np.ndarray,
+    terms: Any,
+    curvature: np.ndarray,
+    response: float,
+    information: np.ndarray,
 ) -> tuple[Debiased, _Step]:
     """With P the precision, R the ridge and A the inverse of the penalised Hessian."""
     X, P, weights, grouping = design.X, design.precision, design.weights, design.grouping
-    n, r, is_known = len(X), terms.residual, ~np.isnan(information)
+    n, r, is_known = design.free_rows, terms.residual, ~np.isnan(information)
     if not is_known.any():
         raise UnsolvedError(_NO_INFORMATION)
     A, own = fit.whitener.T @ fit.whitener, np.where(is_known, np.diag(P), np.inf)
-    ARP, shrinkage, centred = (A * fit.ridge) @ P, P @ fit.penalty_slope, grouping.centred(X, terms.curvature)
+    ARP, shrinkage, centred = (A * fit.ridge) @ P, P @ fit.penalty_slope, grouping.centred(X, curvature)
     # How a column's score responds to its coefficient, and how the predictor does to its residual on the
     # others. In both, the other coefficients adjust.
     reaction = (1 - np.diag(ARP) / own) / np.diag(A)
     Z = X @ (ARP / own + A * reaction)
-    taken = terms.curvature[:, None] * (centred @ A) + weights[:, None] * (X @ ARP.T)
+    taken = curvature[:, None] * (centred @ A) + weights[:, None] * (X @ ARP.T)
     e = r + weights * (X @ shrinkage)
-    measured = sandwich(design, Z, e, fit.outcome.level_terms(y, r, Z), taken, terms.curvature)
+    levels = Levels(fit.outcome.level_terms(y, r, Z), fit.outcome.level_leverage(y))
+    measured = sandwich(design, Z, e, levels, taken, curvature)
 
     length = 1 / np.median((reaction * own)[is_known])
     variance, is_rare = measured.variance, information < _FEW_EVENTS * design.variance * design.kurtosis
@@ -163,25 +178,20 @@ def _by_sandwich(
         theta=theta, se=se, df=measured.df, dispersion=variance / information, sandwich=measured
     )
 
-    h = y + fit.u2 * r
-    if grouping.clusters is not None:
-        # The gain is that of one row's own outcome. So each row is refitted alone, from the predictor that
-        # it has without its cluster, at the susceptibility that shrinks it as much as the cluster did.
-        rows = centred @ fit.whitener.T
-        shift = np.einsum("ij,ij->i", rows, cluster_moves(rows, terms, grouping.clusters)[grouping.clusters])
-        u2 = max(shift @ r / (r @ r), 1e-12)
-        h, (r, curvature) = y + shift, fit.outcome.alone(terms, shift, u2)
-        response = np.mean(curvature / (1 + u2 * curvature))
-    h = grouping.centred(h, weights)
+    h, u2, ratio = grouping.centred(y + fit.u2 * r, weights), fit.u2, (1.0, 0.0)
+    overlap = h @ (weights * h - r / response) / n
+    if grouping.subjects is not None or not (grouping.clusters is None or grouping.clusters_hold_strata):
+        h, r, u2, response, overlap, ratio = rows_alone(
+            design, fit.outcome, y, centred @ fit.whitener.T, length
+        )
     signal, h_variance = X @ (fit.b + length * shrinkage), weights @ h**2 / n
-    explained = weights @ signal**2 / n - noise * design.rank / n
-    return fit, _Step(
-        h, r, response, length, noise, explained, h_variance - h @ r / (n * response), h_variance
-    )
+    noise /= ratio[0] ** 2
+    explained = weights @ (signal / ratio[0]) ** 2 / n - noise * design.rank / n
+    return fit, _Step(h, r, u2, response, length, noise, explained, overlap, h_variance, ratio)
 
 
-def _cavity(design: Design, step: _Step, u2: float) -> Cavity:
-    n, h, noise = len(step.h), step.h, step.noise
+def _cavity(design: Design, step: _Step) -> Cavity:
+    n, h, noise = design.free_rows, step.h, step.noise
     overlap = max(step.overlap, 0.0)  # a fit never points away from the truth, though its left-out rows can
     # What the columns explain of psi and h does not, with the sampling error of such a sum of squares.
     unexplained = max(step.explained - overlap**2 / step.h_variance, 0.0) if step.h_variance else 0.0
@@ -189,7 +199,15 @@ def _cavity(design: Design, step: _Step, u2: float) -> Cavity:
     unexplained_se = np.sqrt(2 * noise**2 * design.rank / (n * residual_df) + 4 * noise * unexplained / n)
     scale = np.sqrt(design.weights @ h**2 / n) or 1.0
     return Cavity(
-        h / scale, overlap / scale, unexplained, unexplained_se, step.residual, step.response, scale, u2
+        h / scale,
+        overlap / scale,
+        unexplained,
+        unexplained_se,
+        step.residual,
+        step.response,
+        scale,
+        step.u2,
+        n,
     )
 
 
@@ -208,15 +226,3 @@ def _partial_information(
     PRA, PRARP = np.einsum("ij,ij->j", WRP, whitener), np.einsum("ij,ij->j", WRP, WRP)
     P = np.diag(precision)
     return (PRP - PRARP + (P - PRA) ** 2 / wald_variances) / np.maximum(P**2, np.finfo(float).tiny)
-
-
-def _susceptibility(curvature: np.ndarray, df: float) -> float:
-    """The sum is concave in u2, so Newton's method climbs from 0 to the root, or past any useful value."""
-    u2 = 0.0
-    while u2 <= 10 * LARGEST_U2:
-        share = curvature / (1 + u2 * curvature)
-        step = (df - u2 * share.sum()) / (share @ (1 - u2 * share))
-        u2 += step
-        if not step > 1e-10 * u2:
-            break
-    return u2

@@ -16,7 +16,7 @@ from symrep.errors import UnsolvedError
 from symrep.fitting.leave_out import LocalFit, best_strength
 from symrep.fitting.matrices import compress
 from symrep.fitting.row_loss import ProfiledLoss, RowLoss
-from symrep.inference.debiasing.theta import _susceptibility as susceptibility
+from symrep.inference.debiasing.susceptibility import susceptibility
 from symrep.inference.glm.implied import implied_link, link_scale, location_centres
 from symrep.inference.glm.losses import Loss, typical_responses
 from symrep.inference.glm.outcome import LossOutcome
