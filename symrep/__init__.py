@@ -16,12 +16,14 @@ if TYPE_CHECKING:
     from symrep.models.cox.model import Cox
     from symrep.models.glm.model import GLM
     from symrep.models.ising.model import Ising
+    from symrep.models.spins.model import Spins
     from symrep.parameters import Parameter
     from symrep.study.campaigns.controls import Control
     from symrep.study.distributions.quantity import Quantity
     from symrep.study.family import Family
     from symrep.study.model import Model
     from symrep.study.options import FormulaOption, Option
+    from symrep.study.replicated.model import Replicated
     from symrep.symbolic.derived_laws import Label, Laplace, Mixture, Normal, Student, Transformed, Uniform
     from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Law, Poisson, Table
     from symrep.symbolic.nodes import Argmin, Average, LogIntegral, Minimum, Root
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
         replica_limit,
         replicated_average,
         replicated_integral,
+        replicated_sum,
         zero_temperature,
     )
     from symrep.symbolic.system import System
@@ -64,7 +67,9 @@ __all__ = [
     "Poisson",
     "Quantity",
     "ReplicaMatrix",
+    "Replicated",
     "Root",
+    "Spins",
     "Student",
     "SymrepError",
     "System",
@@ -78,6 +83,7 @@ __all__ = [
     "replica_limit",
     "replicated_average",
     "replicated_integral",
+    "replicated_sum",
     "zero_temperature",
 ]
 
@@ -94,6 +100,7 @@ _HOMES = {
     "study.distributions.quantity": ("Quantity",),
     "study.family": ("Family",),
     "study.options": ("FormulaOption", "Option"),
+    "study.replicated.model": ("Replicated",),
     "symbolic.system": ("System",),
     "parameters": ("Parameter",),
     "symbolic.derived_laws": ("Label", "Laplace", "Mixture", "Normal", "Student", "Transformed", "Uniform"),
@@ -104,6 +111,7 @@ _HOMES = {
         "replica_limit",
         "replicated_average",
         "replicated_integral",
+        "replicated_sum",
         "zero_temperature",
     ),
 }

@@ -21,6 +21,7 @@ _BYTES_PER_POINT = 6000  # some 25 numbers, as columns, as records and as text
 _LARGEST_WHOLE = 2.0**63 - 1024
 # The limit at 0 from above, as users write it and as a column of points marks it. Nothing is computed at that number.
 LIMIT, FROM_ABOVE = "0+", sys.float_info.min
+INFINITY = "inf"  # as records hold an infinite parameter, since JSON has no such number
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,11 @@ class Parameter:
     labels: tuple[str, ...] = ()  # what users read and write for the values 0, 1, 2, ...
     takes_limit: bool = False  # may be `LIMIT`, which the model must then tell by `FROM_ABOVE`
     stand_in: str | None = None  # another parameter: if that is given, this one may be left out
+    takes_infinity: bool = False
 
     def allows(self, value: float) -> bool:
+        if value == math.inf:
+            return self.takes_infinity
         return self.above < value < self.below and self.at_least <= value <= self.at_most
 
     @property
@@ -52,7 +56,10 @@ class Parameter:
         bounds = {">": self.above, ">=": self.at_least, "<": self.below, "<=": self.at_most}
         bounds = {sign: x for sign, x in bounds.items() if len(sign) == 1 or self.above < x < self.below}
         limits = " and ".join(f"{sign} {bound:g}" for sign, bound in bounds.items() if math.isfinite(bound))
-        return f"{'a whole number' if self.whole else 'a finite number'} {limits}".strip()
+        return (
+            f"{'a whole number' if self.whole else 'a finite number'} {limits}".strip()
+            + ", or inf" * self.takes_infinity
+        )
 
     def read(self, given: Any) -> float | Column:
         """A number, a sequence, or text (`0.1`, `0.1,0.3`, `start:stop:count[:log]`), checked."""
@@ -78,7 +85,9 @@ class Parameter:
             raise InputError(f"there is no {self.name} {missing}") from None
 
     def _checked(self, value: float) -> float:
-        if self.allows(value) and abs(value) > (_LARGEST_WHOLE if self.whole else sys.float_info.max):
+        if self.allows(value) and math.inf > abs(value) > (
+            _LARGEST_WHOLE if self.whole else sys.float_info.max
+        ):
             raise InputError(f"{self.name} is too large{': the limit is 9e18' if self.whole else ''}")
         # Slack lets np.logspace(1, 3, 3) pass for whole numbers.
         if not self.allows(value) or (self.whole and abs(value - round(value)) > 1e-13 * abs(value)):
@@ -137,6 +146,10 @@ class Parameter:
             raise InputError(
                 f"{self.name}={text}: {LIMIT} cannot end a range, but a list may hold both: {LIMIT},0.1:1:10"
             )
+        if self.takes_infinity and math.inf in (start, stop):
+            raise InputError(
+                f"{self.name}={text}: inf cannot end a range, but a list may hold both: 1:10:10,inf"
+            )
         start, stop = self._checked(start), self._checked(stop)
         if not (count.is_integer() and (count >= 2 or (count == 1 and start == stop))):
             raise InputError(f"{self.name}={text}: the count of a range must be a whole number >= 2")
@@ -192,7 +205,7 @@ def holds_limit(given: Any) -> bool:
 
 def as_number(value: Any) -> Any:
     """A record's value, with the limit as the number that it is taken at."""
-    return 0.0 if value == LIMIT else value
+    return 0.0 if value == LIMIT else math.inf if value == INFINITY else value
 
 
 def size(points: Columns) -> int:

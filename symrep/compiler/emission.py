@@ -17,10 +17,10 @@ from symrep.compiler.graph import ADAPTIVE_RULES, Monitor, Node, walk
 from symrep.numeric.layout import CUTS, EXPONENT, MANTISSA, PANEL_ROWS, ROOT_ROWS, ROW, RULE_ROWS, SPENT
 
 _LONGEST_INLINED = 60
-_REFINABLE_RULES = ("gaussian", "split_gaussian", "interval", "poisson")
+_REFINABLE_RULES = ("gaussian", "focused", "split_gaussian", "interval", "poisson")
 # All adaptive averages share one level of refinement.
 _ADAPTIVE_AXIS = "adaptive averages"
-_VECTORISED_RULES = ("gaussian", "split_gaussian")
+_VECTORISED_RULES = ("gaussian", "focused", "split_gaussian")
 _CONSTANTS = ("pi", "euler_gamma", "nan", "TINY", "ROUNDING", "FARTHEST_KINK")
 _CONNECTIVES = {"or": "|", "and": "&"}
 

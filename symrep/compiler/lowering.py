@@ -33,6 +33,7 @@ from symrep.symbolic.laws import (
     Counting,
     Density,
     Finite,
+    FocusedGaussian,
     Gaussian,
     Law,
     Normaliser,
@@ -180,6 +181,8 @@ class Scope:
                     else _loop("gaussian", identity)
                 )
                 weight = moving_with(weight, rule, cuts, (origin, -(origin + point) * weight))
+            case FocusedGaussian():
+                rule, point, weight = _loop("focused", identity, *map(self, law.args))
             case Density():
                 density = branched(law.density(variable))
                 cuts = [clipped(self(kink), INFINITY) for kink in self.corners(variable, body, density)]

@@ -90,6 +90,7 @@ def system_source(system: System, is_adaptive: bool, slopes: Slopes | None = Non
         "is_trusted": system.is_trusted,
         "easy": {name: float(value) for name, value in system.easy.items()},
         **extra_spec,
+        **system.facts,
     }
     return _module(emitter, system.parameters, spec)
 

@@ -6,4 +6,5 @@ BUILT_IN = {
     "cox": ("Cox", "penalised Cox regression"),
     "glm": ("GLM", "penalised M-estimation with any loss"),
     "bayes": ("Bayes", "the least error that any estimator can have, and that of message passing"),
+    "spins": ("Spins", "spin glasses, associative memories and perceptrons, from their Hamiltonian"),
 }

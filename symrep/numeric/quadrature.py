@@ -18,6 +18,8 @@ from symrep.numeric.layout import CUTS, FLUX, KINK, ROW, WEIGHT
 
 # The standard normal density is negligible beyond REACH.
 REACH = 7.0
+# How far an integrand may draw a normal law's mass before the density underflows.
+MOST_DRIFT = 25.0
 # The double-exponential substitution is negligible beyond this.
 DEPTH = 2.95
 # How far from a kink its two boundary nodes are.
@@ -45,6 +47,50 @@ def gaussian_rule(work: np.ndarray, at: int, level: float) -> int:
         work[np.uint64(at + i)] = z
         work[np.uint64(at + WEIGHT * ROW + i)] = weight * _normal_density(z)
     return count
+
+
+@jit(fastmath={"contract"})
+def focused_rule(
+    work: np.ndarray, at: int, level: float, place: float, sharpness: float, low: float, high: float
+) -> int:
+    """For a `FocusedGaussian`: the trapezoid rule in t, where z = place + asinh(focus sinh(t)).
+
+    Nodes crowd at `place` enough to keep a pole at a distance 1/sharpness as far from the t axis as any other.
+    So their number grows only as the logarithm of the sharpness.
+    """
+    if sharpness == 0.0:  # the integrand is constant
+        work[at], work[at + WEIGHT * ROW] = 0.0, 1.0
+        return 1
+    lower, upper = max(low, -MOST_DRIFT) - _reach(level), min(high, MOST_DRIFT) + _reach(level)
+    focus = 1.0 / math.sqrt(1.0 + 2.0 * min(sharpness * sharpness, 1e20))
+    if not lower - 2.0 < place < upper + 2.0:
+        place, focus = 0.0, 1.0
+    first, last = _asinh(_sinh(lower - place) / focus), _asinh(_sinh(upper - place) / focus)
+    # A derivative under the average is as tall as the change is sharp, and cancels, so it needs more digits.
+    size = (last - first) * (_fineness(level) - 0.1 * log(focus)) / 0.75
+    if not 0.0 < size < ROW - 8:
+        return _overflow(work, at)
+    count = 8 * int(size / 8.0 + 0.75)
+    spacing = (last - first) / count
+    for i in range(count):
+        t = first + spacing * (i + 0.5)
+        growth = exp(abs(t))
+        rising, falling = focus * growth / 2.0, focus / growth / 2.0
+        root = math.sqrt(1.0 + (rising - falling) ** 2)
+        z = place + where(t > 0.0, 1.0, -1.0) * log(rising - falling + root)
+        work[np.uint64(at + i)] = z
+        work[np.uint64(at + WEIGHT * ROW + i)] = spacing * (rising + falling) / root * _normal_density(z)
+    return count
+
+
+@inline
+def _sinh(x: float) -> float:
+    return (exp(x) - exp(-x)) / 2.0
+
+
+@inline
+def _asinh(x: float) -> float:
+    return where(x > 0.0, 1.0, -1.0) * log(abs(x) + math.sqrt(1.0 + x * x))
 
 
 @jit

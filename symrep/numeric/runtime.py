@@ -11,6 +11,7 @@ from symrep.numeric.layout import FARTHEST_KINK, TINY
 from symrep.numeric.panels import begin_panels, next_panels
 from symrep.numeric.quadrature import (
     counting_rule,
+    focused_rule,
     gaussian_rule,
     interval_rule,
     log_poisson,

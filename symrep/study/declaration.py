@@ -11,7 +11,7 @@ import numpy as np
 
 from symrep.errors import InputError
 from symrep.parameters import Columns, Parameter, Record, grid, refuse_collisions, unknown
-from symrep.study.solutions import stable_solutions
+from symrep.study.solutions import Phase, stable_solutions
 from symrep.study.solve import RESERVED, SUFFIXES, Settings
 
 if TYPE_CHECKING:
@@ -80,6 +80,10 @@ class Declaration:
         With None, as by default in a model that has its own `predict`, it samples what that gives instead.
         """
         return None if self.predicts_by_itself else self.theory
+
+    def phase(self, record: Record) -> Phase | None:
+        """Where `trace` samples the dominant solution, it locates each change in this. With None it seeks none."""
+        return None
 
     def rough_solutions(self, points: Columns) -> Columns | None:
         """All of that theory's solutions at these points, roughly: columns of its parameters and iterated unknowns.

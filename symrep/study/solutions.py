@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from symrep.parameters import Columns, Parameter, Record, refuse_collisions, siz
 from symrep.study.branches import seeds
 from symrep.study.branches.atlas import Atlas
 from symrep.study.branches.columns import columns_of, places_of
-from symrep.study.branches.dominance import Dominance, are_least
+from symrep.study.branches.dominance import Dominance, are_least, are_winners
 from symrep.study.branches.follower import Follower, Nodes, Span, picked
 from symrep.study.branches.stability import Stability
 from symrep.study.curve import axes
@@ -34,6 +34,13 @@ _ROUGH_ENERGY = 1e-5  # the relative error in the free energy of a solution that
 _REACH = 3.0  # in e-folds of a parameter, over which `--all` follows each solution to find its twins
 
 
+class Phase(NamedTuple):
+    """What kind of solution a record is, and its order parameters, each as a share of its range."""
+
+    kind: tuple[object, ...]
+    order: list[float]
+
+
 class Branching(Solvable, Protocol):
     """What a search for several solutions needs of a model. `study.declaration` says what each member means."""
 
@@ -45,6 +52,7 @@ class Branching(Solvable, Protocol):
     def theory(self) -> Theory: ...
     def is_convex(self, points: Columns) -> bool: ...
     def branching(self, points: Columns) -> Theory | None: ...
+    def phase(self, record: Record) -> Phase | None: ...
     def rough_solutions(self, points: Columns) -> Columns | None: ...
     def objections(self, table: Mapping[str, np.ndarray]) -> list[str]: ...
 
@@ -67,7 +75,8 @@ class Census:
         self.are_stable = self._stability.are_stable(self.nodes)
 
     def dominance(self, are_rivals: np.ndarray) -> np.ndarray:
-        return are_least(np.where(are_rivals, self.nodes["energy"], np.nan), self.nodes["error"])
+        energies = np.where(are_rivals, self.nodes["energy"], np.nan)
+        return are_winners(self.follower, energies, self.nodes["error"], self.nodes["values"])
 
     def are_decided(self, energies: np.ndarray) -> np.ndarray:
         """Whether no solution that is still to be found, or to be resolved, may lie below each of these."""
@@ -125,7 +134,7 @@ def labelled(model: Branching, points: Columns, settings: Settings) -> ResultCol
     if "stable" in predicted and not table.keys() & {*LABELS}:
         stable = predicted["stable"]
         table["stable"] = stable
-        table["dominant"] = (
+        table["dominant"] = predicted.get("dominant") or (
             stable if model.is_convex(points) else _dominance(model, points, predicted, settings)
         )
     return table

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from symrep.errors import InputError
-from symrep.parameters import FROM_ABOVE, LIMIT, Columns, Parameter, one_number, whole_number
+from symrep.parameters import FROM_ABOVE, INFINITY, LIMIT, Columns, Parameter, one_number, whole_number
 from symrep.tables.records import ResultColumns
 
 # No parameter or result may be named like a keyword of a verb, or like a column that a verb adds.
@@ -82,4 +82,6 @@ def parameter_columns(model: Solvable, points: Columns, labelled: bool = True) -
             table[name] = [parameter.labels[int(index)] for index in column]
         if parameter.takes_limit and labelled and FROM_ABOVE in column:
             table[name] = [LIMIT if x == FROM_ABOVE else x for x in column.tolist()]
+        if parameter.takes_infinity and labelled and np.inf in column:
+            table[name] = [INFINITY if x == np.inf else x for x in column.tolist()]
     return table

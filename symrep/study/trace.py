@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,7 @@ from symrep.study.curve import Curve, PointSolver, Sample, axes
 from symrep.study.progress import progress
 from symrep.study.solutions import FULL_EFFORT, LABELS, Branching, concatenated, flags
 from symrep.study.solve import Settings, tabulated
+from symrep.study.transitions import located_transitions
 from symrep.tables import records
 from symrep.theory import TOLERANCE, Theory
 
@@ -61,6 +62,8 @@ def traced_span(parameters: Mapping[str, Parameter], values: Mapping[str, Any]) 
         raise InputError(f"{name} is a name, and cannot be traced")
     if FROM_ABOVE in (low, high):
         raise InputError(f"a trace cannot end at {LIMIT}: start it at a number, and solve at {name}={LIMIT}")
+    if high == np.inf:
+        raise InputError(f"a trace cannot end at inf: end it at a number, and solve at {name}=inf")
     if not high - low > 1e-9 * max(abs(low), abs(high)):
         raise InputError(f"the range of {name} to trace is empty, or within a billionth of one value")
     return Span(name, low, high)
@@ -237,9 +240,13 @@ def _single_valued(
         pass
     if is_convex:
         _bridge_narrow_gaps(curve)
-    crossings = search.crossings(curve, 1.0) if has_stability else ()
-    instabilities = [near for near, _ in crossings if abs(near.result - 1) < 1e-6]
-    rows = list(_stretches(curve, instabilities, label=True if is_convex else None))
+    has_phases = any(model.phase(x.record) for x in curve.solved[:1])
+    crossings = list(search.crossings(curve, 1.0)) if has_stability else []
+    events = located_transitions(curve, model.phase) if has_phases else {}
+    events |= {x: INSTABILITY for x, _ in crossings if abs(x.result - 1) < 1e-6 and _is_apart(x, events)}
+    rows = list(
+        _stretches(curve, events, label=True if is_convex or (has_phases and not settings.start) else None)
+    )
     return records.table(rows) if rows else _nothing_found(model, point, span, settings)
 
 
@@ -250,15 +257,20 @@ def _bridge_narrow_gaps(curve: Curve) -> None:
             del curve.samples[curve.samples.index(low) + 1 : curve.samples.index(high)]
 
 
-def _stretches(curve: Curve, instabilities: list[Sample], label: bool | None) -> Iterator[dict[str, Any]]:
-    """The records of the solved samples. A gap ends one branch, and begins another."""
+def _is_apart(sample: Sample, others: Iterable[Sample]) -> bool:
+    """An onset of breaking is where the solution before it became unstable, and is not an instability too."""
+    return all(abs(sample.position - other.position) > 1e-4 for other in others)
+
+
+def _stretches(curve: Curve, events: Mapping[Sample, str], label: bool | None) -> Iterator[dict[str, Any]]:
+    """The records of the solved samples. A gap or a jump ends one branch, and begins another."""
     causes = [
         None if x.record["status"] == "ok" else f"beyond here, {x.record['status']}" for x in curve.samples
     ]
     branch = -1
     for k, sample in enumerate(curve.samples):
         if not causes[k]:
-            branch += k == 0 or bool(causes[k - 1])
-            event = INSTABILITY if sample in instabilities else None
+            event, before = events.get(sample), events.get(curve.samples[k - 1])
+            branch += k == 0 or bool(causes[k - 1]) or event == before == CROSSING
             cause = next(filter(None, causes[max(k - 1, 0) : k + 2]), None)
             yield sample.record | dict(zip(FIELDS, (branch, label, label, event, cause), strict=True))

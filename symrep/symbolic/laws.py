@@ -134,6 +134,16 @@ class Gaussian(Law):
         return "N(0, 1)"
 
 
+class FocusedGaussian(Law):
+    """The standard normal law, with hints for its fixed rule. It is compiled, and never differentiated or shown.
+
+    `FocusedGaussian(place, sharpness, low, high)` is for an integrand that is smooth but for a change within
+    1/sharpness of `place`, and whose own growth may draw the mass to anywhere from `low` to `high`.
+    """
+
+    lower, upper = -sp.oo, sp.oo
+
+
 class Density(Binding):
     """The law with density `pdf(x)` on (lower, upper). The density need not be normalised."""
 

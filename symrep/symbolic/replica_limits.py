@@ -1,41 +1,77 @@
-"""Decoupling symmetric replicas, and the limits n -> 0 and of zero temperature.
+"""Decoupling replicas, and the limits n -> 0 and of zero temperature.
 
 Limits are exchanged with averages and integrals, as the replica method assumes. What does not have one of the
 forms described here is refused.
 """
 
+import functools
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any, TypeAlias
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from symrep.errors import InputError
-from symrep.symbolic.functions import rebuilt
+from symrep.symbolic.functions import larger, rebuilt
 from symrep.symbolic.nodes import Average, Binder, Minimum, substitute
 from symrep.symbolic.replica import ReplicaMatrix
 
+Fields: TypeAlias = sp.Symbol | Sequence[sp.Symbol]
 _NOT_FINITE = (sp.oo, -sp.oo, sp.zoo, sp.nan, sp.Limit, sp.AccumBounds)
 
 
 def replicated_average(
-    log_weight: sp.Expr, y: sp.Symbol, covariance: ReplicaMatrix, z: sp.Symbol, mean: sp.Expr = sp.S.Zero
+    log_weight: sp.Expr, y: sp.Symbol, covariance: ReplicaMatrix, z: Fields, mean: sp.Expr = sp.S.Zero
 ) -> sp.Expr:
     """The mean of prod_a exp(log_weight(y_a)) over n jointly Gaussian y_a.
 
-    They are independent given their common part, a multiple of the standard normal `z`.
+    They are independent given the parts that they share, which are multiples of standard normal variables. `z` is a
+    symbol for each level of the matrix, or one symbol to be numbered.
     """
-    centre, variance = mean + sp.sqrt(covariance.off_diagonal) * z, covariance.transverse
+    centre, variance = mean + _shared_field(covariance, z), covariance.transverse
     one = sp.Integral(sp.exp(log_weight - (y - centre) ** 2 / (2 * variance)), (y, -sp.oo, sp.oo))
-    return Average((one / sp.sqrt(2 * sp.pi * variance)) ** covariance.n, z)
+    return _over_blocks(one / sp.sqrt(2 * sp.pi * variance), covariance, z)
 
 
-def replicated_integral(log_weight: sp.Expr, w: sp.Symbol, coupling: ReplicaMatrix, z: sp.Symbol) -> sp.Expr:
+def replicated_integral(log_weight: sp.Expr, w: sp.Symbol, coupling: ReplicaMatrix, z: Fields) -> sp.Expr:
     """The integral of exp(sum_a log_weight(w_a) - w.coupling.w/2) over n variables w_a.
 
-    A standard normal field `z` takes the place of the attraction between them (Hubbard-Stratonovich).
+    Standard normal fields `z` take the place of the attraction between them (Hubbard-Stratonovich).
     """
-    exponent = log_weight - coupling.transverse * w**2 / 2 + sp.sqrt(-coupling.off_diagonal) * z * w
-    return Average(sp.Integral(sp.exp(exponent), (w, -sp.oo, sp.oo)) ** coupling.n, z)
+    exponent = log_weight - coupling.transverse * w**2 / 2 + _shared_field(-coupling, z) * w
+    return _over_blocks(sp.Integral(sp.exp(exponent), (w, -sp.oo, sp.oo)), coupling, z)
+
+
+def replicated_sum(
+    log_weight: sp.Expr, s: sp.Symbol, coupling: ReplicaMatrix, z: Fields, values: Sequence[Any] = (-1, 1)
+) -> sp.Expr:
+    """`replicated_integral` for spins, each of which takes one of the `values`."""
+    exponent = log_weight - coupling.transverse * s**2 / 2 + _shared_field(-coupling, z) * s
+    one = sp.Add(*(sp.exp(substitute(exponent, {s: sp.sympify(x, strict=True)})) for x in values))
+    return _over_blocks(one, coupling, z)
+
+
+def _fields(matrix: ReplicaMatrix, z: Fields) -> list[sp.Symbol]:
+    count = len(matrix.levels)
+    if isinstance(z, sp.Symbol):
+        return [z] if count == 1 else [sp.Symbol(f"{z.name}{level}", real=True) for level in range(count)]
+    if len(z) != count:
+        raise InputError(f"this matrix has {count} levels, and each needs a Gaussian variable of its own")
+    return list(z)
+
+
+def _shared_field(covariance: ReplicaMatrix, z: Fields) -> sp.Expr:
+    return sp.Add(
+        *(sp.sqrt(gap) * x for gap, x in zip(covariance.gaps, _fields(covariance, z), strict=False))
+    )
+
+
+def _over_blocks(one: sp.Expr, matrix: ReplicaMatrix, z: Fields) -> sp.Expr:
+    """From the weight of one replica outwards: a block is so many of the next smaller, which share its field."""
+    for (outer, inner), x in reversed(list(zip(pairwise(matrix.sizes), _fields(matrix, z), strict=True))):
+        one = Average(one ** (outer / inner), x)
+    return one
 
 
 def replica_limit(expression: sp.Expr, n: sp.Symbol) -> sp.Expr:
@@ -133,11 +169,16 @@ def _terms(expression: sp.Expr, T: sp.Symbol) -> list[sp.Expr]:
 
 def _laplace(expression: sp.Expr, T: sp.Symbol) -> sp.Expr:
     """Laplace's method, outside the averages: the log of the integral of exp(-E/T) tends to -min E/T."""
-    if isinstance(expression, Average) or not (expression.has(sp.Integral) and expression.has(T)):
+    if isinstance(expression, sp.log) and expression.has(T):
+        if isinstance(block := expression.args[0], Average):
+            return _cold_block(block, T)
+        if _is_sum_over_states(expression.args[0]):
+            return _heaviest_state(expression.args[0], T)
+    if isinstance(expression, Average) or not (expression.has(sp.Integral, sp.exp) and expression.has(T)):
         return expression
     if isinstance(expression, sp.Integral):
         raise InputError(f"only the log of an integral has a zero-temperature limit, not {expression}")
-    if not isinstance(expression, sp.log):
+    if not (isinstance(expression, sp.log) and expression.has(sp.Integral)):
         return rebuilt(expression, [_laplace(argument, T) for argument in expression.args])
     integrals, others = sp.sift(
         sp.Mul.make_args(expression.args[0]), lambda f: f.has(sp.Integral), binary=True
@@ -154,6 +195,28 @@ def _laplace(expression: sp.Expr, T: sp.Symbol) -> sp.Expr:
         raise InputError(f"the integrand over {variable} does not sharpen as the temperature falls")
     constant, varying = energy.as_independent(variable, as_Add=True)
     return sp.log(sp.Mul(*others)) - (constant + Minimum(varying, variable, lower, upper)) / T
+
+
+def _cold_block(block: Average, T: sp.Symbol) -> sp.Expr:
+    """The log of a block's mean weight.
+
+    Its size shrinks with T, so the weight has a limit, but for a constant factor.
+    """
+    base, size = block.body.as_base_exp()
+    terms = _terms(size * _laplace(sp.log(base), T), T)
+    varying, constant = sp.sift(terms, lambda term: block.variable in term.free_symbols, binary=True)
+    return sp.Add(*constant) + sp.log(Average(sp.exp(_cold_limit(sp.Add(*varying), T)), *block.args[1:]))
+
+
+def _is_sum_over_states(total: sp.Expr) -> bool:
+    return total.is_Add and all(isinstance(term, sp.exp) for term in total.args) and not total.has(Binder)
+
+
+def _heaviest_state(total: sp.Expr, T: sp.Symbol) -> sp.Expr:
+    """The log of a sum of exponentials tends to the largest exponent. What they share may grow faster than 1/T."""
+    exponents = [sp.expand_mul(term.args[0]) for term in total.args]
+    shared = sp.Add(*set.intersection(*({*sp.Add.make_args(x)} for x in exponents)))
+    return shared + functools.reduce(larger, [_cold_limit(T * (x - shared), T) for x in exponents]) / T
 
 
 def _scalar_limit(expression: sp.Expr, T: sp.Symbol) -> sp.Expr:

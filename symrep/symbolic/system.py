@@ -60,7 +60,7 @@ class System:
     for a law that is invalid there, and for a slope in the free energy. A trusted one has fixed rules for its averages,
     unless an integrand `may_peak` between their nodes.
     A built-in model may give its derived equations `rearranged`, and the free energy's value at a solution as
-    `objective`, in forms without the terms that cancel there.
+    `objective`, in forms without the terms that cancel there. `facts` are added to its kernel's SPEC.
     """
 
     free_energy: sp.Expr
@@ -72,6 +72,7 @@ class System:
     may_peak: bool = field(default=False, kw_only=True)
     rearranged: tuple[Condition, ...] = field(default=(), kw_only=True)
     objective: sp.Expr | None = field(default=None, kw_only=True)
+    facts: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
 
     def __post_init__(self) -> None:
         if not isinstance(self.free_energy, sp.Expr):
@@ -105,6 +106,10 @@ class System:
     def description(self) -> str:
         """What a derivation adds about the free energy, as in a `Step`'s note."""
         return ""
+
+    def may_rest(self, unknown: sp.Symbol) -> bool:
+        """Whether it may rest at 0, where its equation would make it negative."""
+        return bool(unknown.is_nonnegative and not unknown.is_positive)
 
     @property
     def results(self) -> dict[str, sp.Expr]:

@@ -19,7 +19,9 @@ def script(tmp_path, monkeypatch):
     spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
     monkeypatch.setattr(module, "FOLDER", tmp_path)
     for name in module.BUILT_IN:
-        monkeypatch.setattr(f"symrep.models.{name}.model.shipped", lambda: {"quartic": Formula("y**4", "y")})
+        monkeypatch.setattr(
+            f"symrep.models.{name}.model.shipped", lambda: {"quartic": Formula("y**4", "y")}, raising=False
+        )
 
     def run(*flags):
         monkeypatch.setattr(sys, "argv", ["generate.py", *flags])

@@ -23,7 +23,9 @@ from symrep.models.regression.rows import (
     row_side,
 )
 from symrep.models.regression.sampled.side import SampledSide, with_local_model
+from symrep.models.regression.stability import stability
 from symrep.models.regression.teacher import CLASSES, Teacher
+from symrep.symbolic.actions.one_replica import replicon_term
 from symrep.symbolic.functions import TINY, Where
 from symrep.symbolic.law_surveys import may_peak
 from symrep.symbolic.nodes import substitute
@@ -121,20 +123,20 @@ def observables_of(
 
     def squared_curvature(centre: sp.Expr, response: sp.Expr) -> sp.Expr:
         h = sp.Dummy("h", real=True)
-        return moreau_envelope(loss, step, h, response).diff(h).diff(h).xreplace({h: centre}) ** 2
+        return replicon_term(moreau_envelope(loss, step, h, response), h, centre)
 
     observables = coefficient_results(side) | {
         "train_loss": over_rows(
             lambda centre, response: loss(proximal_point(loss, step, centre, response), response)
         ),
         "test_loss": over_rows(loss),
-        "stability": alpha * over_rows(squared_curvature) * side.mean_square_response,
+        "stability": stability(alpha, over_rows(squared_curvature), side.mean_square_response),
     }
     if step != V:
         # Adding TINY to V amounts to selecting a few more coefficients, so they count in the mean square response
         # too. That is V times db/dfield of the first coefficients to leave 0, in the limit of small V.
         per_step = Where(V - TINY**2, side.mean_square_response / V, side.first_response)
-        observables["stability"] = alpha * over_rows(squared_curvature) * step * per_step
+        observables["stability"] = stability(alpha, over_rows(squared_curvature), step * per_step)
     if teacher.law.is_binary:
         errors = {"test_error": over_rows(is_misclassified)}
         if isinstance(rows, ClusteredRows):

@@ -21,10 +21,12 @@ from symrep.models.regression.matrix import CovarianceMatrix
 from symrep.models.regression.population import Population
 from symrep.models.regression.rows import h, h0, intercept, moreau_envelope, proximal_point, xi, y, z
 from symrep.models.regression.sampled.stated import StatedSampled, described
+from symrep.models.regression.stability import stability
 from symrep.models.regression.stated import StatedCoefficients
 from symrep.models.regression.teacher import CLASSES, Teacher
 from symrep.presentation.algebra.nests import Stated
 from symrep.presentation.algebra.proximal import with_proximal_maps
+from symrep.symbolic.actions.one_replica import replicon_term
 from symrep.symbolic.derived_laws import Transformed
 from symrep.symbolic.laws import Law
 from symrep.symbolic.nodes import Average, substitute
@@ -87,13 +89,13 @@ class StatedModel:
             return self.over_responses(Average(body, z))
 
         field = sp.Dummy("field", real=True)
-        curvature = with_proximal_maps(moreau_envelope(loss, V, field, y), [V]).diff(field, 2)
+        in_field = with_proximal_maps(moreau_envelope(loss, V, field, y), [V])
         observables = coefficient_results(side) | {
             "train_loss": over_rows(loss(fitted, y)),
             "test_loss": over_rows(loss(centre, y)),
-            "stability": alpha
-            * over_rows(curvature.xreplace({field: centre}) ** 2)
-            * side.mean_square_response,
+            "stability": stability(
+                alpha, over_rows(replicon_term(in_field, field, centre)), side.mean_square_response
+            ),
         }
         if self.teacher.law.is_binary:
             observables["test_error"] = over_rows(is_misclassified(centre, y))

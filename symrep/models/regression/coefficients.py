@@ -12,6 +12,7 @@ import sympy as sp
 from symrep.compiler.formula import Formula
 from symrep.models.regression import covariances
 from symrep.models.regression.population import SPIKE_AND_SLAB, Population
+from symrep.symbolic.actions.one_replica import replicon_term
 from symrep.symbolic.derived_laws import Mixture, Normal, as_law
 from symrep.symbolic.formulas import exact_bounds
 from symrep.symbolic.functions import TINY, Where
@@ -132,8 +133,7 @@ class CoefficientSide:
     def mean_square_response(self) -> sp.Expr:
         """<(db/dfield)**2> in the covariance's metric: this side's factor in the stability condition."""
         field = sp.Dummy("field", real=True)
-        response = self._minimum(field).minimiser.diff(field).xreplace({field: self._field})
-        return self.mean((self.eigenvalue * response) ** 2)
+        return self.mean(self.eigenvalue**2 * replicon_term(self._minimum(field), field, self._field))
 
     @property
     def first_response(self) -> sp.Expr:

@@ -81,7 +81,7 @@ class General:
                 condition = self._isolated(replace(condition, value=value))
             # An unknown that rests at 0 differs from its value.
             if condition.is_explicit and not (
-                _may_rest(condition.unknown) and self.signs.known(condition.value) != 1
+                self.system.may_rest(condition.unknown) and self.signs.known(condition.value) != 1
             ):
                 self._learn(condition.unknown, condition.value)
                 exact.append(condition)
@@ -162,7 +162,12 @@ class General:
     def _exchanged(self, unsolved: Condition, other: Condition) -> dict[sp.Symbol, Condition]:
         """Each solved for the other's unknown, if that solves both. Otherwise nothing."""
         x, y = unsolved.unknown, other.unknown
-        if unsolved.is_explicit or not other.is_explicit or _may_rest(x) or _may_rest(y):
+        if (
+            unsolved.is_explicit
+            or not other.is_explicit
+            or self.system.may_rest(x)
+            or self.system.may_rest(y)
+        ):
             return {}
         if x not in _by_power(other.value, x):
             return {}
@@ -182,8 +187,8 @@ class General:
     def _sides(self, condition: Condition) -> tuple[sp.Expr, sp.Expr]:
         x, value = condition.unknown, self._finished(condition.value)
         if condition.is_explicit:
-            return x, self._positive_part(value) if _may_rest(x) else value
-        if _may_rest(x) and (cost := self._convex_cost(x)) is not None:
+            return x, self._positive_part(value) if self.system.may_rest(x) else value
+        if self.system.may_rest(x) and (cost := self._convex_cost(x)) is not None:
             return x, Argmin(cost, x)
         value = shortest(regrouped(tidied(self._essential(value))), value)
         for term in sp.Add.make_args(value):
@@ -249,11 +254,6 @@ def _with_others(value: sp.Expr, x: sp.Symbol, others: Iterable[Condition]) -> s
         if value.has(other.unknown) and not other.value.has(Binder, x):
             value = shortest(value, tidied(value.xreplace({other.unknown: other.value})))
     return value
-
-
-def _may_rest(x: sp.Symbol) -> bool:
-    """At 0, where its equation need not hold."""
-    return bool(x.is_nonnegative and not x.is_positive)
 
 
 def _plain(expression: sp.Expr) -> sp.Expr:

@@ -1,15 +1,15 @@
 """Which stable solutions have the least free energy, and the crossings at which that changes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from symrep.numeric.state import SMALL, SOLVED
 from symrep.study.branches import zeros
 from symrep.study.branches.atlas import Atlas
-from symrep.study.branches.follower import Nodes, rows
+from symrep.study.branches.follower import Follower, Nodes, rows
 from symrep.study.branches.sheets import Sheet
 from symrep.theory import TOLERANCE
 
@@ -35,6 +35,29 @@ def are_least(energies: np.ndarray, errors: np.ndarray) -> np.ndarray:
     """Along the first axis, with all that tie within their errors."""
     margins = np.where(np.isfinite(energies), errors * (abs(energies) + SMALL), 0.0)
     return energies - margins <= np.fmin.reduce(energies + margins, axis=0, initial=np.inf)
+
+
+def are_superseded(energies: np.ndarray, errors: Any, order: np.ndarray, same: float = 1e-6) -> np.ndarray:
+    """Along the first axis: whether another has a greater free energy and the same `order`, along its last axis."""
+    margins = errors * (abs(energies) + SMALL)
+    are_siblings = (abs(order[:, None] - order) < same).all(axis=-1)
+    return np.asarray((are_siblings & ((energies + margins)[:, None] < energies - margins)).any(axis=1))
+
+
+def order_matrix(facts: Mapping[str, Any], unknowns: list[str]) -> np.ndarray:
+    """What takes an action's unknowns to its order parameters and free diagonals, in which the least dominates."""
+    sums = [*([name] for name in facts["order"]), *facts["free_diagonals"]]
+    return np.array([[name in terms for terms in sums] for name in unknowns], dtype=float)
+
+
+def are_winners(
+    follower: Follower, energies: np.ndarray, errors: np.ndarray, values: np.ndarray
+) -> np.ndarray:
+    """`are_least`. But of an action's solutions that differ only in their overlaps, just the greatest competes."""
+    if facts := follower.theory.kernel.spec.get("replicas"):
+        order = values[..., 1 : len(follower.names)] @ order_matrix(facts, follower.names[1:])
+        energies = np.where(are_superseded(energies, errors, order), np.nan, energies)
+    return are_least(energies, errors)
 
 
 class Dominance:
@@ -99,6 +122,13 @@ class Dominance:
             nodes["error"][failed] = nodes["energy_error"][failed] = 1e-12
         return nodes
 
+    def _contest(self, solutions: list[Nodes]) -> tuple[np.ndarray, np.ndarray]:
+        """Each rival's free energy at each sample, and whether it wins there."""
+        energies, errors, values = (
+            np.array([nodes[field] for nodes in solutions]) for field in ("energy", "energy_error", "values")
+        )
+        return energies, are_winners(self._follower, energies, errors, values)
+
     def _compare(self, rivals: list[Sheet], parameters: np.ndarray) -> None:
         for attempt in range(12):
             solved = {
@@ -106,12 +136,10 @@ class Dominance:
                 for sheet in dict.fromkeys(x.original or x for x in rivals)
             }
             solutions = [solved[sheet.original or sheet] for sheet in rivals]
-            energies, errors = (
-                np.array([nodes[field] for nodes in solutions]) for field in ("energy", "energy_error")
-            )
-            wins = are_least(energies, errors)
+            energies, wins = self._contest(solutions)
             with np.errstate(invalid="ignore"):
-                excess = np.where(wins, 0.0, energies - np.fmin.reduce(energies, axis=0))
+                best = np.fmin.reduce(np.where(wins, energies, np.nan), axis=0)
+                excess = np.where(wins, 0.0, abs(energies - best))
             shares = (parameters - parameters[0]) / (parameters[-1] - parameters[0])
             more = parameters[0] + np.array(zeros.dips(shares, excess.T)) * (parameters[-1] - parameters[0])
             if not len(more) or attempt == 11:
@@ -146,16 +174,10 @@ class Dominance:
         nearest = zeros.narrow(gap, seen, 1e-13 * (high - low))[:2]
         crossing = float(np.dot(zeros.interpolation_weights([seen[x] for x in nearest]), nearest))
         solutions = [self._solutions(sheet, np.array([crossing])) for sheet in rivals]
-        there, errors = (
-            np.array([nodes[field][0] for nodes in solutions]) for field in ("energy", "energy_error")
-        )
-        if not are_least(there, errors)[[old, new]].any() and low < crossing < high:  # a third is below both
-            self._decide(
-                rivals, (low, crossing), np.c_[before, are_least(there, errors)], np.c_[energies[:, 0], there]
-            )
-            self._decide(
-                rivals, (crossing, high), np.c_[are_least(there, errors), after], np.c_[there, energies[:, 1]]
-            )
+        there, winners = (column[:, 0] for column in self._contest(solutions))
+        if not winners[[old, new]].any() and low < crossing < high:  # a third is below both
+            self._decide(rivals, (low, crossing), np.c_[before, winners], np.c_[energies[:, 0], there])
+            self._decide(rivals, (crossing, high), np.c_[winners, after], np.c_[there, energies[:, 1]])
             return
         self._reigns.append(Reign(low, crossing, [rivals[k] for k in np.flatnonzero(before)]))
         self._reigns.append(Reign(crossing, high, [rivals[k] for k in np.flatnonzero(after)]))

@@ -17,7 +17,7 @@ from symrep.numeric import bordered, continuation, layout, stretching
 from symrep.numeric import nodes as node_layout
 from symrep.numeric.calling import SIGNATURE
 from symrep.numeric.newton import NODES_PER_RUN
-from symrep.numeric.state import SCRATCH_ROWS, SOLVED, State
+from symrep.numeric.state import LEAST_SIZE, SCRATCH_ROWS, SOLVED, State
 from symrep.theory import TOLERANCE, Theory
 
 Nodes = np.ndarray  # with the named fields of `numeric.nodes.layout`
@@ -372,4 +372,6 @@ def _blank_state(theory: Theory, own: State) -> State:
             matrix=np.empty((m, m)),
             chain=np.empty((n + 1, m)),
         )
+        results = slice(own.n, own.n + own.results)
+        states[theory].scratch[LEAST_SIZE, 1:][results] = own.scratch[LEAST_SIZE, results]
     return states[theory]

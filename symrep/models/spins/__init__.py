@@ -1,0 +1,1 @@
+"""Mean-field spin models: Gaussian couplings, random patterns, a signal and a site term."""
