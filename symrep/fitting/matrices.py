@@ -33,6 +33,12 @@ def factorize(matrix: np.ndarray, ridge: np.ndarray) -> np.ndarray:
     return factor
 
 
+def inverse_factor(matrix: np.ndarray, ridge: np.ndarray) -> np.ndarray:
+    """The inverse of `factorize`'s L."""
+    factor = factorize(matrix, ridge)
+    return routine("trtri", factor)(factor, lower=True, overwrite_c=True)[0]
+
+
 def solve(factor: np.ndarray, right: np.ndarray) -> np.ndarray:
     """The x with L L' x = right."""
     return lapack.dpotrs(factor, right, lower=True)[0]

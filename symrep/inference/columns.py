@@ -70,7 +70,7 @@ class Columns:
         """From `table` without its gaps: the encoding, the covariates, and notes on what became of the columns."""
         categories = [name for name in table.names if name in table.labels or name in self._categorical]
         levels = {name: self._levels(table, name) for name in categories}
-        terms = (*((name,) for name in self._main), *self._interactions)
+        terms = (*zip(self._main), *self._interactions)
         encoding, notes = Encoding(terms, levels, self._unnamed_order, missing), []
         matrix = encoding.matrix(table)
         is_constant = _is_constant(matrix, strata)
@@ -108,7 +108,7 @@ class Columns:
         wanted = {tuple(sorted(term)) for term in self._unpenalised}
         terms = [term for term in encoding.terms if tuple(sorted(term)) in wanted] if wanted else []
         chosen = {name for term in terms for name in encoding.names_of(term)}
-        return np.array([name in chosen for name in encoding.names])
+        return np.fromiter(map(chosen.__contains__, encoding.names), bool)
 
     def _levels(self, table: Dataset, name: str) -> tuple[str, ...]:
         """With the reference first."""

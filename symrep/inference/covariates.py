@@ -20,9 +20,7 @@ class Covariates(NamedTuple):
     X: np.ndarray
     means: np.ndarray
     deviations: np.ndarray
-    units: (
-        np.ndarray
-    )  # the change by which effects are compared: between a column's two values, or else one sd
+    units: np.ndarray  # by which effects are compared: the gap between a column's two values, or one sd
     free: np.ndarray  # whether it is left out of the penalty
     covariance: np.ndarray | None  # the population's, of X
     notes: tuple[str, ...]

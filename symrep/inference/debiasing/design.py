@@ -1,13 +1,16 @@
 """What the de-biasing needs to know of a centred matrix of covariates, whatever the outcome."""
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
 
 from symrep.fitting.grouping import Grouping
-from symrep.fitting.matrices import factorize, independent_columns, mirrored
+from symrep.fitting.matrices import add_squares, factorize, independent_columns, mirrored, routine
 from symrep.native.jit import FAST, jit
+
+_LARGE = 2e7  # N p^2, above which products of matrices take most of the time
+_MOST_INFLATION_ROUNDED = 30.0
 
 
 class Design(NamedTuple):
@@ -17,12 +20,13 @@ class Design(NamedTuple):
         np.ndarray
     )  # of sampling, shared out so that a subject who lives to have more rows counts no more
     covariance: np.ndarray | None  # the population's, if it is known
-    precision: np.ndarray  # the inverse of X' weights X, or of N times the covariance if that is known
-    rank: int
-    collinear: np.ndarray  # this and the rest have an entry for each column
-    variance: np.ndarray
+    variance: np.ndarray  # this and the next two have an entry for each column
     skewness: np.ndarray
     kurtosis: np.ndarray
+    precision: np.ndarray  # the inverse of X' weights X, or of N times the covariance if that is known
+    rank: int
+    collinear: np.ndarray  # whether each column is
+    rounded: np.ndarray  # X, in single precision if that is worth it and still gives errors to five digits
 
     @property
     def free_rows(self) -> int:
@@ -39,16 +43,25 @@ def describe(X: np.ndarray, grouping: Grouping, covariance: np.ndarray | None) -
     (n, p), is_weighted = X.shape, grouping.weights is not None or grouping.subjects is not None
     weights = (1 if grouping.weights is None else grouping.weights) / grouping.subject_sums(np.ones(n))
     X = grouping.centred(X, weights) if is_weighted or grouping.strata is not None else X
-    rows = X * np.sqrt(weights)[:, None] if is_weighted else X
-    gram = rows.T @ rows if covariance is None else (n - grouping.levels + 1) * covariance
-    is_collinear = np.zeros(p, bool)
-    factor, failed = lapack.dpotrf(gram.T, lower=True)
-    if not failed and (np.diag(factor) ** 2 > 1e-9 * np.diag(gram)).all():
-        return Design(X, grouping, weights, covariance, _inverse(factor), p, is_collinear, *_moments(X))
+    design = functools.partial(Design, X, grouping, weights, covariance, *_moments(X))
+
+    def gram_of(rows: np.ndarray) -> np.ndarray:
+        if covariance is not None:
+            return (n - grouping.levels + 1) * covariance
+        rows = rows * np.sqrt(weights, dtype=rows.dtype)[:, None] if is_weighted else rows
+        return add_squares(np.zeros((p, p), rows.dtype), rows)
+
+    if covariance is None and n * p**2 > _LARGE:
+        rounded = X.astype(np.float32)
+        if (precision := _inverse(gram_of(rounded), _MOST_INFLATION_ROUNDED)) is not None:
+            return design(precision, p, np.zeros(p, bool), rounded)
+    gram = mirrored(gram_of(X))
+    if (precision := _inverse(gram.copy(), np.inf)) is not None:
+        return design(precision, p, np.zeros(p, bool), X)
     basis, collinear = independent_columns(gram)
     precision, block = np.zeros_like(gram), np.ix_(basis, basis)
-    precision[block], is_collinear[collinear] = _inverse(factorize(gram[block], np.zeros(len(basis)))), True
-    return Design(X, grouping, weights, covariance, precision, len(basis), is_collinear, *_moments(X))
+    precision[block] = _from_factor(factorize(gram[block], np.zeros(len(basis))))
+    return design(precision, len(basis), np.isin(np.arange(p), collinear), X)
 
 
 @jit(fastmath=FAST)
@@ -68,5 +81,17 @@ def _moments(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return second, third, fourth
 
 
-def _inverse(factor: np.ndarray) -> np.ndarray:
-    return mirrored(lapack.dpotri(factor, lower=True, overwrite_c=True)[0].T)
+def _inverse(upper: np.ndarray, most_inflation: float) -> np.ndarray | None:
+    """None if the columns are nearly collinear, or one has a greater variance inflation factor."""
+    diagonal = np.diag(upper).copy()
+    factor, failed = routine("potrf", upper)(upper.T, lower=True, overwrite_a=True)
+    if failed or not (np.diag(factor) ** 2 > 1e-9 * diagonal).all():
+        return None
+    precision = _from_factor(factor)
+    return precision if (np.diag(precision) * diagonal < most_inflation).all() else None
+
+
+def _from_factor(factor: np.ndarray) -> np.ndarray:
+    return mirrored(
+        routine("potri", factor)(factor, lower=True, overwrite_c=True)[0].T.astype(float, copy=False)
+    )

@@ -14,12 +14,14 @@ Weighted or clustered rows are not alike, so no one response serves every column
 that brings its own score to 0, and that score's variance is measured by a `sandwich`.
 """
 
+import contextlib
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from symrep.errors import UnsolvedError
-from symrep.fitting.matrices import factorize, routine
+from symrep.fitting.likelihood import Likelihood
+from symrep.fitting.matrices import inverse_factor, routine
 from symrep.inference.debiasing.clusters import rows_alone
 from symrep.inference.debiasing.design import Design
 from symrep.inference.debiasing.outcome import Cavity, Gain, Outcome
@@ -27,6 +29,7 @@ from symrep.inference.debiasing.sandwich import Levels, Sandwich, sandwich
 from symrep.inference.debiasing.susceptibility import LARGEST_U2, susceptibility
 
 _FEW_EVENTS = 20  # empirical: in the rows that set a column apart, too few to show a small variance
+_MOST_CANCELLED = 10.0
 _NO_INFORMATION = "the outcomes say nothing about how uncertain the fit is"
 
 
@@ -72,8 +75,8 @@ def debias(design: Design, outcome: Outcome, ridge: np.ndarray, b: np.ndarray) -
     X, likelihood, blank = design.X, outcome.likelihood, np.full(len(b), np.nan)
     y = X @ b
     terms = likelihood.at(y)
-    factor = factorize(likelihood.information(terms, X), ridge)
-    whitener = routine("trtri", factor)(factor, lower=True, overwrite_c=True)[0]
+    rounded = _whitener(design, likelihood, terms, ridge)
+    whitener = rounded.astype(float, copy=False)
     wald_variances = np.einsum("ij,ij->j", whitener, whitener)
     df = len(b) - ridge @ wald_variances
     if not (df > 1e-12 and terms.residual @ terms.residual > 1e-9):
@@ -84,7 +87,7 @@ def debias(design: Design, outcome: Outcome, ridge: np.ndarray, b: np.ndarray) -
     if u2 > 10 * LARGEST_U2:
         return fit
 
-    information = _partial_information(design.precision, whitener, wald_variances, ridge)
+    information = _partial_information(design.precision, rounded, wald_variances, ridge)
     information[design.collinear | (information < 1e-9 * design.variance)] = np.nan
     by_design = _by_sandwich if design.grouping.is_robust else _by_theory
     fit, step = by_design(design, fit, y, terms, curvature, df / (design.free_rows * u2), information)
@@ -190,6 +193,19 @@ def _by_sandwich(
     return fit, _Step(h, r, u2, response, length, noise, explained, overlap, h_variance, ratio)
 
 
+def _whitener(design: Design, likelihood: Likelihood, terms: Any, ridge: np.ndarray) -> np.ndarray:
+    """In single precision, if the design allows that and neither the penalty nor the outcome cancels its digits."""
+    X = design.rounded
+    if X is not design.X and (ridge < _MOST_CANCELLED * terms.curvature.sum() * design.variance).all():
+        hessian = likelihood.information(terms, X)
+        scales = np.diag(hessian) + ridge
+        with contextlib.suppress(UnsolvedError):
+            whitener = inverse_factor(hessian, ridge)
+            if (np.einsum("ij,ij->j", whitener, whitener) * scales < 10 * _MOST_CANCELLED).all():
+                return whitener
+    return inverse_factor(likelihood.information(terms, design.X), ridge)
+
+
 def _cavity(design: Design, step: _Step) -> Cavity:
     n, h, noise = design.free_rows, step.h, step.noise
     overlap = max(step.overlap, 0.0)  # a fit never points away from the truth, though its left-out rows can
@@ -220,8 +236,8 @@ def _partial_information(
     With P the precision, R the ridge and A the inverse of the penalised Hessian, it is the diagonal of
     (P R P - P R A R P + (P - P R A)^2/A)/P^2, where squares and quotients are taken entry by entry.
     """
-    RP = (precision * ridge).T
-    PRP = np.einsum("ij,ij->j", RP, precision.T)
+    PRP = np.einsum("ji,ji,i->j", precision, precision, ridge)
+    RP = np.multiply(precision, ridge, out=np.empty(precision.shape, whitener.dtype), casting="same_kind").T
     WRP = routine("trmm", RP)(1.0, whitener, RP, lower=True, overwrite_b=True)
     PRA, PRARP = np.einsum("ij,ij->j", WRP, whitener), np.einsum("ij,ij->j", WRP, WRP)
     P = np.diag(precision)
