@@ -130,7 +130,8 @@ def _listed(summaries: dict[str, str]) -> str:
 
 def _no_such_command(word: str) -> InputError:
     if word == "fit":
-        return InputError(f"fit is followed by {' or '.join(FITS)}, and then a table")
+        *others, last = FITS
+        return InputError(f"fit is followed by {', '.join(others)} or {last}, and then a table")
     return InputError(unknown("verb", word, [*VERBS, "fit"]))
 
 

@@ -83,3 +83,21 @@ def test_the_words_for_a_gap(command, small):
     small[2].write_text(TABLE + "9;6;1;lost\n")
     assert command(*small, "--drop-missing").status == 2
     assert command(*small, "--drop-missing", "--missing", "lost", "--json").json["n"] == 8
+
+
+def test_every_part_of_a_design_reaches_the_fit(command):
+    registry = "fit", "cox", DATA / "registry.csv", "--time", "months", "--event", "status"
+    registry += "--entry", "registered", "--columns", "treatment,stage,marker3", "--json"
+    options = [
+        (),
+        ("--strata", "centre"),
+        ("--cluster", "practice"),
+        ("--weights", "age"),
+        ("--counts", "centre"),
+    ]
+    options += [("--categorical", "stage"), ("--interact", "treatment:marker3"), ("--penalty", "lasso")]
+    records = [command(*registry, *words).json["coefficients"][0] for words in options]
+    assert len({(round(record["coef"], 6), round(record["se"], 6)) for record in records}) == len(options)
+    result = command(*registry, "--reference", "stage=2").json
+    assert {"stage=1", "stage=3"} < {record["name"] for record in result["coefficients"]}
+    assert {"p_adjusted", "p_ph"} < result["coefficients"][0].keys()

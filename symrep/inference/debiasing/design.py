@@ -10,7 +10,8 @@ from symrep.fitting.matrices import add_squares, factorize, independent_columns,
 from symrep.native.jit import FAST, jit
 
 _LARGE = 2e7  # N p^2, above which products of matrices take most of the time
-_MOST_INFLATION_ROUNDED = 30.0
+# Of a column's variance, by the others: the most that single precision resolves, and double.
+_MOST_INFLATION_ROUNDED, _MOST_INFLATION = 30.0, 1e9
 
 
 class Design(NamedTuple):
@@ -43,7 +44,8 @@ def describe(X: np.ndarray, grouping: Grouping, covariance: np.ndarray | None) -
     (n, p), is_weighted = X.shape, grouping.weights is not None or grouping.subjects is not None
     weights = (1 if grouping.weights is None else grouping.weights) / grouping.subject_sums(np.ones(n))
     X = grouping.centred(X, weights) if is_weighted or grouping.strata is not None else X
-    design = functools.partial(Design, X, grouping, weights, covariance, *_moments(X))
+    variance, skewness, kurtosis = _moments(X)
+    design = functools.partial(Design, X, grouping, weights, covariance, variance, skewness, kurtosis)
 
     def gram_of(rows: np.ndarray) -> np.ndarray:
         if covariance is not None:
@@ -56,7 +58,7 @@ def describe(X: np.ndarray, grouping: Grouping, covariance: np.ndarray | None) -
         if (precision := _inverse(gram_of(rounded), _MOST_INFLATION_ROUNDED)) is not None:
             return design(precision, p, np.zeros(p, bool), rounded)
     gram = mirrored(gram_of(X))
-    if (precision := _inverse(gram.copy(), np.inf)) is not None:
+    if (precision := _inverse(gram.copy(), _MOST_INFLATION)) is not None:
         return design(precision, p, np.zeros(p, bool), X)
     basis, collinear = independent_columns(gram)
     precision, block = np.zeros_like(gram), np.ix_(basis, basis)
@@ -85,7 +87,7 @@ def _inverse(upper: np.ndarray, most_inflation: float) -> np.ndarray | None:
     """None if the columns are nearly collinear, or one has a greater variance inflation factor."""
     diagonal = np.diag(upper).copy()
     factor, failed = routine("potrf", upper)(upper.T, lower=True, overwrite_a=True)
-    if failed or not (np.diag(factor) ** 2 > 1e-9 * diagonal).all():
+    if failed:
         return None
     precision = _from_factor(factor)
     return precision if (np.diag(precision) * diagonal < most_inflation).all() else None
