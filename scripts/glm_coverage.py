@@ -22,9 +22,13 @@ LAWS: dict[str, Draw] = {
     "logit": lambda rng, u, x: rng.random(len(u)) < special.expit(u),
     "half logit": lambda rng, u, x: rng.random(len(u)) < special.expit(2 * u),
     "probit": lambda rng, u, x: rng.normal(size=len(u)) < u,
+    "cloglog": lambda rng, u, x: rng.exponential(size=len(u)) < np.exp(u),
+    "mislabelled": lambda rng, u, x: rng.random(len(u)) < 0.1 + 0.8 * special.expit(2 * u),
+    "softplus": lambda rng, u, x: rng.poisson(np.logaddexp(0, 2 * u)),
     "proportion": lambda rng, u, x: rng.beta(5 * special.expit(u), 5 * special.expit(-u)),
     "poisson": lambda rng, u, x: rng.poisson(np.exp(u)),
     "overdispersed": lambda rng, u, x: rng.poisson(np.exp(u) * rng.gamma(2, 1 / 2, len(u))),
+    "wild counts": lambda rng, u, x: rng.poisson(np.exp(u) * rng.gamma(1 / 2, 2, len(u))),
     "zero-inflated": lambda rng, u, x: rng.poisson(np.exp(u) / 0.7) * (rng.random(len(u)) < 0.7),
     "gamma": lambda rng, u, x: np.exp(u) * rng.gamma(2, 1 / 2, len(u)),
     "normal": lambda rng, u, x: u + rng.normal(size=len(u)),
@@ -32,9 +36,11 @@ LAWS: dict[str, Draw] = {
     "cauchy": lambda rng, u, x: u + rng.standard_cauchy(len(u)),
     "outliers": lambda rng, u, x: u + rng.normal(size=len(u)) * np.where(rng.random(len(u)) < 0.1, 30, 1),
     "spreading": lambda rng, u, x: u + rng.normal(size=len(u)) * np.exp(x / 2),
+    "noisy group": lambda rng, u, x: u + rng.normal(size=len(u)) * np.where(x > 0, 3, 1),
     "upper decile": lambda rng, u, x: u + rng.normal(size=len(u)) - special.ndtri(0.9),
     "spreading decile": lambda rng, u, x: u + (rng.normal(size=len(u)) - special.ndtri(0.9)) * np.exp(x / 3),
 }
+WRONG_LINKS = {"cloglog", "mislabelled", "softplus"}  # for the loss that they are fitted with
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ class Setting:
     prevalence: float | None = None  # makes the columns binary
     skewed: bool = False  # makes the columns log-normal
     known_covariance: bool = False
-    table: str | None = None  # real covariates, from scikit-survival
+    table: str | None = None  # real covariates, from scikit-survival or scikit-learn
     options: dict[str, float | str] = field(default_factory=dict)
 
 
@@ -64,6 +70,7 @@ def settings(loss: str, law: str, *variants: tuple[str, dict]) -> list[Setting]:
 HALF, FEW = {"p": 200}, {"p": 8, "effects": 4}
 BREAST = {"n": 198, "p": 82, "table": "breast_cancer"}
 WHAS = {"n": 500, "p": 14, "table": "whas500"}
+TUMOURS = {"n": 569, "p": 30, "table": "tumours"}
 PROBIT, GAMMA, SHARES = "-log(erfc(-y*u/sqrt(2))/2)", "y*exp(-u) + u", "softplus(u) - y*u"
 SETTINGS = [
     *settings(
@@ -76,6 +83,8 @@ SETTINGS = [
         ("Light penalty", HALF | {"options": {"lam": 0.01}}),
         ("Lasso", {"options": {"penalty": "lasso"}}),
         ("Few columns", FEW),
+        ("Few columns, strong signal (3)", FEW | {"signal": 3, "n": 200}),
+        ("Small table", {"n": 80, "p": 20}),
         ("Weak signal (0.2)", {"signal": 0.2}),
         ("Rare outcome (7%)", {"level": -3}),
         ("Rare outcome (3%), many rows", {"level": -4, "n": 2000, "p": 40}),
@@ -86,6 +95,9 @@ SETTINGS = [
         ("p > N, covariance given", {"n": 200, "p": 300, "correlation": 0.5, "known_covariance": True}),
         ("Breast cancer covariates", BREAST),
         ("WHAS500 covariates", WHAS | {"level": -1}),
+        ("Wisconsin tumour covariates", TUMOURS | {"signal": 2}),
+        ("Wrong link (complementary log-log)", {"law": "cloglog", "level": -1}),
+        ("A tenth of the labels wrong", {"law": "mislabelled"}),
     ),
     Setting("Probit", PROBIT, "probit"),
     Setting("Exponential loss", "exponential", "half logit"),
@@ -100,6 +112,9 @@ SETTINGS = [
         ("Few columns", FEW),
         ("Overdispersed", {"law": "overdispersed", "level": 1}),
         ("Overdispersed, few columns", FEW | {"law": "overdispersed", "level": 1}),
+        ("Very overdispersed", {"law": "wild counts", "level": 1}),
+        ("Overdispersed, binary columns (10%)", {"law": "overdispersed", "level": 1, "prevalence": 0.1}),
+        ("Wrong link (softplus)", {"law": "softplus"}),
         ("Zero-inflated", {"law": "zero-inflated", "level": 1}),
         ("Rare columns (4%)", {"prevalence": 0.04, "signal": 0.7}),
         ("Breast cancer covariates", BREAST),
@@ -111,6 +126,7 @@ SETTINGS = [
         "normal",
         ("Normal noise", HALF),
         ("Heteroscedastic", HALF | {"law": "spreading", "effects": 1}),
+        ("A small, noisy group (10%)", {"law": "noisy group", "effects": 1, "prevalence": 0.1, "p": 40}),
     ),
     *settings(
         "huber",
@@ -118,6 +134,7 @@ SETTINGS = [
         ("Student noise (2)", HALF),
         ("Cauchy noise", HALF | {"law": "cauchy"}),
         ("Gross outliers (10%)", {"law": "outliers"}),
+        ("Wisconsin tumour covariates", TUMOURS),
         ("Few spare rows", {"n": 200, "p": 160}),
         ("Rare columns (4%)", {"prevalence": 0.04}),
         ("Heteroscedastic", {"law": "spreading", "effects": 1}),
@@ -144,8 +161,11 @@ SETTINGS = [
 
 @functools.cache
 def real_covariates(name: str) -> np.ndarray:
+    from sklearn.datasets import load_breast_cancer
     from sksurv import column, datasets
 
+    if name == "tumours":
+        return load_breast_cancer().data
     return column.encode_categorical(getattr(datasets, f"load_{name}")()[0]).to_numpy(float)
 
 
@@ -160,6 +180,17 @@ def covariates(setting: Setting, rng: np.random.Generator) -> tuple[np.ndarray, 
     if setting.prevalence:
         X = (np.quantile(X, setting.prevalence, axis=0) > X).astype(float)
     return np.exp(0.7 * X) if setting.skewed else X, covariance
+
+
+@functools.cache
+def best_fit(loss: str, law: str, level: float, signal: float) -> tuple[float, float]:
+    """Under a wrong link, the population's best fit is a + b u, since the columns are normal. This gives a and b."""
+    import statsmodels.api as sm
+
+    rng = np.random.default_rng(0)
+    u = rng.normal(level, signal, 1_000_000)
+    model = {"logistic": sm.Logit, "poisson": sm.Poisson}[loss]
+    return tuple(model(1.0 * LAWS[law](rng, u, u), sm.add_constant(u)).fit(disp=False).params)
 
 
 def wald_covers(setting: Setting, X: np.ndarray, y: np.ndarray, truth: np.ndarray) -> np.ndarray:
@@ -185,6 +216,9 @@ def trial(setting: Setting, seed: int, with_wald: bool) -> dict[str, np.ndarray]
     truth *= setting.signal / (X @ truth).std()
     intercept = setting.level - X.mean(axis=0) @ truth
     y = LAWS[setting.law](rng, intercept + X @ truth, stats.zscore(X[:, effects[0]]))
+    if setting.law in WRONG_LINKS:
+        shift, factor = best_fit(setting.loss, setting.law, setting.level, setting.signal)
+        intercept, truth = shift + factor * intercept, factor * truth
 
     known = covariance if setting.known_covariance else None
     fit = symrep.fit_glm(X, y, setting.loss, covariance=known, **setting.options)

@@ -14,6 +14,7 @@ from symrep.numeric.traits import Jet, NumericFormula, Proximal
 Numbers = np.ndarray | float
 
 _MOST_STEPS = 300
+_LINEAR_STEP = 1e-7  # over a shorter step of the intercept, the slopes are linear to rounding
 _NUDGE = 1e-3  # of u, for the difference of two curvatures
 
 
@@ -93,6 +94,11 @@ class ProfiledLoss:
                 if math.isnan(total):
                     break
                 step = abs(total) / curvature.sum()
+                if step < _LINEAR_STEP:
+                    step = math.copysign(step, total)
+                    self._last_intercept = intercept = intercept - step
+                    least = value.sum() - total * step / 2
+                    return InterceptTerms(least, slope - step * curvature, curvature, intercept)
                 is_rounding = min(step, high - low) < rounding + 1e-15 * abs(intercept)
                 if is_rounding or abs(total) <= 1e-13 * np.abs(slope).sum() < math.inf:
                     self._last_intercept = intercept

@@ -53,9 +53,7 @@ class FormulaSum(RowwiseHessian):
     ) -> None:
         self.formula, self.values, self.given = formula, values, () if y is None else (y,)
         self.scale = 1.0 if y is None else math.sqrt(y @ y / len(y)) or 1.0
-        self.softness = (
-            1.0  # the order of magnitude of x^2 over the formula: that of a step of its proximal map
-        )
+        self.softness = 1.0  # the order of x^2 over the formula, which is that of a proximal step
         self._jet = formula.jet(values)
 
     def at(self, x: np.ndarray) -> SumTerms:

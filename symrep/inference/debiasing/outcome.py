@@ -52,6 +52,7 @@ class Outcome(abc.ABC):
     all_events = "all the early ones"  # in a message: what a group has, if its effect is infinitely large
     typical_ridge = 1.0  # over the number of columns: the order of magnitude of a penalty that predicts well
     is_location = False  # whether the outcome is the predictor plus noise, so that no effect skews a score
+    gain_saturates = False  # whether the gain and its error allow for a large effect of a normal column
 
     @abc.abstractmethod
     def fit_ridge(

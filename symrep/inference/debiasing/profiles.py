@@ -52,7 +52,10 @@ def non_normal_columns(design: Design, estimate: Debiased) -> np.ndarray:
     skewness, excess = np.abs(design.skewness), np.abs(design.kurtosis - 3)
     is_normal = len(design.X) * (skewness**2 / 6 + excess**2 / 24) < 8  # Jarque and Bera's test
     skew = se * (skewness + (size + se) * excess / 3) * ~is_normal
-    return (skew > _SKEW) | (skew * z**2 * (z / 6 + step) > _TAIL_ERROR) | (se * size > 0.3)
+    is_large = se * size > 0.3
+    if estimate.outcome.gain_saturates and not is_classical(design, estimate.outcome):
+        is_large &= ~is_normal
+    return (skew > _SKEW) | (skew * z**2 * (z / 6 + step) > _TAIL_ERROR) | is_large
 
 
 def profiles(design: Design, estimate: Debiased, columns: np.ndarray, quantile: np.ndarray) -> Profiles:

@@ -21,7 +21,11 @@ def debias_loss(
 ) -> Debiased:
     """Stands in for `debias_best_fit`. A loss of location comes with its pilot, and needs no other fit."""
     if outcome.is_location:
-        fit = debias(design, outcome, ridge, b)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            fit = debias(design, outcome, ridge, b)
+        # A rare column may have no row where the loss curves.
+        is_finite = np.isfinite(fit.theta)
+        fit = fit._replace(se=np.where(is_finite, fit.se, np.nan), df=np.where(is_finite, fit.df, 0.0))
     else:
         fit = debias_best_fit(design, outcome, ridge, b, is_ridge)
     if np.isnan(fit.gain.value):
@@ -60,6 +64,11 @@ def _measured(design: Design, fit: Debiased) -> Debiased:
         rows = design.grouping.centred(X, curvature) @ fit.whitener.T
         leverage = curvature * (np.einsum("ij,ij->i", rows, rows) + 1 / curvature.sum())
         squares *= (((1 - leverage.mean()) / (1 - np.minimum(leverage, _MOST_LEVERAGE))) ** 2)[:, None]
+    elif not fit.outcome.is_location:
+        # The sandwich is right for a typical column. One with a strong effect meets the rows that the fit hides most.
+        squares *= (1 + fit.u2 * curvature)[:, None]
+        is_known = variance > 0
+        squares /= np.median(squares.sum(axis=0)[is_known] / variance[is_known])
     total = squares.sum(axis=0)
     with np.errstate(all="ignore"):
         inflation = np.maximum(total / variance, 1)

@@ -12,12 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from symrep.fitting.row_loss import InterceptTerms, RowLoss
+from symrep.fitting.row_loss import InterceptTerms, RowLoss, weighted_mean
 from symrep.inference.debiasing.outcome import Cavity, Gain
 from symrep.inference.glm.implied import Link
 from symrep.inference.glm.latent import Latent, fit_latent
 
 _SIGMAS = (0.0, 0.6, 1.2, 2.0, 3.0, 4.5)  # of the part that h misses, to interpolate between
+_LEAST_SPREAD = (
+    0.1  # of the informative rows along the signal: about that of a true predictor with deviation 5
+)
 
 
 class TrueModel(NamedTuple):
@@ -90,7 +93,35 @@ def _chance_gain(
         tried.append((sigma, gain, correction))
         if (gain * sigma) ** 2 > cavity.unexplained + cavity.unexplained_se:
             break
-    return gain_at_unexplained(cavity, tried)
+    found = _gain_at_unexplained(cavity, tried)
+    if found.se == np.inf:
+        return found
+    latent = fit_latent(link, rows.y, cavity.h, weights, np.sqrt(cavity.unexplained) / found.value)
+    excess = _variance_along_signal(cavity, terms, weights * latent.derivative, latent.slope, found)
+    return found._replace(se=np.hypot(found.se, found.value * np.sqrt(excess)))
+
+
+def _variance_along_signal(
+    cavity: Cavity, terms: InterceptTerms, information: np.ndarray, slope: float, gain: Gain
+) -> float:
+    """The relative variance of the signal's size, beyond what the standard error of theta allows for.
+
+    Rows far out along the true predictor carry little `information`, so that direction is the least known. A
+    shrunken fit's curvature shows only part of this. It matters where a few columns hold the whole signal.
+    """
+    h, r, curvature = cavity.h, terms.residual, terms.curvature
+    signal = slope**2 + cavity.unexplained / gain.value**2
+    if not slope:
+        return 0.0
+    typical = gain.correction * (r @ r) / (len(r) * cavity.response * gain.value) ** 2  # in any one direction
+    true, fitted = (
+        weighted_mean((h - weighted_mean(h, weights)) ** 2, weights)
+        for weights in (information, curvature / (1 + cavity.u2 * curvature))
+    )
+    # These are the spreads along h, which holds this share of the true predictor's variance.
+    share = slope**2 / signal
+    true, fitted = max(1 - (1 - true) / share, _LEAST_SPREAD), max(1 - (1 - fitted) * share, _LEAST_SPREAD)
+    return float(typical * max(1 / true - 1 / fitted, 0) / (signal + typical))
 
 
 def _secants(
@@ -103,7 +134,7 @@ def _secants(
     return (low - high) / width
 
 
-def gain_at_unexplained(cavity: Cavity, tried: list[tuple[float, float, float]]) -> Gain:
+def _gain_at_unexplained(cavity: Cavity, tried: list[tuple[float, float, float]]) -> Gain:
     sigmas, gains, corrections = np.array(tried).T
     wanted, variances = cavity.unexplained, (gains * sigmas) ** 2
     if wanted >= variances[-1] or (np.diff(variances) <= 0).any():

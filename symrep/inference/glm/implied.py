@@ -14,6 +14,7 @@ from symrep.inference.glm.losses import typical_responses
 SPACING = 0.05
 GRID = SPACING * np.arange(-600, 601)  # of u, in units of the link's own scale
 _NEAR = np.array([-3.1, -1.3, -0.45, 0.0, 0.2, 0.9, 2.4])  # fields at which the form of a loss is tried
+_FARTHEST = 240.0  # asinh of the greatest field at which a loss is looked at: about 1e104
 
 
 class Link(NamedTuple):
@@ -34,6 +35,9 @@ def location_centres(rows: RowLoss, is_of_residual: bool) -> np.ndarray | None:
     if is_of_residual:
         return rows.y
     typical = typical_responses(rows.y)
+    left, right = rows.jet(np.sinh([[-_FARTHEST], [_FARTHEST]]), typical).slope
+    if (left >= 0).any() or (right <= 0).any():
+        return None
     centres = _minimisers(rows, typical)
     if not np.isfinite(centres).all():
         return None
@@ -43,7 +47,7 @@ def location_centres(rows: RowLoss, is_of_residual: bool) -> np.ndarray | None:
 
 def _minimisers(rows: RowLoss, y: np.ndarray) -> np.ndarray:
     """Where the slope turns positive, by bisection in asinh(u). NaN if it never does, or is never negative."""
-    low, high = np.full(len(y), -240.0), np.full(len(y), 240.0)
+    low, high = np.full(len(y), -_FARTHEST), np.full(len(y), _FARTHEST)
     with np.errstate(all="ignore"):
         for _ in range(64):
             middle = (low + high) / 2

@@ -17,9 +17,12 @@ from symrep.inference.glm.outcome import LossOutcome
 from symrep.inference.glm.scaling import Pilot, Scaled
 
 _ROWS_FOR_EACH_COLUMN = 30  # from which on a loss with corners gives its classical estimate
+_EVENTS_FOR_EACH_COLUMN = 10  # from which on a fit with next to no penalty is the one to de-bias
+_LIGHT = 1e-3  # a ridge that only keeps such a fit finite
 _RESCALINGS = 3
 _FROM_LOSS = "from the loss, as minus a log-likelihood"
 _ROBUST = "measured from the rows"
+_SEPARATED = "The fit separates the two responses completely, so the size of coef is set by the penalty."
 
 
 class _Fit(NamedTuple):
@@ -95,36 +98,40 @@ class Inference:
         is_two_valued = np.isin(centres, [centres.min(), centres.max()]).all()
         if is_two_valued or is_heteroscedastic(table.X, h - h.mean(), centres - h):
             if table.covariance is not None:
-                cause = (
-                    "the noise's spread differs between rows, which is not covered with a given covariance"
-                )
+                cause = "the noise's spread seems to differ between rows, which is not covered with a given covariance"
                 return no_intervals(p, len(table.factors), cause)
-            self.errors = f"{_ROBUST}, since the noise's spread differs between them"
+            self.errors = f"{_ROBUST}, since the noise's spread seems to differ"
             outcome = table.measured(outcome)
-        outcome.classical = classical
+        outcome = dataclasses.replace(outcome, classical=classical)
         return table.intervals(outcome, _Fit(np.full(p, pilot.ridge), pilot.b, True))
 
     def _for_labels(self, table: _Table, outcome: LossOutcome, fit: _Fit) -> Intervals:
         """For two values, and for a loss that implies nothing about its response."""
-        self.errors = _FROM_LOSS
+        self.errors, fitted = _FROM_LOSS, table.X @ fit.b
         if not (outcome.link and is_likelihood(outcome.rows)):
             self.errors = f"{_ROBUST}, since the loss is no log-likelihood"
             outcome = table.measured(outcome)
         if outcome.rows.smoothing:
             ridge = np.maximum(fit.ridge, 1.0) if fit.is_ridge else np.full(len(fit.b), float(len(fit.b)))
             fit = _Fit(ridge, outcome.fit_ridge(table.X, ridge), True)
-        return table.intervals(outcome, fit)
+        elif _EVENTS_FOR_EACH_COLUMN * len(fit.b) <= outcome.events and (fit.ridge > _LIGHT).any():
+            # Strong effects are tested by refits that drop the penalty, so the gain must come from such a fit.
+            with contextlib.suppress(UnsolvedError):
+                fit = _Fit(np.full(len(fit.b), _LIGHT), outcome.fit_ridge(table.X, _LIGHT, fit.b), True)
+        found = table.intervals(outcome, fit)
+        if outcome.link and np.isnan(found.debiased).all() and outcome.separation(fitted[:, None])[0]:
+            return found._replace(missing=(*found.missing, _SEPARATED))
+        return found
 
     def _for_means(self, table: _Table, outcome: LossOutcome, fit: _Fit) -> Intervals:
         """For counts and proportions, whose variance is taken from the loss only where that can be checked."""
         rows, X, (n, p) = outcome.rows, table.X, table.X.shape
-        if 10 * p <= outcome.events:
-            light = np.full(p, 1e-3 * min(1.0, 1 / rows.height))
+        if _EVENTS_FOR_EACH_COLUMN * p <= outcome.events:
+            light = np.full(p, _LIGHT * min(1.0, 1 / rows.height))
             fitted = X @ (b := outcome.fit_ridge(X, light))
             if has_likelihood_variance(rows, fitted + outcome.likelihood.at(fitted).intercept, p + 1):
                 self.errors = f"{_FROM_LOSS}: there is no sign of overdispersion"
-                trusted = _at_height(outcome, 1.0)
-                trusted.spare_share = 1 - (p + 1) / n
+                trusted = outcome.at_height(1.0, spare_share=1 - (p + 1) / n)
                 return table.intervals(trusted, _Fit(light * rows.height, b, True))
         self.errors, height = f"{_ROBUST}, which allows for overdispersion", rows.height
         # The rules for refits take the loss to be in units of its dispersion. Counts have about Poisson's, or more.
@@ -133,14 +140,10 @@ class Inference:
             height *= min(1.0, none - one)
         for _ in range(_RESCALINGS):
             rescaled = fit._replace(ridge=fit.ridge * (rows.height / height))
-            found = table.intervals(table.measured(_at_height(outcome, height)), rescaled)
+            found = table.intervals(table.measured(outcome.at_height(height)), rescaled)
             if not found.source or np.isnan(dispersions := found.source[1].dispersion).all():
                 break
             if np.nanmedian(dispersions) > 0.25:
                 break
             height *= np.nanmedian(dispersions)
         return found
-
-
-def _at_height(outcome: LossOutcome, height: float) -> LossOutcome:
-    return LossOutcome(dataclasses.replace(outcome.rows, height=height), outcome.link)

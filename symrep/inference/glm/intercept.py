@@ -34,10 +34,11 @@ def true_intercept(scaled: Scaled, inferred: Intervals, means: np.ndarray) -> In
     if not inferred.source or np.isnan(inferred.debiased).all():
         return Intercept()
     (design, fit), rows = inferred.source, scaled.outcome.rows
-    debiased = inferred.debiased / rows.unit
+    # A skewed column's reported estimate is its own likelihood's. Only the linear ones can be summed without bias.
+    debiased = fit.theta / fit.gain.value
     try:
-        if not np.isfinite(debiased).all():
-            raise UnsolvedError("it depends on columns that have no finite estimate")
+        if not np.isfinite(inferred.debiased).all():
+            raise UnsolvedError("it depends on columns that have none")
         assert isinstance(fit.outcome, LossOutcome)
         if scaled.pilot:
             level, variance = _of_location(design, fit, fit.outcome, means, scaled.pilot.is_penalised)
@@ -119,7 +120,7 @@ def _of_link(
     # One standard error more of unexplained signal moves the level, and through the gain the coefficients.
     moves = beyond.intercept - latent.intercept, means @ debiased * gain.se / gain.value
     variance += np.hypot(*moves) ** 2 if link.is_logarithmic else np.subtract(*moves) ** 2
-    return latent.intercept - centre @ (debiased - fit.theta / gain.value), variance
+    return latent.intercept, variance
 
 
 def _variance(design: Design, fit: Debiased, contrast: np.ndarray) -> float:

@@ -20,7 +20,13 @@ def is_heteroscedastic(X: np.ndarray, fitted: np.ndarray, errors: np.ndarray) ->
 
     The sizes are replaced by the normal scores of their ranks, so that heavy tails do not matter.
     """
-    n, (_, ranks, ties) = len(errors), np.unique(np.abs(errors - np.median(errors)), False, True, True)
+    # The fit's own error is part of both the predictor and the errors, so their robust regression is taken out.
+    for _ in range(3):
+        errors = errors - np.median(errors)
+        clipped = np.clip(errors, *np.quantile(errors, [0.1, 0.9]))
+        errors = errors - fitted * (fitted @ clipped) / (0.8 * fitted @ fitted or 1.0)
+    sizes, n = np.abs(errors - np.median(errors)), len(errors)
+    _, ranks, ties = np.unique(sizes, return_inverse=True, return_counts=True)
     scores = special.ndtri((np.cumsum(ties) - ties / 2) / n)[ranks]
     scores -= scores.mean()
 

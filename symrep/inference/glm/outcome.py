@@ -1,6 +1,5 @@
 """A response under a loss, as the shared de-biasing sees it: in units in which u and the loss are of order 1."""
 
-import copy
 import dataclasses
 import functools
 from typing import Self
@@ -10,7 +9,7 @@ import numpy as np
 from symrep.errors import UnsolvedError
 from symrep.fitting.dense import TOLERANCE
 from symrep.fitting.descent import NoEstimateError
-from symrep.fitting.grouping import Grouping
+from symrep.fitting.grouping import INDEPENDENT, Grouping
 from symrep.fitting.leave_out import LocalFit, left_out_residuals, responses
 from symrep.fitting.matrices import independent_columns
 from symrep.fitting.ridge import checked_ridge_fit
@@ -22,24 +21,27 @@ from symrep.inference.glm.implied import GRID, Link
 _UNBOUNDED = "the estimate does not exist: the loss keeps falling as coefficients grow without bound"
 
 
+@dataclasses.dataclass(eq=False)
 class LossOutcome(Outcome):
-    """`link` is the mean function that the loss implies, if it has one and is not one of location."""
+    rows: RowLoss
+    link: Link | None = None  # the mean function that the loss implies, unless it is one of location
+    is_location: bool = False
+    # The unpenalised fit with the corners left sharp, where that is the estimate to report.
+    classical: np.ndarray | None = None
+    # 1 - df/N, by which the fit shrinks the squared residuals, where the loss is trusted to give their variance.
+    spare_share: float = 0.0
+    grouping: Grouping = INDEPENDENT
+    likelihood: ProfiledLoss = dataclasses.field(init=False)
 
-    likelihood: ProfiledLoss
-    classical: np.ndarray | None = (
-        None  # set where the estimate is the unpenalised fit with the corners left sharp
-    )
     all_events = "nothing but events"
-    spare_share = (
-        0.0  # set where the loss is trusted as minus a log-likelihood: 1 - df/N, by which residuals shrink
-    )
+    gain_saturates = True
 
-    def __init__(self, rows: RowLoss, link: Link | None = None, *, is_location: bool = False) -> None:
-        self.rows, self.link, self.is_location, self.likelihood = rows, link, is_location, ProfiledLoss(rows)
+    def __post_init__(self) -> None:
+        rows, self.likelihood = self.rows, ProfiledLoss(self.rows)
         # The rows whose loss never rises as u goes up, or down. Only these can be separated from the others.
         with np.errstate(all="ignore"):
             self._likes_up, self._likes_down = (
-                (side * rows.jet(side * GRID[-1]).slope <= 0) & (not is_location) for side in (1, -1)
+                (side * rows.jet(side * GRID[-1]).slope <= 0) & (not self.is_location) for side in (1, -1)
             )
         self.events = len(rows.y) - int(max(self._likes_up.sum(), self._likes_down.sum()))
 
@@ -57,9 +59,12 @@ class LossOutcome(Outcome):
 
     def with_sandwich(self) -> Self:
         """The same outcome, with each score's variance measured from its rows."""
-        robust = copy.copy(self)
-        robust.grouping = Grouping(weights=np.ones(len(self.rows.y)))
-        return robust
+        return dataclasses.replace(self, grouping=Grouping(weights=np.ones(len(self.rows.y))))
+
+    def at_height(self, height: float, spare_share: float = 0.0) -> Self:
+        """The same outcome, with the formula divided by another number."""
+        rows = dataclasses.replace(self.rows, height=height)
+        return dataclasses.replace(self, rows=rows, spare_share=spare_share)
 
     def fit_ridge(
         self,
@@ -71,9 +76,16 @@ class LossOutcome(Outcome):
         tolerance: float = TOLERANCE,
     ) -> np.ndarray:
         unbounded = _UNBOUNDED if self.events < len(X) else ""
-        return checked_ridge_fit(
-            X, self.likelihood, ridge, start, offset, tolerance, check_identified, unbounded
-        )
+        try:
+            return checked_ridge_fit(
+                X, self.likelihood, ridge, start, offset, tolerance, check_identified, unbounded
+            )
+        except NoEstimateError as error:
+            # The others run away with a column that separates on its own, but are not the cause.
+            alone = np.flatnonzero(self.separation(X[:, np.broadcast_to(ridge, X.shape[1]) == 0]))
+            if str(error) == _UNBOUNDED and len(alone):
+                raise NoEstimateError(_UNBOUNDED, alone) from None
+            raise
 
     def left_out_fields(self, fit: LocalFit) -> np.ndarray:
         """Each row's predictor with the intercept, under the fit that leaves the row out."""

@@ -48,6 +48,8 @@ class UnscaledOutcome(Outcome):
     def fit_formula(
         self, X: np.ndarray, penalty: FormulaSum, free: int, start: np.ndarray | None, tolerance: float
     ) -> np.ndarray:
+        if free and start is None:  # whether a fit exists rests on these columns alone
+            self._scaled.fit_ridge(X[:, -free:], 0.0)
         penalty.softness = 1 / self._stiffness
         if not self._rows.smoothing or tolerance > dense.TOLERANCE:
             return super().fit_formula(X, penalty, free, start, tolerance)
