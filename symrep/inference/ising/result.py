@@ -27,7 +27,7 @@ _FORECASTS = {"theory": "by the theory", "simulation": "from networks simulated 
 class Expectation(NamedTuple):
     """The forecast for the edges, and the mean degree and mean size of a coupling that the data show.
 
-    The precision and the recall each have a 90% range, from low to high.
+    The precision and the recall each have a range, from low to high, that holds nine tenths of the drawn networks.
     """
 
     precision: float
@@ -147,8 +147,8 @@ class IsingFit:
             + f" data show a mean degree of {expected.degree:.2g} and couplings of {expected.K0:.2g}",
             f"Expect precision {expected.precision:.2f} and recall {expected.recall:.2f}, "
             + _FORECASTS[expected.forecast],
-            f"Their 90% ranges are {expected.precision_low:.2f} to {expected.precision_high:.2f} "
-            f"and {expected.recall_low:.2f} to {expected.recall_high:.2f}",
+            f"Nine in ten networks that match the table give {expected.precision_low:.2f} to "
+            f"{expected.precision_high:.2f} and {expected.recall_low:.2f} to {expected.recall_high:.2f}",
         ]
 
     def _headline(self) -> str:

@@ -1,6 +1,5 @@
 """The rule that takes a table to its edges. Resamples go through the same one."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,8 @@ from symrep.inference.ising.mixture import Laws
 
 ROUGH = 0.03  # in standard errors: the accuracy of a refit that is not itself reported
 _LASSO_TOLERANCE = 1e-5  # enough to tell which couplings are zero
-# Added to the deviance that a pair needs. It is set so that independent items get no more edges than from IsingFit.
-_CAUTION = 1.5
+# These raise the deviance that a pair needs, so that independent items get about as few edges as from IsingFit.
+_CAUTION, _LEAST_INFORMATION = 1.0, 4.5
 
 
 class Pruning(NamedTuple):
@@ -57,7 +56,7 @@ def stands_out(evidence: Evidence, pairs: int) -> np.ndarray:
     The BIC's log M stands for the logarithm of the information, which for two rare items is far less than M. The
     choice of one among all the pairs adds the logarithm of their number.
     """
-    price = np.log(np.maximum(evidence.information, math.e) * pairs) + _CAUTION
+    price = np.log(np.maximum(evidence.information, _LEAST_INFORMATION) * pairs) + _CAUTION
     return evidence.z_scores() ** 2 > price
 
 

@@ -283,7 +283,7 @@ def test_a_given_lam_has_a_forecast(loss, lam):
     precision, recall, f1 = quality(graph, fit)
     assert f1 < 0.9
     assert fit.expected[:2] == pytest.approx((precision, recall), abs=0.08)
-    assert "90% ranges" in repr(fit)
+    assert "Nine in ten" in repr(fit)
 
 
 def test_the_ranges_cover_single_tables_and_are_not_idle():
