@@ -9,11 +9,15 @@ gain, which has that signal in it. Made orthogonal to its plain residuals, they 
 import numpy as np
 from scipy import special
 
-from symrep.fitting.risk_sets import RiskSets, set_mean_terms, sum_before_last
+from symrep.fitting.frailty import FrailtyFit
+from symrep.fitting.grouping import Grouping
+from symrep.fitting.risk_sets import RiskSets, set_mean_terms, sum_at_risk, sum_before_last, sum_over_sets
 from symrep.inference.cox.gain import events_recur
 from symrep.inference.debiasing.design import Design
 from symrep.inference.debiasing.sandwich import Levels, sandwich
 from symrep.inference.debiasing.theta import Debiased
+
+_SCALINGS = 30  # of the risks and the hazards in turn
 
 
 def proportional_p_values(design: Design, estimate: Debiased, sets: RiskSets) -> np.ndarray:
@@ -23,7 +27,9 @@ def proportional_p_values(design: Design, estimate: Debiased, sets: RiskSets) ->
         return np.full(design.X.shape[1], np.nan)
     deaths = np.bincount(ranks, sets.death_weights)
     g = ((np.cumsum(deaths) - deaths / 2) / deaths.sum())[ranks]
-    model, weights = estimate.gain.true_model, sets.weights
+    model, weights, recurs = estimate.gain.true_model, sets.weights, events_recur(sets, design.grouping)
+    if recurs:
+        model = _given_counts(sets, design.grouping, model)
     plain = model.residual
 
     def timed(g: np.ndarray) -> np.ndarray:
@@ -32,13 +38,24 @@ def proportional_p_values(design: Design, estimate: Debiased, sets: RiskSets) ->
         return model.risk * sum_before_last(sets, g * model.hazards) + g[sets.last] * last_part
 
     summed = weights * design.grouping.subject_sums(plain)
-    # Nobody leaves at a recurrent event, so no effect fades, and g only needs its mean taken off.
-    g -= 0.5 if events_recur(sets, design.grouping) else timed(g) @ summed / (plain @ summed)
+    g -= 0.5 if recurs else timed(g) @ summed / (plain @ summed)
     residual, Z = weights * timed(g), design.X @ design.precision
-    scores, taken = residual @ Z, weights[:, None] * Z
+    # Given the counts, the residuals hold nothing that the columns could explain.
+    scores, taken = residual @ Z, weights[:, None] * Z * (not recurs)
     level_terms = set_mean_terms(sets, weights * model.risk, g * model.hazards, residual, Z)
     levels = Levels(level_terms, estimate.outcome.level_leverage(np.log(model.risk)))
     expected = np.maximum(weights * (plain + sets.event), 0)
     measured = sandwich(design, Z, residual - taken @ (residual @ design.X), levels, taken, expected)
     with np.errstate(divide="ignore", invalid="ignore"):
         return 2 * special.stdtr(measured.df, -np.abs(scores) / np.sqrt(measured.variance))
+
+
+def _given_counts(sets: RiskSets, grouping: Grouping, model: FrailtyFit) -> FrailtyFit:
+    """With a free factor in each subject's risk, so that only the timing of recurrent events is tested."""
+    risk, hazards, total = model.risk, model.hazards, grouping.subject_sums
+    counts = total(1.0 * sets.event) + 1e-9
+    for _ in range(_SCALINGS):
+        hazards = sets.death_weights / sum_at_risk(sets, sets.weights * risk, sets.weights * risk)
+        exposure = sum_over_sets(sets, hazards)
+        risk = risk * counts / np.maximum(total(risk * exposure), 1e-9)
+    return model._replace(residual=risk * exposure - sets.event, risk=risk, hazards=hazards)

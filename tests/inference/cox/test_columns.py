@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -59,6 +61,24 @@ def test_check_of_hazards_finds_the_effect_that_reverses_among_many_that_hold():
     assert "rejected for 'x1'" in str(fit)
     assert np.max(found, axis=0)[0] < 1e-3
     assert np.mean(np.array(found)[:, 1:] < 0.05) == pytest.approx(0.05, abs=0.025)
+
+
+def test_check_of_hazards_for_recurrent_events():
+    found = []
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        X, ends = rng.normal(size=(200, 40)), rng.uniform(0.5, 2, 200)
+        rates, rows = rng.gamma(2, 1, 200) * np.exp(X[:, 1:9].sum(axis=1) / 3), []
+        for k, end in enumerate(ends):
+            # The first column's events crowd towards the start or the end: their rate is a power of the time.
+            power = np.exp(0.5 * X[k, 0])
+            times = [0, *np.sort(end * rng.random(rng.poisson(rates[k] * end)) ** (1 / power)), end]
+            rows += [
+                (k, start, stop, stop < end) for start, stop in itertools.pairwise(times) if stop > start
+            ]
+        subject, start, stop, event = map(np.array, zip(*rows, strict=True))
+        found.append(fit_cox(X[subject], stop, event, entry=start, cluster=subject).proportional_hazards)
+    assert np.max(found, axis=0)[0] < 0.01 and np.mean(np.array(found)[:, 1:9] < 0.05) < 0.1
 
 
 def test_gaps_are_listed_by_column(make_study):
