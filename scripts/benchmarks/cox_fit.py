@@ -1,12 +1,15 @@
 """The ridge Cox fit, alone and with its intervals, against the installable fitters at equal accuracy."""
 
 import functools
+import shutil
+import subprocess
+import tempfile
 import tracemalloc
 from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
-from benchmarks.harness import Case
+from benchmarks.harness import PATIENCE, Case
 from lifelines import CoxPHFitter
 from skglm import CoxEstimator, datafits, penalties, solvers
 from sksurv.linear_model import CoxnetSurvivalAnalysis, CoxPHSurvivalAnalysis
@@ -79,6 +82,47 @@ def lifelines(n: int, p: int, tolerance: float) -> np.ndarray:
     )
 
 
+GLMNET = """
+a <- commandArgs(TRUE); n <- as.integer(a[2]); p <- as.integer(a[3])
+d <- matrix(readBin(a[1], "double", n*(p + 3)), n); X <- d[, 1:p]; y <- survival::Surv(d[, p + 1], d[, p + 2])
+fit <- function(thresh) glmnet::glmnet(X, y, family = "cox", alpha = 0, lambda = as.numeric(a[4]),
+                                       standardize = FALSE, cox.ties = "efron", control = list(thresh = thresh))
+thresh <- Find(function(t) max(abs(fit(t)$beta - d[1:p, p + 3])) < as.numeric(a[5]), 10^-(7:20))
+times <- c()
+while (sum(times) < as.numeric(a[6])) { start <- Sys.time(); fit(thresh); times <- c(times, Sys.time() - start) }
+cat(min(times))
+"""
+
+
+@functools.cache
+def glmnet_seconds(n: int, p: int) -> float:
+    """Timed within R, at the loosest threshold that reaches ACCURACY."""
+    with tempfile.NamedTemporaryFile() as file:
+        np.column_stack([*table(n, p), np.resize(reference(n, p), n)]).T.tofile(file.name)
+        arguments = file.name, n, p, 2 * p * ETA / n, ACCURACY, PATIENCE
+        return float(subprocess.check_output(["Rscript", "-e", GLMNET.strip(), *map(str, arguments)]))
+
+
+def design_cases(n: int, p: int) -> Iterator[Case]:
+    X, time, event = table(n, p)
+    rng, plain = np.random.default_rng(1), functools.partial(whole_fit, n, p)
+    designs = {
+        "8 strata": ({"strata": rng.integers(8, size=n)}, 1 / 1.5),
+        "delayed entry": ({"entry": time * rng.uniform(0, 0.5, n)}, 1 / 1.5),
+        "weights": ({"weights": rng.uniform(0.5, 2, n)}, None),
+        "clusters of 4": ({"cluster": np.arange(n) // 4}, None),
+    }
+    for name, (design, speedup) in designs.items():
+        fit = functools.partial(fit_cox, X, time, event, ETA, **design)
+        yield Case(f"Cox fit and intervals, {name}, {n:,} x {p:,}", fit, plain, "the same, plain", speedup)
+    if shutil.which("Rscript"):
+        glmnet, shape = functools.partial(glmnet_seconds, n, p), f"{n:,} x {p:,}"
+        yield Case(
+            f"Cox fit, {shape}", functools.partial(fit_alone, n, p), glmnet, "glmnet", 2, times_itself=True
+        )
+        yield Case(f"Cox fit and intervals, {shape}", plain, glmnet, "glmnet, fit only", 2, times_itself=True)
+
+
 @functools.cache
 def reference(n: int, p: int) -> np.ndarray:
     return fit_alone(n, p, 1e-12)
@@ -132,6 +176,10 @@ def cases() -> Iterator[Case]:
     yield Case("Cox fit, 800 x 200", alone, bare, "skglm's bare solver", speedup=2)
     yield Case("Cox fit and intervals, 800 x 200", whole, bare, "skglm's bare solver, fit only")
     yield Case("Cox fit and intervals, eta chosen, 800 x 200", functools.partial(whole_fit, *size, None))
+    lasso = functools.partial(fit_cox, *table(*size), penalty="lasso")
+    yield Case("Cox lasso and intervals, lam chosen, 800 x 200", lasso)
+    yield from design_cases(*size)
+    yield from design_cases(4000, 1000)
 
     for n, p, tolerance in (8000, 2000, 1e-6), (300, 20_000, 1e-5):
         shape, baseline = f"{n:,} x {p:,}", checked(skglm_solver, n, p, tolerance)

@@ -19,6 +19,7 @@ class Case:
     speedup: float | None = None
     seconds: float | None = None
     slow: bool = False
+    times_itself: bool = False  # the baseline runs in another program, and returns its fastest time
 
 
 def fastest(run: Callable[[], object]) -> float:
@@ -37,7 +38,7 @@ def duration(seconds: float) -> str:
 def measure(case: Case) -> tuple[list[str], bool]:
     """A row of the report, and whether the target is met."""
     ours = fastest(case.ours)
-    theirs = fastest(case.baseline) if case.baseline else None
+    theirs = case.baseline and (case.baseline() if case.times_itself else fastest(case.baseline))
     ratio = theirs / ours if theirs else 0.0
     is_met = ratio >= (case.speedup or 0) and ours <= (case.seconds or ours)
     targets = [f"{case.speedup:.3g}x"] if case.speedup else []
