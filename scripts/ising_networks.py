@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
+from ising_baseline import ising_fit
 
+from symrep.fitting.refits import refit
 from symrep.models.ising.graphs.families import Graph, grid_graph, regular_graph
 from symrep.models.ising.graphs.files import read_graph
 from symrep.models.ising.graphs.sampler import sample_in_fields
@@ -68,6 +70,9 @@ class Setting(NamedTuple):
     field: float = 0.0  # the bound on uniformly drawn fields
     # Or each node's share of +1, or a range that the shares fill evenly in the logarithm.
     prevalences: tuple[float, ...] = ()
+    fitted_rows: int = (
+        0  # if given, the network is the one that IsingFit's method finds in a table of so many rows
+    )
 
     def draw(self, rng: Rng) -> tuple[np.ndarray, np.ndarray]:
         """The matrix of true couplings, and the spins with a row for each node."""
@@ -80,7 +85,16 @@ class Setting(NamedTuple):
             if len(shares) == 2:
                 shares = rng.permutation(np.geomspace(*shares, graph.size))
             fields = fields_for(graph, 2 * shares - 1, rng)
+        if self.fitted_rows:
+            graph, fields = fitted_network(sample_in_fields(graph, fields, self.fitted_rows, rng))
         return graph.matrix(), sample_in_fields(graph, fields, self.M, rng)
+
+
+def fitted_network(spins: np.ndarray) -> tuple[Graph, np.ndarray]:
+    """With its couplings and fields refitted without a penalty. Unlike a real one, it has no very weak edges."""
+    selected = ising_fit(spins) != 0
+    fit = refit(spins, True, selected & selected.T, 1e-3)
+    return read_graph(nx.from_numpy_array((fit.couplings + fit.couplings.T) / 2)), fit.fields
 
 
 def fields_for(graph: Graph, means: np.ndarray, rng: Rng) -> np.ndarray:
@@ -99,6 +113,7 @@ def few_edges(edges: int, K0: float, N: int, prevalence: float, M: int) -> Setti
 
 
 MIXED = (0.02, 0.5)
+SYMPTOMS = clusters(3, 6, 0.8, 0.15), exponential(0.17), 0.95
 SETTINGS = [
     Setting("3-regular, N = 200, K0 = 0.4", 80, cubic(200), equal(0.4)),
     Setting("3-regular, N = 200, K0 = 0.4", 200, cubic(200), equal(0.4)),
@@ -119,8 +134,8 @@ SETTINGS = [
     ),
     Setting("dense: 95 edges, N = 20, K0 = 0.15", 1000, random_edges(20, 95), equal(0.15)),
     Setting("dense: 130 edges, N = 30, 0.05 to 0.2", 500, random_edges(30, 130), uniform(0.05, 0.2), 1),
-    Setting("symptoms", 1000, clusters(3, 6, 0.8, 0.15), exponential(0.17), 0.95, prevalences=(0.05, 0.4)),
-    Setting("symptoms", 5000, clusters(3, 6, 0.8, 0.15), exponential(0.17), 0.95, prevalences=(0.05, 0.4)),
+    Setting("symptoms", 1000, *SYMPTOMS, prevalences=(0.05, 0.4)),
+    Setting("symptoms", 5000, *SYMPTOMS, prevalences=(0.05, 0.4)),
     Setting("votes", 400, random_edges(16, 45), half_normal(0.35), 0.9, field=0.2),
     Setting("test items", 1500, random_edges(24, 140), half_normal(0.1), 1, prevalences=(0.3, 0.9)),
     Setting(
@@ -138,6 +153,9 @@ SETTINGS = [
     few_edges(3, 0.2, 30, 0.4, 400),
     Setting("complete, N = 15, K0 = 0.06", 300, random_edges(15, 105), equal(0.06), 1),
     Setting("complete, N = 15, mixed signs", 500, random_edges(15, 105), half_normal(0.1)),
+    Setting("five cliques of 5", 800, clusters(5, 5, 1, 0), uniform(0.15, 0.35), 1, prevalences=(0.1, 0.4)),
+    Setting("fitted to symptoms", 1000, *SYMPTOMS, prevalences=(0.05, 0.4), fitted_rows=5000),
+    Setting("fitted to symptoms", 5000, *SYMPTOMS, prevalences=(0.05, 0.4), fitted_rows=5000),
 ]
 # Tables of independent items: N, M and the prevalence.
 INDEPENDENT = [

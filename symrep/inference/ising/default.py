@@ -60,7 +60,7 @@ def _cut(posterior: Posterior) -> float:
     """
     groups, laws = posterior.groups, posterior.laws
     doubtful = groups.counts * ~stands_out(groups.evidence, len(posterior.chances))
-    absences = np.maximum(1 - laws.chances(groups.evidence, groups.balances), 1e-300)
+    absences = np.maximum(1 - laws.chances(groups.evidence, groups.traits), 1e-300)
     if laws.shares @ np.exp(np.log(absences) @ doubtful) > _DOUBT:
         return 1.0
     ranked = -np.sort(-posterior.chances[posterior.chances > _LEAST_CUT])
@@ -70,7 +70,9 @@ def _cut(posterior: Posterior) -> float:
 
 def _best_trial(regressions: Neighbourhoods, posterior: Posterior, rule: str) -> Trial:
     """The level of the penalty, with or without pruning, whose edges have the most merit."""
-    pruning = Pruning(posterior.laws.thinned(_PRUNING_LAWS), posterior.keys, _cut(posterior))
+    pruning = Pruning(
+        posterior.laws.thinned(_PRUNING_LAWS), posterior.keys, posterior.closures, _cut(posterior)
+    )
     gains = posterior.chances - pruning.cut * ~stands_out(posterior.evidence, len(posterior.chances))
     wanted = int(np.count_nonzero(gains > 0))
     errors = regressions.gradient_noise() * abs(regressions.loss.slope) / np.sqrt(regressions.samples)

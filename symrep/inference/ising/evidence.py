@@ -36,7 +36,7 @@ class Evidence(NamedTuple):
         return Evidence(signs * self.scores, self.information, signs * self.skews)
 
     def log_likelihood(self, couplings: np.ndarray) -> np.ndarray:
-        """A row for each pair, and a column for each coupling."""
+        """A row for each pair, and a column for each coupling. Each pair may have its own row of them."""
         U, V, k = (column[:, None] for column in self)
         return U * couplings - V * (np.expm1(k * couplings) - k * couplings) / k**2
 

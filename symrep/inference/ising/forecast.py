@@ -62,7 +62,7 @@ def _draw_counts(
     is_rare, (first, second) = too_rare(regressions), np.triu_indices(regressions.size, 1)
     could_be_missed = ~(is_rare[first] | is_rare[second])
     could_be_missed[chosen] = False
-    chances = posterior.laws.thinned(_NETWORKS).chances(groups.evidence, groups.balances)
+    chances = posterior.laws.thinned(_NETWORKS).chances(groups.evidence, groups.traits)
 
     def edges_among(pairs: np.ndarray) -> np.ndarray:
         counts = np.bincount(groups.of_pairs[pairs], minlength=len(groups.counts))

@@ -1,17 +1,20 @@
 """The law of a network's couplings, learnt from the evidence on all its pairs, and so each pair's chance of an edge.
 
 Counting the edges of a fit would miss the weak ones and overrate the rest. Instead a pair has no edge, or else a
-coupling whose size has a generalised gamma law. Six numbers make a law, and `_laws_at` states their prior:
+coupling whose size has a generalised gamma law. Eight numbers make a law, and `_laws_at` states their prior:
 
-    density     the chance of an edge for a pair of average balance
-    tilt        the slope of an edge's log odds in the pair's balance: rare items may have more edges, or none
+    density     the chance of an edge for a pair of average traits
+    two tilts   the slopes of an edge's log odds in the pair's traits
     scale       the likeliest size of an edge's coupling, on a logarithmic axis
     spread      of the sizes on that axis
     skew        1 for Weibull's laws, which have many weak edges: a spread of 1 is the exponential law.
                 0 is the lognormal law, and -1 Frechet's, which has a few strong edges and no weak ones
+    relative    whether the sizes are absolute, or in units of each pair's noise, so that rare items couple strongly
     positive    the share of the edges whose coupling is positive
 
-A pair's *balance* is the logarithm of its two spins' deviations, less its mean over the pairs.
+A pair has two *traits*, each less its mean over the pairs. Its balance is the logarithm of its two spins' deviations:
+rare items may have more edges, or none. Its closure is log(1 + the expected number of their common neighbours): the
+edges of a questionnaire come in clusters, and those of a lattice never close a triangle.
 
 A table with few edges says little about the law, and its likeliest law would take noise for many weak edges. So every
 chance is averaged over the posterior of the laws, by adaptive importance sampling.
@@ -30,7 +33,7 @@ _SPREADS = (
     1.25,
 )  # from the least that the ladder of sizes resolves, to somewhat past the exponential law
 _STRONGEST = 4.0  # a coupling at which two spins disagree once in 3,000 samples
-_NUMBERS = 6  # that make a law
+_NUMBERS = 8  # that make a law
 _LAWS = 512  # in the sample
 _EFFECTIVE = 64  # the least effective size of the weighted sample
 _MOST_ADAPTATIONS = 30
@@ -47,9 +50,9 @@ class Belief(NamedTuple):
 
 
 class Laws(NamedTuple):
-    """Under law k a pair has an edge with the log odds `log_odds[k] + tilts[k] * balance`.
+    """Under law k a pair has an edge with the log odds `log_odds[k] + tilts[k] @ traits`.
 
-    Its coupling is then one of the `couplings`, with the chances `weights[k]`.
+    Its coupling is then one of the `couplings`, with the chances `weights[k]`. Their second half are relative ones.
     """
 
     couplings: np.ndarray
@@ -58,24 +61,25 @@ class Laws(NamedTuple):
     tilts: np.ndarray
     weights: np.ndarray
 
-    def odds(self, balances: np.ndarray) -> np.ndarray:
+    def odds(self, traits: np.ndarray) -> np.ndarray:
         """Before a pair's own evidence: a row for each law, and a column for each pair."""
-        return np.exp(self.log_odds[:, None] + self.tilts[:, None] * balances)
+        return np.exp(self.log_odds[:, None] + self.tilts @ traits.T)
 
-    def chances(self, evidence: Evidence, balances: np.ndarray) -> np.ndarray:
+    def chances(self, evidence: Evidence, traits: np.ndarray) -> np.ndarray:
         """Of an edge: a row for each law, and a column for each pair."""
-        absent, present = _likelihoods(evidence, self.couplings)
-        edge = self.odds(balances) * (self.weights @ present.T)
+        absent, present = _likelihoods(evidence, _for_pairs(self.couplings, traits))
+        edge = self.odds(traits) * (self.weights @ present.T)
         return edge / (edge + absent)
 
-    def belief(self, evidence: Evidence, balances: np.ndarray) -> Belief:
+    def belief(self, evidence: Evidence, traits: np.ndarray) -> Belief:
         """Averaged over the laws."""
-        absent, present = _likelihoods(evidence, self.couplings)
-        odds = self.odds(balances)
+        J = _for_pairs(self.couplings, traits)
+        absent, present = _likelihoods(evidence, J)
+        odds = self.odds(traits)
         factors = self.shares[:, None] * odds / (odds * (self.weights @ present.T) + absent)
-        powers = np.array([self.couplings**0, self.couplings, self.couplings**2, np.abs(self.couplings)])
-        chances, means, squares, sizes = powers @ (factors.T @ self.weights * present).T
-        return Belief(chances, means, squares - means**2, sizes)
+        masses = factors.T @ self.weights * present
+        means, squares, sizes = (np.einsum("ij,ij->i", masses, f) for f in (J, J**2, np.abs(J)))
+        return Belief(masses.sum(axis=1), means, squares - means**2, sizes)
 
     def thinned(self, count: int) -> "Laws":
         """That many laws of equal share, taken evenly from the sparsest to the densest."""
@@ -98,13 +102,13 @@ class Groups(NamedTuple):
     """Pairs with nearly the same evidence are computed once."""
 
     evidence: Evidence  # the mean of each group's
-    balances: np.ndarray
+    traits: np.ndarray
     counts: np.ndarray
     of_pairs: np.ndarray  # each pair's group
 
 
 class Proposal(NamedTuple):
-    """A Student law of the six numbers, in coordinates where their prior is standard normal."""
+    """A Student law of the eight numbers, in coordinates where their prior is standard normal."""
 
     centre: np.ndarray
     root: np.ndarray  # of its scale matrix
@@ -113,32 +117,32 @@ class Proposal(NamedTuple):
 PRIOR = Proposal(np.zeros(_NUMBERS), np.eye(_NUMBERS))
 
 
-def group_pairs(evidence: Evidence, balances: np.ndarray) -> Groups:
-    key = np.zeros(len(balances), np.int64)
+def group_pairs(evidence: Evidence, traits: np.ndarray) -> Groups:
+    key = np.zeros(len(traits), np.int64)
     for feature in (
         np.arcsinh(evidence.z_scores() / 4) * 50,
         np.log(evidence.information) * 5,
         evidence.skews * 2 + np.sign(evidence.skews),  # the signs apart, so that no mean is 0
-        balances * 3,
+        *traits.T * 3,
     ):
-        key = key * 4096 + np.round(feature).astype(np.int64)
+        key = key * 2048 + np.round(feature).astype(np.int64)
     _, of_pairs, counts = np.unique(key, return_inverse=True, return_counts=True)
-    *means, balances = (np.bincount(of_pairs, column) / counts for column in (*evidence, balances))
-    return Groups(Evidence(*means), balances, counts, of_pairs)
+    means = np.array([np.bincount(of_pairs, column) / counts for column in (*evidence, *traits.T)])
+    return Groups(Evidence(*means[:3]), means[3:].T, counts, of_pairs)
 
 
 def infer_laws(groups: Groups, N: int, M: int, proposal: Proposal) -> tuple[Laws, Proposal]:
     """A weighted sample of the laws' posterior, and the proposal that gave it, which suits similar evidence too."""
     lowest = 0.2 / np.sqrt(M)  # no table can tell a smaller coupling from this one
     sizes = np.geomspace(lowest, _STRONGEST, int(np.log(_STRONGEST / lowest) / np.log(1.08)) + 2)
-    absent, present = _likelihoods(groups.evidence, np.concatenate([sizes, -sizes]))
+    absent, present = _likelihoods(groups.evidence, _for_pairs(_couplings(sizes), groups.traits))
     rng = np.random.default_rng(0)
     steps = rng.normal(size=(_LAWS, _NUMBERS)) / np.sqrt(rng.chisquare(_TAILS, (_LAWS, 1)) / _TAILS)
     log_proposal = -(_TAILS + _NUMBERS) / 2 * np.log1p((steps**2).sum(axis=1) / _TAILS)
     for _ in range(_MOST_ADAPTATIONS):
         points = proposal.centre + steps @ proposal.root.T
         laws = _laws_at(points, sizes, N)
-        odds = laws.odds(groups.balances)
+        odds = laws.odds(groups.traits)
         log_likelihoods = np.log((odds * (laws.weights @ present.T) + absent) / (1 + odds)) @ groups.counts
         log_shares = log_likelihoods - (points**2).sum(axis=1) / 2 - log_proposal
         if _effective_size(log_shares) >= _EFFECTIVE:
@@ -165,12 +169,14 @@ def _laws_at(points: np.ndarray, sizes: np.ndarray, N: int) -> Laws:
     # A spin's couplings share its variance, so they weaken as the root of its degree.
     scales = _TYPICAL_SIZE / np.sqrt(1 + densities * (N - 1)) * np.exp(points[:, 4])
     weights = _size_weights(sizes, scales, spreads, np.interp(weakness, [0, 1 / 2], [-1, 1]))
+    signed, is_relative = np.hstack([positive * weights, (1 - positive) * weights]), points[:, 7:] > 0
     return Laws(
-        np.concatenate([sizes, -sizes]),
+        _couplings(sizes),
         np.full(len(points), 1 / len(points)),
         special.logit(densities),
-        2 * points[:, 5],  # at a tilt of 2, a pair's odds are in proportion to its information
-        np.hstack([positive * weights, (1 - positive) * weights]),
+        2
+        * points[:, 5:7],  # at a tilt of 2 in the balance, a pair's odds are in proportion to its information
+        np.hstack([signed * ~is_relative, signed * is_relative]),
     )
 
 
@@ -197,6 +203,16 @@ def _adapted(points: np.ndarray, log_shares: np.ndarray) -> Proposal:
     power = optimize.brentq(lambda power: _effective_size(power * log_shares) - _EFFECTIVE, 0, 1)
     shares = special.softmax(power * log_shares)
     return Proposal(shares @ points, np.linalg.cholesky(np.cov(points.T, aweights=shares)))
+
+
+def _couplings(sizes: np.ndarray) -> np.ndarray:
+    return np.tile(np.append(sizes, -sizes), 2)
+
+
+def _for_pairs(couplings: np.ndarray, traits: np.ndarray) -> np.ndarray:
+    """A row for each pair, with the relative couplings in its own units."""
+    factors = np.repeat(np.exp(traits[:, :1] * [0, -1]), len(couplings) // 2, axis=1)
+    return np.clip(couplings * factors, -_STRONGEST, _STRONGEST)
 
 
 def _likelihoods(evidence: Evidence, couplings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ the mean and variance of its posterior. A refit with free couplings would waste 
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
+from scipy import sparse, special
 
 from symrep.fitting.neighbourhoods import Neighbourhoods
 from symrep.fitting.refits import Priors, Refit, refit
@@ -18,6 +18,7 @@ from symrep.inference.ising.mixture import PRIOR, Belief, Groups, Laws, group_pa
 from symrep.inference.ising.selection import spin_balances
 
 _NULL_PAIRS = 1000  # the weight of the belief that a score's variance is its information: to within 4.5%
+_NEIGHBOUR = 0.8  # a less likely edge closes no triangle, or doubtful ones would vouch for each other
 _BLOCK = 10_000  # pairs at a time, each with a number for every law
 # These steer the iteration, and were chosen by trial.
 _MOST_ROUNDS = 20
@@ -34,6 +35,7 @@ class Posterior(NamedTuple):
 
     size: int
     keys: np.ndarray
+    closures: np.ndarray  # (N, N)
     laws: Laws
     evidence: Evidence
     groups: Groups
@@ -66,29 +68,39 @@ def find_posterior(regressions: Neighbourhoods) -> Posterior:
     priors = Priors(np.zeros((N, N)), np.full((N, N), _FIRST_PRECISION))
     fit, chances, proposal = None, np.zeros(len(a)), PRIOR
     halves = spin_balances(regressions)
-    balances = halves[a] + halves[b]
     for turn in range(_MOST_ROUNDS):
         fit = refit(regressions.spins, regressions.has_fields, support, _TOLERANCE, fit, priors)
         absences = 1 - chances if turn else 1.0 * ~(support | support.T)[a, b]
         evidence = pair_evidence(_without_overshoot(fit, absences), a, b)
         if turn:
             evidence = _calibrated(evidence, absences)
-        groups = group_pairs(evidence, balances)
+        closures = _closures(N, 1 - absences)
+        traits = np.column_stack([halves[a] + halves[b], closures[a, b]])
+        groups = group_pairs(evidence, traits)
         laws, proposal = infer_laws(groups, N, M, proposal)
-        belief = _belief(laws, groups, evidence, balances)
+        belief = _belief(laws, groups, evidence, traits)
         change, chances = np.abs(belief.chances - chances).sum(), belief.chances
         if change < _SETTLED * chances.sum():
             break
         priors, support = _matching_priors(fit, priors, support, belief)
-    return Posterior(N, keys, laws, evidence, groups, chances, float(belief.sizes.sum() / chances.sum()))
+    return Posterior(
+        N, keys, closures, laws, evidence, groups, chances, float(belief.sizes.sum() / chances.sum())
+    )
 
 
-def _belief(laws: Laws, groups: Groups, evidence: Evidence, balances: np.ndarray) -> Belief:
+def _closures(N: int, chances: np.ndarray) -> np.ndarray:
+    (a, b), is_likely = np.triu_indices(N, 1), chances > _NEIGHBOUR
+    upper = sparse.csr_array((chances[is_likely], (a[is_likely], b[is_likely])), (N, N), np.float32)
+    closures = np.log1p(((upper + upper.T) @ (upper + upper.T)).toarray())
+    return closures - closures[a, b].mean()
+
+
+def _belief(laws: Laws, groups: Groups, evidence: Evidence, traits: np.ndarray) -> Belief:
     """Each pair's. Its group stands in for it, unless its coupling is felt."""
-    belief = Belief(*(column[groups.of_pairs] for column in laws.belief(groups.evidence, groups.balances)))
+    belief = Belief(*(column[groups.of_pairs] for column in laws.belief(groups.evidence, groups.traits)))
     felt = np.flatnonzero(np.abs(belief.means) * np.sqrt(evidence.information) > _TOLERANCE)
     for part in np.array_split(felt, 1 + len(felt) // _BLOCK):
-        for column, exact in zip(belief, laws.belief(evidence.take(part), balances[part]), strict=True):
+        for column, exact in zip(belief, laws.belief(evidence.take(part), traits[part]), strict=True):
             column[part] = exact
     return belief
 

@@ -24,6 +24,7 @@ class Pruning(NamedTuple):
 
     laws: Laws
     keys: np.ndarray  # the laws are for the spins times these signs
+    closures: np.ndarray  # (N, N), as the whole table shows them
     cut: float
 
     def apply(
@@ -32,7 +33,9 @@ class Pruning(NamedTuple):
         N, balances = regressions.size, spin_balances(regressions)
         fit = refit(regressions.spins, regressions.has_fields, adjacency(N, a, b), ROUGH, start)
         evidence = pair_evidence(fit, a, b).flipped(self.keys[a] * self.keys[b])
-        chances = self.laws.shares @ self.laws.chances(evidence, balances[a] + balances[b])
+        chances = self.laws.shares @ self.laws.chances(
+            evidence, np.column_stack([balances[a] + balances[b], self.closures[a, b]])
+        )
         is_kept = stands_out(evidence, N * (N - 1) // 2) | (chances > self.cut)
         return a[is_kept], b[is_kept]
 
