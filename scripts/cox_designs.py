@@ -31,8 +31,10 @@ class Setting:
     strata: int = 1  # each has its own hazard, and its own means of the columns
     late: bool = False  # subjects enter late, by a time that follows one of the columns, if they live so long
     visits: int = 1  # at each, a fifth of the columns are measured again
+    switches: bool = False  # the treatment starts at a random visit, if the subject lives so long
     has_ids: bool = True  # whether the table says whose each visit is
     recurs: bool = False  # events recur, at a rate that has a factor of variance 0.5 for each subject
+    is_numbered: bool = False  # the first four recurrent events each have their own stratum
     cluster: int = 1  # its size. The noise in its rows' times has a correlation of 0.6
     shared: float = 0.5  # the share of the columns that are the same throughout a cluster
     weights: str | None = None  # "random", or "selected" for rows that are sampled by outcome and treatment
@@ -52,13 +54,16 @@ SETTINGS = [
     Setting("Start and stop rows", visits=4),
     Setting("Start and stop rows, no penalty", visits=4, eta=0),
     Setting("Start and stop rows, no identifier", visits=4, has_ids=False),
+    Setting("A treatment that starts later", visits=4, switches=True),
     Setting("Recurrent events", recurs=True, follow_up=2),
     Setting("Recurrent events, no penalty", recurs=True, follow_up=2, eta=0),
+    Setting("The same, in strata by number, few columns", recurs=True, is_numbered=True, p=12, effects=5),
     Setting("Clusters of 2", cluster=2),
     Setting("Clusters of 4", cluster=4, shared=0.25),
     Setting("Clusters of 4, no penalty", cluster=4, shared=0.25, eta=0),
     Setting("Clusters of 2 that share every column", cluster=2, shared=1),
     Setting("20 clusters of 20", cluster=20, shared=0.03),
+    Setting("40 clusters of 10 that share a fifth", cluster=10, shared=0.2),
     Setting("12 clusters of 50, few columns", n=600, p=8, effects=5, cluster=50, shared=0.3),
     Setting("Random weights", weights="random"),
     Setting("Random weights, no penalty", weights="random", eta=0),
@@ -87,7 +92,7 @@ def simulate(setting: Setting, rng: np.random.Generator) -> tuple[pd.DataFrame, 
     is_shared = (np.arange(p) < setting.shared * p) & (size > 1)
     X[:, is_shared] = X[clusters * size][:, is_shared]
     level = np.digitize(X[:, -1], [-0.4, 0.4])
-    X[:, 0], X[:, -2], X[:, -1] = 2.0 * (X[:, 0] > 0), level == 1, level == 2
+    X[:, 0], X[:, -2], X[:, -1] = 2.0 * (X[:, 0] > 0) * (not setting.switches), level == 1, level == 2
     X[:, 1:-2] += 0.5 * rng.normal(size=(setting.strata, p - 3))[strata] * (setting.strata > 1)
     truth = np.zeros(p)
     truth[[0, *(1 + rng.choice(p - 3, setting.effects - 1, replace=False))]] = rng.choice(
@@ -108,7 +113,7 @@ def simulate(setting: Setting, rng: np.random.Generator) -> tuple[pd.DataFrame, 
     censoring += entry
 
     pieces, start, is_followed = [], np.zeros(n), np.ones(n, bool)
-    proneness = rng.gamma(2, 0.5, n) if setting.recurs else 1
+    proneness = rng.gamma(2, 0.5, n) if setting.recurs and not setting.is_numbered else 1
     for visit in itertools.count():
         if not is_followed.any():
             break
@@ -116,6 +121,7 @@ def simulate(setting: Setting, rng: np.random.Generator) -> tuple[pd.DataFrame, 
         following = start + rng.uniform(0.1, 0.5, n) if visit < setting.visits - 1 else np.inf
         failure = start + noise / hazard
         stop = np.minimum(np.minimum(failure, censoring), following)
+        strata = np.full(n, min(visit, 3)) if setting.is_numbered else strata
         design = {
             "start": np.maximum(start, entry),
             "stop": stop,
@@ -130,6 +136,8 @@ def simulate(setting: Setting, rng: np.random.Generator) -> tuple[pd.DataFrame, 
             continue
         noise, is_followed, start = noise - hazard * (stop - start), is_followed & (stop == following), stop
         X[:, 1 : 1 + p // 5] = 0.7 * X[:, 1 : 1 + p // 5] + np.sqrt(0.51) * rng.normal(size=(n, p // 5))
+        if setting.switches:
+            X[rng.random(n) < 0.4, 0] = 2
     table = pd.concat(pieces, ignore_index=True)
 
     table["weight"] = rng.lognormal(0, 0.6, len(table))
@@ -140,7 +148,7 @@ def simulate(setting: Setting, rng: np.random.Generator) -> tuple[pd.DataFrame, 
     if setting.resolution:
         table = table.assign(stop=np.ceil(table.stop / setting.resolution) * setting.resolution)
     roles = {
-        "strata": ("centre", setting.strata > 1),
+        "strata": ("centre", setting.strata > 1 or setting.is_numbered),
         "entry": ("start", setting.late or setting.visits > 1 or setting.recurs),
         "cluster": ("family", size > 1 or setting.recurs),
         "weights": ("weight", setting.weights),

@@ -32,6 +32,13 @@ def _add_arguments(parser: ArgumentParser) -> None:
         metavar="VALUE",
         help="the value of the response that is an event, against all others",
     )
+    add(
+        "--unchecked",
+        metavar="A,B",
+        action="append",
+        default=[],
+        help="columns that only seem to show repeated subjects",
+    )
     add_regression_arguments(parser, "new rows whose response to predict")
 
 
@@ -41,7 +48,9 @@ def _run(arguments: Namespace, values: Values) -> int:
     from symrep.inference.glm.fit import fit_glm
 
     fit = fit_glm(
-        arguments.file, arguments.response, **settings(arguments, values, fit_glm, ("loss", "event_value"))
+        arguments.file,
+        arguments.response,
+        **settings(arguments, values, fit_glm, ("loss", "event_value", "unchecked")),
     )
     return report(fit, arguments, files, fit.predict, "Predictions")
 

@@ -14,6 +14,8 @@ class Grouping(NamedTuple):
     clusters: np.ndarray | None = None  # the rows of a cluster may depend on each other
     weights: np.ndarray | None = None  # of sampling, with a mean of 1
     subjects: np.ndarray | None = None  # within clusters: rows that follow one subject, and are much alike
+    shares: np.ndarray | None = None  # of its subject's time at risk
+    firsts: np.ndarray | None = None  # the position of its subject's first row
 
     @property
     def levels(self) -> int:
@@ -31,6 +33,25 @@ class Grouping(NamedTuple):
     def subject_sums(self, values: np.ndarray) -> np.ndarray:
         """For each row, the sum over its subject's rows."""
         return values if self.subjects is None else np.bincount(self.subjects, values)[self.subjects]
+
+    @property
+    def crosses_strata(self) -> bool:
+        """Whether some subjects move on to another stratum, as when strata number their events."""
+        return (
+            self.strata is not None
+            and self.firsts is not None
+            and (self.strata[self.firsts] != self.strata).any()
+        )
+
+    def at_entry(self) -> "Grouping":
+        """With each subject kept in its first stratum, since later ones may depend on the outcome."""
+        if self.strata is None or not self.crosses_strata:
+            return self
+        return self._replace(strata=np.unique(self.strata[self.firsts], return_inverse=True)[1])
+
+    def parts(self, rows: int) -> np.ndarray:
+        """How much of its subject each row stands for."""
+        return np.ones(rows) if self.shares is None else self.shares
 
     @property
     def clusters_hold_strata(self) -> bool:

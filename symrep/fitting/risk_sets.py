@@ -108,6 +108,11 @@ def sum_over_sets(sets: RiskSets, values: np.ndarray) -> np.ndarray:
     return sum_before_last(sets, values) + values[sets.last] * (sets.last >= 0)
 
 
+def crude_hazards(sets: RiskSets) -> np.ndarray:
+    """Nelson and Aalen's, for each set."""
+    return sets.death_weights / sum_at_risk(sets, sets.weights, sets.weights)
+
+
 def relative_risk(sets: RiskSets, y: np.ndarray) -> np.ndarray:
     """w exp(y), on a scale and within a range at which its sums are resolved."""
     farthest = widest_predictor(sets)

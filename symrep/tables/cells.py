@@ -92,7 +92,8 @@ def _labelled(texts: list[str], codes: np.ndarray, *, keep_order: bool = False) 
     if keep_order:
         order = [key for key in dict.fromkeys(keys) if key in commonest]
     else:
-        order = sorted(commonest, key=lambda key: (key not in NEGATIVE, key.casefold(), key))
+        negative = NEGATIVE if "t" in commonest else NEGATIVE - {"f"}  # or F is a grade, or a sex
+        order = sorted(commonest, key=lambda key: (key not in negative, key.casefold(), key))
     position = {key: k for k, key in enumerate(order)}
     values = _by_row([position.get(key, np.nan) for key in keys], codes)
     return Column(values, tuple(commonest[key] for key in order))

@@ -112,6 +112,8 @@ def _identifies(name: str, values: np.ndarray, *, is_text: bool, is_faulty: bool
     distinct, count = np.unique(values), len(values)
     if len(distinct) <= 2 or (distinct > np.floor(distinct)).any():
         return False
+    if name.casefold() == "pid" and len(distinct) <= min(12, count / 10):  # a party, or a diagnosis
+        return False
     if _ID_NAME.fullmatch(name) or (len(distinct) == count and _SERIAL_NAME.fullmatch(name)):
         return True
     if is_faulty:

@@ -15,10 +15,11 @@ from symrep.inference.covariates import standardise
 from symrep.inference.cox.outcome import Survival
 from symrep.inference.cox.proportional import proportional_p_values
 from symrep.inference.cox.result import RIDGE, Baseline, CoxFit, Objective, Predictor
-from symrep.inference.cox.sampling import check_entry, check_gaps, check_subjects
+from symrep.inference.cox.sampling import check_entry, check_gaps
 from symrep.inference.cox.study import Study, copies_of_rows, read_study
 from symrep.inference.penalised import fit_and_infer
 from symrep.inference.penalty import read_penalty
+from symrep.inference.repeats import check_subjects
 from symrep.inference.report import Ratio, check_adjustment, joint_tests, tabulate
 from symrep.inference.roles import read_roles
 from symrep.tables.files import check_size

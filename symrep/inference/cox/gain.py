@@ -31,11 +31,15 @@ def cox_gain(sets: RiskSets, grouping: Grouping, cavity: Cavity) -> Gain:
 
 def events_recur(sets: RiskSets, grouping: Grouping) -> bool:
     """Whether most events leave their subject at risk."""
-    if grouping.subjects is None:
-        return False
-    ends = np.full(grouping.subjects.max() + 1, -1)
-    np.maximum.at(ends, grouping.subjects, sets.last)
-    return bool(np.mean((sets.last < ends[grouping.subjects])[sets.event]) > 0.5)
+    return grouping.subjects is not None and bool(np.mean(is_final(sets, grouping)[sets.event]) < 0.5)
+
+
+def is_final(sets: RiskSets, grouping: Grouping) -> np.ndarray:
+    """Whether a row's subject is at risk at no later event."""
+    assert grouping.subjects is not None
+    exits, ends = np.append(sets.times, -np.inf)[sets.last], np.full(grouping.subjects.max() + 1, -np.inf)
+    np.maximum.at(ends, grouping.subjects, exits)
+    return exits == ends[grouping.subjects]
 
 
 def recurrent_gain(sets: RiskSets, grouping: Grouping, cavity: Cavity) -> Gain:

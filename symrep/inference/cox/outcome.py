@@ -12,12 +12,15 @@ from symrep.fitting.leave_out import LocalFit, left_out_predictor
 from symrep.fitting.partial_likelihood import PartialLikelihood
 from symrep.fitting.risk_sets import (
     TINY,
+    column_sums_at_risk,
+    crude_hazards,
     events_lead,
     hazard_leverage,
     mean_leverage,
     relative_risk,
     set_mean_terms,
     sum_at_risk,
+    sum_over_sets,
 )
 from symrep.fitting.rounded_likelihood import RoundedLikelihood
 from symrep.fitting.separable import FormulaSum
@@ -102,7 +105,20 @@ class Survival(Outcome):
         rounded.likelihood = RoundedLikelihood(self.sets)
         return rounded
 
-    def why_no_gain(self) -> str:
+    def drift(self, X: np.ndarray) -> np.ndarray | None:
+        """The mean change since entry of those at risk, as when ever more of them have had a transplant."""
+        sets, firsts = self.sets, self.grouping.firsts
+        if firsts is None or not len(changing := np.flatnonzero((X[firsts] != X).any(axis=0))):
+            return None
+        changes, hazards = np.ascontiguousarray((X - X[firsts])[:, changing]), crude_hazards(sets)
+        steps = column_sums_at_risk(sets, sets.weights, changes).T * (hazards**2 / sets.death_weights)
+        drift, exposure = np.zeros_like(X), np.maximum(sum_over_sets(sets, hazards), TINY)
+        drift[:, changing] = np.transpose([sum_over_sets(sets, column) / exposure for column in steps])
+        return drift
+
+    def why_no_gain(self, is_classical: bool) -> str:
+        if not is_classical and self.grouping.crosses_strata and events_recur(self.sets, self.grouping):
+            return "recurrent events that move through strata need ten events to a column to scale the coefficients"
         if self.sets.deaths.max() > max(self.events * 2 / 3, FEWEST_EVENTS):
             return (
                 "over two thirds of the events share one time, which is too coarse to scale the coefficients"

@@ -12,12 +12,14 @@ from scipy import special
 from symrep.fitting.frailty import FrailtyFit
 from symrep.fitting.grouping import Grouping
 from symrep.fitting.risk_sets import RiskSets, set_mean_terms, sum_at_risk, sum_before_last, sum_over_sets
-from symrep.inference.cox.gain import events_recur
+from symrep.inference.cox.gain import events_recur, is_final
 from symrep.inference.debiasing.design import Design
+from symrep.inference.debiasing.profiles import is_classical
 from symrep.inference.debiasing.sandwich import Levels, sandwich
 from symrep.inference.debiasing.theta import Debiased
 
 _SCALINGS = 30  # of the risks and the hazards in turn
+_MOST_FINAL = 0.05  # the share of the events that may end their subject's follow-up
 
 
 def proportional_p_values(design: Design, estimate: Debiased, sets: RiskSets) -> np.ndarray:
@@ -28,7 +30,9 @@ def proportional_p_values(design: Design, estimate: Debiased, sets: RiskSets) ->
     deaths = np.bincount(ranks, sets.death_weights)
     g = ((np.cumsum(deaths) - deaths / 2) / deaths.sum())[ranks]
     model, weights, recurs = estimate.gain.true_model, sets.weights, events_recur(sets, design.grouping)
-    if recurs:
+    if conditions := recurs and not is_classical(design, estimate.outcome):
+        if _events_end_exposure(sets, design.grouping):
+            return np.full(design.X.shape[1], np.nan)
         model = _given_counts(sets, design.grouping, model)
     plain = model.residual
 
@@ -38,9 +42,9 @@ def proportional_p_values(design: Design, estimate: Debiased, sets: RiskSets) ->
         return model.risk * sum_before_last(sets, g * model.hazards) + g[sets.last] * last_part
 
     summed = weights * design.grouping.subject_sums(plain)
-    g -= 0.5 if recurs else timed(g) @ summed / (plain @ summed)
+    g -= 0.5 if conditions else timed(g) @ summed / (plain @ summed)
     residual, Z = weights * timed(g), design.X @ design.precision
-    # Given the counts, the residuals hold nothing that the columns could explain.
+    # The residuals of recurrent events are too unequal to be regressed on the columns.
     scores, taken = residual @ Z, weights[:, None] * Z * (not recurs)
     level_terms = set_mean_terms(sets, weights * model.risk, g * model.hazards, residual, Z)
     levels = Levels(level_terms, estimate.outcome.level_leverage(np.log(model.risk)))
@@ -48,6 +52,11 @@ def proportional_p_values(design: Design, estimate: Debiased, sets: RiskSets) ->
     measured = sandwich(design, Z, residual - taken @ (residual @ design.X), levels, taken, expected)
     with np.errstate(divide="ignore", invalid="ignore"):
         return 2 * special.stdtr(measured.df, -np.abs(scores) / np.sqrt(measured.variance))
+
+
+def _events_end_exposure(sets: RiskSets, grouping: Grouping) -> bool:
+    """Whether events often move a subject to another stratum, or end its follow-up. Counts then tell of timing."""
+    return grouping.crosses_strata or np.mean(is_final(sets, grouping)[sets.event]) > _MOST_FINAL
 
 
 def _given_counts(sets: RiskSets, grouping: Grouping, model: FrailtyFit) -> FrailtyFit:

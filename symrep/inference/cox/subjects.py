@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse, spatial
 
 from symrep.fitting.grouping import correlation_within
+from symrep.fitting.risk_sets import crude_hazards, risk_sets, sum_over_sets
 from symrep.inference.cox.study import Study
 
 _COMPARED = 24  # columns by which a row's predecessor is sought
@@ -36,8 +37,22 @@ def with_subjects(study: Study, named: np.ndarray | None, X: np.ndarray) -> Stud
         words = f"{subjects.max() + 1} subjects, whose rows follow each other, with robust errors"
         grouping, summary = grouping._replace(clusters=subjects), summary | {"clusters": words}
     if follow_each_other(study, subjects) and correlation_within(X, subjects).mean() > _SHARED:
-        grouping = grouping._replace(subjects=subjects)
+        grouping = grouping._replace(
+            subjects=subjects, shares=_shares(study, subjects), firsts=_firsts(study, subjects)
+        )
     return study._replace(grouping=grouping, summary=summary)
+
+
+def _shares(study: Study, subjects: np.ndarray) -> np.ndarray:
+    """Of each subject's cumulative hazard. A subject who is never at risk is split evenly."""
+    sets = risk_sets(study.time, study.event, study.entry, study.grouping.strata, None)
+    exposure = sum_over_sets(sets, crude_hazards(sets)) + 1e-9
+    return exposure / np.bincount(subjects, exposure)[subjects]
+
+
+def _firsts(study: Study, subjects: np.ndarray) -> np.ndarray:
+    order = np.argsort(study.time)
+    return order[np.unique(subjects[order], return_index=True)[1]][subjects]
 
 
 def _chained_subjects(study: Study, X: np.ndarray) -> np.ndarray | None:

@@ -16,6 +16,7 @@ _MOST_INFLATION_ROUNDED, _MOST_INFLATION = 30.0, 1e9
 
 class Design(NamedTuple):
     X: np.ndarray  # centred within each stratum
+    steady: np.ndarray  # X less its drift with time, for regressions of one column on the others
     grouping: Grouping
     weights: (
         np.ndarray
@@ -24,7 +25,9 @@ class Design(NamedTuple):
     variance: np.ndarray  # this and the next two have an entry for each column
     skewness: np.ndarray
     kurtosis: np.ndarray
-    precision: np.ndarray  # the inverse of X' weights X, or of N times the covariance if that is known
+    precision: (
+        np.ndarray
+    )  # the inverse of steady' weights steady, or of N times the covariance if that is known
     rank: int
     collinear: np.ndarray  # whether each column is
     rounded: np.ndarray  # X, in single precision if that is worth it and still gives errors to five digits
@@ -39,13 +42,17 @@ class Design(NamedTuple):
         return self.free_rows - self.rank - 1
 
 
-def describe(X: np.ndarray, grouping: Grouping, covariance: np.ndarray | None) -> Design:
+def describe(
+    X: np.ndarray, grouping: Grouping, covariance: np.ndarray | None, drift: np.ndarray | None
+) -> Design:
     """From columns that are centred as a whole."""
     (n, p), is_weighted = X.shape, grouping.weights is not None or grouping.subjects is not None
-    weights = (1 if grouping.weights is None else grouping.weights) / grouping.subject_sums(np.ones(n))
-    X = grouping.centred(X, weights) if is_weighted or grouping.strata is not None else X
+    weights = (1 if grouping.weights is None else grouping.weights) * grouping.parts(n)
+    centred = functools.partial(grouping.at_entry().centred, weights=weights)
+    X = centred(X) if is_weighted or grouping.strata is not None else X
+    steady = X if drift is None else centred(X - drift)
     variance, skewness, kurtosis = _moments(X)
-    design = functools.partial(Design, X, grouping, weights, covariance, variance, skewness, kurtosis)
+    design = functools.partial(Design, X, steady, grouping, weights, covariance, variance, skewness, kurtosis)
 
     def gram_of(rows: np.ndarray) -> np.ndarray:
         if covariance is not None:
@@ -53,11 +60,11 @@ def describe(X: np.ndarray, grouping: Grouping, covariance: np.ndarray | None) -
         rows = rows * np.sqrt(weights, dtype=rows.dtype)[:, None] if is_weighted else rows
         return add_squares(np.zeros((p, p), rows.dtype), rows)
 
-    if covariance is None and n * p**2 > _LARGE:
+    if covariance is None and drift is None and n * p**2 > _LARGE:
         rounded = X.astype(np.float32)
         if (precision := _inverse(gram_of(rounded), _MOST_INFLATION_ROUNDED)) is not None:
             return design(precision, p, np.zeros(p, bool), rounded)
-    gram = mirrored(gram_of(X))
+    gram = mirrored(gram_of(steady))
     if (precision := _inverse(gram.copy(), _MOST_INFLATION)) is not None:
         return design(precision, p, np.zeros(p, bool), X)
     basis, collinear = independent_columns(gram)

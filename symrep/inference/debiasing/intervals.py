@@ -11,7 +11,7 @@ from symrep.errors import UnsolvedError
 from symrep.inference.debiasing.design import Design, describe
 from symrep.inference.debiasing.joint import joint_p_values
 from symrep.inference.debiasing.outcome import Outcome
-from symrep.inference.debiasing.profiles import non_normal_columns, profiles
+from symrep.inference.debiasing.profiles import is_classical, non_normal_columns, profiles
 from symrep.inference.debiasing.refits import debias_best_fit
 from symrep.inference.debiasing.theta import Debiased, theory_df
 from symrep.tables.table import listed
@@ -56,7 +56,7 @@ def intervals(
     blank = np.full(len(b), np.nan)
     try:
         _check_size(len(X), len(b), outcome, covariance)
-        design = describe(X, outcome.grouping, covariance)
+        design = describe(X, outcome.grouping, covariance, outcome.drift(X))
         estimate = debias_fit(design, outcome, ridge, b, is_ridge)
     except UnsolvedError as cause:
         return no_intervals(len(b), len(factors), str(cause))
@@ -83,7 +83,9 @@ def intervals(
         for cause, columns in causes.items()
         if columns.any()
     ]
-    if reason := outcome.why_no_gain() or _why_gain_is_unusable(theory_df(design), gain, gain_se):
+    if reason := outcome.why_no_gain(is_classical(design, outcome)) or _why_gain_is_unusable(
+        theory_df(design), gain, gain_se
+    ):
         notes.append(f"No de-biased coefficients or intervals: {reason}. The p-values are valid.")
         return Intervals(blank, blank, blank, blank, p_value, joint_p, tuple(notes), source)
 

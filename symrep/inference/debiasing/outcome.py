@@ -95,7 +95,11 @@ class Outcome(abc.ABC):
         """The positions of the columns on whose coefficients the likelihood does not depend."""
         return np.empty(0, int)
 
-    def why_no_gain(self) -> str:
+    def drift(self, X: np.ndarray) -> np.ndarray | None:
+        """The part of the columns that only tells the time, and so the outcome. The likelihood ignores it."""
+        return None
+
+    def why_no_gain(self, is_classical: bool) -> str:
         """A reason why these outcomes cannot scale the coefficients, if there is one."""
         return ""
 

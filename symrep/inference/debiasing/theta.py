@@ -22,7 +22,7 @@ import numpy as np
 from symrep.errors import UnsolvedError
 from symrep.fitting.likelihood import Likelihood
 from symrep.fitting.matrices import inverse_factor, routine
-from symrep.inference.debiasing.clusters import rows_alone
+from symrep.inference.debiasing.clusters import cluster_excess, rows_alone
 from symrep.inference.debiasing.design import Design
 from symrep.inference.debiasing.outcome import Cavity, Gain, Outcome
 from symrep.inference.debiasing.sandwich import Levels, Sandwich, sandwich
@@ -64,6 +64,7 @@ class _Step(NamedTuple):
     overlap: float  # its covariance with h
     h_variance: float
     ratio: tuple[float, float] = (1.0, 0.0)  # of theta's gain to that of these rows, with its standard error
+    excess_se: float = 0.0  # what the noise that a cluster shares adds to the error of `explained`
 
 
 def debias(design: Design, outcome: Outcome, ridge: np.ndarray, b: np.ndarray) -> Debiased:
@@ -166,8 +167,8 @@ def _by_sandwich(
     # others. In both, the other coefficients adjust.
     reaction = (1 - np.diag(ARP) / own) / np.diag(A)
     Z = X @ (ARP / own + A * reaction)
-    taken = curvature[:, None] * (centred @ A) + weights[:, None] * (X @ ARP.T)
-    e = r + weights * (X @ shrinkage)
+    taken = curvature[:, None] * (centred @ A) + weights[:, None] * (design.steady @ ARP.T)
+    e = r + weights * (design.steady @ shrinkage)
     levels = Levels(fit.outcome.level_terms(y, r, Z), fit.outcome.level_leverage(y))
     measured = sandwich(design, Z, e, levels, taken, curvature)
 
@@ -181,16 +182,19 @@ def _by_sandwich(
         theta=theta, se=se, df=measured.df, dispersion=variance / information, sandwich=measured
     )
 
-    h, u2, ratio = grouping.centred(y + fit.u2 * r, weights), fit.u2, (1.0, 0.0)
+    h, u2, ratio = grouping.at_entry().centred(y + fit.u2 * r, weights), fit.u2, (1.0, 0.0)
     overlap = h @ (weights * h - r / response) / n
     if grouping.subjects is not None or not (grouping.clusters is None or grouping.clusters_hold_strata):
         h, r, u2, response, overlap, ratio = rows_alone(
             design, fit.outcome, y, centred @ fit.whitener.T, length
         )
-    signal, h_variance = X @ (fit.b + length * shrinkage), weights @ h**2 / n
+    signal, h_variance = design.steady @ (fit.b + length * shrinkage), weights @ h**2 / n
     noise /= ratio[0] ** 2
+    excess, excess_se = cluster_excess(design, e)
+    excess_se *= noise * design.rank / n
+    noise *= 1 + excess
     explained = weights @ (signal / ratio[0]) ** 2 / n - noise * design.rank / n
-    return fit, _Step(h, r, u2, response, length, noise, explained, overlap, h_variance, ratio)
+    return fit, _Step(h, r, u2, response, length, noise, explained, overlap, h_variance, ratio, excess_se)
 
 
 def _whitener(design: Design, likelihood: Likelihood, terms: Any, ridge: np.ndarray) -> np.ndarray:
@@ -213,6 +217,7 @@ def _cavity(design: Design, step: _Step) -> Cavity:
     unexplained = max(step.explained - overlap**2 / step.h_variance, 0.0) if step.h_variance else 0.0
     residual_df = design.spare_rows if design.covariance is None else n
     unexplained_se = np.sqrt(2 * noise**2 * design.rank / (n * residual_df) + 4 * noise * unexplained / n)
+    unexplained_se = np.hypot(unexplained_se, step.excess_se)
     scale = np.sqrt(design.weights @ h**2 / n) or 1.0
     return Cavity(
         h / scale,

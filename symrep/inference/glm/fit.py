@@ -23,6 +23,7 @@ from symrep.inference.glm.scaling import HUBER_DELTA, Scaled, scaled
 from symrep.inference.glm.unscaled import UnscaledOutcome
 from symrep.inference.penalised import Penalised, fit_and_infer
 from symrep.inference.penalty import read_penalty
+from symrep.inference.repeats import check_subjects
 from symrep.inference.report import Ratio, check_adjustment, joint_tests, tabulate
 from symrep.inference.roles import read_roles
 from symrep.models.glm.choices import LOSS_PARAMETERS
@@ -53,6 +54,7 @@ def fit_glm(
     missing: Words | None = None,
     drop_missing: bool = False,
     sheet: str | None = None,
+    unchecked: Names = (),
     **parameters: Any,
 ) -> GlmFit:
     """Fit a convex loss with a penalty and an intercept, with de-biased coefficients, intervals and p-values.
@@ -82,6 +84,7 @@ def fit_glm(
         missing: the words that mark a gap, in place of NA and the like; "" for empty cells alone.
         drop_missing: leave out the rows that have a gap.
         sheet: the sheet of a workbook.
+        unchecked: columns that only seem to show repeated subjects.
         parameters: values for the parameters of the loss and the penalty, such as delta or level.
     """
     check_adjustment(adjust)
@@ -104,6 +107,9 @@ def fit_glm(
         raise InputError(" ".join(["there is no column to fit besides the response.", *table.notes]))
     if len(table.rows) < _FEWEST_ROWS:
         raise InputError(f"a fit needs at least {_FEWEST_ROWS} rows, not {len(table.rows)}")
+    kept = np.flatnonzero(~np.isnan(roles["y"].values[:, 0]) & ~np.isnan(choice.table.values).any(axis=1))
+    unchecked = {*whole.find_all(unchecked), *role_names.values()}
+    repeat_notes = check_subjects(whole, kept, table, choice.named, unchecked, X)
     response, origins = read_response(responses, event_value), {}
     if loss is None:
         loss, reason = default_loss(response)
@@ -149,7 +155,7 @@ def fit_glm(
         loss_parameters=dict(rows.values),
         errors=inference.errors if inferred.source else "",
         adjust=adjust,
-        notes=(*table.notes, *covariates.notes, *fit.notes),
+        notes=(*table.notes, *repeat_notes, *covariates.notes, *fit.notes),
         missing=(*inferred.missing, *intercept.missing),
         _chosen=fit.chosen,
         _origins=origins,

@@ -115,7 +115,7 @@ def _variance_along_signal(
         return 0.0
     typical = gain.correction * (r @ r) / (len(r) * cavity.response * gain.value) ** 2  # in any one direction
     true, fitted = (
-        weighted_mean((h - weighted_mean(h, weights)) ** 2, weights)
+        float(weighted_mean((h - weighted_mean(h, weights)) ** 2, weights))
         for weights in (information, curvature / (1 + cavity.u2 * curvature))
     )
     # These are the spreads along h, which holds this share of the true predictor's variance.

@@ -117,7 +117,7 @@ class LossOutcome(Outcome):
             return gain._replace(correction=max(gain.correction, expected / squares))
         return gain
 
-    def why_no_gain(self) -> str:
+    def why_no_gain(self, is_classical: bool) -> str:
         if self.link or self.is_location:
             return ""
         return (

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
 
 from symrep import InputError, fit_cox
 
@@ -200,3 +201,33 @@ def test_coverage_with_many_columns(design):
 def test_a_design_that_cannot_be_fitted_is_refused(make_study, role, change, message):
     with pytest.raises(InputError, match=message):
         fit(change(make_study()), [role])
+
+
+def test_a_treatment_that_starts_later_is_not_blamed_for_long_survival():
+    rng, n, statistics = np.random.default_rng(0), 300, []
+    for _ in range(25):
+        X, time, start = rng.normal(size=(n, 90)), *rng.exponential(size=(2, n))
+        treated = np.flatnonzero(start < time)
+        subject, is_treated = np.append(np.arange(n), treated), np.repeat([0, 1], [n, len(treated)])
+        entry, stop = is_treated * start[subject], np.append(np.minimum(time, start), time[treated])
+        fit = fit_cox(
+            np.column_stack([is_treated, X[subject]]), stop, stop == time[subject], 1.0, entry=entry
+        )
+        statistics.append(fit.coefficients.debiased[0] / fit.coefficients.se[0])
+    assert abs(np.nanmean(statistics)) < 0.5
+
+
+def test_noise_that_clusters_share_does_not_pass_for_signal():
+    rng, cluster, truth, slopes = (
+        np.random.default_rng(0),
+        np.arange(400) // 20,
+        np.repeat([0.3, 0], [10, 90]),
+        [],
+    )
+    for _ in range(40):
+        X = rng.normal(size=(400, 100))
+        X[:, ::2] = 0.6 * X[:, ::2] + 0.8 * rng.normal(size=(20, 50))[cluster]
+        noise = -stats.norm.logcdf(0.6 * rng.normal(size=20)[cluster] + 0.8 * rng.normal(size=400))
+        fit = fit_cox(X, noise * np.exp(-X @ truth), np.ones(400), 0.5, cluster=cluster)
+        slopes.append(fit.coefficients.debiased.to_numpy() @ truth / (truth @ truth))
+    assert np.nanmedian(slopes) == pytest.approx(1, abs=0.08)

@@ -143,6 +143,16 @@ def test_any_two_values_are_the_same_response(labels):
     pd.testing.assert_frame_equal(fit.coefficients, fit_glm(X, y, lam=1).coefficients)
 
 
+def test_repeated_subjects_are_refused_but_a_party_is_fitted():
+    X, y = table("square", 240)
+    frame = pd.DataFrame(X, columns=list("abcd")).assign(PID=np.arange(240) % 7, grade=list("FEDCBA") * 40)
+    assert {"PID", "grade=F"} < set(fit_glm(frame, y).coefficients.name)
+    frame["patient_id"] = np.arange(240) // 4
+    with pytest.raises(InputError, match=r"'patient_id' repeats.* Keep one row"):
+        fit_glm(frame, y)
+    assert fit_glm(frame, y, unchecked="patient_id").n == 240
+
+
 def test_the_hinge_has_p_values_alone_and_says_why():
     fit = fit_glm(*table("hinge", 300, 20), "hinge")
     assert fit.coefficients.lower.isna().all() and fit.coefficients.p[0] < 0.01
