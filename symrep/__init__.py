@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from symrep.study.replicated.model import Replicated
     from symrep.symbolic.derived_laws import Label, Laplace, Mixture, Normal, Student, Transformed, Uniform
     from symrep.symbolic.laws import Binomial, Density, Finite, Gaussian, Law, Poisson, Table
+    from symrep.symbolic.matrix_unknowns import positive_definite, symmetric, vector
     from symrep.symbolic.nodes import Argmin, Average, LogIntegral, Minimum, Root
     from symrep.symbolic.replica import BorderedMatrix, ReplicaMatrix
     from symrep.symbolic.replica_limits import (
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
         zero_temperature,
     )
     from symrep.symbolic.system import System
+    from symrep.symbolic.vectors import MultivariateNormal
 
 __all__ = [
     "GLM",
@@ -61,6 +63,7 @@ __all__ = [
     "Minimum",
     "Mixture",
     "Model",
+    "MultivariateNormal",
     "Normal",
     "Option",
     "Parameter",
@@ -80,10 +83,13 @@ __all__ = [
     "fit_cox",
     "fit_glm",
     "fit_ising",
+    "positive_definite",
     "replica_limit",
     "replicated_average",
     "replicated_integral",
     "replicated_sum",
+    "symmetric",
+    "vector",
     "zero_temperature",
 ]
 
@@ -102,6 +108,8 @@ _HOMES = {
     "study.options": ("FormulaOption", "Option"),
     "study.replicated.model": ("Replicated",),
     "symbolic.system": ("System",),
+    "symbolic.vectors": ("MultivariateNormal",),
+    "symbolic.matrix_unknowns": ("positive_definite", "symmetric", "vector"),
     "parameters": ("Parameter",),
     "symbolic.derived_laws": ("Label", "Laplace", "Mixture", "Normal", "Student", "Transformed", "Uniform"),
     "symbolic.laws": ("Binomial", "Density", "Finite", "Gaussian", "Law", "Poisson", "Table"),

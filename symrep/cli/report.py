@@ -108,11 +108,22 @@ def _listing(model: Model, rows: list[Record], varied: list[str], shown: list[st
     ]
     if len(rows) > 1:
         return output.as_table(cells)
-    lines = [(name, output.shown(cell)) for name, cell in cells[0].items() if cell is not None]
+    lines = _with_matrices(model, {name: output.shown(x) for name, x in cells[0].items() if x is not None})
     first, second = (max((len(line[part]) for line in lines), default=0) for part in (0, 1))
     return "\n".join(
         f"{name:<{first}}  {x:<{second}}  {model.results.get(name, '')}".rstrip() for name, x in lines
     )
+
+
+def _with_matrices(model: Model, cells: dict[str, str]) -> list[tuple[str, str]]:
+    """The lines of a single point. The rows of each matrix come first, in place of its entries."""
+    lines, shown = [], set()
+    for name, entries in model.matrices.items():
+        if (own := {entry for row in entries for entry in row}) <= cells.keys():
+            width, shown = max(len(cells[entry]) for entry in own), shown | own
+            rows = ["  ".join(cells[entry].rjust(width) for entry in row) for row in entries]
+            lines += [(name * (k == 0), f"[{row}]") for k, row in enumerate(rows)]
+    return lines + [line for line in cells.items() if line[0] not in shown]
 
 
 def _cell(row: Record, name: str, suffix: str = "") -> float | str | None:

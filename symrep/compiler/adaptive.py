@@ -34,7 +34,7 @@ from symrep.symbolic.exponents import (
 from symrep.symbolic.features import Least, features, landmarks
 from symrep.symbolic.functions import Expm1, Log1p, OnFixedRules, branched
 from symrep.symbolic.kinks import is_zero, polynomial_degree
-from symrep.symbolic.laws import Binomial, Density, Gaussian, Law, Normaliser, Poisson
+from symrep.symbolic.laws import Binomial, Coordinate, Density, Gaussian, Law, Normaliser, Poisson
 from symrep.symbolic.nodes import Average, Binder, substitute
 from symrep.symbolic.system import prepared
 
@@ -99,6 +99,8 @@ class AdaptiveScope(Scope):
                 return mantissa / mass, exponent - scale
             case Binomial() | Poisson():
                 return self._over_counts(body, variable, law)
+            case Coordinate():
+                return self._over_coordinate(body, variable, law), ZERO
         rule, point, weight = self._listed(body, variable, law)
         inside = self.binding(variable, point)
         if not is_exponential(body):

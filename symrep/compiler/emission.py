@@ -13,11 +13,22 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 
+from symrep.compiler import graph
 from symrep.compiler.graph import ADAPTIVE_RULES, Monitor, Node, walk
-from symrep.numeric.layout import CUTS, EXPONENT, MANTISSA, PANEL_ROWS, ROOT_ROWS, ROW, RULE_ROWS, SPENT
+from symrep.numeric.layout import (
+    CUTS,
+    EXPONENT,
+    JOINT_HEADER,
+    MANTISSA,
+    PANEL_ROWS,
+    ROOT_ROWS,
+    ROW,
+    RULE_ROWS,
+    SPENT,
+)
 
 _LONGEST_INLINED = 60
-_REFINABLE_RULES = ("gaussian", "focused", "split_gaussian", "interval", "poisson")
+_REFINABLE_RULES = ("gaussian", "ball", "focused", "split_gaussian", "interval", "poisson")
 # All adaptive averages share one level of refinement.
 _ADAPTIVE_AXIS = "adaptive averages"
 _VECTORISED_RULES = ("gaussian", "focused", "split_gaussian")
@@ -35,6 +46,7 @@ class _Block:
     lines: list[str] = field(default_factory=list)
     names: dict[Node, str] = field(default_factory=dict)
     exponents: dict[Node, str] = field(default_factory=dict)  # where each integral's is
+    searches: dict[Node, int] = field(default_factory=dict)  # where each joint search has its iterate
 
 
 class Emitter:
@@ -128,6 +140,10 @@ class Emitter:
                 return self._assign(self._stack[-1], node, self._stack[-1].exponents[node.args[0]])
             case "newton":
                 return self._newton(node)
+            case "joint":
+                return self._joint(node)
+            case "part":
+                return self._part(node)
         operands = [self._text(argument) for argument in node.args]
         match node.op, node.detail:
             case "neg", _:
@@ -182,7 +198,7 @@ class Emitter:
         kind, extra, _, _ = rule.detail
         count = self._text(rule)
         if kind == "table":
-            return f"settings[int(settings[{self._table(extra)}]) + {f'{count} + ' * entry.detail}{index}]"
+            return f"settings[int(settings[{self._table(extra)}]) + {_columns(entry.detail, count)}{index}]"
         return f"work[{self._rule_offsets.get(count, 0) + entry.detail * ROW} + {index}]"
 
     def _open(self, binder: Node, wanted: Sequence[Node]) -> _Block:
@@ -325,7 +341,7 @@ class Emitter:
         trial, value, slope, *start = root.args
         at, home = str(self._reserve(ROOT_ROWS)), self._stack[-1]
         rule = home.binder
-        inner = (node for node in walk(root.args) if node.op in ("sum", "integral", "newton"))
+        inner = (node for node in walk(root.args) if node.op in ("sum", "integral", "newton", "joint"))
         if (
             rule is None
             or rule.op != "rule"
@@ -359,9 +375,41 @@ class Emitter:
             self._stack.append(home)
         return f"{self._use('found_root')}(work, {at})"
 
+    def _joint(self, search: Node) -> str:
+        (trial, merit, *operands), (size, is_minimum) = search.args, search.detail
+        home, at, status = self._stack[-1], self._reserve(1), f"status{next(self._numbers)}"
+        x = home.searches[search] = at + JOINT_HEADER
+        starts = [f"work[{x + i}] = {_bare(self._text(start))}" for i, start in enumerate(operands[:size])]
+        step = self._open(trial, [merit, *operands[size:]])
+        for i in range(size):
+            iterate = graph.node("iterate", trial, detail=i)
+            step.names[iterate] = self._assign(step, iterate, f"work[{x + i}]")
+        places = (*range(x + size, x + 2 * size), *range(x + 4 * size, x + (4 + size) * size))
+        for place, value in zip(places, operands[size:], strict=True):
+            step.lines.append(f"work[{place}] = {_bare(self._text(value))}")
+        advance = (
+            f"{self._use('advance_joint')}(work, {at}, {size}, {_bare(self._text(merit))}, {is_minimum})"
+        )
+        body = [*self._stack.pop().lines, f"{status} = {advance}", f"if {status} < 1:", "    break"]
+        home.lines += [*starts, f"{self._use('begin_joint')}(work, {at})", f"{status} = 1"]
+        home.lines += [f"for _ in range({self._use('MAX_STEPS')}):", *_indented(body)]
+        home.lines.append(f"{self._use('finish_joint')}(work, {at}, {size}, {status})")
+        return status
+
+    def _part(self, part: Node) -> str:
+        [search], home = part.args, self._stack[-1]
+        self._text(search)
+        (size, _), (i, *column) = search.detail, part.detail
+        offset = (4 + size + column[0]) * size if column else 0
+        return self._assign(home, part, f"work[{home.searches[search] + offset + i}]")
+
 
 def _union(lists: Iterable[Iterable[Node]]) -> list[Node]:
     return list(dict.fromkeys(itertools.chain(*lists)))
+
+
+def _columns(column: int, length: str) -> str:
+    return f"{column} * {length} + " if column > 1 else f"{length} + " * column
 
 
 def _indented(lines: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ A node lists the loops and iterations that it varies with, which is all that pla
 import itertools
 import math
 import weakref
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -25,16 +25,18 @@ class Node:
     | sum | the total of a term over a rule's nodes, or with the `detail` "largest" its greatest value |
     | integral, exponent | the mantissa of a sum or an adaptive integral that is carried in logarithms; its exponent |
     | trial, newton | the variable of an iteration; the root that it converges to |
+    | iterate, joint, part | one of a trial's several variables; the search for them; a number that it leaves |
     | stated | a value with a stated derivative: by the `equation` it solves, or by its other arguments |
     """
 
-    __slots__ = ("__weakref__", "args", "detail", "equation", "loops", "op", "serial")
+    __slots__ = ("__weakref__", "args", "detail", "equation", "loops", "op", "serial", "solved")
     op: str
     args: tuple["Node", ...]
     detail: Any
     loops: frozenset["Node"]
     serial: int
     equation: "Node | None"
+    solved: "Solved"  # of a joint search
 
     @property
     def operands(self) -> tuple["Node", ...]:
@@ -69,6 +71,15 @@ class Node:
         return self.args[0] if self.op == "neg" else node("neg", self)
 
 
+class Solved(NamedTuple):
+    """What a joint search has found, and the conditions that its derivatives follow from."""
+
+    point: list[Node]
+    inverse: list[list[Node]]  # of the Jacobian
+    conditions: list[Node]
+    jacobian: Callable[[], list[list[Node]]]
+
+
 _known: weakref.WeakValueDictionary[Hashable, Node] = weakref.WeakValueDictionary()
 _serials = itertools.count()
 
@@ -82,7 +93,7 @@ def node(op: str, *args: Node, detail: Hashable = None) -> Node:
         found.loops = frozenset().union(*(argument.loops for argument in args))
         if op in ("rule", "trial"):
             found.loops |= {found}
-        elif op in ("sum", "integral", "newton"):
+        elif op in ("sum", "integral", "newton", "joint"):
             found.loops -= {args[0]}
     return found
 

@@ -14,7 +14,8 @@ import numpy as np
 from symrep.compiler import shipped
 from symrep.errors import InputError
 from symrep.native import cache
-from symrep.numeric.layout import ROW
+from symrep.numeric.layout import ROW, SAMPLE
+from symrep.numeric.quasi_random import normal_sample
 from symrep.numeric.rows import Rows, apply
 from symrep.numeric.sampling import weighted_points
 
@@ -54,17 +55,27 @@ class Kernel:
         return int(_compiled(self.source).address)
 
     def settings(self, parameters: list[float], tables: Tables, level: int = 0) -> np.ndarray:
-        """The kernel's first argument. A table is an array of points, or a tuple of points and weights."""
+        """The kernel's first argument. A table is an array of points, or a tuple of points and weights.
+
+        Under the name SAMPLE, `tables` may hold the further arguments of `normal_sample`.
+        """
         head, data = parameters + [level] * len(self.spec["axes"]), []
         offset = len(head) + 2 * len(self.spec["tables"])
         for name in self.spec["tables"]:
-            if name not in tables:
+            if name.startswith(SAMPLE):
+                columns = list(normal_sample(int(name.removeprefix(SAMPLE)), *tables.get(SAMPLE, ())))
+            elif name in tables:
+                columns = list(weighted_points(name, tables[name]))
+            else:
                 raise InputError(f"the table {name} is missing")
-            points, weights = weighted_points(name, tables[name])
-            head += [offset, len(points)]
-            data += [points, weights]
-            offset += 2 * len(points)
+            head += [offset, len(columns[0])]
+            data += columns
+            offset += len(columns) * len(columns[0])
         return np.concatenate([head, *data], dtype=float)
+
+    @property
+    def is_sampled(self) -> bool:
+        return any(name.startswith(SAMPLE) for name in self.spec["tables"])
 
     def work(self) -> np.ndarray:
         # An adaptive rule looks for its tables there, and makes them if they are absent.

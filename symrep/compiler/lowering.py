@@ -3,7 +3,7 @@
 import functools
 import itertools
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from typing import Self
 
@@ -23,13 +23,15 @@ from symrep.compiler.graph import (
     with_derivative,
 )
 from symrep.errors import InputError
-from symrep.numeric.layout import FLUX, KINK, POINT, WEIGHT
+from symrep.numeric.layout import FLUX, KINK, MOST_QUADRATURE_DIMENSIONS, POINT, SAMPLE, WEIGHT
 from symrep.symbolic import functions
 from symrep.symbolic.anchoring import anchored
 from symrep.symbolic.functions import Sigmoid, Where, branched
+from symrep.symbolic.joint import Joint
 from symrep.symbolic.kinks import breakpoints, kinks, on_branch, polynomial_degree
 from symrep.symbolic.laws import (
     Binomial,
+    Coordinate,
     Counting,
     Density,
     Finite,
@@ -42,7 +44,7 @@ from symrep.symbolic.laws import (
 )
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Argmin, Average, Pinned, Root
-from symrep.symbolic.reduction import exponential_zero
+from symrep.symbolic.reduction import exponential_zero, reduced
 
 FUNCTIONS: dict[type[sp.Function], str] = {
     **{
@@ -70,6 +72,7 @@ class Scope:
     def __init__(self, values: dict[sp.Symbol, Node]) -> None:
         self.values = values
         self._lowered: dict[sp.Basic, Node] = {}
+        self._searches: dict[sp.Basic, Node] = {}
 
     def __call__(self, expression: sp.Basic) -> Node:
         if expression not in self._lowered:
@@ -127,6 +130,13 @@ class Scope:
                 return self._average(sp.S.One, law.variable, law, normalise=False)
             case Argmin() | Root():
                 return self._solution(expression)
+            case Joint(indices=()):
+                return self._within(expression, self._joint(expression).point).value(
+                    reduced(expression.problem.bodies[0])
+                )
+            case Joint(indices=(i, *j)):
+                solved = self._joint(expression)
+                return solved.inverse[i][j[0]] if j else solved.point[i]
             case sp.Abs(args=(x,)):  # SymPy makes one of the root of a square
                 return self(functions.absolute(x))
             case sp.gamma(args=(x,)):
@@ -153,12 +163,14 @@ class Scope:
         # In blocks, or a sum of hundreds of terms would be too deep a graph to walk.
         return sum((sum(terms[first : first + 24], ZERO) for first in range(0, len(terms), 24)), ZERO)
 
-    def identity(self, binder: sp.Basic, variable: sp.Symbol) -> tuple[str, int]:
+    def identity(self, binder: sp.Basic, variable: sp.Symbol, stem: str = "") -> tuple[str, int]:
         """A name for a loop, the same for all averages that can share it but not that of a loop around it."""
         around = {
             loop.loop_name for symbol in binder.free_symbols - {variable} for loop in self(symbol).loops
         }
-        return next(name for copy in itertools.count() if (name := (variable.name, copy)) not in around)
+        return next(
+            name for copy in itertools.count() if (name := (stem or variable.name, copy)) not in around
+        )
 
     def corners(self, variable: sp.Symbol, *factors: sp.Expr) -> list[sp.Expr]:
         return sorted(
@@ -181,6 +193,8 @@ class Scope:
                     else _loop("gaussian", identity)
                 )
                 weight = moving_with(weight, rule, cuts, (origin, -(origin + point) * weight))
+            case Coordinate():
+                return self._over_coordinate(body, variable, law)
             case FocusedGaussian():
                 rule, point, weight = _loop("focused", identity, *map(self, law.args))
             case Density():
@@ -203,6 +217,21 @@ class Scope:
             case _:
                 rule, point, weight = self._listed(body, variable, law)
         return graph.total(rule, weight * self.binding(variable, point)(body))
+
+    def _over_coordinate(self, body: sp.Expr, variable: sp.Symbol, law: Coordinate) -> Node:
+        """The coordinates have one level of refinement. If they are sampled, the first one's loop serves them all."""
+        identity, earlier = (
+            self.identity(sp.Tuple(body, law), variable, "vectors"),
+            list(map(self, law.earlier)),
+        )
+        if law.size <= MOST_QUADRATURE_DIMENSIONS:
+            rule, point, weight = _loop("ball", identity, sum((x * x for x in earlier), ZERO))
+        elif earlier:
+            point = node("entry", earlier[0].args[0], detail=WEIGHT + len(earlier))
+            return self.binding(variable, point).value(body)
+        else:
+            rule, point, weight = _loop("table", identity, extra=f"{SAMPLE}{law.size}")
+        return graph.total(rule, weight * self.binding(variable, point).value(body))
 
     def _listed(self, body: sp.Expr, variable: sp.Symbol, law: Law) -> tuple[Node, Node, Node]:
         """The loop over a law that lists its points, with its point and weight."""
@@ -256,6 +285,50 @@ class Scope:
         if isinstance(problem, Root) or not breakpoints(problem):
             return solution
         return where(node("==", lower, upper), lower, solution)
+
+    def _within(self, joint: Joint, point: list[Node]) -> Self:
+        """The scope of a joint problem's own formulas."""
+        symbols, values = (
+            (*joint.problem.variables, *joint.problem.inputs),
+            (*point, *map(self.value, joint.arguments)),
+        )
+        return type(self)(dict(zip(symbols, values, strict=True)))
+
+    def _joint(self, joint: Joint) -> graph.Solved:
+        if (whole := joint.part()) in self._searches:
+            return self._searches[whole].solved
+        problem, span = joint.problem, range(len(joint.starts))
+        trial = node("trial", detail=self.identity(whole, sp.Dummy(), "several"))
+        iterate = [node("iterate", trial, detail=i) for i in span]
+
+        def lowered(scope: Scope, formulas: Iterable[sp.Expr]) -> list[Node]:
+            return [scope.value(reduced(formula)) for formula in formulas]
+
+        there = self._within(joint, iterate)
+        conditions, jacobian = (
+            lowered(there, problem.conditions),
+            lowered(there, itertools.chain(*problem.jacobian)),
+        )
+        merit = (
+            lowered(there, problem.bodies)[0]
+            if problem.is_minimum
+            else sum((x * x for x in conditions), ZERO)
+        )
+        for symbol, x in zip(problem.variables, iterate, strict=True):
+            if symbol.is_nonnegative or symbol.is_nonpositive:
+                merit = where(greater(x if symbol.is_nonnegative else -x, ZERO), merit, call("nan"))
+        operands = trial, merit, *map(self.value, joint.starts), *conditions, *jacobian
+        search = self._searches[whole] = node("joint", *operands, detail=(len(span), problem.is_minimum))
+        point = [node("part", search, detail=(i,)) for i in span]
+        inverse = [[node("part", search, detail=(i, j)) for j in span] for i in span]
+        found = self._within(joint, point)
+        search.solved = graph.Solved(
+            point,
+            inverse,
+            lowered(found, problem.conditions),
+            lambda: [lowered(found, row) for row in problem.jacobian],
+        )
+        return search.solved
 
     def _piece(self, problem: Argmin) -> tuple[Node, Node]:
         """The ends of the smooth piece that holds the minimiser. They are equal if it rests on a corner."""

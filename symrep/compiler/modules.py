@@ -21,6 +21,7 @@ from symrep.compiler.tangents import Tangents
 from symrep.errors import InputError
 from symrep.numeric.layout import CHECK, INVALID_LAWS, NOT_UNIQUE, START
 from symrep.symbolic.laws import Binomial, Density
+from symrep.symbolic.matrix_unknowns import is_definite, pivots
 from symrep.symbolic.reduction import reduced
 from symrep.symbolic.system import System, prepared
 
@@ -63,6 +64,9 @@ def system_source(system: System, is_adaptive: bool, slopes: Slopes | None = Non
         system, scope, values, sides, dict(zip(outcomes, results, strict=True)), slopes
     )
     table[size] = _confined(sides[0], {values[x]: ends for x, ends in system.bounds.items()})
+    for matrix in filter(is_definite, system.matrices.values()):
+        for pivot in pivots(matrix)[1:]:
+            table[size] = where(greater(scope(pivot), ZERO), table[size], call("nan"))
     positive = [value for symbol, value in values.items() if symbol.is_nonnegative]
     rounding = Rounding(positive)
     bounds = [*map(rounding, sides), *map(rounding.of_result, results)]

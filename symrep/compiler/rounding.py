@@ -71,6 +71,13 @@ class Rounding:
                 # So that where the equation is flat, the bound is vast but not undefined.
                 tiny = graph.call("TINY")
                 return (self(value.equation) + tiny) / (self._size(slope) + tiny * tiny)
+            case "part" if len(value.detail) == 1:
+                solved = args[0].solved
+                within = Rounding([node for node, sign in self._signs.items() if sign], exact=solved.point)
+                pairs = zip(solved.inverse[value.detail[0]], solved.conditions, strict=True)
+                return sum(
+                    (graph.size(entry) * within(condition) for entry, condition in pairs), graph.size(value)
+                )
             case "integral" if args[0].rule_kind in graph.ADAPTIVE_RULES:
                 # Its mantissa is relative to the integral of the integrand's size.
                 return graph.where(graph.node("==", value, ZERO), ZERO, ONE)

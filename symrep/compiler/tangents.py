@@ -1,6 +1,7 @@
 """Exact derivatives of a graph, by the chain rule. SymPy derives the equations; this gives their Jacobian cheaply."""
 
 import functools
+from collections.abc import Iterable
 from fractions import Fraction
 
 import sympy as sp
@@ -56,6 +57,8 @@ class Tangents:
             case "call":
                 moving = [(index, self(x)) for index, x in enumerate(args) if self(x) is not ZERO]
                 return sum((slope_of_call(value, index) * tangent for index, tangent in moving), ZERO)
+            case "part":
+                return self._of_part(value.args[0].solved, value.detail)
             case "stated" if value.equation is not None:  # the implicit function theorem
                 fixed = self.fixed | {value}
                 forcing = Tangents(self.source, fixed)(value.equation)
@@ -65,6 +68,18 @@ class Tangents:
                     (slope * self(source) for source, slope in zip(args[1::2], args[2::2], strict=True)), ZERO
                 )
         return ZERO
+
+    def _of_part(self, solved: graph.Solved, indices: tuple[int, ...]) -> Node:
+        """The implicit function theorem, and for an entry of an inverse A, -A dJ A."""
+        row = solved.inverse[indices[0]]
+        if len(indices) == 1:
+            return -_dot(row, map(Tangents(self.source, self.fixed | {*solved.point}), solved.conditions))
+        moved = (_dot(row, map(self, column)) for column in zip(*solved.jacobian(), strict=True))
+        return -_dot([other[indices[1]] for other in solved.inverse], moved)
+
+
+def _dot(first: Iterable[Node], second: Iterable[Node]) -> Node:
+    return sum((a * b for a, b in zip(first, second, strict=True)), ZERO)
 
 
 def slope_of_call(value: Node, index: int) -> Node:

@@ -22,6 +22,10 @@ ROW = 32_776
 
 # How many rows a fixed rule, an adaptive rule and the search for a root take.
 RULE_ROWS, PANEL_ROWS, ROOT_ROWS = 5, 11, 4
+# The entries that come before the iterate of a search in several variables. See `joint_roots.py`.
+JOINT_HEADER = 4
+# A Gaussian vector with more coordinates is sampled, from the table whose name is SAMPLE and its size.
+MOST_QUADRATURE_DIMENSIONS, SAMPLE = 4, "sample of "
 # A rule's rows: its nodes and their weights; for the nodes that flank a kink, the density that crosses it as it moves,
 # and which kink it is; the places at which the range is cut; and for an adaptive rule, the cut or end that each node
 # is measured from, and its offset from there.

@@ -49,6 +49,22 @@ def gaussian_rule(work: np.ndarray, at: int, level: float) -> int:
     return count
 
 
+@jit
+def ball_rule(work: np.ndarray, at: int, level: float, used: float) -> int:
+    """The trapezoid rule for one coordinate of a Gaussian vector, within what is left of a ball once the earlier ones
+    have `used` a squared length. The nodes multiply, so a level adds only a fifth to each coordinate's."""
+    spacing = 0.75 * 7.0 / REACH / _fineness(level / 2.0)
+    reach = math.sqrt(max((1.2 + 0.06 * level) * REACH * REACH - used, 0.0))
+    is_offset = int(level) % 2
+    half = int(reach / spacing + 0.5 * is_offset)
+    count = 2 * half + 1 - is_offset
+    for i in range(count):
+        z = spacing * (i - half + 0.5 * is_offset)
+        work[np.uint64(at + i)] = z
+        work[np.uint64(at + WEIGHT * ROW + i)] = spacing * _normal_density(z)
+    return count
+
+
 @jit(fastmath={"contract"})
 def focused_rule(
     work: np.ndarray, at: int, level: float, place: float, sharpness: float, low: float, high: float

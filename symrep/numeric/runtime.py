@@ -7,9 +7,11 @@ from numpy import euler_gamma
 
 from symrep.numeric.adaptive import finish_terms, judge_features, judge_terms
 from symrep.numeric.elementary import exp, expm1, log, log1p, where
+from symrep.numeric.joint_roots import advance_joint, begin_joint, finish_joint
 from symrep.numeric.layout import FARTHEST_KINK, TINY
 from symrep.numeric.panels import begin_panels, next_panels
 from symrep.numeric.quadrature import (
+    ball_rule,
     counting_rule,
     focused_rule,
     gaussian_rule,

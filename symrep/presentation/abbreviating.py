@@ -81,15 +81,17 @@ class Abbreviator:
         }
         # A letter for a part that holds the variable of a minimum would hide what is minimised over.
         solved = {
-            part.variable
+            x
             for part in parts
-            if isinstance(part, Solved) and self._glossary.is_variable(part.variable)
+            if isinstance(part, Solved)
+            for x in part.variables
+            if self._glossary.is_variable(x)
         }
         candidates = (
             x for x, count in self._counts.items() if (count > 1 or isinstance(x, Solved)) and x not in whole
         )
         for part in sorted(candidates, key=lambda part: -nodes(part)):
-            free = part.free_symbols - {node.variable for node in part.atoms(Solved)}
+            free = part.free_symbols - {x for node in part.atoms(Solved) for x in node.variables}
             if free.isdisjoint(solved - self._random) and (letters := letters_for(part)):
                 return part, letters
         return None

@@ -188,7 +188,10 @@ class Derivation:
         return specific if is_better and size(specific) <= max(_LONGEST_RESULT, size(general)) else general
 
     def _description(self) -> list[str | sp.Basic]:
-        note = ["It is stationary in ", *_listed(list(self._system.unknowns)), ". "]
+        matrices = self._system.matrices
+        scalars = [x for x in self._system.unknowns if not any(x in matrix for matrix in matrices.values())]
+        shown = [Equal(sp.Symbol(name), matrix) for name, matrix in matrices.items()]
+        note = ["It is stationary in ", *_listed(shown + scalars), ". "]
         note += self._prose(self._system.description)
         return note
 

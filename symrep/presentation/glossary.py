@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from symrep.presentation.algebra.elementary import Erfc, Soft, written_out
+from symrep.presentation.algebra.elementary import Erfc, Soft, elementary, written_out
 from symrep.presentation.algebra.nests import Stated, unpacked
 from symrep.presentation.algebra.proximal import (
     ANONYMOUS,
@@ -25,7 +25,8 @@ from symrep.presentation.writing.layout import unbranched
 from symrep.presentation.writing.nodes import Call, Cases, Defined, Drawn, Mean, Solved
 from symrep.presentation.writing.notation import Notation, natural, word
 from symrep.symbolic.functions import Where, WrightOmega, rebuilt
-from symrep.symbolic.laws import Density, Finite, Law, Normaliser
+from symrep.symbolic.joint import Joint
+from symrep.symbolic.laws import Coordinate, Density, Finite, Gaussian, Law, Normaliser
 from symrep.symbolic.named import Applied, Definition
 from symrep.symbolic.nodes import Average, Solution, substitute
 
@@ -100,6 +101,8 @@ class Glossary:
                 return self._mean(node)
             case Solution():
                 return Solved(sp.Symbol(type(node).__name__), *map(self.named, node.args))
+            case Joint():
+                return self._joint(node)
             case Tilted():
                 self._note_field(Prox(*node.args))
                 return self.named(as_minimum(node))
@@ -121,6 +124,15 @@ class Glossary:
             case Soft() | WrightOmega():
                 return Call(self._special(node.func), 0, *map(self.named, node.args))
         return rebuilt(node, [self.named(argument) for argument in node.args])
+
+    def _joint(self, node: Joint) -> sp.Basic:
+        if len(node.indices) == 2:
+            jacobian = sp.Matrix(node.problem.jacobian)
+            entry = jacobian.cofactor(*node.indices[::-1], "berkowitz") / jacobian.det("berkowitz")
+            return self.named(elementary(node.at_solution(entry)))
+        bodies, variables = (self.named(elementary(part)) for part in node.stated())
+        given, body = variables[sum(node.indices)], bodies[0] if node.problem.is_minimum else bodies
+        return Solved(sp.Symbol(node.kind), body, given, -sp.oo, sp.oo, *variables)
 
     def _cases(self, switch: Where) -> sp.Expr:
         """A list of cases stays one, where its last two could be a max."""
@@ -159,7 +171,7 @@ class Glossary:
         if isinstance(law, Density):
             pdf, x, *ends = law.args
             law = Density(substitute(pdf, {x: _SELF}), _SELF, *ends)
-        law = _tidied_law(law)
+        law = Gaussian() if isinstance(law, Coordinate) else _tidied_law(law)
         key = name, self.named(law.xreplace({_SELF: sp.Symbol(name, real=True)}))
         if key not in self._variables:
             # The same name may also stand free, as the time does in the equation for a hazard.

@@ -11,6 +11,7 @@ import sympy as sp
 from symrep.errors import InputError
 from symrep.parameters import unknown
 from symrep.presentation.algebra.nests import Draw, free_gaussians, packed, unpacked
+from symrep.symbolic.joint import Joint
 from symrep.symbolic.laws import Density, Law, Normaliser
 from symrep.symbolic.named import Applied, Definition
 from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Root, substitute
@@ -36,11 +37,24 @@ def _of_vectors(*arguments: Any) -> NoReturn:
     )
 
 
+def _solution(kind: type[Argmin | Root]) -> Callable[..., sp.Expr]:
+    """After a list of variables comes the one whose value is meant."""
+
+    def solution(body: Any, variable: Any, *others: Any) -> sp.Expr:
+        if isinstance(variable, sp.Expr):
+            return kind(body, variable, *others)
+        if len(others) != 1 or others[0] not in variable:
+            raise InputError(f"name the variable that is meant, as in {kind.__name__}(..., [u, v], u)")
+        return kind(body, variable)[list(variable).index(others[0])]
+
+    return solution
+
+
 _NODES: dict[str, tuple[Callable[..., Any], int, int]] = {
     "Average": (Average, 2, 3),
     "Minimum": (Minimum, 2, 4),
-    "Argmin": (Argmin, 2, 4),
-    "Root": (Root, 2, 4),
+    "Argmin": (_solution(Argmin), 2, 4),
+    "Root": (_solution(Root), 2, 4),
     "Integral": (lambda *arguments: Normaliser(Density(*arguments)), 2, 4),
     **dict.fromkeys(["dot", "trace"], (_of_vectors, 1, 4)),
     **LAWS,
@@ -176,7 +190,7 @@ class _Scope:
                     raise InputError(f"written out, {name} has more than {_LARGEST:,} parts")
                 if not own:
                     self._symbols[name] = value
-                elif value.has(Binder, Applied):
+                elif value.has(Binder, Applied, Joint):
                     self._add_function(name, tuple(own.values()), value)
                 else:
                     self._add_function(

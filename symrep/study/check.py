@@ -21,7 +21,8 @@ from symrep.study.outline import outline_of
 from symrep.study.solve import Settings, predictions
 from symrep.symbolic.exact import to_mpmath
 from symrep.symbolic.functions import WrightOmega
-from symrep.symbolic.laws import Poisson, Table
+from symrep.symbolic.joint import Joint
+from symrep.symbolic.laws import Coordinate, Poisson, Table
 from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Average, Solution, substitute
 from symrep.symbolic.reduction import reduced
@@ -169,10 +170,10 @@ def _compiled(side: sp.Expr, tables: Mapping[str, Any], is_trusted: bool) -> Sid
 
 
 @functools.cache
-def _nesting(expression: sp.Basic, kinds: Any = Average | Solution) -> int:
+def _nesting(expression: sp.Basic, kinds: Any = Average | Solution | Joint) -> int:
     """How many integrals, endless sums or solutions lie within each other."""
     is_sum = isinstance(expression, Average) and not (
-        expression.law.is_continuous or isinstance(expression.law, Poisson)
+        expression.law.is_continuous or isinstance(expression.law, Poisson | Coordinate)
     )
     inner = max((_nesting(argument, kinds) for argument in expression.args), default=0)
     return inner + (isinstance(expression, kinds) and not is_sum)

@@ -11,6 +11,7 @@ import numpy as np
 
 from symrep.errors import InputError
 from symrep.parameters import Columns, Parameter, Record, grid, refuse_collisions, unknown
+from symrep.study.scrambles import over_scrambles
 from symrep.study.solutions import Phase, stable_solutions
 from symrep.study.solve import RESERVED, SUFFIXES, Settings
 
@@ -39,6 +40,7 @@ class Declaration:
     formulas: dict[str, Formula]  # those among the options
     parameters: dict[str, Parameter]  # all of them, stated or not
     results: dict[str, str]  # each with its meaning
+    matrices: Mapping[str, list[list[str]]]  # each unknown that is one, with the names of its entries
 
     # The theory.
 
@@ -65,6 +67,10 @@ class Declaration:
         `settings.seed` and its own point alone. A model that overrides this, and states what it `reports`,
         must state all that it `takes` too.
         """
+        if self.theory.kernel.is_sampled:
+            return over_scrambles(
+                lambda sample: self.theory.solve(points, {**self.tables, **sample}, settings.start), settings
+            )
         if self.is_convex(points):
             table = self.theory.solve(points, tables=self.tables, start=settings.start)
             return table | {"stable": [status == "ok" or None for status in table["status"]]}
@@ -79,7 +85,7 @@ class Declaration:
 
         With None, as by default in a model that has its own `predict`, it samples what that gives instead.
         """
-        return None if self.predicts_by_itself else self.theory
+        return None if self.predicts_by_itself or self.theory.kernel.is_sampled else self.theory
 
     def phase(self, record: Record) -> Phase | None:
         """Where `trace` samples the dominant solution, it locates each change in this. With None it seeks none."""
@@ -252,6 +258,7 @@ class Declaration:
     def _gather_names(self, outline: Outline | None) -> None:
         """Set `results` and `parameters`. Without an outline of the system, what is stated is all there is."""
         self.results = dict(self.reports or dict.fromkeys(outline.results if outline else (), ""))
+        self.matrices = outline.matrices if outline else {}
         if not all(isinstance(parameter, Parameter) for parameter in self.takes):
             raise InputError("each stated parameter must be a symrep.Parameter")
         own = {parameter.name: parameter for parameter in self.takes if not parameter.in_formula}

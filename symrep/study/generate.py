@@ -40,6 +40,10 @@ def generate(
         raise InputError(f"a solver holds for any {', '.join(values)}: values are points for its tests")
     beside = tests_path(path) if path and tests else None
     screen = model.screen()
+    if screen.theory.kernel.is_sampled:
+        raise InputError(
+            "an average over more than four variables is sampled, so this theory stays in the library"
+        )
     screen = screen.precise if target == "mpmath" else screen
     description = _description(model, screen, derivation())
     source = export(screen, target, description, model.parameters, model.tables)

@@ -41,6 +41,7 @@ class Model(Declaration):
     Args:
         free_energy: a SymPy expression. Its other symbols are the parameters.
         unknowns: symbol -> starting value. A symbol's assumptions (positive, nonnegative) are its domain.
+            A matrix of symbols starts at a matrix, or at a number times the identity.
         observables: name -> expression, evaluated at the solution.
         simulator: `(point, rng) -> {result: value}`, measured on one simulated data set.
         parameters: ranges, defaults and meanings, and any parameter that only the simulator needs.
@@ -130,7 +131,7 @@ class Model(Declaration):
         [record] = records.rows(table)
         if record["status"] != "ok":
             raise UnsolvedError(record["status"])
-        return record
+        return record | {name: np.vectorize(record.get)(entries) for name, entries in self.matrices.items()}
 
     def sweep(self, /, **arguments: Any) -> DataFrame:
         """The theory on a grid. Takes what `tabulate` does. An unsolved row holds its cause in `status`."""

@@ -27,6 +27,7 @@ class Outline(NamedTuple):
     bounds: dict[str, dict[str, Any]]  # for each parameter, what its symbol assumes, as fields of a Parameter
     results: list[str]
     variables: list[str]  # the unknowns, and the variables of its averages, minima and roots
+    matrices: dict[str, list[list[str]]]
 
     def parameter(self, stated: Parameter) -> Parameter:
         """The stated range, held to the symbol's assumptions. A positive symbol may be 0, which is the limit."""
@@ -63,6 +64,7 @@ def outline_of(system: System) -> Outline:
         },
         results=[*map(str, system.unknowns), *system.observables],
         variables=sorted(map(str, {*system.unknowns, *(node.variable for node in binders)})),
+        matrices={name: [list(map(str, row)) for row in x.tolist()] for name, x in system.matrices.items()},
     )
 
 

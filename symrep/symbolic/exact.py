@@ -17,8 +17,19 @@ from symrep.symbolic import rules
 from symrep.symbolic.averages import without_deltas
 from symrep.symbolic.features import Least, features, landmarks
 from symrep.symbolic.functions import Abbreviation, Evaluable, IsNegative, UpperTail, Where, branched
+from symrep.symbolic.joint import Joint, Problem
 from symrep.symbolic.kinks import breakpoints, kinks, polynomial_degree
-from symrep.symbolic.laws import Binomial, Counting, Density, Finite, Gaussian, Normaliser, Poisson, Table
+from symrep.symbolic.laws import (
+    Binomial,
+    Coordinate,
+    Counting,
+    Density,
+    Finite,
+    Gaussian,
+    Normaliser,
+    Poisson,
+    Table,
+)
 from symrep.symbolic.named import Applied, inlined
 from symrep.symbolic.nodes import (
     Argmin,
@@ -115,6 +126,8 @@ def _evaluator(expression: sp.Basic) -> Evaluator:
             return _remembered(expression, functools.partial(_average, expression))
         case Argmin() | Root():
             return _remembered(expression, functools.partial(_solution, expression))
+        case Joint():
+            return _joint(expression)
     function = getattr(mp, _MPMATH_NAMES.get(expression.func, expression.func.__name__), None)
     if function is None:
         raise InputError(f"{expression.func.__name__} cannot be evaluated, in {expression}")
@@ -148,6 +161,7 @@ def _remembered(node: sp.Expr, evaluate: Evaluator) -> Evaluator:
 
 def _average(average: Average, values: Values) -> Any:
     body, variable, law = average.args
+    law = Gaussian() if isinstance(law, Coordinate) else law
     if law.is_continuous:
         total = _integral(body, variable, law, values)
         return total / _integral(sp.S.One, variable, law, values) if isinstance(law, Density) else total
@@ -236,6 +250,48 @@ def _solution(problem: Argmin | Root, values: Values) -> Any:
     return _zero(
         lambda x: condition({**values, variable: x}), _evaluator(problem.guess)(values), lower, upper
     )
+
+
+def _joint(node: Joint) -> Evaluator:
+    problem, solved = node.problem, _joint_solution(node.part())
+    match node.indices:
+        case ():
+            return lambda values: _evaluator(problem.bodies[0])(solved(values))
+        case (i,):
+            return lambda values: solved(values)[problem.variables[i]]
+    return lambda values: (_jacobian(problem, solved(values)) ** -1)[node.indices]
+
+
+def _jacobian(problem: Problem, values: Values) -> Any:
+    return mp.matrix([[_evaluator(entry)(values) for entry in row] for row in problem.jacobian])
+
+
+@functools.cache
+def _joint_solution(node: Joint) -> Evaluator:
+    """The values of the problem's inputs and variables, by mpmath's damped Newton method."""
+    problem = node.problem
+
+    def solve(values: Values) -> Values:
+        known = values | {
+            x: _evaluator(a)(values) for x, a in zip(problem.inputs, node.arguments, strict=True)
+        }
+
+        def at(point: Sequence[Any]) -> Values:
+            return known | dict(zip(problem.variables, point, strict=True))
+
+        try:
+            return at(
+                mp.findroot(
+                    lambda *point: [_evaluator(condition)(at(point)) for condition in problem.conditions],
+                    [_evaluator(start)(values) for start in node.starts],
+                    J=lambda *point: _jacobian(problem, at(point)),
+                    maxsteps=200,
+                )
+            )
+        except (ValueError, ZeroDivisionError):
+            return at([mp.nan] * len(node.starts))
+
+    return _remembered(node, solve)
 
 
 def _zero(function: Callable[[Any], Any], guess: Any, lower: Any, upper: Any) -> Any:

@@ -144,6 +144,23 @@ class FocusedGaussian(Law):
     lower, upper = -sp.oo, sp.oo
 
 
+class Coordinate(Law):
+    """The standard normal law, of one coordinate of a vector whose coordinates share a rule.
+
+    `Coordinate(size, *earlier)` holds the variables of those before it, whose averages lie outside its own.
+    """
+
+    lower, upper = -sp.oo, sp.oo
+    size = property(lambda self: int(self.args[0]))
+    earlier = property(lambda self: self.args[1:])
+
+    def __new__(cls, size: int, *earlier: sp.Expr) -> "Coordinate":
+        return super().__new__(cls, sp.Integer(size), *earlier)
+
+    def _sympystr(self, printer: Any) -> str:
+        return "N(0, 1)"
+
+
 class Density(Binding):
     """The law with density `pdf(x)` on (lower, upper). The density need not be normalised."""
 

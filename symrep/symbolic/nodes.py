@@ -57,17 +57,32 @@ class Binder(Evaluable, sp.Expr):
         return self.args[:2] if self.args[2:] in ((Gaussian(),), (-sp.oo, sp.oo)) else self.args
 
 
+_SEVERAL = (tuple, list, sp.Tuple, sp.MatrixBase)
+
+
+def variables_of(kind: type[Binder], given: Any) -> tuple[sp.Symbol, ...]:
+    variables = tuple(given)
+    if not (all(isinstance(x, sp.Symbol) for x in variables) and 0 < len({*variables}) == len(variables)):
+        raise InputError(f"the variables of {kind.__name__} must be different symbols, not {variables}")
+    return variables
+
+
 @functools.cache
 def _free_in(node: Binder) -> frozenset[sp.Basic]:
     return frozenset(node.body.free_symbols - {node.variable}).union(*(a.free_symbols for a in node.args[2:]))
 
 
 class Average(Binder):
-    """The mean of `body` over `variable`, which is standard normal unless a `law` is given."""
+    """The mean of `body` over `variable`, which is standard normal unless a `law` is given.
+
+    Several variables, in a tuple or a column, are independent, or have the law `MultivariateNormal`.
+    """
 
     law = property(lambda self: self.args[2])
 
-    def __new__(cls, body: Any, variable: sp.Symbol, law: Law | None = None) -> sp.Expr:
+    def __new__(cls, body: Any, variable: Any, law: Any = None) -> sp.Expr:
+        if isinstance(variable, _SEVERAL):
+            return rules.over_several(sp.Expr.__new__(cls), body, variable, law)
         if not isinstance(law, Law | None):
             raise InputError(f"the law of an Average is a Normal, Finite, Density or the like, not {law!r}")
         if law and not law.is_elementary and isinstance(variable, sp.Symbol):
@@ -148,13 +163,15 @@ def tiltings_as_averages(expression: sp.Basic) -> sp.Basic:
 
 
 class Solution(Binder):
-    """A node that solves for its variable within an interval."""
+    """A node that solves for its variable within an interval. For several variables at once, see `joint.py`."""
 
     lower = property(lambda self: self.args[2])
     upper = property(lambda self: self.args[3])
     _operator = ""
 
-    def __new__(cls, body: Any, variable: sp.Symbol, lower: Any = None, upper: Any = sp.oo) -> sp.Expr:
+    def __new__(cls, body: Any, variable: Any, lower: Any = None, upper: Any = sp.oo) -> sp.Expr:
+        if isinstance(variable, _SEVERAL):
+            return rules.over_several(sp.Expr.__new__(cls), body, variable, lower, upper)
         if isinstance(body, sp.Equality):
             body = body.lhs - body.rhs
         if lower is None:

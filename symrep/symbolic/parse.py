@@ -57,7 +57,7 @@ FUNCTIONS: dict[str, tuple[Callable[..., sp.Expr], int, int]] = {
     "sigmoid": (lambda x: 1 / (1 + sp.exp(-x)), 1, 1),
     "Rational": (operator.truediv, 2, 2),
 }
-_TAKE_LISTS = ("Finite", "Mixture")
+_TAKE_LISTS = ("Finite", "Mixture", "Minimum", "Argmin", "Root")
 # How to type a law, by the names that it may go by elsewhere.
 _LAW_FORMS = {
     **dict.fromkeys(("normal", "gaussian", "gauss", "norm"), "Normal(mean, sd)"),

@@ -41,6 +41,12 @@ def average(law: sp.Basic, body: sp.Expr, variable: sp.Symbol) -> sp.Expr:
 
 
 @singledispatch
+def over_several(node: sp.Expr, body: Any, variables: Any, *others: Any) -> Any:
+    """An average (`vectors.py`), a minimum or a root (`joint.py`) over several variables. `node` says which."""
+    raise NotImplementedError
+
+
+@singledispatch
 def sampler(law: sp.Basic) -> dict[str, Any]:
     """The `SPEC` of a generated module that draws from the law (`sampling.py`)."""
     raise NotImplementedError

@@ -13,6 +13,7 @@ from symrep.errors import InputError
 from symrep.symbolic.averages import without_deltas
 from symrep.symbolic.functions import branched
 from symrep.symbolic.log_integrals import without_log_integrals
+from symrep.symbolic.matrix_unknowns import taken_apart
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Binder, unshadowed
 from symrep.symbolic.stable import rescaled, stabilised
@@ -54,6 +55,7 @@ class System:
 
     An unknown's domain is its symbol's: positive, nonnegative or real. It maps to a starting value, which may be
     an expression in the parameters and earlier unknowns, or to None if its equation gives it from the others.
+    A matrix of unknowns is taken apart into its entries, and kept by name in `matrices`.
     `bounds` confines an unknown to an interval.
     `easy` holds parameter values from which the solver may continue to a point that it cannot start at.
     Unless it `is_trusted`, each solution is checked for a second local minimum or zero in any of its nodes,
@@ -73,8 +75,15 @@ class System:
     rearranged: tuple[Condition, ...] = field(default=(), kw_only=True)
     objective: sp.Expr | None = field(default=None, kw_only=True)
     facts: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+    matrices: Mapping[str, sp.ImmutableMatrix] = field(default_factory=dict, kw_only=True)
 
     def __post_init__(self) -> None:
+        if isinstance(self.free_energy, sp.MatrixBase) and len(self.free_energy) == 1:
+            object.__setattr__(self, "free_energy", self.free_energy[0])
+        if isinstance(self.unknowns, Mapping):
+            unknowns, matrices = taken_apart(self.unknowns)
+            object.__setattr__(self, "unknowns", unknowns)
+            object.__setattr__(self, "matrices", {**self.matrices, **matrices})
         if not isinstance(self.free_energy, sp.Expr):
             raise InputError(
                 f"the free energy must be a SymPy expression, not {type(self.free_energy).__name__}"
@@ -82,7 +91,6 @@ class System:
         symbols = self.unknowns if isinstance(self.unknowns, Mapping) else ()
         if not symbols or not all(isinstance(x, sp.Symbol) for x in symbols):
             raise InputError("unknowns must map each SymPy symbol to its starting value, as in {q: 0.5}")
-        object.__setattr__(self, "unknowns", dict(self.unknowns))
         object.__setattr__(self, "observables", {str(name): x for name, x in self.observables.items()})
         for name, observable in self.observables.items():
             if not isinstance(observable, sp.Expr):
@@ -95,6 +103,7 @@ class System:
         object.__setattr__(self, "bounds", _checked_bounds(self.bounds, self.unknowns))
         names = [str(symbol) for symbol in (*self.unknowns, *self.parameters)] + [
             *self.observables,
+            *self.matrices,
             "free_energy",
         ]
         if repeated := sorted({name for name in names if names.count(name) > 1}):

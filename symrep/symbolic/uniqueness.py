@@ -5,11 +5,14 @@ runs at each solution. The scan is evidence and not proof.
 """
 
 import functools
+import itertools
 from collections.abc import Callable
+from typing import Any
 
 import sympy as sp
 
 from symrep.symbolic.functions import TINY, IsNegative, Sigmoid, Softplus, Where, branched
+from symrep.symbolic.joint import Joint
 from symrep.symbolic.kinks import beside, breakpoints, is_zero, kinks, may_jump
 from symrep.symbolic.laws import Counting, Density
 from symrep.symbolic.named import differentiate, inlined
@@ -27,7 +30,9 @@ def other_solutions(expression: sp.Basic, is_thorough: bool = True) -> sp.Expr:
     A search that is not thorough is a coarser scan alone, which does not need adaptive averages.
     """
 
-    def scans(node: Binder) -> list[sp.Expr]:
+    def scans(node: Binder | Joint) -> list[sp.Expr]:
+        if isinstance(node, Joint):
+            return _restarts(node)
         problem = node.minimiser if isinstance(node, Minimum) else node
         if isinstance(node, Average) or is_unique(problem):
             return []
@@ -38,13 +43,13 @@ def other_solutions(expression: sp.Basic, is_thorough: bool = True) -> sp.Expr:
     return summed_over_nodes(expression, scans)
 
 
-def summed_over_nodes(expression: sp.Basic, tests: Callable[[Binder], list[sp.Expr]]) -> sp.Expr:
+def summed_over_nodes(expression: sp.Basic, tests: Callable[[Any], list[sp.Expr]]) -> sp.Expr:
     """The sum of each node's `tests`, averaged over the variables of the nodes around it."""
 
     @functools.cache
     def visit(node: sp.Basic) -> frozenset[sp.Expr]:
         if not isinstance(node, Binder):
-            return frozenset().union(*map(visit, node.args))
+            return frozenset(tests(node) if isinstance(node, Joint) else ()).union(*map(visit, node.args))
         inner, outer = visit(node.body), visit(sp.Tuple(*node.args[2:])).union(tests(node))
         if isinstance(node, Average):
             return outer | {Average(term, node.variable, node.law) for term in inner}
@@ -88,6 +93,21 @@ def _scan(problem: Argmin | Root, count: int) -> sp.Expr:
         for value in (beside(body, x, kink, side) for side in (-1, 0, 1)):
             found += is_inside * IsNegative(value - least + _ROUNDING * sp.sqrt(TINY + least**2))
     return found
+
+
+def _restarts(node: Joint) -> list[sp.Expr]:
+    """Searches from far along four diagonals must come back to the solution, or fail."""
+    solution, found = node.minimiser, []
+    squared_size = 1 + solution.dot(solution)
+    for first, step in itertools.product((1, -1), repeat=2):
+        shifts = (3 * first * step**i * sp.sqrt(squared_size) for i in range(len(solution)))
+        starts = (
+            x * sp.Integer(8) ** (first * step**i) if start else x + shift
+            for i, (x, start, shift) in enumerate(zip(solution, node.starts, shifts, strict=True))
+        )
+        gap = Joint(node.problem, sp.Tuple(), sp.Tuple(*starts), *node.arguments).minimiser - solution
+        found.append(IsNegative(_ROUNDING * squared_size - gap.dot(gap)))
+    return [sp.Add(*found)]
 
 
 def _narrow_wells(problem: Argmin | Root) -> list[sp.Expr]:

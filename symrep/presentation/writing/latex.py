@@ -141,8 +141,15 @@ class Latex(Writer):
         return self.bracketed(self(mean.body), r"\langle", r"\rangle") + subscript
 
     def solved(self, node: Solved) -> str:
-        interval = self._interval(node.variable, node.lower, node.upper)
-        return f"{_OPERATORS[node.kind]}_{{{interval}}}" + self.bracketed(self(node.body), r"\{", r"\}")
+        interval = self.listed(node.several) or self._interval(node.variable, node.lower, node.upper)
+        body = self.listed(node.body) if isinstance(node.body, sp.Tuple) else self(node.body)
+        which = f"_{{{self(node.variable)}}}" if node.several and node.kind != "Minimum" else ""
+        return f"{_OPERATORS[node.kind]}_{{{interval}}}" + self.bracketed(body, r"\{", r"\}") + which
+
+    def matrix(self, rows: list[list[sp.Expr]]) -> str:
+        return (
+            r"\begin{pmatrix} " + r" \\ ".join(" & ".join(map(self, row)) for row in rows) + r" \end{pmatrix}"
+        )
 
     def _interval(self, x: sp.Symbol, lower: sp.Expr, upper: sp.Expr) -> str:
         if upper == sp.oo:

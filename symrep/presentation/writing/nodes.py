@@ -33,13 +33,15 @@ class Call(_Inert):
 
 
 class Solved(_Inert):
-    """A "Minimum", an "Argmin" or a "Root"."""
+    """A "Minimum", an "Argmin" or a "Root". A joint one ends in all its variables, and gives `variable`."""
 
     kind = property(lambda self: self.args[0].name)
     body = property(lambda self: self.args[1])
     variable = property(lambda self: self.args[2])
     lower = property(lambda self: self.args[3])
     upper = property(lambda self: self.args[4])
+    several = property(lambda self: self.args[5:])
+    variables = property(lambda self: self.several or (self.variable,))
 
 
 class Cases(_Inert):

@@ -48,8 +48,15 @@ class Text(Writer):
         )
 
     def solved(self, node: Solved) -> str:
+        if node.several:
+            given = (node.variable,) * (node.kind != "Minimum")
+            return self.call(node.kind, (node.body, sp.Tuple(*node.several), *given), 0)
         ends = (node.lower, node.upper) if node.upper != sp.oo else (node.lower,) * (node.lower != -sp.oo)
         return self.call(node.kind, (node.body, node.variable, *ends), 0)
+
+    def matrix(self, rows: list[list[sp.Expr]]) -> str:
+        text = ", ".join(f"[{self.listed(row)}]" for row in rows)
+        return f"[{text}]" if rows[1:] else text
 
     def indicator(self, condition: sp.Basic) -> str:
         return f"Indicator({self(condition)})"

@@ -36,6 +36,12 @@ class Writer(ABC):
                 return self.mean(node)
             case Solved():
                 return self.solved(node)
+            case Equal():
+                return " ".join(self.sides(node))
+            case sp.Tuple():
+                return self.matrix([list(node)])
+            case sp.MatrixBase():
+                return self.matrix(node.tolist())
             case Call():
                 return self.call(node.function.name, node.arguments, node.primes)
             case Where() | Cases():
@@ -106,6 +112,9 @@ class Writer(ABC):
 
     @abstractmethod
     def solved(self, node: Solved) -> str: ...
+
+    @abstractmethod
+    def matrix(self, rows: list[list[sp.Expr]]) -> str: ...
 
     @abstractmethod
     def indicator(self, condition: sp.Basic) -> str: ...
