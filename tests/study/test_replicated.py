@@ -37,6 +37,12 @@ def test_of_solutions_with_different_diagonals_the_least_free_energy_dominates()
     )
 
 
+def test_an_unstable_root_with_no_overlap_does_not_hide_the_paramagnet():
+    assert GLASS.with_options(rsb=1).solve(beta=6, D=1.5)["free_energy"] == pytest.approx(
+        -2 * np.exp(-9) / 6, rel=0.01
+    )
+
+
 def test_the_action_of_an_estimator_gives_glms_results_and_stability():
     def lasso(replicas):
         beta, Q = replicas.beta, replicas.overlaps("q", diagonal=None)

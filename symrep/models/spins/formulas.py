@@ -9,8 +9,9 @@ import sympy as sp
 
 from symrep.errors import InputError
 from symrep.symbolic.formulas import define
-from symrep.symbolic.functions import branched
+from symrep.symbolic.functions import Where, absolute, branched
 from symrep.symbolic.kinks import is_continuous, polynomial_degree
+from symrep.symbolic.named import differentiate
 from symrep.symbolic.parse import parse
 
 _ORDERS = 8  # of the Taylor series of couplings that are no polynomial, whose signs are checked
@@ -48,8 +49,8 @@ def values(role: str, variable: str, text: str) -> tuple[list[sp.Symbol], list[s
                 f"the couplings {text} are no covariance: they must be a sum of whole powers of q"
             )
         for order in range(1 + int(min(degree, _ORDERS) if degree == math.inf else degree)):
-            outputs.append(plain / sp.factorial(order))
-            plain = plain.diff(x)
+            outputs.append(_at_zero(plain, x) / sp.factorial(order))
+            plain = differentiate(plain, x)
     is_hard = expression.has(sp.oo)
     facts = {
         "degree": None if degree == math.inf else int(degree),
@@ -58,3 +59,9 @@ def values(role: str, variable: str, text: str) -> tuple[list[sp.Symbol], list[s
         "is_only_hard": is_hard and outputs[0].xreplace({sp.oo: sp.S.Zero}) == 0,
     }
     return [x], outputs, facts
+
+
+def _at_zero(derivative: sp.Expr, x: sp.Symbol) -> sp.Expr:
+    """Past the degree of a power such as q**p, its factor is 0 and the power itself infinite."""
+    terms = (term.as_independent(x, as_Add=False) for term in sp.Add.make_args(derivative))
+    return sp.Add(*(Where(absolute(factor), factor * rest, 0) for factor, rest in terms))

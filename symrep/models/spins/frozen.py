@@ -53,7 +53,4 @@ def frozen(symmetric: Callable[[float], Record], beta: float, steps: int) -> Rec
         "entropy": 0.0,
         "stability": np.nan,
         "error": error,
-        "status": "ok",
-        "stable": True,
-        "dominant": True,
     }

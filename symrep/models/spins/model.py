@@ -143,28 +143,23 @@ class Spins(Replicated):
             table = self.predict(points | {"beta": np.where(is_infinite, 1.0, points["beta"])}, settings)
             return table | {"free_energy": np.where(is_infinite, table["energy"], table["free_energy"])}
         table = super().predict(points, settings)
-        if self.rsb and self.kind == "ising" and self.patterns.facts["jumps"] and not settings.start:
-            self._freeze(points, table)
         table["status"] = [
             x if x == "ok" else self._explained(x, points, row) for row, x in enumerate(table["status"])
         ]
         return table
 
-    def _freeze(self, points: Columns, table: dict[str, Any]) -> None:
-        """Put in the frozen solution wherever it has the greater free energy."""
+    def edge_solution(self, point: Mapping[str, float]) -> Record | None:
+        if self.kind != "ising" or not self.patterns.facts["jumps"]:
+            return None
         from symrep.models.spins.frozen import frozen
 
-        def symmetric(row: int, beta: float) -> Record:
-            point = {name: column[[row]] for name, column in points.items()} | {"beta": np.array([beta])}
+        def symmetric(beta: float) -> Record:
+            columns = {name: np.array([x]) for name, x in {**point, "beta": beta}.items()}
             return {
-                name: x[0] for name, x in self._symmetric_model.predict(point, Settings.checked()).items()
+                name: x[0] for name, x in self._symmetric_model.predict(columns, Settings.checked()).items()
             }
 
-        for row, beta in enumerate(points["beta"].tolist()):
-            record = frozen(functools.partial(symmetric, row), beta, self.rsb)
-            if record and not table["free_energy"][row] > record["free_energy"]:
-                for name, value in record.items():
-                    table[name][row] = value
+        return frozen(symmetric, point["beta"], self.rsb)
 
     @functools.cached_property
     def _symmetric_model(self) -> Spins:

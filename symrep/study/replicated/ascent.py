@@ -76,6 +76,11 @@ class Ascent:
     def is_defined(self, unknowns: np.ndarray) -> bool:
         return self._slopes(self._to_gaps @ unknowns) is not None
 
+    def block_slopes(self, unknowns: np.ndarray) -> np.ndarray:
+        """The free energy's, in the logarithms of the block sizes, or 0 where it is undefined."""
+        slopes = self._slopes(np.maximum(self._to_gaps @ unknowns, np.where(self._is_real, -np.inf, _FLOOR)))
+        return np.zeros(len(self._blocks)) if slopes is None else slopes.residuals[self._blocks]
+
     def climb(self, unknowns: np.ndarray, known: list[np.ndarray], *, holds_order: bool) -> Climb:
         """From these iterated unknowns. It ends early on nearing one of the `known` summits."""
         gaps, blocks = self._to_gaps @ unknowns, self._blocks

@@ -10,7 +10,7 @@ free energy dominates.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from symrep.study.replicated.symmetric import NO_ROOT, ROUGH, contenders
 
 MARGIN = 1e-8  # by which `stability` may pass 1, or an entropy 0, through its own error
 _LOOSE = 1e-6  # the tolerance of the values that a refusal quotes
+_SHARES = np.linspace(0.05, 0.95, 13).tolist()  # of the way from one overlap to the next
 _NOTHING = 1e-100  # a diagonal that leaves no room for overlaps
 
 
@@ -33,8 +34,11 @@ class Search:
         self._ansatz_at, self._steps, self._point = ansatz_at, steps, point
         self._ascents: dict[int, Ascent] = {}
 
-    def physical(self, roots: np.ndarray, *, explores: bool = True) -> Solution:
-        """From the rough symmetric solutions. Unless it `explores`, no order parameter is started anew."""
+    def physical(self, roots: np.ndarray, *, explores: bool = True, floor: float = -np.inf) -> Solution:
+        """From the rough symmetric solutions. Unless it `explores`, no order parameter is started anew.
+
+        One that is clearly below a known `floor` is left rough.
+        """
         ansatz = self._ansatz_at(0)
         energies, found = contenders(ansatz, roots[:, None])[:, 0], list[Solution]()
         for k in np.argsort(energies, kind="stable").tolist():
@@ -44,6 +48,8 @@ class Search:
         if not found:
             raise UnsolvedError(NO_ROOT if energies.min() == np.inf else _LOST)
         least = min(found, key=lambda x: x.energy)
+        if least.energy + _noise(least) < floor:
+            return least
         rivals = [self.solved(x) for x in found if x.energy <= least.energy + _noise(least)]
         best = min(x.energy for x in rivals)
         return self._unless_unfinished(next(x for x in rivals if x.energy <= best + 1e-12 * abs(best)))
@@ -148,7 +154,8 @@ class Search:
         ascent, summits, highest = self._ascent(ansatz), list[np.ndarray](), -np.inf
         levels, is_unstable = Levels.of(parent), not parent.result("stability") <= 1 + MARGIN
         finer = itertools.takewhile(lambda _: is_unstable and not summits, levels.finer_splits())
-        for split in itertools.chain(levels.usual_splits(is_unstable=is_unstable), finer):
+        usual = levels.usual_splits(is_unstable=is_unstable)
+        for split in itertools.chain(usual, self._rising_splits(parent, ansatz), finer):
             start = split.unknowns(ansatz, parent.order)
             for _ in range(5):  # large blocks may make a determinant negative
                 if ascent.is_defined(start):
@@ -171,6 +178,21 @@ class Search:
             return child
         parent, child = self.solved(parent), self.solved(child)
         return child if child.energy > parent.energy else None
+
+    def _rising_splits(self, parent: Solution, ansatz: Ansatz) -> Iterator[Levels]:
+        """Parisi's test of each place between two overlaps: whether a step there raises the free energy at once.
+
+        Such a step leaves the replicon as it is, so nothing else points to it.
+        """
+        levels, ascent = Levels.of(parent), self._ascent(ansatz)
+        for level in range(len(levels.blocks)):
+            trials = (
+                levels.middle_split(level, 1.0, 1.0, share).unknowns(ansatz, parent.order)
+                for share in _SHARES
+            )
+            gains = [slopes[level + 1] - slopes[level] for slopes in map(ascent.block_slopes, trials)]
+            if max(gains) > _noise(parent):
+                yield levels.middle_split(level, 0.95, 1.05, _SHARES[np.argmax(gains)])
 
     def _unless_unfinished(self, solution: Solution) -> Solution:
         """One with fewer steps than were allowed must have no use for another."""

@@ -72,6 +72,10 @@ class Replicated(Family):
         """Whether the symmetric equations are known to have one stable solution, which spares the search for others."""
         return False
 
+    def edge_solution(self, point: Mapping[str, float]) -> Record | None:
+        """A broken solution that lies on the edge of the overlaps' range, where the equations have no root."""
+        return None
+
     # Its theories.
 
     @functools.cached_property
@@ -180,21 +184,21 @@ class Replicated(Family):
         table["status"] = ["ok"] * count
         with progress(count, "point") as advance:
             for row in range(count):
-                search = Search(
-                    ansatz_at, steps, {name: float(column[row]) for name, column in points.items()}
-                )
+                point = {name: float(column[row]) for name, column in points.items()}
+                search, record = Search(ansatz_at, steps, point), None if start else self.edge_solution(point)
+                floor = record["free_energy"] if record else -np.inf
                 try:
                     if roots is None:
                         found = search.from_start(start)
+                    elif start:
+                        found = search.beside(roots[:, row], start)
                     else:
-                        found = (
-                            search.beside(roots[:, row], start) if start else search.physical(roots[:, row])
-                        )
+                        found = search.physical(roots[:, row], floor=floor)
+                    record = _with_steps(found, steps) if found.energy > floor else record
                 except UnsolvedError as cause:
-                    table["status"][row] = str(cause)
-                else:
-                    for name, value in _with_steps(found, steps).items():
-                        table[name][row] = value
+                    table["status"][row] = "ok" if record else str(cause)
+                for name, value in (record or {}).items():
+                    table[name][row] = value
                 advance(1)
         return table
 

@@ -65,7 +65,7 @@ class Levels(NamedTuple):
         yield self._last_split(0.02 if self.blocks else 0.97, 0.9, self._new_block(4, 0.97))
         has_room_below = self.overlaps[0][0] > 1e-3
         if self.blocks:
-            yield from (self._middle_split(level, 0.5, 1.0) for level in range(len(self.blocks)))
+            yield from (self.middle_split(level, 0.5, 1.0) for level in range(len(self.blocks)))
             if has_room_below:
                 overlaps = [[0.1 * q[0], *q] for q in self.overlaps]
                 yield self._replace(overlaps=overlaps, blocks=[0.3 * self.blocks[0], *self.blocks])
@@ -75,7 +75,7 @@ class Levels(NamedTuple):
     def finer_splits(self) -> Iterator["Levels"]:
         """For an unstable solution, whose successor lies in a narrow valley beside it."""
         for ratio, level in itertools.product((1.5, 1.15, 1.04), range(len(self.blocks))):
-            yield self._middle_split(level, 1 / ratio, ratio)
+            yield self.middle_split(level, 1 / ratio, ratio)
         for share, size in ((0.05, 3), (0.3, 0.5), (0.003, 10)):
             yield self._last_split(share, 0.2, self._new_block(size, 0.5))
 
@@ -96,14 +96,18 @@ class Levels(NamedTuple):
         blocks = [*(outer * x for x in self.blocks), block]
         return Levels(overlaps, [gap * (1 - up) for gap in self.gaps], blocks, self.is_cold)
 
-    def _middle_split(self, level: int, lower: float, upper: float) -> "Levels":
-        """A new overlap halfway from this level's to the next. Their block size is split by these factors at most."""
+    def middle_split(self, level: int, lower: float, upper: float, share: float = 0.5) -> "Levels":
+        """A new overlap, a share of the way from this level's to the next. Their block size is split by these factors
+        at most."""
         below, size, above = [0.0, *self.blocks, math.inf if self.is_cold else 1.0][level : level + 3]
         sizes = (
             max(lower * size, (below * size**2) ** (1 / 3)),
             min(upper * size, (size**2 * above) ** (1 / 3)),
         )
-        overlaps = [[*q[: level + 1], (q[level] + q[level + 1]) / 2, *q[level + 1 :]] for q in self.overlaps]
+        overlaps = [
+            [*q[: level + 1], q[level] + share * (q[level + 1] - q[level]), *q[level + 1 :]]
+            for q in self.overlaps
+        ]
         return self._replace(
             overlaps=overlaps, blocks=[*self.blocks[:level], *sizes, *self.blocks[level + 1 :]]
         )

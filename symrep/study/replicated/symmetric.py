@@ -87,7 +87,7 @@ def _are_unstable_zeros(ansatz: Ansatz, found: np.ndarray) -> np.ndarray:
     """Where the overlaps are 0 only because they started there, and another start has found a solution."""
     overlaps = found[:, :, [level for matrix in ansatz.matrices for level in matrix.levels]]
     is_unstable = (overlaps < 1e-12).all(axis=2) & (found[:, :, ansatz.values.index("stability")] > 1 + ROUGH)
-    return np.asarray(is_unstable & (overlaps > 1e-12).any(axis=(0, 2)))
+    return np.asarray(is_unstable & (~is_unstable & np.isfinite(found[:, :, ansatz.energy])).any(axis=0))
 
 
 def _is_same_side(ansatz: Ansatz, found: np.ndarray) -> np.ndarray:

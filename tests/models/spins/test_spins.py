@@ -74,6 +74,24 @@ def test_mixed_spherical_models_reach_the_maximum_of_a_direct_search(steps, a, b
     assert functional.greatest(steps) == pytest.approx(record["free_energy"], abs=1e-6)
 
 
+def test_a_second_step_is_found_where_the_first_is_stable():
+    point, functional = (
+        {"a": 0.65, "beta": 3, "h": 0},
+        Functional(3, lambda q: 0.65 * q**3 + 0.35 * q**16, is_spherical=True),
+    )
+    one, two = (spins(**MIXED, rsb=steps).solve(**point) for steps in (1, 2))
+    trial = {"q0": 0, "q1": 0.74723, "q2": 0.95552, "x1": 0.43374, "x2": 0.51031}
+    assert one["stability"] < 1 and two["free_energy"] > one["free_energy"] + 5e-4
+    assert two["free_energy"] == pytest.approx(functional(two | trial), abs=1e-8)
+
+
+def test_the_power_of_the_couplings_may_be_a_parameter():
+    model = spins(couplings="q**p/2")
+    assert model.solve(p=3, beta=1)["free_energy"] == pytest.approx(-1 / 4 - np.log(2))
+    with pytest.raises(InputError, match="whole powers"):
+        model.solve(p=2.5, beta=1)
+
+
 def test_three_spherical_spins_freeze_at_the_temperature_of_crisanti_and_sommers():
     frame = spins(**MIXED, rsb=1).trace(beta="1:1.5", a=1, h=0)
     [onset] = frame.query("event == 'onset'")["beta"]
