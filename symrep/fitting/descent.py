@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from symrep.errors import UnsolvedError
+from symrep.fitting.blocks import BlockEnvelope, BlockSum
 from symrep.fitting.likelihood import Likelihood
 from symrep.fitting.multipliers import Envelope
 from symrep.fitting.newton_step import NewtonSystem
@@ -61,7 +62,9 @@ class Descent:
         self._X, self._offset, self._p = X, offset, p
         self.likelihood, self.penalty = _smoothed(likelihood, len(X)), _smoothed(penalty, p)
         self.has_corners = self.likelihood is not likelihood or self.penalty is not penalty
-        mean_squares = np.einsum("ij,ij->j", X, X) / len(X)
+        mean_squares = (
+            np.einsum("ij,ij->j", X, X) if isinstance(X, np.ndarray) else X.column_squares()
+        ) / len(X)
         mean_squares[mean_squares == 0] = 1.0
         self.rms = np.sqrt(mean_squares)
         self._system = NewtonSystem(X, self.likelihood, mean_squares, has_corners=self.has_corners)
@@ -69,7 +72,7 @@ class Descent:
     def run(self, x: np.ndarray, tolerance: float) -> Self:
         X, p, rms, scale = self._X, self._p, self.rms, self.likelihood.scale
         is_smooth = not isinstance(self.likelihood, Envelope)
-        if is_smooth and isinstance(self.penalty, Envelope) and self.penalty.is_convex:
+        if is_smooth and type(self.penalty) is Envelope and self.penalty.is_convex:
             x = warm_start(X, self._offset, rms, self.likelihood, self.penalty, x, tolerance)
         self._move(x, X @ x + self._offset)
         step, first_slopes, self.size = x, 0.0, math.inf
@@ -140,7 +143,9 @@ class Descent:
             curvature += (1.0 if self.has_corners else 0.01) * damping * self.rms**2
         error = norms.steepest / max(norms.slopes, norms.steepest)
         accuracy = 0.05 if self.has_corners else min(0.1, max(error, 0.3 * tolerance / error))
-        return self._system.step(self.loss, curvature, gradient, accuracy)
+        return self._system.step(
+            self.loss, curvature, gradient, accuracy, getattr(self.cost, "couplings", None)
+        )
 
     def _backtrack(self, step: np.ndarray, image: np.ndarray, first_slope: float) -> float:
         """Moves by the step, shortened until Armijo's condition holds, and returns the length taken."""
@@ -229,6 +234,8 @@ def _norms(
 
 
 def _smoothed(part: Any, length: int) -> Any:
+    if isinstance(part, BlockSum):
+        return BlockEnvelope(part, length)
     return Envelope(part, length) if isinstance(part, FormulaSum) and part.formula.is_kinked else part
 
 

@@ -6,6 +6,7 @@ H is the likelihood's Hessian in the linear predictor, and `penalty` holds the c
 from collections.abc import Callable
 
 import numpy as np
+from scipy import sparse
 from scipy.linalg import blas
 
 from symrep.errors import UnsolvedError
@@ -32,9 +33,24 @@ class NewtonSystem:
         self._single = X.astype(np.float32)  # products are bound by memory, and a step need not be exact
         self._has_corners = has_corners
         self._inverse: Operator | None = None
+        self._couplings: sparse.coo_array | None = None
 
-    def step(self, terms: Terms, penalty: np.ndarray, gradient: np.ndarray, accuracy: float) -> np.ndarray:
-        """A direction of descent. Negative curvature is ignored if it makes the Hessian indefinite."""
+    def step(
+        self,
+        terms: Terms,
+        penalty: np.ndarray,
+        gradient: np.ndarray,
+        accuracy: float,
+        couplings: np.ndarray | None,
+    ) -> np.ndarray:
+        """A direction of descent. Negative curvature is ignored if it makes the Hessian indefinite.
+
+        `couplings` are further blocks along the diagonal of the penalty's Hessian, from its start.
+        """
+        if couplings is not None:
+            starts = np.arange(len(couplings) + 1)
+            self._couplings = sparse.bsr_array((couplings, starts[:-1], starts)).tocoo()
+            self._couplings.resize(len(penalty), len(penalty))
         diagonal = self._mean_squares * np.abs(terms.curvature).sum() + np.abs(penalty)  # roughly
         try:
             return self._solve(terms, penalty, -gradient, diagonal, accuracy)
@@ -56,7 +72,8 @@ class NewtonSystem:
 
             def times(direction: np.ndarray) -> np.ndarray:
                 curved = likelihood.hessian_times(terms, X @ direction.astype(np.float32))
-                return curved.astype(np.float32, copy=False) @ X + penalty * direction
+                image = curved.astype(np.float32, copy=False) @ X + penalty * direction
+                return image if self._couplings is None else image + self._couplings @ direction
 
             precondition = self._inverse or (lambda residual: residual / diagonal)
             budget = 2 + len(right) // _FACTORING_SPEED
@@ -71,9 +88,10 @@ class NewtonSystem:
         return self._inverse(right)
 
     def _factorized(self, terms: Terms, X: np.ndarray, penalty: np.ndarray, diagonal: np.ndarray) -> Operator:
-        is_wide = self._likelihood.is_rowwise and 0 < len(X) < _FEW * len(penalty)
+        is_wide = self._couplings is None and self._likelihood.is_rowwise and 0 < len(X) < _FEW * len(penalty)
         if not (is_wide and terms.curvature.min() >= 0 and (penalty > 1e-12 * diagonal).all()):
-            factor = factorize(self._likelihood.information(terms, X), penalty)
+            matrix = self._likelihood.information(terms, X)
+            factor = factorize(matrix if self._couplings is None else matrix + self._couplings, penalty)
             return lambda right: solve(factor, right)
         # Woodbury's identity gives a system in the rows, which are fewer. It divides by the penalty.
         root = np.sqrt(penalty)

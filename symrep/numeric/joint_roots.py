@@ -17,6 +17,7 @@ from symrep.numeric.roots import ROUNDING
 _MERIT, _SLOPE, _SHARE, _SIZE = range(JOINT_HEADER)
 _FINAL_STEP = 1e-11
 _LOCAL_STEP = 1e-6  # within which the merit's change may be lost to rounding
+_MERIT_NOISE = 1e-13  # a merit near 0 may be a difference of large terms
 
 
 @inline
@@ -35,9 +36,8 @@ def advance_joint(work: np.ndarray, at: int, d: int, merit: float, is_minimum: b
         scale = max(scale, abs(work[x + i]))
     share, last = work[at + _SHARE], work[at + _SIZE]
     if share > 0.0:
-        has_fallen = merit <= work[at + _MERIT] + 1e-4 * share * work[at + _SLOPE] + 10.0 * ROUNDING * abs(
-            merit
-        )
+        noise = _MERIT_NOISE * max(abs(merit), 1.0)
+        has_fallen = merit <= work[at + _MERIT] + 1e-4 * share * work[at + _SLOPE] + noise
         if not (abs(merit) < math.inf and (has_fallen or last <= _LOCAL_STEP * scale)):
             work[at + _SHARE] = share / 2.0
             for i in range(d):
@@ -57,7 +57,9 @@ def advance_joint(work: np.ndarray, at: int, d: int, merit: float, is_minimum: b
         work[origin + i] = work[x + i]
         work[x + i] += work[step + i]
     # Newton's method squares the error, unless the Jacobian is singular, when its steps shrink only slowly.
-    if size <= ROUNDING * scale or (size <= _FINAL_STEP * scale and size <= 0.01 * last):
+    has_converged = size <= ROUNDING * scale or (size <= _FINAL_STEP * scale and size <= 0.01 * last)
+    is_rounding = 0.9 * last <= size <= _FINAL_STEP * max(scale, 1.0)
+    if has_converged or is_rounding:
         return 0 if is_definite else -1
     work[at + _MERIT], work[at + _SLOPE], work[at + _SHARE], work[at + _SIZE] = merit, slope, 1.0, size
     return 1

@@ -6,6 +6,7 @@ from symrep.compiler.formula import Formula
 from symrep.compiler.typed_law import TypedLaw
 from symrep.models.glm.energy import V, Vh, qh
 from symrep.models.regression import chances
+from symrep.models.regression.blocks import BlockSide
 from symrep.models.regression.coefficients import CoefficientSide
 from symrep.models.regression.population import Population
 from symrep.models.regression.projections import in_sympy
@@ -24,6 +25,8 @@ def of_coefficient(penalty: Formula, population: Population) -> Statement:
     if population.activation:
         # The features' eigenvectors are uniformly random, so each coefficient is a sum over all of them.
         return of_law(Normal(0, sp.sqrt(sp.Symbol("q", positive=True))))
+    if population.group > 1:
+        return chances.of_length(BlockSide(penalty, mh, Vh, qh, population))
     return chances.of_coefficient(CoefficientSide(penalty, mh, Vh, qh, population))
 
 

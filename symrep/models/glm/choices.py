@@ -1,6 +1,7 @@
 """What a user may choose: the options, the named losses, and the combinations that no theory here covers."""
 
 import functools
+import re
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from symrep.models.regression.planted import ALPHA, NOISE, PRIOR, SIZE, TEACHER,
 from symrep.models.regression.population import Population
 from symrep.models.regression.teacher import Teacher, short_form
 from symrep.numeric.traits import UNBOUNDED, Bounds
-from symrep.parameters import Parameter
+from symrep.parameters import Parameter, whole_number
 from symrep.study.options import FormulaOption, Option
 
 LOSSES = {
@@ -44,6 +45,7 @@ PARAMETERS = (
     ),
     SIZE,
 )
+MOST_CLASSES, LARGEST_GROUP = 10, 200
 NEEDS_RIDGE = f"features are covered only for a ridge penalty like {RIDGE}"
 
 
@@ -58,6 +60,18 @@ def _read_bounds(given: Any) -> Bounds:
     if not low < high:
         raise ValueError("the lower one must be below the upper one")
     return low, high
+
+
+def _whole_up_to(name: str, least: int, most: int, given: Any) -> int:
+    if (number := whole_number(name, given, least)) > most:
+        raise InputError(f"{name} must be at most {most}, not {given}")
+    return number
+
+
+CLASS_COUNT = Option(
+    "the number of classes, for the softmax or the square loss under a ridge",
+    read=functools.partial(_whole_up_to, "classes", 2, MOST_CLASSES),
+)
 
 
 class Choices(Regression):
@@ -87,10 +101,15 @@ class Choices(Regression):
         "for features: relu, or a formula in x", None, variable="x", names={"relu": "Max(x, 0)"}
     )
     covariance = COVARIANCE
+    classes = CLASS_COUNT
+    group = Option(
+        "the size of the blocks of coefficients: the penalty's b is then a block's length, and sparsity is by blocks",
+        read=functools.partial(_whole_up_to, "group", 1, LARGEST_GROUP),
+    )
 
     @functools.cached_property
     def population(self) -> Population:
-        return super().population._replace(activation=self.activation)
+        return super().population._replace(activation=self.activation, group=self.group or 1)
 
     @functools.cached_property
     def teacher(self) -> Teacher:
@@ -100,6 +119,8 @@ class Choices(Regression):
 
     @functools.cached_property
     def bounded_penalty(self) -> Formula:
+        if self.group:  # as an even formula, which has the traits of the penalty on a block
+            return Formula(re.sub(r"\bb\b", "Abs(b)", self.penalty.text), "b", name="penalty")
         return self.penalty.within(self.bounds) if self.bounds else self.penalty
 
     @property
@@ -111,6 +132,19 @@ class Choices(Regression):
         return self.options["loss"] in LOSSES
 
     def check_options(self) -> None:
+        if self.classes:
+            raise InputError("a model with classes has other options: make it anew, as in GLM(classes=3)")
+        if self.loss.text == "softmax":
+            raise InputError("the softmax loss needs the number of classes, as in --classes 3")
+        uncovered = {
+            "--prior": self.given_prior,
+            "--bounds": self.bounds,
+            "a spectrum or a covariance": self.has_spectrum,
+            "features": self.activation,
+            "an observed formula in b": not all(x.is_of_rows for x in self.observed),
+        }
+        for name in (name for name, is_given in uncovered.items() if is_given and self.group):
+            raise InputError(f"--group is not covered with {name}")
         if self.data == "clusters" and (self.given_teacher, self.noise) != ("linear", "gaussian"):
             raise InputError("clusters take no teacher or noise: a row's label is its cluster")
         if (self.data == "features") != bool(self.activation):

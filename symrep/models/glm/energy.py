@@ -11,6 +11,7 @@ import sympy as sp
 
 from symrep.compiler.formula import Formula
 from symrep.models.glm.observed import Observed
+from symrep.models.regression.blocks import BlockSide
 from symrep.models.regression.coefficients import CoefficientSide
 from symrep.models.regression.population import Population
 from symrep.models.regression.rows import (
@@ -57,7 +58,7 @@ def system(
     # With a spectrum the overlaps are weighted by A, and the Euclidean ones are observables.
     q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)
     m, mh = sp.symbols("m_A mh" if has_spectrum else "m mh", **{"positive" if is_aligned else "real": True})
-    side = kind(penalty, mh, Vh, qh, population)
+    side = (BlockSide if population.group > 1 else kind)(penalty, mh, Vh, qh, population)
     rows = row_side(loss, teacher, side.signal, m, q)
     # A strong lasso makes V underflow, while each row that rests on a corner of the loss has the curvature 1/V.
     step = V + TINY if guards_underflow and loss.is_kinked and penalty.is_kinked else V
@@ -70,7 +71,7 @@ def system(
         observables=observables,
         easy={"alpha": 30, "S": 1, "lam": 1, "sigma": 1, "h0": 0},
         is_trusted=True,
-        may_peak=may_peak(teacher.law.law) or may_peak(side.prior),
+        may_peak=may_peak(teacher.law.law) or side.may_peak,
     )
     if (
         not is_centred or teacher.is_clustered or population.activation
@@ -95,7 +96,7 @@ def system(
             *(Condition(c.unknown, c.value.xreplace(values), c.is_explicit) for c in usual.conditions),
             Condition(departure, mean_square, True),
         ),
-        objective=(alpha * observables["train_loss"] + side.mean(penalty(side.estimate))).xreplace(values),
+        objective=(alpha * observables["train_loss"] + side.fitted_penalty).xreplace(values),
     )
 
 

@@ -67,7 +67,17 @@ class GLM(Choices):
             or "features", for a fit to `width` random features for each of the teacher's inputs.
         activation: for features, "relu" or a formula in `x`.
         covariance: the matrix or a file of it, for any convex loss and penalty. The theory is then sampled.
+        group: the size of the blocks of coefficients. The penalty's `b` is then the length of a block.
+        classes: their number, which gives a `Multiclass` model instead.
     """
+
+    def __new__(cls, /, *in_order: Any, **by_name: Any) -> Any:
+        given = dict(zip(cls.declared_options, in_order, strict=False)) | by_name
+        if given.get("classes") is None:
+            return super().__new__(cls)
+        from symrep.models.glm.classes.model import Multiclass
+
+        return Multiclass.of_glm(given, cls.declared_options)
 
     @staticmethod
     def system(
@@ -123,6 +133,8 @@ class GLM(Choices):
         from symrep.models.glm.steps import steps
 
         self.refuse_steps()
+        if self.group:
+            raise InputError("the steps are printed for one coefficient at a time, and so not with --group")
         return steps(StatedModel(*self._parts))
 
     @functools.cached_property
@@ -213,6 +225,8 @@ class GLM(Choices):
         return Theory.of("symrep.models.glm.energy:general_system", *self._parts, self._is_aligned)
 
     def check_points(self, points: Columns) -> None:
+        if self.group:
+            self._check_groups(points)
         if np.any(is_vanishing(points)):
             if self.covariance:
                 raise InputError(
@@ -230,6 +244,19 @@ class GLM(Choices):
             given = distinct_points(points, self.penalty.parameters)
             if any(self.penalty.traits(values).ridge_curvature is None for values in given):
                 raise InputError(NEEDS_RIDGE) if self.activation else self.needs_ridge()
+
+    def _check_groups(self, points: Columns) -> None:
+        if np.any(is_vanishing(points)):
+            raise InputError("lam=0+ is not covered with --group")
+        if np.any(points.get("p", 0) % self.group):
+            raise InputError(f"p must be a multiple of the group's size, {self.group}")
+        for values in distinct_points(points, self.penalty.parameters):
+            traits = self.bounded_penalty.traits(values)
+            if not traits.is_convex or (traits.has_flat and not traits.is_linear):
+                raise InputError(
+                    f"with --group the penalty must be convex and rise with the length b, unlike {self.penalty.text}"
+                    + "".join(f", {name}={x:g}" for name, x in values.items()).replace(",", " at", 1)
+                )
 
     def predict(self, points: Columns, settings: Settings) -> dict[str, Any]:
         solve = functools.partial(self.theory.solve, tables=self.tables, start=settings.start)
@@ -262,9 +289,9 @@ class GLM(Choices):
     def bayes_limit(self) -> Declaration:
         from symrep.models.bayes.model import Bayes
 
-        if self.data or self.has_spectrum or self.has_intercept:
+        if self.data or self.has_spectrum or self.has_intercept or self.group:
             raise InputError(
-                "the Bayes limit is known only for independent Gaussian covariates, with no intercept"
+                "the Bayes limit is known only for independent Gaussian covariates, with no intercept or groups"
             )
         return Bayes(self.options["teacher"], self.noise, self.options["prior"])
 

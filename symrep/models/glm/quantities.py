@@ -46,6 +46,8 @@ def quantities(model: Simulated, record: Record, sampled: SampledTheory | None) 
     if model.teacher.law.is_count and model.limits.problem(record)[HIGHEST_RESPONSE] > _MANY_COUNTS:
         row = row._replace(tail=_WIDE_TAIL)
     of_coefficient = coefficient(f"{_CHANCES}:of_coefficient", penalty, model.population, record, sampled)
+    if model.population.group > 1:
+        return {"length": of_coefficient._replace(meaning="the length of a fitted block"), name: row}
     return {"coefficient": of_coefficient._replace(given=given), name: row}
 
 
@@ -53,6 +55,7 @@ def measured(model: Simulated, point: Record, rng: np.random.Generator) -> dict[
     fitted, (name, line) = draw_and_fit(model, point, rng), _of_rows(model)
     return {
         "coefficient": fitted.best.coefficients,
+        "length": np.linalg.norm(fitted.best.coefficients.reshape(-1, model.population.group), axis=1),
         name: line.evaluate({}, fitted.fitted_fields, fitted.y).value,
     }
 

@@ -10,6 +10,7 @@ import numpy as np
 from symrep.compiler.formula import Formula
 from symrep.errors import UnsolvedError
 from symrep.fitting import dense
+from symrep.fitting.blocks import BlockSum
 from symrep.fitting.separable import FormulaSum
 from symrep.models.glm.features import RandomFeatures, input_count
 from symrep.models.glm.limits import Limits
@@ -96,6 +97,8 @@ def draw_and_fit(model: Simulated, point: Point, rng: np.random.Generator) -> Fi
     design = features(inputs) if features else inputs
 
     loss, penalty = FormulaSum(model.loss, point, y), FormulaSum(model.bounded_penalty, point)
+    if model.population.group > 1:
+        penalty = BlockSum(model.bounded_penalty, point, model.population.group)
     fit = functools.partial(dense.fit, design, loss, penalty, intercept=model.teacher.has_intercept)
     best, diverging = limiting_fit(model.vanishing, design, y, point) if is_vanishing(point) else (fit(), ())
     if not is_vanishing(point) and not model.limits.is_convex(point):

@@ -16,6 +16,7 @@ from symrep.models.glm.energy import (
     with_shared_names,
 )
 from symrep.models.glm.observed import Observed
+from symrep.models.regression.blocks import BlockSide
 from symrep.models.regression.covariances import moments
 from symrep.models.regression.matrix import CovarianceMatrix
 from symrep.models.regression.population import Population
@@ -58,7 +59,7 @@ class StatedModel:
         kind: type[StatedCoefficients] = StatedCoefficients,
     ) -> None:
         self.loss, self.teacher, self._observed = loss, teacher, observed
-        self.side = kind(penalty, mh, Vh, qh, population)
+        self.side = (BlockSide if population.group > 1 else kind)(penalty, mh, Vh, qh, population)
         has_spectrum = self.side.correlated
         self.m = sp.Symbol("m_A" if has_spectrum else "m", real=True)
         self.q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)

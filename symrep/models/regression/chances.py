@@ -3,6 +3,7 @@
 import sympy as sp
 
 from symrep.compiler.formula import Formula
+from symrep.models.regression.blocks import BlockSide
 from symrep.models.regression.coefficients import CoefficientSide, z
 from symrep.models.regression.projections import Projection
 from symrep.models.regression.rows import RowSide, moreau_envelope, u
@@ -18,6 +19,10 @@ def of_coefficient(side: CoefficientSide) -> Statement:
     if side.correlated:  # along a direction in which the rows do not vary, the ridge alone sets it to 0
         chance = side.covariance.mean(Where(side.eigenvalue, chance, Where(BESIDE, 1, 0)))
     return statement(within(chance, estimate.lower, estimate.upper))
+
+
+def of_length(side: BlockSide) -> Statement:
+    return statement(within(side.mean(Where(excess(side.length, PLACE, BESIDE), 1, 0)), sp.S.Zero, sp.oo))
 
 
 def of_row(rows: RowSide, loss: Formula, step: sp.Expr, line: Formula) -> Statement:

@@ -17,7 +17,7 @@ from symrep.symbolic.derived_laws import Mixture, Normal, as_law
 from symrep.symbolic.formulas import exact_bounds
 from symrep.symbolic.functions import TINY, Where
 from symrep.symbolic.kinks import beside
-from symrep.symbolic.law_surveys import finite, root_mean_square
+from symrep.symbolic.law_surveys import finite, may_peak, root_mean_square
 from symrep.symbolic.laws import Finite, Law
 from symrep.symbolic.named import inlined
 from symrep.symbolic.nodes import Average, Minimum
@@ -82,6 +82,14 @@ class CoefficientSide:
     @property
     def true_penalty(self) -> sp.Expr:
         return self.mean(self.penalty(self.truth))
+
+    @property
+    def fitted_penalty(self) -> sp.Expr:
+        return self.mean(self.penalty(self.estimate))
+
+    @property
+    def may_peak(self) -> bool:
+        return may_peak(self.prior)
 
     @property
     def estimate(self) -> sp.Expr:

@@ -34,7 +34,7 @@ def of_signal(
     slabs = np.vstack([slab, SLAB.sample(rng, (REFERENCE_ROWS, len(slab)), S=S, sparsity=sparsity)])
     flatness = np.abs(slabs).sum(axis=1) / np.linalg.norm(slabs, axis=1)
     return {
-        "true non-zeros": Control(len(slab), mean=max(1, sparsity * p)),
+        "true non-zeros": Control(len(slab), mean=max(population.group, sparsity * p)),
         "flatness of the signal": Control(flatness[0] - flatness[1:].mean()),
     } | strength
 

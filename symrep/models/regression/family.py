@@ -95,7 +95,7 @@ class Regression(Planted):
             return {}
         sparsity = self.population.sparsity(record)
         shares = {"nonzero": 1, "tpr": sparsity, "fpr": 1 - sparsity, "fdp": record.get("nonzero") or 0}
-        return {name: record["p"] * share for name, share in shares.items()}
+        return {name: record["p"] / self.population.group * share for name, share in shares.items()}
 
     def with_uneven_signal(self, allowed: Mapping[str, float], record: Record) -> Mapping[str, float]:
         """An allowance, raised for a matrix whose few large eigenvalues make the signal vary between data sets.

@@ -34,11 +34,13 @@ class Population(NamedTuple):
     """With `is_correlated`, the rows' covariance has the eigenvalues of the table "spectrum".
 
     With an `activation`, the fit sees random features of the rows that the true coefficients act on.
+    They are 0 or not in blocks of `group`.
     """
 
     prior: TypedLaw = SPIKE_AND_SLAB
     is_correlated: bool = False
     activation: Formula | None = None
+    group: int = 1
 
     @property
     def parameters(self) -> list[Parameter]:
@@ -75,8 +77,10 @@ class Population(NamedTuple):
                 raise UnsolvedError("every true coefficient that was drawn is 0: raise p")
             return truth
         signal, S, sparsity = np.zeros(p), point["S"], point["sparsity"]
-        count = max(1, int(sparsity * p + rng.random()))  # rounded at random, so right on average
-        signal[rng.choice(p, count, replace=False)] = SLAB.sample(rng, count, S=S, sparsity=sparsity)
+        blocks = signal.reshape(-1, self.group)
+        count = max(1, int(sparsity * len(blocks) + rng.random()))  # rounded at random, so right on average
+        slabs = SLAB.sample(rng, count * self.group, S=S, sparsity=sparsity).reshape(count, -1)
+        blocks[rng.choice(len(blocks), count, replace=False)] = slabs
         return signal * (S / np.sqrt(np.mean(signal**2)))
 
 

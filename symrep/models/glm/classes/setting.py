@@ -1,0 +1,30 @@
+"""The options of a model with classes, and the directions in which its fields lie."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Setting(NamedTuple):
+    classes: int
+    loss: str  # "softmax" or "square"
+    is_clustered: bool  # if not, a softmax teacher labels Gaussian rows
+    has_intercept: bool
+
+    @property
+    def fits_the_sum(self) -> bool:
+        """Whether the fitted vectors have a part in common. Softmax ignores one, and an intercept takes its place."""
+        return self.loss == "square" and not self.has_intercept
+
+    @property
+    def basis(self) -> np.ndarray:
+        """Orthonormal columns that span the fields: Helmert's contrasts, and then the sum if that is fitted."""
+        columns = [helmert(self.classes, j) for j in range(self.classes - 1)] + [
+            [1] * self.classes
+        ] * self.fits_the_sum
+        return np.transpose(columns) / np.linalg.norm(columns, axis=1)
+
+
+def helmert(classes: int, j: int) -> list[int]:
+    """Class j against the later ones. So the first class differs from the others along the first contrast alone."""
+    return [0] * j + [classes - 1 - j] + [-1] * (classes - 1 - j)
