@@ -67,7 +67,7 @@ class Derivation:
         self._specific = Specific(self._general)
         self._results = {name: sp.Symbol(name) for name in (*system.observables, "free_energy")}
         own = [*system.unknowns, *sorted(self._parameters, key=str), *self._results.values()]
-        self.notation = Notation({"free_energy": r"\mathcal{F}", **notation}, map(str, own))
+        self.notation = Notation(notation, map(str, own))
         self._glossary = Glossary(own, self.notation, system.free_energy)
 
     def sections(self, steps: Sequence[Step] = ()) -> list[Section]:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from symrep.compiler.kernels import Tables
     from symrep.export.screening import Screen
     from symrep.presentation.derivation import Step
+    from symrep.presentation.writing.nodes import Section
     from symrep.study.distributions.quantity import Quantity
     from symrep.study.outline import Outline
     from symrep.symbolic.system import System
@@ -181,6 +182,7 @@ class Declaration:
 
     # Name -> the LaTeX that `derive` sets it in, where its spelling does not suggest that.
     notation: Mapping[Any, str] = MappingProxyType({})
+    is_stated_in_matrices = False
 
     @property
     def printed_system(self) -> System:
@@ -202,6 +204,10 @@ class Declaration:
 
     def steps(self) -> Sequence[Step]:
         """The derivation that leads to the free energy."""
+        return ()
+
+    def matrix_sections(self, *, steps: bool) -> Sequence[Section]:
+        """What `derive` prints in whole matrices: before all else, or alone if the model `is_stated_in_matrices`."""
         return ()
 
     def remarks(self, record: Record) -> Sequence[str]:

@@ -11,6 +11,7 @@ from symrep.errors import InputError
 from symrep.parameters import unknown
 from symrep.presentation.derivation import Derivation
 from symrep.presentation.writing import latex, text
+from symrep.presentation.writing.notation import Notation
 from symrep.study.declaration import Declaration
 from symrep.symbolic.named import Definition
 
@@ -43,10 +44,13 @@ def derived(model: Declaration, format: str | None, *, steps: bool, fragment: bo
         raise InputError(unknown("format", str(format), ("text", "latex")))
     if fragment and format == "text":
         raise InputError("a fragment is LaTeX, so its format cannot be text")
-    derivation = _derivation(model)
-    sections = derivation.sections(model.steps() if steps else ())
+    sections, notation = [*model.matrix_sections(steps=steps)], Notation({})
+    if not model.is_stated_in_matrices:
+        derivation = _derivation(model)
+        sections += derivation.sections(model.steps() if steps else ())
+        notation = derivation.notation
     if fragment or format == "latex":
-        return (latex.fragment if fragment else latex.document)(sections, derivation.notation)
+        return (latex.fragment if fragment else latex.document)(sections, notation)
     return text.page(sections)
 
 

@@ -134,8 +134,6 @@ class Choices(Regression):
     def check_options(self) -> None:
         if self.classes:
             raise InputError("a model with classes has other options: make it anew, as in GLM(classes=3)")
-        if self.loss.text == "softmax":
-            raise InputError("the softmax loss needs the number of classes, as in --classes 3")
         uncovered = {
             "--prior": self.given_prior,
             "--bounds": self.bounds,

@@ -74,6 +74,8 @@ class GLM(Choices):
     def __new__(cls, /, *in_order: Any, **by_name: Any) -> Any:
         given = dict(zip(cls.declared_options, in_order, strict=False)) | by_name
         if given.get("classes") is None:
+            if "softmax" in (x for x in (given.get("loss"), given.get("teacher")) if isinstance(x, str)):
+                raise InputError("softmax needs the number of classes, as in --classes 3")
             return super().__new__(cls)
         from symrep.models.glm.classes.model import Multiclass
 
@@ -133,8 +135,6 @@ class GLM(Choices):
         from symrep.models.glm.steps import steps
 
         self.refuse_steps()
-        if self.group:
-            raise InputError("the steps are printed for one coefficient at a time, and so not with --group")
         return steps(StatedModel(*self._parts))
 
     @functools.cached_property

@@ -55,7 +55,19 @@ def scalings(model: StatedModel) -> list[sp.Equality]:
     ]
 
 
+_BLOCKS = Step(
+    "Blocks of coefficients",
+    "The replica calculation is the one that is printed without groups, but for `Psi_b`, which is now the integral "
+    "over a whole block. At zero temperature it becomes a minimum over that block, whose field is a Gaussian vector "
+    "with the variance `qh + mh**2*s2` in each entry, where `s2` is that of the true entries. The penalty sees only "
+    "the length `b`, so the block lies along its field, whose standardised length `chi` has the chi law.",
+    [],
+)
+
+
 def steps(model: StatedModel) -> list[Step]:
+    if model.side.population.group > 1:
+        return [_BLOCKS]
     pieces = {
         trace: CONJUGATES.dot(overlaps(model)),
         log_Zb: coefficient_integral(model),

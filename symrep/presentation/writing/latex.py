@@ -156,6 +156,9 @@ class Latex(Writer):
             return self(x) + rf" \ge {self.small(lower)}" * (lower != -sp.oo)
         return rf"{self.small(lower)} \le " * (lower != -sp.oo) + rf"{self(x)} \le {self.small(upper)}"
 
+    def transposed(self, text: str) -> str:
+        return rf"{text}^{{\top}}"
+
     def indicator(self, condition: sp.Basic) -> str:
         return r"\mathbf{1}" + self.bracketed(self(condition), "[", "]")
 

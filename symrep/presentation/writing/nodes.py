@@ -48,6 +48,18 @@ class Cases(_Inert):
     """Pairs of a value and its condition, in the order in which they were typed."""
 
 
+class Chain(_Inert):
+    """A product of matrices, in its order."""
+
+
+class Transposed(_Inert):
+    pass
+
+
+class Inverted(_Inert):
+    pass
+
+
 class Equal(sp.Basic):
     """Two sides, which SymPy will not try to compare."""
 

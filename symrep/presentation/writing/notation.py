@@ -28,6 +28,7 @@ class Notation:
     """No two names look alike: one whose natural form is taken is set as a word."""
 
     def __init__(self, chosen: Mapping[str, str], names: Iterable[str] = ()) -> None:
+        chosen = {"free_energy": r"\mathcal{F}", **chosen}
         self.chosen = {name: _as_factor(form) for name, form in chosen.items()}
         self._forms = dict(self.chosen)
         self.written: set[str] = set()  # the names that have been used

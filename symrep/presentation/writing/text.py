@@ -58,6 +58,9 @@ class Text(Writer):
         text = ", ".join(f"[{self.listed(row)}]" for row in rows)
         return f"[{text}]" if rows[1:] else text
 
+    def transposed(self, text: str) -> str:
+        return f"{text}.T"
+
     def indicator(self, condition: sp.Basic) -> str:
         return f"Indicator({self(condition)})"
 

@@ -9,7 +9,18 @@ from sympy.logic.boolalg import BooleanAtom
 
 from symrep.presentation.writing import layout
 from symrep.presentation.writing.layout import Product
-from symrep.presentation.writing.nodes import Call, Cases, Defined, Drawn, Equal, Mean, Solved
+from symrep.presentation.writing.nodes import (
+    Call,
+    Cases,
+    Chain,
+    Defined,
+    Drawn,
+    Equal,
+    Inverted,
+    Mean,
+    Solved,
+    Transposed,
+)
 from symrep.symbolic.functions import Where
 
 
@@ -42,6 +53,12 @@ class Writer(ABC):
                 return self.matrix([list(node)])
             case sp.MatrixBase():
                 return self.matrix(node.tolist())
+            case Chain():
+                return self.quotient(list(node.args), [])
+            case Transposed():
+                return self.transposed(self.factor(node.args[0]))
+            case Inverted():
+                return self.power(node.args[0], sp.S.NegativeOne)
             case Call():
                 return self.call(node.function.name, node.arguments, node.primes)
             case Where() | Cases():
@@ -115,6 +132,9 @@ class Writer(ABC):
 
     @abstractmethod
     def matrix(self, rows: list[list[sp.Expr]]) -> str: ...
+
+    @abstractmethod
+    def transposed(self, text: str) -> str: ...
 
     @abstractmethod
     def indicator(self, condition: sp.Basic) -> str: ...

@@ -34,8 +34,8 @@ def loss(setting: Setting, u: sp.Matrix, target: sp.Matrix) -> sp.Expr:
     return sp.log(sp.Add(*map(sp.exp, basis(setting) * u))) - target.dot(u)
 
 
-class Overlaps(NamedTuple):
-    """Those of one direction, with their conjugates."""
+class Direction(NamedTuple):
+    """The overlaps along one direction, with their conjugates."""
 
     M: sp.Expr
     Q: sp.Symbol
@@ -45,16 +45,15 @@ class Overlaps(NamedTuple):
     Vh: sp.Symbol
 
     @classmethod
-    def named(cls, suffix: str, *, has_signal: bool = True) -> "Overlaps":
+    def named(cls, suffix: str, *, has_signal: bool = True) -> "Direction":
         found = cls(*(sp.Symbol(name + suffix, positive=True) for name in cls._fields))
         return found if has_signal else found._replace(M=sp.S.Zero, Mh=sp.S.Zero)
 
     @property
     def free_energy(self) -> sp.Expr:
         """That of one coefficient, and the terms that couple it to the rows."""
-        b, b0, z = sp.symbols("b b0 z", real=True)
-        field = self.Mh * S * b0 + sp.sqrt(self.Qh) * z
-        coefficient = Average(Minimum((self.Vh + lam) * b**2 / 2 - field * b, b), (b0, z))
+        mean_square_field = (self.Mh * S) ** 2 + self.Qh
+        coefficient = -mean_square_field / (2 * (self.Vh + lam))  # the least of (Vh + lam) b^2/2 - field b
         return coefficient + self.M * self.Mh - self.Q * self.Vh / 2 + self.Qh * self.V / 2
 
     def unknowns(self, classes: int) -> dict[sp.Symbol, sp.Expr | None]:
@@ -62,13 +61,14 @@ class Overlaps(NamedTuple):
         return {x: start for x, start in zip(self, starts, strict=True) if x != 0}
 
 
-def system(setting: Setting) -> System:
+def system(setting: Setting, *, is_stated: bool = False) -> System:
+    """A row's minimum is over the move from its centre, which keeps small moves exact, unless it `is_stated`."""
     K, target = setting.classes, basis(setting)[0, :].T
-    contrast = Overlaps.named("")
+    contrast = Direction.named("")
     directions = [contrast] * (K - 1) + [
-        Overlaps.named("_sum", has_signal=setting.is_clustered)
+        Direction.named("_sum", has_signal=setting.is_clustered)
     ] * setting.fits_the_sum
-    z, w = vector("z", len(directions)), vector("w", len(directions))
+    z = vector("z", len(directions))
     centre = sp.Matrix(
         [
             x.M * t * int(setting.is_clustered) + sp.sqrt(x.Q) * y
@@ -76,15 +76,16 @@ def system(setting: Setting) -> System:
         ]
     )
 
-    # The fitted field of a row is its centre moved by w.
-    springs = [move**2 / (2 * x.V) for x, move in zip(directions, w, strict=True)]
+    moved = vector("u", len(directions)) if is_stated else vector("w", len(directions))
+    move, field = (moved - centre, moved) if is_stated else (moved, centre + moved)
+    springs = [x**2 / (2 * along.V) for along, x in zip(directions, move, strict=True)]
     if setting.loss == "square":  # which falls apart into its directions
-        parts = zip(springs, centre, target, w, strict=True)
-        minima = [Minimum(spring + (h + move - t) ** 2 / 2, move) for spring, h, t, move in parts]
-        envelope, moves = sp.Add(*minima), sp.Matrix([x.minimiser for x in minima])
+        parts = zip(springs, field - target, moved, strict=True)
+        minima = [Minimum(spring + gap**2 / 2, x) for spring, gap, x in parts]
+        envelope, solution = sp.Add(*minima), sp.Matrix([x.minimiser for x in minima])
     else:
-        envelope = Minimum(sp.Add(*springs) + loss(setting, centre + w, target), w)
-        moves = envelope.minimiser
+        envelope = Minimum(sp.Add(*springs) + loss(setting, field, target), moved)
+        solution = envelope.minimiser
 
     def over_rows(cost: sp.Expr) -> sp.Expr:
         if not setting.is_clustered:
@@ -96,7 +97,7 @@ def system(setting: Setting) -> System:
         "m": m,
         "q": q,
         "mse": q - 2 * m + S**2,
-        "train_loss": over_rows(loss(setting, centre + moves, target)),
+        "train_loss": over_rows(loss(setting, solution if is_stated else centre + solution, target)),
         "test_loss": over_rows(loss(setting, centre, target)),
     }
     if setting.is_clustered:  # the other K - 1 fields must all lie below the first
@@ -104,14 +105,14 @@ def system(setting: Setting) -> System:
         observables["test_error"] = 1 - Average(below ** (K - 1), z[0])
     return System(
         alpha * over_rows(envelope) + sp.Add(*(x.free_energy for x in directions)),
-        {x: start for overlaps in directions for x, start in overlaps.unknowns(K).items()},
+        {x: start for along in directions for x, start in along.unknowns(K).items()},
         observables,
         easy={"alpha": 1, "S": 1, "lam": 1},
         is_trusted=True,
     )
 
 
-def _over_labelled_rows(setting: Setting, contrast: Overlaps, cost: sp.Expr, z: sp.Matrix) -> sp.Expr:
+def _over_labelled_rows(setting: Setting, contrast: Direction, cost: sp.Expr, z: sp.Matrix) -> sp.Expr:
     """Each row counts by the teacher's chance of the first class. xi is the part of the true field that z misses."""
     K, (M, Q, *_) = setting.classes, contrast
     xi = vector("xi", K - 1)

@@ -55,17 +55,19 @@ class Coefficients:
         response = (self.Vh + lam * sp.Identity(size)).inv()
         self.traced = -response * (S**2 * self.mh * self.mh.T + self.qh) / 2
         self.free_energy = sp.Trace(self.traced).doit()
+        self.coupling = (
+            sp.Trace(self.m.T * self.mh) - sp.Trace(self.q * self.Vh) / 2 + sp.Trace(self.qh * self.V) / 2
+        )
+
+    def symmetrised(self, expression: sp.MatrixExpr) -> sp.MatrixExpr:
+        """Without the transposes of matrices that are symmetric."""
+        return expression.doit().xreplace({x.T: x for x in (self.qh, self.Vh, self.V)}).doit()
 
     @property
     def overlaps(self) -> dict[sp.MatrixSymbol, sp.MatrixExpr]:
         """Each from the stationarity in its conjugate."""
         pairs = {self.m: (self.mh, -1), self.q: (self.Vh, 2), self.V: (self.qh, -2)}
-        return {
-            x: (factor * self.free_energy.diff(conjugate))
-            .doit()
-            .xreplace({y.T: y for y in (self.qh, self.Vh)})
-            for x, (conjugate, factor) in pairs.items()
-        }
+        return {x: self.symmetrised(factor * self.free_energy.diff(by)) for x, (by, factor) in pairs.items()}
 
 
 @functools.cache

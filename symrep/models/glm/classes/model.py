@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from symrep.tables import records
 
 if TYPE_CHECKING:
     from symrep.models.glm.classes.unequal import Overlaps, UnequalClusters
+    from symrep.presentation.writing.nodes import Section
     from symrep.symbolic.system import System
 
 _RESULTS = {
@@ -45,6 +47,7 @@ _OF_A_DIRECTION = {
     "Qh": "the variance of the noise on a coefficient",
     "Vh": "the curvature that a coefficient feels",
 }
+_MATRICES = {"m": "M", "q": "Q", "V": "V"}  # each with its value along a contrast of equal classes
 _ROUNDED_SHARES = 1e-6  # by which those that are typed may miss a total of 1
 
 
@@ -183,7 +186,7 @@ class Multiclass(Family):
         """A point starts from its solution for the last sample, if `solutions` has one."""
         names = [
             *self.results.keys() - _OF_A_DIRECTION.keys(),
-            *self._numbered("q"),
+            *(name for matrix in _MATRICES for name in self.setting.entries(matrix)),
             "free_energy",
             "residual",
             "error",
@@ -204,6 +207,19 @@ class Multiclass(Family):
                 advance(1)
         return table
 
+    def overlaps(self, /, **values: Any) -> dict[str, np.ndarray]:
+        """The K x K matrices at one point: m[j, k] = b_j.b0_k/p, q[j, k] = b_j.b_k/p, and the proximal step V."""
+        record, K = self.solve(**values), self.classes
+        if not self._has_shares(record):
+            along = {name: record.get(f"{x}_sum", 0.0) for name, x in _MATRICES.items()}
+            return {name: record[x] * (np.eye(K) - 1 / K) + along[name] / K for name, x in _MATRICES.items()}
+        settings = Settings.checked(draws=values.get("draws"), seed=values.get("seed", 0))
+        found = self.predict(self.points(self._given(record)), settings)
+        return {x: np.reshape([found[name] for name in self.setting.entries(x)], (K, K)) for x in _MATRICES}
+
+    def _given(self, record: Record) -> dict[str, Any]:
+        return {name: record.get(name) for name in self.parameters}
+
     def is_convex(self, points: Columns) -> bool:
         return True
 
@@ -212,6 +228,27 @@ class Multiclass(Family):
             raise InputError(
                 "an exported solver is for equal shares: the matrix equations stay in the library"
             )
+
+    # The printed equations.
+
+    @property
+    def stated_system(self) -> System:
+        from symrep.models.glm.classes import energy
+
+        return energy.system(self.setting, is_stated=True)
+
+    def stated_at(self, values: Mapping[str, Any]) -> Multiclass:
+        if not self._has_shares(values):
+            return self
+        stated = copy.copy(self)
+        stated.is_stated_in_matrices = True
+        return stated
+
+    def matrix_sections(self, *, steps: bool) -> Sequence[Section]:
+        from symrep.models.glm.classes.stated import InMatrices
+
+        stated = InMatrices(self.setting)
+        return [stated.free_energy, stated.equations] if self.is_stated_in_matrices else stated.steps * steps
 
     # The simulation.
 
@@ -233,9 +270,10 @@ class Multiclass(Family):
         return False
 
     def allowance(self, record: Record) -> Mapping[str, float]:
-        values = {name: record.get(name) for name in self.parameters}
         alphas = [record["alpha"], *nearby_alphas(record)]
-        found = self.predict(self.points(values | {"alpha": alphas}), Settings.checked(draws=2048))
+        found = self.predict(
+            self.points(self._given(record) | {"alpha": alphas}), Settings.checked(draws=2048)
+        )
         count = record["p"] * min(record["alpha"] * self.classes * self.shares(record).min(), 1)
         return {
             name: bias(
@@ -248,12 +286,7 @@ class Multiclass(Family):
     def quantities(self, record: Record) -> Mapping[str, Quantity]:
         from symrep.symbolic.derived_laws import Mixture, Normal
 
-        norms = [record["q"]]
-        if self._has_shares(record):
-            found = self.predict(
-                self.points({name: record.get(name) for name in self.parameters}), Settings.checked()
-            )
-            norms = [found[name][0] for name in self._numbered("q")]
+        norms = np.diag(self.overlaps(**self._given(record))["q"])
         law = Mixture([Normal(0, float(np.sqrt(q))) for q in norms])
         return {"coefficient": Quantity(law, "a fitted coefficient, of any class")}
 

@@ -24,6 +24,10 @@ class Setting(NamedTuple):
         ] * self.fits_the_sum
         return np.transpose(columns) / np.linalg.norm(columns, axis=1)
 
+    def entries(self, matrix: str) -> list[str]:
+        """The names, by rows, of the entries of a matrix over the classes."""
+        return [f"{matrix}{j + 1}_{k + 1}" for j, k in np.ndindex(self.classes, self.classes)]
+
 
 def helmert(classes: int, j: int) -> list[int]:
     """Class j against the later ones. So the first class differs from the others along the first contrast alone."""

@@ -87,6 +87,9 @@ class UnequalClusters:
                 )
         errors, accuracy = self._class_errors(found.overlaps, tables)
         results |= {"test_error": shares @ errors} | {f"test_error{k + 1}": x for k, x in enumerate(errors)}
+        basis, (m, q, V, _) = self._basis, found.overlaps
+        for name, matrix in {"m": basis @ m, "q": basis @ q @ basis.T, "V": basis @ V @ basis.T}.items():
+            results |= dict(zip(self._setting.entries(name), matrix.flat, strict=True))
         return results | {"residual": found.residual, "error": max(error, accuracy)}, found.overlaps
 
     def _first(self, point: Mapping[str, float], shares: np.ndarray) -> Overlaps:
@@ -118,13 +121,11 @@ class UnequalClusters:
         *following, cost = self._coefficients(point["S"], point["lam"], mh, qh, Vh)
         step = np.linalg.solve(Vh, mh.sum(axis=1)) * self._setting.has_intercept
 
-        norms, levels = np.diag(basis @ q @ basis.T), basis @ intercept + (self._setting.loss == "square") / K
-        results = {"m": np.trace(basis @ m) / K, "q": norms.mean()}
+        levels = basis @ intercept + (self._setting.loss == "square") / K
+        results = {"m": np.trace(basis @ m) / K, "q": np.trace(q) / K}
         results["mse"] = results["q"] - 2 * results["m"] + point["S"] ** 2
         results |= dict(zip(["train_loss", "test_loss"], losses @ shares, strict=True))
-        results |= {f"q{k + 1}": x for k, x in enumerate(norms)} | {
-            f"intercept{k + 1}": x for k, x in enumerate(levels)
-        }
+        results |= {f"intercept{k + 1}": x for k, x in enumerate(levels)}
         results["free_energy"] = (
             envelope[0] @ weights + np.trace(cost) + np.vdot(m, mh) + (np.vdot(qh, V) - np.vdot(q, Vh)) / 2
         )
