@@ -38,7 +38,10 @@ def advance_joint(work: np.ndarray, at: int, d: int, merit: float, is_minimum: b
     if share > 0.0:
         noise = _MERIT_NOISE * max(abs(merit), 1.0)
         has_fallen = merit <= work[at + _MERIT] + 1e-4 * share * work[at + _SLOPE] + noise
-        if not (abs(merit) < math.inf and (has_fallen or last <= _LOCAL_STEP * scale)):
+        magnitude = abs(merit)  # of all that the next step needs, any of which may have overflowed
+        for i in range(d):
+            magnitude += abs(work[conditions + i]) + abs(work[matrix + i * d + i])
+        if not (magnitude < math.inf and (has_fallen or last <= _LOCAL_STEP * scale)):
             work[at + _SHARE] = share / 2.0
             for i in range(d):
                 work[x + i] = work[origin + i] + share / 2.0 * work[step + i]

@@ -18,7 +18,10 @@ from symrep.export.solvers import export
 from symrep.parameters import LIMIT, Parameter, holds_limit, unknown
 from symrep.study.declaration import Declaration
 from symrep.study.stored_values import StoredValues
+from symrep.symbolic.laws import Coordinate
 from symrep.tables import output
+
+_MOST_PRECISE_DIMENSIONS = 3
 
 
 def generate(
@@ -43,6 +46,13 @@ def generate(
     if screen.theory.kernel.is_sampled:
         raise InputError(
             "an average over more than four variables is sampled, so this theory stays in the library"
+        )
+    if tests and any(
+        x.size > _MOST_PRECISE_DIMENSIONS for x in screen.theory.system.free_energy.atoms(Coordinate)
+    ):
+        raise InputError(
+            f"tests store values from mpmath, which takes hours for an average over more than "
+            f"{_MOST_PRECISE_DIMENSIONS} variables: leave out --tests"
         )
     screen = screen.precise if target == "mpmath" else screen
     description = _description(model, screen, derivation())

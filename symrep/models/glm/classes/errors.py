@@ -43,5 +43,5 @@ def under_the_teacher(classes: int) -> Statement:
     loses = Average(sp.exp(-sp.exp(log_time + S * xi)) * Normal(0, 1).cdf((z - rho * xi) / rest), xi)
     # The integral over v is a mean under any law whose tails are heavier than its own.
     wide = 1 / (2 * sp.pi * (1 + S) * sp.cosh(v / (2 + 2 * S)))
-    right = classes * Average(Average(rings * loses ** (classes - 1) / wide, v, Density(wide, v)), z)
+    right = classes * Average(rings * Average(loses ** (classes - 1), z) / wide, v, Density(wide, v))
     return [S, rho], [1 - right]

@@ -1,5 +1,6 @@
 """Solves the matrix equations of `matrices.py` by Anderson's mixing, on ever finer quadratures until two agree."""
 
+import contextlib
 import functools
 import math
 import pkgutil
@@ -22,7 +23,8 @@ _HERE = "symrep.models.glm.classes"
 _ROUGH_LEVEL, _ROUGH_RESIDUAL, _RESIDUAL = -2, 1e-5, 1e-12
 _SAMPLED_RESIDUAL = 1e-6  # far below the sampling error
 _FINEST_LEVELS = {1: 14, 2: 16, 3: 9, 4: 4}  # by dimension: each has about a million nodes
-_MOST_STEPS = 300
+_MOST_STEPS, _MOST_RIDGES = 100, 40
+_NOT_FOUND = "no solution found: the iteration does not converge"
 
 
 class Overlaps(NamedTuple):
@@ -69,12 +71,11 @@ class UnequalClusters:
     ) -> tuple[dict[str, float], Overlaps]:
         """The results, and the solution."""
         update = functools.partial(self._update, point, shares, tables)
-        found = _FixedPoint(start or self._first(point, shares))
+        found = _FixedPoint(start or self._rough(point, shares, tables))
         if self.is_sampled:
             results = found.converge(functools.partial(update, 0), _SAMPLED_RESIDUAL)
             error = found.error
         else:
-            found.converge(functools.partial(update, _ROUGH_LEVEL), _ROUGH_RESIDUAL)
             results = found.converge(functools.partial(update, 0), _RESIDUAL)
             for level in range(1, _FINEST_LEVELS[self._basis.shape[1]] + 1):
                 coarse, results = results, found.converge(functools.partial(update, level), _RESIDUAL)
@@ -91,6 +92,25 @@ class UnequalClusters:
         for name, matrix in {"m": basis @ m, "q": basis @ q @ basis.T, "V": basis @ V @ basis.T}.items():
             results |= dict(zip(self._setting.entries(name), matrix.flat, strict=True))
         return results | {"residual": found.residual, "error": max(error, accuracy)}, found.overlaps
+
+    def _rough(self, point: Mapping[str, float], shares: np.ndarray, tables: Tables) -> Overlaps:
+        """Directly if that converges. If not, by steps from a stronger ridge, under which the fit is nearer to 0."""
+        lam, reached, start = point["lam"], math.inf, None
+        for _ in range(_MOST_RIDGES):
+            here = {**point, "lam": lam}
+            found = _FixedPoint(start or self._first(here, shares))
+            try:
+                found.converge(
+                    functools.partial(self._update, here, shares, tables, _ROUGH_LEVEL), _ROUGH_RESIDUAL
+                )
+            except UnsolvedError:
+                lam = math.sqrt(lam * reached) if start else 10 * lam
+                continue
+            if lam == point["lam"]:
+                return found.overlaps
+            ratio = max(lam / reached, 0.3) ** 1.5
+            start, reached, lam = found.overlaps, lam, max(lam * ratio, point["lam"])
+        raise UnsolvedError(_NOT_FOUND)
 
     def _first(self, point: Mapping[str, float], shares: np.ndarray) -> Overlaps:
         """From conjugates like those of a fit of 0."""
@@ -162,16 +182,16 @@ class _FixedPoint:
             seen.append((x.copy(), following.packed() - x, results))
             return seen[-1][1]
 
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                start = self.overlaps.packed()
-                options = {"alpha": 1, "w0": 1e-7, "M": 12, "maxiter": _MOST_STEPS, "line_search": None}
-                optimize.anderson(residual, start, f_tol=tolerance, **options)
-        except (optimize.NoConvergence, ValueError, linalg.LinAlgError):
-            raise UnsolvedError("no solution found: the iteration does not converge") from None
-        x, last, results = seen[-1]
+        options = {"alpha": 1, "w0": 1e-7, "M": 12, "maxiter": _MOST_STEPS, "line_search": None}
+        failures = (optimize.NoConvergence, ValueError, linalg.LinAlgError)
+        with warnings.catch_warnings(action="ignore"), contextlib.suppress(*failures):
+            optimize.anderson(residual, self.overlaps.packed(), f_tol=tolerance, **options)
+        # Rounding may keep the residual a little above the tolerance, which `error` then shows.
+        if not (near := [step for step in seen if np.abs(step[1]).max() <= 30 * tolerance]):
+            raise UnsolvedError(_NOT_FOUND)
+        x, last, results = min(near, key=lambda step: np.abs(step[1]).max())
         for other, there, _ in seen:
-            if (size := np.abs(there - last).max()) > 100 * tolerance:
+            if (size := np.abs(there - last).max()) > 1000 * tolerance:
                 self._magnification = max(self._magnification, np.abs(other - x).max() / size)
         self.overlaps, self.residual = self.overlaps.unpacked(x), np.abs(last).max()
         return results
