@@ -30,9 +30,8 @@ def simulator(point, rng):
     def objective(b):
         residuals = X @ b.reshape(p, 2) - y
         losses = np.sqrt(1 + (residuals**2).sum(axis=1, keepdims=True))
-        return losses.sum() + point["lam"] * b @ b / 2, (X.T @ (residuals / losses)).ravel() + point[
-            "lam"
-        ] * b
+        gradient = (X.T @ (residuals / losses)).ravel() + point["lam"] * b
+        return losses.sum() + point["lam"] * b @ b / 2, gradient
 
     errors = optimize.minimize(objective, np.zeros(2 * p), jac=True, method="L-BFGS-B").x.reshape(p, 2) - b0
     (E11, E12), (_, E22) = errors.T @ errors / p
@@ -52,4 +51,4 @@ model = Model(
 )
 
 if __name__ == "__main__":
-    print(model.solve(alpha=3, lam=0.3, sigma=0.5, rho=0.6)["E"])
+    print(model.sweep(alpha=[1, 2, 3, 5, 8], lam=0.3, sigma=0.5, rho=0.6)[["alpha", "E11", "E12", "E22"]])

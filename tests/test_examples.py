@@ -90,3 +90,7 @@ def test_sparse_regression_has_two_solutions_and_free_energy_decides(alpha, info
 def test_message_passing_reaches_the_predicted_error():
     point = {"alpha": 0.5, "rho": 0.1, "sigma": 0.1, "p": 600}
     testing.assert_agrees_with_simulation(example("bayes_sparse_regression"), point, trials=20)
+
+
+def test_two_tasks_agree_with_their_simulation():
+    assert example("two_tasks").validate(alpha=3, lam=0.3, sigma=0.5, rho=0.6, p=100, trials=40).agrees.all()

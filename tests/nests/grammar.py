@@ -17,6 +17,7 @@ from symrep import (
     LogIntegral,
     Minimum,
     Mixture,
+    MultivariateNormal,
     Normal,
     Poisson,
     Root,
@@ -170,7 +171,12 @@ class Grammar:
         kinds = ["mean", "mean", "log", "ratio", "product", "tilted"] + ["minimum", "root"] * (
             budget >= SEARCH
         )
+        kinds += ["joint"] * (budget > SEARCH)
         kind = self.pick(kinds if bound or self.pick([0, 0, 1]) else ["mean"])
+        if kind == "joint":
+            return self.joint(bound)
+        if kind == "mean" and budget >= 2 * CONTINUOUS and self.pick([0, 0, 1]):
+            return self.vector_mean(bound, budget - 2 * CONTINUOUS)
         if kind in ("minimum", "root"):
             outer = tuple(other for other in bound if other != name)
             return getattr(self, kind)(outer, name, budget - SEARCH)
@@ -186,6 +192,41 @@ class Grammar:
         if kind == "log":
             return sp.log(Average(weight, name, law))
         return Average(weight * self.any(inner, budget - 1), name, law) / Average(weight, name, law)
+
+    def pair(self):
+        first = self.pick(NAMES)
+        return first, self.pick([name for name in NAMES if name != first])
+
+    def vector_mean(self, bound, budget):
+        a, b = self.pair()
+        outer = tuple(name for name in bound if name not in (a, b))
+        body = self.any((*outer, a, b), budget) * self.leaf((*outer, b, a))
+        centre, slope, rest = self.field(outer), self.coefficient(), self.pick([x, R(1, 2)])
+        if self.is_elementary:  # b is its regression on a, and the rest
+            return Average(
+                Average(body, b, Normal(slope * (a - centre), sp.sqrt(rest))), a, Normal(centre, 1)
+            )
+        return Average(body, (a, b), MultivariateNormal([centre, 0], [[1, slope], [slope, slope**2 + rest]]))
+
+    def joint(self, bound):
+        """A strongly convex minimum or monotone equations, in two variables."""
+        a, b = self.pair()
+        outer = tuple(name for name in bound if name not in (a, b))
+        gaps = a - self.field(outer), b - self.field(outer)
+        if self.pick([0, 1]):
+            turn = self.coefficient()
+            equations = [gaps[0] + turn * b + x * sp.tanh(a), gaps[1] - turn * a + sp.atan(b)]
+            return Root(equations, (a, b))[self.pick([0, 1])]
+        shifted = a + self.number() * b + self.pick([0, self.field(outer)])
+        coupling = self.pick(
+            [
+                sp.log(1 + sp.exp(a) + sp.exp(b)),
+                x * sp.sqrt(1 + a**2 + b**2) / 3,
+                sp.log(sp.cosh(shifted)) / 2,
+            ]
+        )
+        problem = Minimum((gaps[0] ** 2 + gaps[1] ** 2 * (1 + x)) / 2 + coupling, (a, b))
+        return self.pick([problem, problem, *problem.minimiser])
 
     def tilted(self, bound, law):
         """A log-integral or one of its moments. Many of these bodies and laws have a closed form."""

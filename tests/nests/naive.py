@@ -10,6 +10,7 @@ import sympy as sp
 from scipy import special, stats
 
 from symrep import Argmin, Average, Binomial, Density, Finite, Minimum, Poisson, Root, Table
+from symrep.symbolic.joint import Joint
 
 REACH, LARGEST_COUNT = 14.0, 90
 NODES = np.r_[-1, np.polynomial.legendre.Legendre.basis(8).deriv().roots(), 1]
@@ -62,6 +63,8 @@ class _Evaluator:
             return self.average(node, values, size)
         if isinstance(node, Minimum | Argmin | Root):
             return self.solution(node, values, size)
+        if isinstance(node, Joint):
+            return self.joint(node, values, size)
         return FUNCTIONS[node.func](*(self.value(argument, values, size) for argument in node.args))
 
     def array(self, node, values, size):
@@ -147,6 +150,31 @@ class _Evaluator:
             )
             inner, least = np.where(is_better, trial, inner), np.minimum(height, least)
         return least
+
+    def joint(self, node, values, size):
+        """Newton's method on differences, in extended precision. Its first steps are halved."""
+        problem = node.problem
+        given = {x: self.array(y, values, size) for x, y in zip(problem.inputs, node.arguments, strict=True)}
+
+        def bodies(point):
+            inner = given | dict(zip(problem.variables, point, strict=True))
+            return np.array([self.array(body, inner, size) for body in problem.bodies])
+
+        def differences(function, step):
+            shifts = step * np.eye(len(problem.variables))[:, :, None]
+            return lambda point: (
+                np.array([function(point + x) - function(point - x) for x in shifts]) / (2 * step)
+            )
+
+        conditions = differences(lambda point: bodies(point)[0], 1e-6) if problem.is_minimum else bodies
+        point = np.zeros((len(problem.variables), size), np.longdouble)
+        for share in [0.5] * 6 + [1] * 6:
+            jacobian = differences(conditions, 1e-3)(point).T.astype(float)
+            point = (
+                point
+                - share * np.linalg.solve(jacobian, conditions(point).T[..., None].astype(float))[..., 0].T
+            )
+        return (point[node.indices[0]] if node.indices else bodies(point)[0]).astype(float)
 
 
 def _least_by_differences(body, low, high):

@@ -207,3 +207,17 @@ def test_one_step_of_replica_symmetry_breaking():
         [0.48326762368, 0.31364394454, -0.8141001671], rel=1e-8
     )
     assert 0 < 1 - cold["q0"] - cold["gap"] < 1 / 200
+
+
+@settings(max_examples=6)
+@given(random=st.randoms(use_true_random=True))
+def test_random_joint_problems(compiler, random):
+    nest = Average(sp.tanh(Grammar(random).joint((z,))), z)
+    assert_right(nest, random.choice([True, False]), compiler)
+
+
+@settings(max_examples=2)
+@given(random=st.randoms(use_true_random=True))
+def test_random_means_over_vectors(compiler, random):
+    elementary = Grammar(copy.deepcopy(random), is_elementary=True).vector_mean((), 0)
+    assert_right(Grammar(random).vector_mean((), 0), random.choice([True, False]), compiler, elementary)
