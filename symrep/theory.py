@@ -52,12 +52,12 @@ _CAUSES = {
     SOLVED: "ok",
     UNDEFINED: "no solution found: the equations are undefined at their starting values, "
     "or an average in them does not converge",
-    INVALID: "refused: a law is invalid here: it has a negative weight, density or mean, an empty range, "
+    INVALID: "refused: a law is invalid here: it has a negative weight, density, mean or variance, an empty range, "
     "or a number of trials that is not whole",
     EXHAUSTED: "no solution found within the limit on the effort for one point",
     NOT_FOUND: "no solution found: the iteration does not converge",
     AMBIGUOUS: "refused: a Minimum has several local minima or none, or a Root several zeros; "
-    "bound it with lower and upper, and write any corner with Abs, Max or Piecewise",
+    "in one variable, bound it with lower and upper, and write any corner with Abs, Max or Piecewise",
     RUNS_AWAY: "no solution found: {} grows by orders of magnitude, and the equations are not solved",
     PAST_A_POLE: "no solution found: {} grows by orders of magnitude on the way here from an easier point",
     UNSETTLED: "not resolved: the equations are solved, but {} cannot be computed to the tolerance",

@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from symrep.models.cox.integrands:coefficient_system(Formula('eta*b**2', 'b', None), Population(prior=TypedLaw('Mixture([Normal(0, S/sqrt(sparsity)), 0], [sparsity, 1 - sparsity])', None, (('S', 'positive'), ('sparsity', 'positive'))), is_correlated=False, activation=None))
+# Written by scripts/generate.py from symrep.models.cox.integrands:coefficient_system(Formula('eta*b**2', 'b', None), Population(prior=TypedLaw('Mixture([Normal(0, S/sqrt(sparsity)), 0], [sparsity, 1 - sparsity])', None, (('S', 'positive'), ('sparsity', 'positive'))), is_correlated=False, activation=None, group=1))
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import TINY, sqrt

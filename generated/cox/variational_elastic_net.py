@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from symrep.models.cox.model:Cox.system('variational', Formula('eta*b**2+lam*Abs(b)', 'b', None), Population(prior=TypedLaw('Mixture([Normal(0, S/sqrt(sparsity)), 0], [sparsity, 1 - sparsity])', None, (('S', 'positive'), ('sparsity', 'positive'))), is_correlated=False, activation=None), None)
+# Written by scripts/generate.py from symrep.models.cox.model:Cox.system('variational', Formula('eta*b**2+lam*Abs(b)', 'b', None), Population(prior=TypedLaw('Mixture([Normal(0, S/sqrt(sparsity)), 0], [sparsity, 1 - sparsity])', None, (('S', 'positive'), ('sparsity', 'positive'))), is_correlated=False, activation=None, group=1), None)
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import FARTHEST_KINK, TINY, confined, counting_rule, exp, gaussian_rule, inf, inside, interval_rule, log, nan, pi, split_gaussian_rule, sqrt, upper_tail, where, wright_omega

@@ -1,4 +1,4 @@
-# Written by scripts/generate.py from symrep.models.cox.model:Cox.system('variational', Formula('eta*b**2', 'b', None), Population(prior=TypedLaw('Mixture([Normal(0, S/sqrt(sparsity)), 0], [sparsity, 1 - sparsity])', None, (('S', 'positive'), ('sparsity', 'positive'))), is_correlated=True, activation=None), None)
+# Written by scripts/generate.py from symrep.models.cox.model:Cox.system('variational', Formula('eta*b**2', 'b', None), Population(prior=TypedLaw('Mixture([Normal(0, S/sqrt(sparsity)), 0], [sparsity, 1 - sparsity])', None, (('S', 'positive'), ('sparsity', 'positive'))), is_correlated=True, activation=None, group=1), None)
 """Derived by symrep. Do not edit."""
 
 from symrep.numeric.runtime import TINY, exp, gaussian_rule, inf, interval_rule, log, sqrt, where, wright_omega

@@ -117,7 +117,7 @@ def _listing(model: Model, rows: list[Record], varied: list[str], shown: list[st
 
 def _with_matrices(model: Model, cells: dict[str, str]) -> list[tuple[str, str]]:
     """The lines of a single point. The rows of each matrix come first, in place of its entries."""
-    lines, shown = [], set()
+    lines, shown = [], set[str]()
     for name, entries in model.matrices.items():
         if (own := {entry for row in entries for entry in row}) <= cells.keys():
             width, shown = max(len(cells[entry]) for entry in own), shown | own

@@ -14,6 +14,7 @@ from symrep.numeric.layout import JOINT_HEADER
 from symrep.numeric.roots import ROUNDING
 
 # The merit at the origin, its slope along the step, the share of the step that is being tried, and the step's size.
+# Until there is a step, the slope's place counts the starts that were tried.
 _MERIT, _SLOPE, _SHARE, _SIZE = range(JOINT_HEADER)
 _FINAL_STEP = 1e-11
 _LOCAL_STEP = 1e-6  # within which the merit's change may be lost to rounding
@@ -22,7 +23,7 @@ _MERIT_NOISE = 1e-13  # a merit near 0 may be a difference of large terms
 
 @inline
 def begin_joint(work: np.ndarray, at: int) -> None:
-    work[at + _SHARE], work[at + _SIZE] = 0.0, math.inf
+    work[at + _SLOPE], work[at + _SHARE], work[at + _SIZE] = 0.0, 0.0, math.inf
 
 
 @jit
@@ -55,7 +56,13 @@ def advance_joint(work: np.ndarray, at: int, d: int, merit: float, is_minimum: b
         size, total = max(size, abs(work[step + i])), total + abs(work[step + i])
         slope += work[conditions + i] * (work[step + i] if is_minimum else -2.0 * work[conditions + i])
     if not total + abs(merit) < math.inf:
-        return -1
+        if share > 0.0 or work[at + _SLOPE] >= 2.0:
+            return -1
+        # The start is undefined, as 0 is for a logarithm, so one on each side of it is tried.
+        work[at + _SLOPE] += 1.0
+        for i in range(d):
+            work[x + i] += (1.0 + i / 7.0) * (1.0 if work[at + _SLOPE] == 1.0 else -2.0)
+        return 1
     for i in range(d):
         work[origin + i] = work[x + i]
         work[x + i] += work[step + i]

@@ -13,6 +13,7 @@ from symrep.study.solve import Settings
 
 _FEWEST_DRAWS, _MOST_DRAWS = 2**10, 2**21
 _OF_THE_SOLVER = ("status", "residual", "error")
+_WIDEST_ERROR = 0.05  # beyond which a few draws rule the mean, and its standard error is no guide
 
 
 def over_scrambles(solve: Callable[[Tables], Mapping[str, Any]], settings: Settings) -> dict[str, Any]:
@@ -34,4 +35,10 @@ def over_scrambles(solve: Callable[[Tables], Mapping[str, Any]], settings: Setti
         else:
             table[name] = values.mean(axis=0)
             table[name + "_theory_se"] = values.std(axis=0, ddof=1) / np.sqrt(SCRAMBLES)
-    return table
+    for name in sorted(runs[0].keys() - {*_OF_THE_SOLVER}):
+        for row in np.flatnonzero(table[name + "_theory_se"] > _WIDEST_ERROR * (1 + np.abs(table[name]))):
+            table["status"][row] = (
+                f"not resolved: the samples disagree widely on {name}; more draws may settle it"
+            )
+    is_refused = np.array([status != "ok" for status in table["status"]])
+    return {name: x if name == "status" else np.where(is_refused, np.nan, x) for name, x in table.items()}

@@ -141,7 +141,7 @@ def _solution(node: Minimum | Argmin | Root, body: Any, given: Any, *ends: Any) 
     if bodies.has(Where):
         raise InputError(
             f"a {kind} over several variables must be smooth, with no Abs, Max, Min or Piecewise around them. "
-            f"A corner in one variable can go in a {kind} of its own"
+            f"Only a {kind} over one variable may have corners"
         )
     problem = Problem(not isinstance(node, Root), bodies, sp.Tuple(*variables), sp.Tuple(*inputs.values()))
     starts = sp.Tuple(*(1 if x.is_nonnegative else -1 if x.is_nonpositive else 0 for x in variables))

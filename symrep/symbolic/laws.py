@@ -246,8 +246,8 @@ class Finite(Law):
 class Counting(Law):
     """The whole numbers below n, equally likely."""
 
-    def __new__(cls, n: int) -> "Counting":
-        return super().__new__(cls, sp.Integer(n))
+    def __new__(cls, n: int | sp.Expr) -> "Counting":
+        return super().__new__(cls, sp.S(n))
 
     def density(self, x: sp.Expr) -> sp.Expr:
         return 1 / self.args[0]

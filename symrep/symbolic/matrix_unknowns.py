@@ -43,6 +43,22 @@ def taken_apart(unknowns: Mapping[Any, Any]) -> tuple[dict[Any, Any], dict[str, 
     return entries, matrices
 
 
+def by_entries(observables: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, sp.ImmutableMatrix]]:
+    """The observables with each matrix taken apart, and for each such matrix the symbols that name its entries."""
+    entries, matrices = {}, {}
+    for name, x in observables.items():
+        if not isinstance(x, sp.MatrixBase):
+            entries[name] = x
+            continue
+        joint = "_" * (max(x.shape) > 9)
+        names = [
+            f"{name}{i + 1}" + f"{joint}{j + 1}" * (x.cols > 1) for i in range(x.rows) for j in range(x.cols)
+        ]
+        entries |= dict(zip(names, x, strict=True))
+        matrices[name] = sp.ImmutableMatrix(*x.shape, list(map(sp.Symbol, names)))
+    return entries, matrices
+
+
 def _starts(name: str, matrix: sp.ImmutableMatrix, given: Any) -> sp.Matrix:
     if not hasattr(given, "__len__"):
         given = given * (sp.eye if matrix.is_square else sp.ones)(*matrix.shape)

@@ -3,7 +3,7 @@
 import functools
 import graphlib
 import numbers
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +13,7 @@ from symrep.errors import InputError
 from symrep.symbolic.averages import without_deltas
 from symrep.symbolic.functions import branched
 from symrep.symbolic.log_integrals import without_log_integrals
-from symrep.symbolic.matrix_unknowns import taken_apart
+from symrep.symbolic.matrix_unknowns import by_entries, taken_apart
 from symrep.symbolic.named import differentiate
 from symrep.symbolic.nodes import Binder, unshadowed
 from symrep.symbolic.stable import rescaled, stabilised
@@ -91,7 +91,9 @@ class System:
         symbols = self.unknowns if isinstance(self.unknowns, Mapping) else ()
         if not symbols or not all(isinstance(x, sp.Symbol) for x in symbols):
             raise InputError("unknowns must map each SymPy symbol to its starting value, as in {q: 0.5}")
-        object.__setattr__(self, "observables", {str(name): x for name, x in self.observables.items()})
+        observables, matrices = by_entries({str(name): x for name, x in self.observables.items()})
+        object.__setattr__(self, "observables", observables)
+        object.__setattr__(self, "matrices", {**self.matrices, **matrices})
         for name, observable in self.observables.items():
             if not isinstance(observable, sp.Expr):
                 raise InputError(f"the observable {name} must be a SymPy expression")
@@ -162,7 +164,7 @@ class System:
         """One for each unknown. Those that are iterated on come first, then the others in order of evaluation."""
         if self.rearranged:
             return list(self.rearranged)
-        found = paired(self.gradient)
+        found = paired(self.gradient, sp.Tuple(*self.matrices.values()).free_symbols)
         iterated = [x for x, start in self.unknowns.items() if start is not None]
         return [
             found[x]
@@ -199,9 +201,21 @@ def _checked_bounds(bounds: Any, unknowns: Mapping[sp.Symbol, Any]) -> dict[sp.S
     return checked
 
 
-def paired(gradient: Mapping[sp.Symbol, sp.Expr]) -> dict[sp.Symbol, Condition]:
-    """Each unknown with the derivative that serves as its equation."""
-    options = {x: explicit_forms(slope, x, list(gradient)) for x, slope in gradient.items()}
+def paired(
+    gradient: Mapping[sp.Symbol, sp.Expr], entries: Collection[sp.Symbol] = ()
+) -> dict[sp.Symbol, Condition]:
+    """Each unknown with the derivative that serves as its equation. Some are the `entries` of matrices."""
+
+    def is_sound(x: sp.Symbol, form: Condition) -> bool:
+        # An entry's equation that is multiplied through by its own determinant would gain a root at 0.
+        return x not in entries or not sp.S(form.factor).has(x)
+
+    options = {
+        origin: {
+            x: form for x, form in explicit_forms(slope, origin, list(gradient)).items() if is_sound(x, form)
+        }
+        for origin, slope in gradient.items()
+    }
     source = _match(options)
     spare = [x for x in gradient if x not in source.values()]
     found = {x: options[origin][x] for x, origin in source.items()}

@@ -5,22 +5,24 @@ runs at each solution. The scan is evidence and not proof.
 """
 
 import functools
-import itertools
 from collections.abc import Callable
 from typing import Any
 
 import sympy as sp
 
+from symrep.symbolic.convexity import conditions_of_convexity
 from symrep.symbolic.functions import TINY, IsNegative, Sigmoid, Softplus, Where, branched
 from symrep.symbolic.joint import Joint
 from symrep.symbolic.kinks import beside, breakpoints, is_zero, kinks, may_jump
 from symrep.symbolic.laws import Counting, Density
 from symrep.symbolic.named import differentiate, inlined
 from symrep.symbolic.nodes import Argmin, Average, Binder, Minimum, Root, Solution, substitute
+from symrep.symbolic.stable import stabilised
 
 # The scan goes each way from the solution x, in steps of 2%, from (1 + |x|)/1e5 to (1 + |x|) 1e6.
 SCAN_POINTS = 1000
 _NEAREST, _SPAN = sp.Rational(1, 2000), 22
+_SCATTERED_POINTS, _RESTARTS = 320, 8  # the square roots of their numbers, in several variables
 _ROUNDING = sp.Rational(1, 10**9)
 
 
@@ -32,7 +34,9 @@ def other_solutions(expression: sp.Basic, is_thorough: bool = True) -> sp.Expr:
 
     def scans(node: Binder | Joint) -> list[sp.Expr]:
         if isinstance(node, Joint):
-            return _restarts(node)
+            # Under averages, each of their nodes scatters points about a solution of its own.
+            averaged = node.free_symbols & {average.variable for average in expression.atoms(Average)}
+            return _rivals(node.part(), 3 ** min(len(averaged) + (not is_thorough), 2))
         problem = node.minimiser if isinstance(node, Minimum) else node
         if isinstance(node, Average) or is_unique(problem):
             return []
@@ -95,19 +99,50 @@ def _scan(problem: Argmin | Root, count: int) -> sp.Expr:
     return found
 
 
-def _restarts(node: Joint) -> list[sp.Expr]:
-    """Searches from far along four diagonals must come back to the solution, or fail."""
-    solution, found = node.minimiser, []
+def _rivals(node: Joint, thinning: int) -> list[sp.Expr]:
+    """The search must succeed. Unless the body is convex, searches from scattered starts must come back to the solution
+    or fail, and no scattered point may lie below a minimum."""
+    solution, problem = node.minimiser, node.problem
+    digits = sp.symbols("low high", real=True, cls=sp.Dummy)  # of an index, since one loop is too short
     squared_size = 1 + solution.dot(solution)
-    for first, step in itertools.product((1, -1), repeat=2):
-        shifts = (3 * first * step**i * sp.sqrt(squared_size) for i in range(len(solution)))
-        starts = (
-            x * sp.Integer(8) ** (first * step**i) if start else x + shift
-            for i, (x, start, shift) in enumerate(zip(solution, node.starts, shifts, strict=True))
-        )
-        gap = Joint(node.problem, sp.Tuple(), sp.Tuple(*starts), *node.arguments).minimiser - solution
-        found.append(IsNegative(_ROUNDING * squared_size - gap.dot(gap)))
-    return [sp.Add(*found)]
+    has_failed = IsNegative(IsNegative(-squared_size) - sp.S.Half)  # NaN is not negative
+    needed = (
+        conditions_of_convexity(problem.bodies[0], problem.variables, _is_convex)
+        if problem.is_minimum
+        else None
+    )
+    doubts = [IsNegative(node.at_solution(x)) for x in needed or () if not is_nonnegative(x)]
+    if needed is not None and not doubts:
+        return [has_failed]
+    is_doubtful = sp.S.One if needed is None else IsNegative(-sp.Add(*doubts))
+
+    def scattered(base: int) -> list[sp.Expr]:
+        """From 0.1 to 2,000 times the solution's size away from it, in directions that never repeat."""
+        k = digits[0] + base * digits[1]
+        reach = sp.exp(10 * k / base**2) / 10
+        shares = (sp.sin(k * sp.sqrt(sp.prime(i + 1)) + i) for i in range(len(solution)))
+        return [
+            x * (1 + reach) ** share if sign else x + share * reach * sp.sqrt(squared_size)
+            for x, sign, share in zip(solution, node.starts, shares, strict=True)
+        ]
+
+    def over(base: int, test: sp.Expr) -> sp.Expr:
+        law = Counting(1 + is_doubtful * (base - 1))
+        return is_doubtful * Average(Average(test, digits[0], law), digits[1], law)
+
+    base = max(_RESTARTS // thinning, 2)
+    gap = Joint(problem, sp.Tuple(), sp.Tuple(*scattered(base)), *node.arguments).minimiser - solution
+    found = [has_failed, over(base, IsNegative(_ROUNDING * squared_size - gap.dot(gap)))]
+    if problem.is_minimum:
+        base = _SCATTERED_POINTS // thinning
+        there = zip((*problem.variables, *problem.inputs), (*scattered(base), *node.arguments), strict=True)
+        height = substitute(problem.bodies[0], dict(there))
+        found.append(over(base, IsNegative(height - node + _ROUNDING * sp.sqrt(1 + node**2))))
+    return found
+
+
+def _is_convex(body: sp.Expr, x: sp.Symbol) -> bool:
+    return not body.has(Binder, Joint) and is_unique(Argmin(stabilised(body), x))
 
 
 def _narrow_wells(problem: Argmin | Root) -> list[sp.Expr]:

@@ -18,15 +18,18 @@ from symrep.symbolic.reduction import MAX_DEGREE
 from symrep.symbolic.stable import rescaled, stabilised
 
 MOST_DIMENSIONS = 40
+STANDARDISED = "standardised"  # marks a variable whose scale is the root of a covariance's pivot
 
 
 class MultivariateNormal:
-    """The law of a Gaussian vector, for an `Average` over several variables. A `mean` of 0 is a vector of zeros."""
+    """The law of a Gaussian vector, for an `Average` over several variables. One `mean` serves them all."""
 
     def __init__(self, mean: Any, covariance: Any) -> None:
         try:
             self.covariance = sp.ImmutableMatrix(covariance)
-            self.mean = sp.ImmutableMatrix([0] * self.covariance.rows if mean == 0 else list(mean))
+            self.mean = sp.ImmutableMatrix(
+                list(mean) if hasattr(mean, "__len__") else [mean] * self.covariance.rows
+            )
         except (TypeError, ValueError):
             raise InputError("a MultivariateNormal takes a vector of means and a covariance matrix") from None
         if not self.covariance.is_symmetric() or len(self.mean) != self.covariance.rows:
@@ -55,9 +58,9 @@ def _average(node: Average, body: Any, given: Any, law: MultivariateNormal | Non
             raise InputError(f"the law of {len(variables)} variables is a MultivariateNormal of that size")
         if shared := (law.mean.free_symbols | law.covariance.free_symbols) & {*variables}:
             raise InputError(f"{min(map(str, shared))} is averaged over, so its law cannot hold it")
-        body = substitute(
-            body, dict(zip(variables, law.mean + law.factor * sp.Matrix(variables), strict=True))
-        )
+        standard = tuple(sp.Symbol(x.name, real=True, **{STANDARDISED: True}) for x in variables)
+        fields = law.mean + law.factor * sp.Matrix(standard)
+        body, variables = substitute(body, dict(zip(variables, fields, strict=True))), standard
     terms = sp.sift(
         sp.Add.make_args(body), lambda term: tuple(x for x in variables if x in term.free_symbols)
     )

@@ -63,9 +63,41 @@ def test_a_definite_unknown_takes_the_positive_square_root():
     assert "Q = [[Q11, Q12], [Q12, Q22]]" in model.derive()
 
 
-def test_a_minimum_with_two_wells_is_not_guessed():
-    with pytest.raises((InputError, UnsolvedError), match="minim"):
-        observed(least=Minimum((a**2 - x) ** 2 + a / 10 + (a - b) ** 2, (a, b)))
+def test_an_ill_conditioned_inverse_and_an_observed_matrix():
+    P, target = positive_definite("P", 2), sp.Matrix([[1, c], [c, 2]])
+    solved = Model((target * P).trace() - sp.log(P.det()), {P: 1}, {"square": P * P}).solve(c=1.4)
+    inverse = np.linalg.inv([[1, 1.4], [1.4, 2]])
+    np.testing.assert_allclose([solved["P"], solved["square"]], [inverse, inverse @ inverse], rtol=1e-9)
+
+
+def test_a_search_that_is_undefined_at_0_starts_beside_it():
+    least = Minimum((a - x) ** 2 / 2 + (b - 1) ** 2 / 2 + sp.sqrt(a**2 + b**2), (a, b))
+    assert observed(least=least)["least"] == pytest.approx(2**0.5 - 1 / 2)
+
+
+GUESSES = {
+    "two wells": lambda: Minimum((a**2 - x) ** 2 + a / 10 + (a - b) ** 2, (a, b)),
+    "a far well": lambda: Minimum(a**2 + b**2 - 99 * x * sp.exp(-2 * ((a - 6) ** 2 + (b + 6) ** 2)), (a, b)),
+    "no floor": lambda: Minimum((a - 1) ** 2 + b**2 + x * a**3 / 9, (a, b)),
+    "a negative weight": lambda: Minimum(a**2 + b**2 - x * sp.log(1 + sp.exp(9 * a) + sp.exp(9 * b)), (a, b)),
+    "far zeros": lambda: Root([a - a**3 / 400 - x / 10 + b / 10, b - a / 2], (a, b))[0],
+}
+
+
+@pytest.mark.parametrize("name", GUESSES)
+def test_a_solution_that_is_not_the_only_one_is_refused(name):
+    with pytest.raises(UnsolvedError, match="several local minima or none"):
+        observed(guess=GUESSES[name]())
+
+
+def test_a_covariance_that_turns_indefinite_is_refused():
+    with pytest.raises(UnsolvedError, match="a law is invalid"):
+        observed({"c": 1.5}, square=Average((a - b) ** 2, (a, b), MultivariateNormal(0, [[1, c], [c, 1]])))
+
+
+def test_a_sampled_mean_that_a_few_draws_rule_is_refused():
+    with pytest.raises(UnsolvedError, match="samples disagree"):
+        observed(mean=Average(sp.exp(3 * x * sum(z := vector("z", 5))), z))
 
 
 @pytest.mark.parametrize(

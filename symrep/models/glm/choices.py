@@ -69,7 +69,8 @@ def _whole_up_to(name: str, least: int, most: int, given: Any) -> int:
 
 
 CLASS_COUNT = Option(
-    "the number of classes, for the softmax or the square loss under a ridge",
+    "the number of classes, under a ridge. The loss is then softmax or square, and the teacher softmax. "
+    "By default both are softmax",
     read=functools.partial(_whole_up_to, "classes", 2, MOST_CLASSES),
 )
 

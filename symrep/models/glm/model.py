@@ -254,7 +254,8 @@ class GLM(Choices):
             traits = self.bounded_penalty.traits(values)
             if not traits.is_convex or (traits.has_flat and not traits.is_linear):
                 raise InputError(
-                    f"with --group the penalty must be convex and rise with the length b, unlike {self.penalty.text}"
+                    "with --group the penalty must be convex and rise strictly with the length b, "
+                    + f"unlike {self.penalty.text}"
                     + "".join(f", {name}={x:g}" for name, x in values.items()).replace(",", " at", 1)
                 )
 

@@ -59,7 +59,7 @@ class StatedModel:
         kind: type[StatedCoefficients] = StatedCoefficients,
     ) -> None:
         self.loss, self.teacher, self._observed = loss, teacher, observed
-        self.side = (BlockSide if population.group > 1 else kind)(penalty, mh, Vh, qh, population)
+        self.side: Any = (BlockSide if population.group > 1 else kind)(penalty, mh, Vh, qh, population)
         has_spectrum = self.side.correlated
         self.m = sp.Symbol("m_A" if has_spectrum else "m", real=True)
         self.q = sp.Symbol("q_A" if has_spectrum else "q", positive=True)

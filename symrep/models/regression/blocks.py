@@ -50,7 +50,7 @@ class BlockSide(CoefficientSide):
         return self.length / sp.sqrt(self.group)
 
     @property
-    def truth(self) -> sp.Expr:  # type: ignore[override]
+    def truth(self) -> sp.Expr:
         """Its regression on the field, and the rest."""
         along, rest = self.gain * variance * chi / sp.sqrt(self.group), sp.sqrt(variance * self.noise) * z
         return (along + rest) / self._width

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
@@ -48,6 +48,7 @@ _OF_A_DIRECTION = {
     "Vh": "the curvature that a coefficient feels",
 }
 _MATRICES = {"m": "M", "q": "Q", "V": "V"}  # each with its value along a contrast of equal classes
+_STRONGEST_RIDGE = 1e6  # beyond which the fields are too small for their slopes to keep nine digits
 _ROUNDED_SHARES = 1e-6  # by which those that are typed may miss a total of 1
 
 
@@ -105,7 +106,7 @@ class Multiclass(Family):
                 Parameter(name, meaning, above=0, below=1, optional=True, typical=1 / self.classes)
                 for name in self._numbered("share")
             ),
-            Parameter("lam", "the ridge's strength", above=0, typical=0.5),
+            Parameter("lam", "the ridge's strength", above=0, below=_STRONGEST_RIDGE, typical=0.5),
             SIZE,
         ]
 
@@ -219,6 +220,9 @@ class Multiclass(Family):
 
     def _given(self, record: Record) -> dict[str, Any]:
         return {name: record.get(name) for name in self.parameters}
+
+    def bayes_limit(self) -> NoReturn:
+        raise InputError("the Bayes limit is not covered with --classes")
 
     def is_convex(self, points: Columns) -> bool:
         return True

@@ -138,7 +138,7 @@ class UnequalClusters:
         by_A[self._upper] = by_upper @ weights
         by_q = np.linalg.solve(root.T, (by_root @ weights).reshape(size, size).T)
         mh, Vh, qh = -by_mean * weights, (by_q + by_q.T) / 2, A @ (by_A + by_A.T) @ A
-        *following, cost = self._coefficients(point["S"], point["lam"], mh, qh, Vh)
+        next_m, next_q, next_V, cost = self._coefficients(point["S"], point["lam"], mh, qh, Vh)
         step = np.linalg.solve(Vh, mh.sum(axis=1)) * self._setting.has_intercept
 
         levels = basis @ intercept + (self._setting.loss == "square") / K
@@ -149,7 +149,7 @@ class UnequalClusters:
         results["free_energy"] = (
             envelope[0] @ weights + np.trace(cost) + np.vdot(m, mh) + (np.vdot(qh, V) - np.vdot(q, Vh)) / 2
         )
-        return Overlaps(*following, intercept + step), results
+        return Overlaps(next_m, next_q, next_V, intercept + step), results
 
     def _class_errors(self, overlaps: Overlaps, tables: Tables) -> tuple[np.ndarray, float]:
         columns = []
