@@ -16,7 +16,11 @@ def examples(page):
     return [(kind, code) for kind, code in FENCE.findall(page.read_text()) if kind in ("sh", "python")]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
+SLOW_PAGES = {"gallery", "ising", "bayes", "spins", "cox", "distributions", "vanishing-penalty"}
+RUN = [pytest.param(x, marks=[pytest.mark.slow] * (x.stem in SLOW_PAGES)) for x in PAGES if examples(x)]
+
+
+@pytest.mark.parametrize("page", RUN, ids=lambda page: page.name)
 def test_examples_run(page, command, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

@@ -48,6 +48,7 @@ def test_kernels_match_mpmath(model, point, only):
     testing.assert_kernels(model, point, only)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "point"),
     [

@@ -78,6 +78,7 @@ def interrupt(process, ready):
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
 
 
+@pytest.mark.slow
 def test_two_processes_fill_an_empty_cache_and_a_third_finds_it_damaged(tmp_path, monkeypatch):
     monkeypatch.setenv("SYMREP_CACHE", str(tmp_path))
     for process in [start("-c", NEW_FORMULA) for _ in range(2)]:

@@ -139,6 +139,7 @@ def test_the_numba_source_agrees_with_the_library(case):
         assert_agrees(case, loaded(text).solve(**CASES[case][1]))
 
 
+@pytest.mark.slow
 def test_numba_loads_in_every_way_from_one_cache(tmp_path):
     (tmp_path / "ridge.py").write_text(symrep.GLM().generate("numba"), encoding="utf-8")
     (tmp_path / "symrep.py").write_text("raise ImportError")
@@ -382,6 +383,7 @@ def test_the_functions_that_go_by_a_table_keep_sixty_digits(name):
                 assert abs(mp.mpf(str(getattr(solver, name)(x))) / exact - 1) < 1e-60, x
 
 
+@pytest.mark.slow
 def test_the_exact_cox_theory_has_more_digits_than_a_float():
     """A lasso that selects nothing leaves the marginal hazard, and each row's information is its chance of an event."""
     solver = loaded(symrep.Cox("lam*Abs(b)").generate("mpmath"))

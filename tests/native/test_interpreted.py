@@ -49,6 +49,7 @@ def roughly(tree):
     return pytest.approx(tree, rel=1e-8) if isinstance(tree, float) else tree
 
 
+@pytest.mark.slow
 def test_plain_python_gives_the_same_numbers_and_can_be_stepped_through(command, monkeypatch):
     monkeypatch.chdir(EXAMPLES)
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}

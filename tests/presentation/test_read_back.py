@@ -74,6 +74,7 @@ def random_model(random):
     return symrep.GLM(loss, noise=random.choice(["gaussian", "gaussian", "mixture"]), **options)
 
 
+@pytest.mark.slow
 @settings(max_examples=int(os.environ.get("SYMREP_FORMULAS", 2)), phases=[Phase.generate])
 @given(st.randoms(use_true_random=True))
 def test_random_losses_and_penalties(random):

@@ -21,6 +21,7 @@ MODEL, POWER = Cox(), {"power": 0.8}
 STUDY = {"p": 60, "S": 1, "eta": 0.3, "t_end": 1, "effect": 0.25}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     [
