@@ -4,12 +4,11 @@ If the classes are alike, every row may be taken to be of the first, and each ov
 among the K - 1 contrasts. M, Q and V are those multiples. A fit of the classes' sum has three more.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import sympy as sp
 
-from symrep.models.glm.classes.setting import Setting, helmert
+from symrep.models.glm.classes.setting import Setting
 from symrep.symbolic.derived_laws import Normal
 from symrep.symbolic.matrix_unknowns import vector
 from symrep.symbolic.nodes import Average, Minimum
@@ -17,14 +16,11 @@ from symrep.symbolic.system import System
 from symrep.symbolic.vectors import standard_mean
 
 alpha, S, lam = sp.symbols("alpha S lam", positive=True)
-Cost = Callable[[sp.Matrix], sp.Expr]
 
 
 def basis(setting: Setting) -> sp.Matrix:
     """`Setting.basis`, exactly."""
-    K = setting.classes
-    columns = [helmert(K, j) for j in range(K - 1)] + [[1] * K] * setting.fits_the_sum
-    return sp.Matrix.hstack(*(column / column.norm() for column in map(sp.Matrix, columns)))
+    return sp.Matrix.hstack(*(column / column.norm() for column in map(sp.Matrix, setting.directions)))
 
 
 def loss(setting: Setting, u: sp.Matrix, target: sp.Matrix) -> sp.Expr:

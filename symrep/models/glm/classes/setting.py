@@ -17,18 +17,21 @@ class Setting(NamedTuple):
         return self.loss == "square" and not self.has_intercept
 
     @property
+    def directions(self) -> list[list[int]]:
+        """Orthogonal vectors that span the fields: Helmert's contrasts, and then the sum if that is fitted."""
+        contrasts = [_helmert(self.classes, j) for j in range(self.classes - 1)]
+        return contrasts + [[1] * self.classes] * self.fits_the_sum
+
+    @property
     def basis(self) -> np.ndarray:
-        """Orthonormal columns that span the fields: Helmert's contrasts, and then the sum if that is fitted."""
-        columns = [helmert(self.classes, j) for j in range(self.classes - 1)] + [
-            [1] * self.classes
-        ] * self.fits_the_sum
-        return np.transpose(columns) / np.linalg.norm(columns, axis=1)
+        """The directions, as columns of length 1."""
+        return np.transpose(self.directions) / np.linalg.norm(self.directions, axis=1)
 
     def entries(self, matrix: str) -> list[str]:
         """The names, by rows, of the entries of a matrix over the classes."""
         return [f"{matrix}{j + 1}_{k + 1}" for j, k in np.ndindex(self.classes, self.classes)]
 
 
-def helmert(classes: int, j: int) -> list[int]:
+def _helmert(classes: int, j: int) -> list[int]:
     """Class j against the later ones. So the first class differs from the others along the first contrast alone."""
     return [0] * j + [classes - 1 - j] + [-1] * (classes - 1 - j)
